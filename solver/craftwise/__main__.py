@@ -1,0 +1,3 @@
+from craftwise.cli.main import main
+
+main()

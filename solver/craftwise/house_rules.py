@@ -1,0 +1,34 @@
+"""House rules: the switches for what a game's text leaves open."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from craftwise import names
+from craftwise.errors import BadInput
+from craftwise.model import Typed, validated
+
+
+class HouseRules(Typed):
+    """One game's switches. No two games use one name, so that a campaign can keep them in one list."""
+
+    def changed(self) -> dict[str, object]:
+        """The rules that are off their defaults, which every answer lists."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def under(self, settings: Mapping[str, object]) -> Self:
+        """These rules with `settings` laid over them."""
+        for name in settings:
+            if name not in type(self).model_fields:
+                raise BadInput(names.unknown("house rule", name, type(self).model_fields))
+        return validated(type(self), self.model_dump() | dict(settings), "house rule")
+
+
+def read_settings(typed: Iterable[str]) -> dict[str, str]:
+    """`NAME=VALUE` pairs as settings for `HouseRules.under`."""
+    settings = {}
+    for pair in typed:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise BadInput(f'a house rule is written NAME=VALUE, not "{pair}"')
+        settings[names.key(name).replace("-", "_").replace(" ", "_")] = value.strip()
+    return settings

@@ -1,0 +1,52 @@
+"""Names as people type them: matched whatever their case and spacing, and never guessed."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+from craftwise.errors import BadInput
+
+MAX_NAME = 200
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def tidy(name: str) -> str:
+    """The name as it is shown: one space between words, none around them."""
+    return " ".join(name.split())
+
+
+def key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    if name.isascii():
+        return tidy(name).lower()
+    return tidy(unicodedata.normalize("NFKC", name).translate(_QUOTES)).casefold()
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that was most likely meant, if any is close or contains what was typed."""
+    by_key = {key(each): each for each in sorted(known)}
+    typed = key(name)
+    close = difflib.get_close_matches(typed, by_key, n=1) or sorted(
+        (each for each in by_key if typed and typed in each), key=len
+    )
+    return by_key[close[0]] if close else None
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """The message for a name that nothing defines, with the nearest known one or a short list."""
+    known = list(known)
+    if meant := nearest(name, known):
+        return f'unknown {what} "{name}"; did you mean "{meant}"?'
+    if 0 < len(known) <= 15:
+        return f'unknown {what} "{name}"; the choices are {", ".join(known)}'
+    return f'unknown {what} "{name}"'
+
+
+def choose(what: str, name: str, known: Iterable[str]) -> str:
+    """The known spelling of `name`, or `BadInput` with a suggestion."""
+    known = list(known)
+    typed = key(name)
+    for each in known:
+        if key(each) == typed:
+            return each
+    raise BadInput(unknown(what, name, known))

@@ -1,0 +1,115 @@
+"""What an answer looks like, free of any medium: the terminal, Markdown and the page all draw these blocks.
+
+Every string in a block is plain text. Whoever draws a block escapes it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["plain", "good", "warn", "bad", "quiet"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence or a short paragraph."""
+
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled values, one to a line."""
+
+    facts: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A header that starts with ">" marks a column of numbers, which is set flush right."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Sequence[str]
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A bar chart. Each row is a label, a share of the full width from 0 to 1, and a caption."""
+
+    rows: Sequence[tuple[str, float, str]]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The chance of being finished by each time, in `unit` (a singular noun such as "day")."""
+
+    unit: str
+    points: Sequence[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Tree:
+    """One node of a build tree, with all that goes into it."""
+
+    label: str
+    note: str = ""
+    children: Sequence["Tree"] = ()
+
+
+@dataclass(frozen=True)
+class Span:
+    lane: str
+    label: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Gantt:
+    unit: str
+    spans: Sequence[Span]
+
+
+Block = Heading | Line | Facts | Table | Items | Bars | Curve | Tree | Gantt
+
+
+def number(value: float, places: int = 2) -> str:
+    """1234.5 as "1,234.5": at most `places` decimals, and no trailing zeros."""
+    text = f"{value:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def percent(chance: float) -> str:
+    """A chance, never rounded to a certainty that it is not."""
+    if 0 < chance < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= chance < 1 - 1e-12:
+        return ">99.9%"
+    return f"{number(100 * chance, 1)}%"
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    """`counted(2, "day")` is "2 days"."""
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    """`["a", "b", "c"]` as "a, b and c"."""
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def house_rule_lines(changed: Mapping[str, object]) -> list[Block]:
+    settings = ", ".join(f"{name}={str(value).lower()}" for name, value in changed.items())
+    return [Line(f"House rules: {settings}", "quiet")] if changed else []
