@@ -1,0 +1,60 @@
+"""Exact odds of one roll of a d10 pool."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from craftwise.dice.pools import Pool
+
+Chances = NDArray[np.float64]
+
+# A die that adds a die on a 10 can go on for ever; past this many, what is left is below float precision.
+_LONGEST_RUN = 18
+
+
+@dataclass(frozen=True)
+class Odds:
+    with_ones: Chances
+    """`with_ones[s, n]`: the chance of s successes while n dice show a 1. Botches are among them."""
+    botch: float
+    """A botch always has 0 successes, so this is part of `successes[0]`."""
+
+    @property
+    def successes(self) -> Chances:
+        return np.asarray(self.with_ones.sum(axis=1))
+
+
+def _die(pool: Pool, depth: int = 0) -> dict[tuple[int, int], float]:
+    """The chance of each number of hits and of 1s from one die and the dice that it adds."""
+    chances: dict[tuple[int, int], float] = {}
+    for face in range(1, 11):
+        added = _die(pool, depth + 1) if pool.adds_die(face) and depth < _LONGEST_RUN else {(0, 0): 1.0}
+        for (hits, ones), chance in added.items():
+            shown = (hits + pool.hits(face, first=depth == 0), ones + (face == 1))
+            chances[shown] = chances.get(shown, 0.0) + chance / 10
+    return chances
+
+
+@lru_cache(maxsize=1024)
+def odds(pool: Pool) -> Odds:
+    die = _die(pool)
+    most = max(hits for hits, _ in die)
+    shown = np.ones((1, 1))
+    for _ in range(pool.size):
+        rows, columns = shown.shape
+        grown = np.zeros((rows + most, columns + 1))
+        for (hits, ones), chance in die.items():
+            grown[hits : hits + rows, ones : ones + columns] += chance * shown
+        shown = grown[: np.flatnonzero(grown.any(axis=1))[-1] + 1]
+        if pool.adds_die(10):
+            shown = shown[: np.flatnonzero(shown.sum(axis=1) > 1e-18)[-1] + 1]
+    with_ones = np.zeros((pool.result(len(shown) - 1, 0)[0] + 1, shown.shape[1]))
+    botch = 0.0
+    for hits, ones in np.argwhere(shown).tolist():
+        successes, botched = pool.result(hits, ones)
+        with_ones[successes, ones] += shown[hits, ones]
+        botch += shown[hits, ones] * botched
+    with_ones.flags.writeable = False
+    return Odds(with_ones, float(botch))
