@@ -1,0 +1,165 @@
+"""The referee: applies the rules to one craft. It knows no solver, and every solver answers to it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.portents import NO_HELP, Effect, Portent
+from craftwise.errors import Refused
+from craftwise.model import Frozen
+
+
+class Foul(Refused):
+    """A craft that the rules do not allow."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """These pieces for this formula, under this portent."""
+
+    formula: str
+    pieces: Mapping[tuple[str, int | None], int]
+    """How many pieces of each material count for each element; None for a piece with no elements."""
+    portent: Portent | None = None
+    kept: str | None = None
+    """The material of which a portent that keeps one piece keeps one."""
+
+
+class Piece(Frozen):
+    material: str
+    element: str | None
+    count: int
+    value: int
+    """What each of them gives to that element."""
+    cost: Cost
+    """Of each."""
+    core: bool
+    doubled: bool
+    """One of them counts double."""
+    kept: int
+    """How many of them are not consumed."""
+
+
+class Total(Frozen):
+    element: str
+    need: int
+    pieces: int
+    portent: int
+    feat: int
+
+
+class Craft(Frozen):
+    """A craft that the referee has passed, with all that a GM needs to check it by eye."""
+
+    formula: str
+    category: str | None
+    dice: tuple[int, ...] | None
+    """The three that allow the category."""
+    soulbound: bool
+    pieces: tuple[Piece, ...]
+    totals: tuple[Total, ...]
+    slots_used: int
+    slots: int
+    consumed: dict[str, int]
+    cost: Cost
+
+
+def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> Craft:
+    """The craft that `move` comes to, or `Foul`. `held` is what is in hand, if not the bench's stock."""
+    book, formula = bench.book, bench.book.formulas[move.formula]
+    effect = move.portent.effect if move.portent else NO_HELP
+    held = bench.usable if held is None else held
+    pieces = sorted(
+        ((material, element, count) for (material, element), count in move.pieces.items() if count),
+        key=lambda piece: (-1 if piece[1] is None else piece[1], piece[0]),
+    )
+    used: Counter[str] = Counter()
+    placed, given, largest = [0] * 5, [0] * 5, [("", 0)] * 5
+    for material, element, count in pieces:
+        values = book.items[material].values
+        if count < 0 or (any(values) if element is None else not values[element]):
+            raise Foul(f"{material} must count for one of its own elements")
+        used[material] += count
+        if element is not None:
+            placed[element] += count
+            given[element] += count * values[element]
+            largest[element] = max(largest[element], (material, values[element]), key=lambda each: each[1])
+
+    for material, count in used.items():
+        if count > held.get(material, 0):
+            raise Foul(f"this takes {count} of {material}, and {held.get(material, 0)} can be used")
+    if formula.core and not used[formula.core]:
+        raise Foul(f"{move.formula} needs {formula.core} as its core")
+    slots = effect.slots(formula.capacity) + sum(map(min, placed, bench.feats.slots))
+    if used.total() > slots:
+        raise Foul(f"{used.total()} pieces do not fit in {slots} slots")
+    if move.kept and not (effect.keeps_piece and used[move.kept]):
+        raise Foul(f"this portent cannot keep {move.kept}")
+
+    lacking = [need - feat for need, feat in zip(formula.needs, bench.feats.adds, strict=True)]
+    bonus, doubled = _portents_part(effect, lacking, given, [value for _, value in largest])
+    short = [max(0, lack - own - extra) for lack, own, extra in zip(lacking, given, bonus, strict=True)]
+    if any(short):
+        raise Foul(f"{book.in_words(short)} short")
+
+    consumed = Counter() if effect.keeps_all else used - Counter([move.kept] if move.kept else [])
+    first = {material: element for material, element, _ in reversed(pieces)}
+    return Craft(
+        formula=move.formula,
+        category=move.portent.category if move.portent else None,
+        dice=move.portent.dice if move.portent else None,
+        soulbound=bool(move.portent and move.portent.soulbound),
+        pieces=tuple(
+            Piece(
+                material=material,
+                element=None if element is None else book.elements[element],
+                count=count,
+                value=0 if element is None else book.items[material].values[element],
+                cost=as_cost(book.costs[material]),
+                core=material == formula.core and element == first[material],
+                doubled=element is not None and element == doubled and material == largest[element][0],
+                kept=count if effect.keeps_all else int(material == move.kept and element == first[material]),
+            )
+            for material, element, count in pieces
+        ),
+        totals=tuple(
+            Total(
+                element=name,
+                need=formula.needs[e],
+                pieces=given[e],
+                portent=bonus[e],
+                feat=bench.feats.adds[e],
+            )
+            for e, name in enumerate(book.elements)
+            if formula.needs[e] or given[e]
+        ),
+        slots_used=used.total(),
+        slots=slots,
+        consumed=dict(sorted(consumed.items())),
+        cost=as_cost(sum(book.costs[material] * count for material, count in consumed.items())),
+    )
+
+
+def _portents_part(
+    effect: Effect, lacking: Sequence[int], given: Sequence[int], largest: Sequence[int]
+) -> tuple[list[int], int | None]:
+    """What the portent adds to each element where it helps most, and the element whose piece it doubles."""
+    choices = []
+    for piece, element in product(
+        (None, *range(5)) if effect.doubles_piece else (None,),
+        (None, *range(5)) if effect.doubles_element else (None,),
+    ):
+        bonus, anywhere, short = [], effect.adds_anywhere, 0
+        for e in range(5):
+            from_pieces = (given[e] + largest[e] * (e == piece)) * (2 if e == element else 1)
+            gap = max(0, lacking[e] - from_pieces - effect.adds[e])
+            placed = min(gap, anywhere)
+            anywhere -= placed
+            short += gap - placed
+            bonus.append(from_pieces - given[e] + effect.adds[e] + placed)
+        choices.append((short, bonus, piece))
+    _, bonus, piece = min(choices, key=lambda choice: choice[0])
+    return bonus, piece
