@@ -1,0 +1,91 @@
+"""The dice games' TOML: projects, the bundled samples, and tables that a GM may override."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from craftwise import names
+from craftwise.errors import BadInput
+from craftwise.files.text import Source
+from craftwise.game import A, Game, H, P, Setup, T
+from craftwise.model import validated
+
+
+def read_toml(source: Source) -> dict[str, Any]:
+    try:
+        return tomllib.loads(source.text())
+    except (ValueError, RecursionError) as error:
+        cause = error.cause if isinstance(error, BadInput) else f"this is not valid TOML: {error}"
+        raise BadInput(cause, place=source.name) from None
+
+
+def samples(game: str) -> list[str]:
+    """The names of the game's bundled projects."""
+    found = (file.name for file in files("craftwise.recipes").joinpath(game).iterdir())
+    return sorted(
+        name.removesuffix(".toml") for name in found if name.endswith(".toml") and name != "tables.toml"
+    )
+
+
+def project_source(game: str, path: str | PathLike[str]) -> Source:
+    """The file at `path` or, where there is none and it has no suffix, the sample of that name."""
+    if Path(path).suffix or Path(path).is_file():
+        return Source.at(path)
+    sample = names.choose("file or sample", names.tidy(str(path)).replace(" ", "-"), samples(game))
+    return Source.bundled("recipes", f"{game}/{sample}.toml")
+
+
+def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with `changes` laid over it, table by table, with keys matched in any case."""
+    merged = dict(base)
+    spelling = {names.key(key): key for key in base}
+    for typed, value in changes.items():
+        key = spelling.get(names.key(typed), typed)
+        both_tables = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = overlaid(merged[key], value) if both_tables else value
+    return merged
+
+
+def read_tables(game: Game[P, T, H, A], overrides: Sequence[tuple[str, Mapping[str, Any]]] = ()) -> T:
+    """The bundled tables under each override in turn; an override is its place and its data."""
+    bundled = Source.bundled("recipes", f"{game.name}/tables.toml")
+    data = read_toml(bundled)
+    for _, changes in overrides:
+        data = overlaid(data, changes)
+    return validated(game.tables, data, overrides[-1][0] if overrides else bundled.name)
+
+
+def setup_of(
+    game: Game[P, T, H, A],
+    data: Mapping[str, Any],
+    place: str | None = None,
+    *,
+    tables: T | None = None,
+    table_rules: Mapping[str, object] | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> Setup[P, T, H]:
+    """A project's data, checked. Its `[house_rules]` go over `table_rules`, and `house_rules` over both."""
+    project = dict(data)
+    own = validated(game.house_rules, project.pop("house_rules", {}), f"{place or 'project'}, house_rules")
+    rules = game.house_rules().under(table_rules or {}).under(own.model_dump(exclude_unset=True))
+    return Setup(
+        validated(game.project, project, place), tables or read_tables(game), rules.under(house_rules or {})
+    )
+
+
+def read_project(
+    game: Game[P, T, H, A],
+    path: str | PathLike[str],
+    *,
+    tables: str | PathLike[str] | None = None,
+    house_rules: Mapping[str, object] | None = None,
+) -> Setup[P, T, H]:
+    """A project file, or a sample by name, under the bundled tables or a GM's changes to them."""
+    source = project_source(game.name, path)
+    overrides = [(str(tables), read_toml(Source.at(tables)))] if tables else []
+    return setup_of(
+        game, read_toml(source), source.name, tables=read_tables(game, overrides), house_rules=house_rules
+    )

@@ -1,0 +1,47 @@
+"""A file's bytes and text. Readers take a `Source`, so that a path and an upload are read alike."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+
+import charset_normalizer
+
+from craftwise.errors import BadInput
+
+MAX_FILE_BYTES = 10_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """`name` is what messages call it; its suffix tells the kind of file."""
+
+    name: str
+    data: bytes
+
+    def __post_init__(self) -> None:
+        if len(self.data) > MAX_FILE_BYTES:
+            raise BadInput(f"a file can be at most {MAX_FILE_BYTES // 1_000_000} MB", place=self.name)
+
+    @classmethod
+    def at(cls, path: str | PathLike[str]) -> "Source":
+        try:
+            with Path(path).open("rb") as file:
+                return cls(str(path), file.read(MAX_FILE_BYTES + 1))
+        except OSError as error:
+            raise BadInput(f"cannot be read ({error.strerror})", place=str(path)) from None
+
+    @classmethod
+    def bundled(cls, folder: str, name: str) -> "Source":
+        """A file that ships with Craftwise, in `materials` or `recipes`."""
+        return cls(f"{folder}/{name}", files(f"craftwise.{folder}").joinpath(name).read_bytes())
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def text(self) -> str:
+        best = charset_normalizer.from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if best is None:
+            raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252", place=self.name)
+        return str(best)
