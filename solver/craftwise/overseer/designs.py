@@ -1,0 +1,230 @@
+"""Each item as one character finds it: what making it needs and costs, and what stands in the way."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from craftwise import names
+from craftwise.dice.pools import Pool
+from craftwise.errors import BadInput
+from craftwise.game import Setup
+from craftwise.model import Frozen
+from craftwise.overseer.prices import RANKS, Price, read_price
+from craftwise.overseer.project import Essence, Item, Project, ToolEssence
+from craftwise.overseer.quote import REFINED, Kind, Quote, quote
+from craftwise.overseer.tables import MAKEABLE, MakeableRank, Rules, Tables
+from craftwise.overseer.why_not import why_not
+from craftwise.trees.graph import parts_first
+
+MAX_DC = 5_000
+MAX_DEPTH = 50
+
+OverseerSetup: TypeAlias = Setup[Project, Tables, Rules]
+
+
+@dataclass(frozen=True)
+class Reader:
+    """All that the time to read depends on, but for the DC."""
+
+    pool: Pool
+    resolve: Pool
+    resolve_dc: int
+    rest_hours: int
+
+    def under(self, penalty: int) -> Pool:
+        return self.pool.model_copy(update={"dice": max(0, self.pool.dice - penalty)})
+
+
+class Furnace(Frozen):
+    tools: str | None
+    """None for the free tools."""
+    rank: int
+    damage: int
+    radius: int
+    """In metres."""
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The DCs, pools and costs of making mean something only where `why_not` is empty."""
+
+    name: str
+    item: Item
+    essence: Essence
+    price: Price
+    quote: Quote
+    why_not: tuple[str, ...]
+    parts: dict[str, int]
+    materials: Price
+    blueprint_price: Price
+    """Nothing for one that is found or read."""
+    reading_dc: int
+    making_dc: int
+    reader: Reader
+    pool: Pool
+
+    @property
+    def refined(self) -> bool:
+        return self.quote.kind in REFINED
+
+    @property
+    def refining_days(self) -> int | None:
+        return self.quote.refining_days if self.refined else None
+
+    @property
+    def most_rolls(self) -> int | None:
+        return self.quote.refining_rolls if self.refined else None
+
+    @property
+    def unread(self) -> bool:
+        return self.item.blueprint != "read"
+
+    @property
+    def repair_price(self) -> Price:
+        """For each point of Structure."""
+        return Price(0, -(-self.price.points // (self.item.structure or 1)))
+
+    def repair_successes(self, structure: int) -> int:
+        return max(1, self.item.hardness or 0) * structure
+
+
+class Workshop:
+    """A project's items and the game's sets of tools, by name. Designs are worked out as they are asked for."""
+
+    def __init__(self, setup: OverseerSetup) -> None:
+        self.project, self.tables, self.rules = setup.project, setup.tables, setup.house_rules
+        self.tool_sets: dict[str, tuple[ToolEssence, MakeableRank]] = {}
+        """Each set that has a price, from the least, with the essence and the highest Rank that it makes."""
+        self.items = dict(self.project.items)
+        self._spelling = {names.key(name): name for name in self.items}
+        self._designs: dict[str, Design] = {}
+        self._add_tools("technological")
+        self._add_tools("magical")
+
+    def _add_tools(self, essence: ToolEssence) -> None:
+        for rank in MAKEABLE:
+            if not (price := self.tables.ranks[rank].tools):
+                continue
+            name = f"{rank}-Rank {essence} tools"
+            if names.key(name) in self._spelling:
+                raise BadInput(f'"{name}" is one of the game\'s own items; describe it under [[tool_sets]]')
+            stated = [each for each in self.project.tool_sets if (each.essence, each.rank) == (essence, rank)]
+            if len(stated) > 1:
+                raise BadInput(f"tool_sets: the {name} are given twice")
+            best = getattr(self.project.character.tools, essence) == rank
+            self.tool_sets[name] = essence, rank
+            self.items[name] = Item(
+                price=price,
+                essence=essence,
+                craft=self.tables.tool_craft,
+                blueprint=stated[0].blueprint if stated else "buy",
+                owned=int(best or any(each.owned for each in stated)),
+            )
+
+    def named(self, name: str, where: str) -> str:
+        if names.key(name) not in self._spelling:
+            raise BadInput(f"{where}: {names.unknown('item', name, self.project.items)}")
+        return self._spelling[names.key(name)]
+
+    def _counted(self, counts: dict[str, int], where: str) -> dict[str, int]:
+        spelt = {self.named(name, where): count for name, count in counts.items()}
+        return {name: count for name, count in sorted(spelt.items()) if count}
+
+    @cached_property
+    def want(self) -> dict[str, int]:
+        return self._counted(self.project.want, "want")
+
+    @cached_property
+    def repairs(self) -> dict[str, int]:
+        repairs = self._counted(self.project.repair, "repair")
+        for name, lost in repairs.items():
+            item = self.items[name]
+            if item.structure is None or item.hardness is None:
+                raise BadInput(f'repair: "{name}" needs its structure and hardness')
+            if lost > item.structure:
+                raise BadInput(f'repair: "{name}" has {item.structure} Structure, so it cannot lack {lost}')
+        return repairs
+
+    @cached_property
+    def parts(self) -> dict[str, dict[str, int]]:
+        return {name: self._counted(item.parts, f"items.{name}.parts") for name, item in self.items.items()}
+
+    @cached_property
+    def heights(self) -> dict[str, int]:
+        """How many levels of parts lie below each item."""
+        heights: dict[str, int] = {}
+        for name in parts_first(self.parts):
+            heights[name] = max((heights[part] + 1 for part in self.parts[name]), default=0)
+            if heights[name] > MAX_DEPTH:
+                raise BadInput(f'parts can go at most {MAX_DEPTH} levels deep, and those of "{name}" go deeper')
+        return heights
+
+    def __getitem__(self, name: str) -> Design:
+        if name not in self._designs:
+            self._designs[name] = self._design(name, self.items[name])
+        return self._designs[name]
+
+    def _pool(self, skill: int) -> Pool:
+        intelligence = self.project.character.intelligence
+        return Pool(
+            game="overseer",
+            dice=intelligence + skill + self.tables.specialty_dice,
+            additional=self.tables.additional(intelligence, skill),
+        )
+
+    def _design(self, name: str, item: Item) -> Design:
+        tables, character = self.tables, self.project.character
+        craft = names.key(item.craft or "")
+        refined: dict[str, Kind] = {
+            names.key(tables.elixir_craft): "elixir",
+            names.key(tables.treasure_craft): "treasure",
+        }
+        essence = item.essence or ("magical" if craft in refined else "technological")
+        if craft in refined and essence == "technological":
+            raise BadInput(f'items.{name}: what is made by {item.craft} is magical, not technological')
+        kind = refined.get(craft, "magical" if essence == "magical" else "technological")
+        quoted = quote(item.price, tables, self.rules, kind)
+        reasons = why_not(item, essence, quoted, character, tables)
+        if not reasons and (quoted.reading_dc or 0) > MAX_DC:
+            raise BadInput(f"items.{name}: a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}")
+        materials = read_price(item.materials or quoted.materials or "0")
+        resolve = Pool(game="overseer", dice=character.resolve, additional=tables.additional(character.resolve))
+        reading = self._pool(character.science if kind == "technological" else character.occult)
+        return Design(
+            name=name,
+            item=item,
+            essence=essence,
+            price=read_price(item.price),
+            quote=quoted,
+            why_not=reasons,
+            parts=self.parts[name],
+            materials=materials + read_price(item.special_materials or "0"),
+            blueprint_price=Price(0, (quoted.blueprint_price or 0) if item.blueprint == "buy" else 0),
+            reading_dc=quoted.reading_dc or 0,
+            making_dc=quoted.making_dc or 0,
+            reader=Reader(reading, resolve, tables.resolve_dc, tables.rest_hours),
+            pool=self._pool(sum(dots for each, dots in character.crafts.items() if names.key(each) == craft)),
+        )
+
+    def tools_for(self, design: Design) -> list[str]:
+        """The sets that serve for an item, least first; none if the free tools do."""
+        if not design.quote.tools:
+            return []
+        return [
+            name
+            for name, (essence, rank) in self.tool_sets.items()
+            if essence == design.essence and RANKS.index(rank) >= RANKS.index(design.price.rank)
+        ]
+
+    def furnace(self, tools: str | None) -> Furnace:
+        """A furnace's Rank is the one in its own price, and at least 1."""
+        letter = self[tools].price.rank if tools else "Unranked"
+        rank = self.tables.ranks["A" if letter == "S" else letter].value
+        return Furnace(
+            tools=tools,
+            rank=rank,
+            damage=self.tables.blast_damage + self.tables.blast_damage_per_rank * rank,
+            radius=self.tables.blast_metres_per_rank * rank,
+        )
