@@ -1,5 +1,6 @@
 """A file's bytes and text. Readers take a `Source`, so that a path and an upload are read alike."""
 
+import re
 from dataclasses import dataclass
 from importlib.resources import files
 from os import PathLike
@@ -10,6 +11,7 @@ import charset_normalizer
 from craftwise.errors import BadInput
 
 MAX_FILE_BYTES = 10_000_000
+MAX_ROWS = 200_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,14 @@ class Source:
 
     def text(self) -> str:
         best = charset_normalizer.from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if best is None:
+        if best is None or "\0" in str(best):
             raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252", place=self.name)
         return str(best)
+
+    def lines(self) -> list[str]:
+        """The text's lines, numbered as an editor numbers them, without the invisible marks of pasted text."""
+        text = re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", self.text())
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a").split("\n", MAX_ROWS)
+        if len(lines) > MAX_ROWS and lines.pop().strip(" \t\n,;"):
+            raise BadInput(f"a file can have at most {MAX_ROWS:,} rows", place=self.name)
+        return lines

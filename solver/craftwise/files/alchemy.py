@@ -1,0 +1,274 @@
+"""Alchemy's books and stocks, from any mix of notation and sheets."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from craftwise import names
+from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
+from craftwise.alchemy.items import MAX_COUNT, Book
+from craftwise.errors import BadInput
+from craftwise.files import grids, item_sheets, notation
+from craftwise.files.definitions import Clash, Definitions, best_spelling
+from craftwise.files.entries import Entry, ValuesReader, elements_in, split_count
+from craftwise.files.sheets import Sheet, text_of
+from craftwise.files.suggestions import nearest_each
+from craftwise.files.text import Source
+
+__all__ = [
+    "Clash", "Loaded", "book_sources", "crafter_named", "load", "read_bench", "read_book", "read_count",
+    "read_stock", "sample_party", "starter_book",
+]  # fmt: skip
+
+MAX_NOTED_NAMES = 100
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A stock, and the book with all that the stock defines merged in."""
+
+    book: Book
+    stock: tuple[Holding, ...]
+    notes: tuple[str, ...]
+    """What the user should be told: names that nothing defines, and whatever was passed over."""
+    columns: Mapping[str, Mapping[str, str]]
+    """For each of the stock's sheets, the header that each thing was read from."""
+
+    def bench(
+        self,
+        crafter: str | None = None,
+        feats: Iterable[str] = (),
+        house_rules: Mapping[str, object] | None = None,
+    ) -> Bench:
+        rules = AlchemyRules().under(house_rules) if house_rules else AlchemyRules()
+        return Bench(
+            self.book, self.stock, crafter_named(crafter, self.stock), Feats.read(feats, self.book), rules
+        )
+
+
+def starter_book() -> list[Source]:
+    return [Source.bundled("materials", "materials.txt"), Source.bundled("recipes", "formulas.txt")]
+
+
+def sample_party() -> Source:
+    return Source.bundled("materials", "party.csv")
+
+
+def book_sources(paths: Paths) -> list[Source]:
+    """Each file, and each folder's own text files and sheets."""
+    sources = []
+    for path in _listed(paths):
+        try:
+            inside = sorted(filter(_is_book_file, path.iterdir())) if path.is_dir() else [path]
+        except OSError as error:
+            raise BadInput(f"cannot be read ({error.strerror})", place=str(path)) from None
+        if not inside:
+            raise BadInput("this folder has no .txt, .csv, .tsv, .xlsx or .ods file", place=str(path))
+        sources += map(Source.at, inside)
+    return sources
+
+
+def read_book(sources: Sequence[Source], *, clashes: list[Clash] | None = None) -> Book:
+    """Clashing definitions are bad input, unless there is a list of `clashes` to append them to."""
+    return _read_book(sources, clashes).book
+
+
+def read_stock(
+    book: Book,
+    sources: Sequence[Source],
+    *,
+    blank_count: int | None = None,
+    clashes: list[Clash] | None = None,
+) -> Loaded:
+    """`blank_count` is what a blank among a sheet's counts means, 0 or 1."""
+    return _read_stock(Definitions.of(book, clashes), sources, blank_count)
+
+
+def load(
+    book: Paths = (), stock: Paths = (), *, blank_count: int | None = None, clashes: list[Clash] | None = None
+) -> Loaded:
+    """The files at these paths, or else the starter book and the sample party."""
+    definitions = _read_book(book_sources(book) or starter_book(), clashes)
+    return _read_stock(
+        definitions, [Source.at(path) for path in _listed(stock)] or [sample_party()], blank_count
+    )
+
+
+def read_bench(
+    book: Paths = (),
+    stock: Paths = (),
+    *,
+    crafter: str | None = None,
+    feats: Iterable[str] = (),
+    house_rules: Mapping[str, object] | None = None,
+    blank_count: int | None = None,
+) -> Bench:
+    """The bench for these files. `load` gives their notes as well."""
+    return load(book, stock, blank_count=blank_count).bench(crafter, feats, house_rules)
+
+
+def crafter_named(typed: str | None, stock: Iterable[Holding]) -> str | None:
+    """The owner of that name. Where nothing has an owner, anyone may craft."""
+    if not typed or not names.tidy(typed):
+        return None
+    owners = sorted({holding.owner for holding in stock if holding.owner})
+    return names.choose("crafter", typed, owners) if owners else names.tidy(typed)
+
+
+def read_count(text: str, book: Book | None = None) -> tuple[str, int]:
+    """ "Shovel x2" or "2x Shovel" as a name and a count. The name is spelt as the book has it, if it does."""
+    find = (book or Book(items={})).find
+    name, count = split_count(names.tidy(text), find)
+    return find(name) or name, count
+
+
+def _listed(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+
+
+def _is_book_file(path: Path) -> bool:
+    is_hidden_or_a_lock = path.name.startswith((".", "~$"))
+    return (
+        path.suffix.lower() in (".txt", *grids.TABLE_SUFFIXES) and path.is_file() and not is_hidden_or_a_lock
+    )
+
+
+@dataclass(frozen=True)
+class _File:
+    """A file, opened once: lines of notation, or else the tabs of a sheet."""
+
+    source: Source
+    lines: Sequence[str] = ()
+    tabs: Sequence[grids.Grid] = ()
+
+    @classmethod
+    def of(cls, source: Source) -> "_File":
+        """Excel's "Unicode Text" and pasted cells are sheets too, so a header row makes any text one."""
+        if grids.is_workbook(source):
+            return cls(source, tabs=grids.workbook_grids(source))
+        lines = source.lines()
+        separator, known_headers = grids.separator_of(lines, item_sheets.layout().known_headers)
+        if known_headers > 1 or source.suffix in grids.TABLE_SUFFIXES:
+            return cls(source, tabs=[grids.text_grid(source.name, lines, separator)])
+        return cls(source, lines)
+
+    def element_lines(self) -> Iterator[tuple[str, str]]:
+        for number, line in enumerate(self.lines, 1):
+            if "lements" in line[:30].lower() and not line.lstrip().startswith("#"):
+                yield names.tidy(line), f"{self.source.name}, row {number}"
+        for tab in self.tabs:
+            for number, cells in tab.rows:
+                if str(cells[0]).lstrip().lower().startswith("elements:"):
+                    yield ",".join(map(text_of, cells)), f"{tab.place}, row {number}"
+
+
+def _opened(sources: Sequence[Source], definitions: Definitions) -> list[_File]:
+    """The files, with their `Elements:` lines read first, since every other line depends on those."""
+    files = [_File.of(source) for source in sources]
+    for line, place in (each for file in files for each in file.element_lines()):
+        try:
+            elements = elements_in(line)
+        except BadInput as error:
+            raise BadInput(error.cause, place=place) from None
+        if elements:
+            definitions.name_elements(elements, place)
+    return files
+
+
+def _read_book(sources: Sequence[Source], clashes: list[Clash] | None) -> Definitions:
+    definitions = Definitions(clashes)
+    files = _opened(sources, definitions)
+    values = ValuesReader(definitions.elements)
+    entries = []
+    for file in files:
+        entries += notation.read_book_lines(file.source.name, file.lines, values)
+        for sheet in _sheets(file, definitions):
+            entries += item_sheets.read_rows(sheet, values, definitions.book.find, in_book=True)
+    definitions.add(entries, in_book=True)
+    return definitions
+
+
+def _sheets(file: _File, definitions: Definitions) -> list[Sheet]:
+    return item_sheets.layout(definitions.elements).sheets(file.source, file.tabs) if file.tabs else []
+
+
+def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count: int | None) -> Loaded:
+    if blank_count not in (None, 0, 1):
+        raise BadInput(f"--blank-count is 0 or 1, not {blank_count}")
+    values, find = ValuesReader(definitions.elements), definitions.book.find
+    entries: list[Entry] = []
+    notes: list[str] = []
+    columns = {}
+    for file in _opened(sources, definitions):
+        listed, headings = notation.read_stock_lines(file.source.name, file.lines, values, find)
+        entries += listed
+        notes += headings
+        sheets = _sheets(file, definitions)
+        for sheet in sheets:
+            rows = item_sheets.read_rows(sheet, values, find, in_book=False)
+            if any("count" in each.columns for each in sheets):
+                _fill_blank_counts(sheet, rows, blank_count)
+            entries += rows
+            columns[sheet.place] = item_sheets.columns_used(sheet, definitions.elements, in_book=False)
+        notes += (
+            f"{tab.place} was not read: it is hidden, or has no column of names"
+            for tab in file.tabs
+            if tab.place not in columns and tab.rows != []
+        )
+    definitions.add(entries, in_book=False)
+    book = definitions.book
+    return Loaded(book, _holdings(entries), (*notes, *_undefined(book, entries)), columns)
+
+
+def _fill_blank_counts(sheet: Sheet, entries: Sequence[Entry], blank_count: int | None) -> None:
+    """A tab with no counts, beside one that has them, is as unclear as a blank."""
+    blanks = [entry for entry in entries if entry.count is None]
+    if blanks and blank_count is None:
+        rows = ", ".join(entry.place.rpartition(" ")[2] for entry in blanks[:10])
+        more = f" and {len(blanks) - 10:,} more" if len(blanks) > 10 else ""
+        raise BadInput(
+            "the count is blank, which means one in a loot list and none in a catalogue. "
+            "Fill it in, or say which with --blank-count 0|1",
+            place=f"{sheet.place}, row{'s' * (len(blanks) > 1)} {rows}{more}",
+        )
+    for entry in blanks:
+        entry.count = blank_count
+
+
+def _holdings(entries: Sequence[Entry]) -> tuple[Holding, ...]:
+    spellings: dict[str, set[str]] = {}
+    for owner in {entry.owner for entry in entries if entry.owner}:
+        spellings.setdefault(names.key(owner), set()).add(owner)
+    owners = {owner: best_spelling(alike) for alike in spellings.values() for owner in alike}
+    bags: dict[tuple[str, str, bool], tuple[int, int]] = {}
+    totals: dict[str, int] = {}
+    for entry in entries:
+        count = 1 if entry.count is None else entry.count
+        totals[entry.name] = totals.get(entry.name, 0) + count
+        if totals[entry.name] > MAX_COUNT:
+            raise BadInput(
+                f'the counts of "{entry.name}" add up to more than {MAX_COUNT:,}', place=entry.place
+            )
+        bag = (entry.name, owners.get(entry.owner or "", ""), entry.soulbound)
+        held, keep = bags.get(bag, (0, 0))
+        bags[bag] = held + count, min(MAX_COUNT, keep + (count if entry.keep is None else entry.keep))
+    return tuple(
+        Holding(item=item, count=count, owner=owner or None, keep=keep, soulbound=soulbound)
+        for (item, owner, soulbound), (count, keep) in sorted(bags.items())
+    )
+
+
+def _undefined(book: Book, entries: Sequence[Entry]) -> list[str]:
+    places = {entry.name: entry.place for entry in reversed(entries) if not book.items[entry.name].defined}
+    noted = sorted(places)[:MAX_NOTED_NAMES]
+    meant = nearest_each(noted, (name for name, item in book.items.items() if item.defined))
+    notes = [
+        f'{places[name]}: nothing defines "{name}", so it has no elements'
+        + (f'; did you mean "{near}"?' if near else "")
+        for name, near in zip(noted, meant, strict=True)
+    ]
+    if len(places) > len(noted):
+        notes.append(f"nothing defines {len(places) - len(noted):,} more of the stock's items either")
+    return notes

@@ -1,0 +1,144 @@
+"""What one line or row says about an item, and the wording that lines and cells share."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from craftwise import names
+from craftwise.alchemy.items import MAX_COUNT, MAX_VALUE, NO_VALUES, TICKS, Formula, Values
+from craftwise.errors import BadInput
+from craftwise.files.numbers import read_whole
+
+Elements = tuple[str, str, str, str, str]
+NOTHING = frozenset(("", "n/a", "n/a.", "na", "none", "none.", "-", "–", "—"))
+
+_FIGURE = r"[-−+]?[0-9]+(?:[.,][0-9]+)*"
+_COUNT = rf"(?P<count>{_FIGURE}(?:[eE]\+?[0-9]+)?)"
+_COUNTED = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        rf"(?P<name>.+?)(?:(?:,|:| [-–—])? [x*]| ?[×✕]) ?{_COUNT}",
+        rf"{_COUNT} ?(?:[x*] |[×✕] ?)(?P<name>.+)",
+        rf"(?P<name>.+?) ?\([x×] ?{_COUNT}\)",
+        rf"[x×]{_COUNT} (?P<name>.+)",
+        rf"(?P<name>.+?) \(?{_COUNT}[x×]\)?",
+    )
+]
+_COUNTED_IF_KNOWN = [
+    re.compile(form)
+    for form in (
+        rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
+        rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] ){_COUNT}",
+        rf"(?P<name>.+?) ?\({_COUNT}\)",
+    )
+]
+_BETWEEN_VALUES = re.compile(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
+_VALUE = re.compile(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")
+
+
+@dataclass(slots=True)
+class Entry:
+    """A value, formula, part list, cost or count that is None is one that the line does not give."""
+
+    name: str
+    place: str
+    values: Values | None = None
+    formula: Formula | None = None
+    parts: "list[Entry] | None" = None
+    cost: Decimal | None = None
+    count: int | None = None
+    owner: str | None = None
+    keep: int | None = 0
+    """None keeps them all."""
+    soulbound: bool = False
+    may_hold_count: bool = False
+    """`name` is still as typed, perhaps "Iron Ingot x3": that is settled once every name is known."""
+
+
+def checked_name(name: str, what: str = "a name") -> str:
+    if not name:
+        raise BadInput(f"{what} is missing")
+    if len(name) > names.MAX_NAME:
+        raise BadInput(f"{what} can have at most {names.MAX_NAME} characters")
+    return name
+
+
+def rounded_cost(cost: Decimal | None) -> Decimal | None:
+    """To the precision that costs are reckoned in, and written one way, so that 12.50 and 12.5 are one cost."""
+    return None if cost is None else Decimal(round(cost * TICKS)) / TICKS
+
+
+def split_count(text: str, is_known: Callable[[str], object]) -> tuple[str, int]:
+    """ "Shovel x2" or "2x Shovel" as a name and a count. A known name that looks like a count stays whole."""
+    if is_known(text):
+        return text, 1
+    if len(text) > 2 * names.MAX_NAME:
+        return checked_name(text), 1
+    unbulleted = text[1:] if text[:1] in "-*+" else text
+    sure = [found for form in _COUNTED if (found := form.fullmatch(text))]
+    likely = [found for form in _COUNTED_IF_KNOWN if (found := form.fullmatch(text))]
+    for found in (*sure, *likely):
+        for name in (found["name"], found["name"].lstrip("-*+")):
+            if is_known(name):
+                return name, read_whole(found["count"], "a count", MAX_COUNT)
+    if sure:
+        return checked_name(sure[0]["name"].strip()), read_whole(sure[0]["count"], "a count", MAX_COUNT)
+    return checked_name(unbulleted if is_known(unbulleted) else text), 1
+
+
+class ValuesReader:
+    """Reads "2 Metal, 2 Fire" as one figure for each of the book's elements."""
+
+    def __init__(self, elements: Sequence[str]) -> None:
+        self.elements = elements
+        self._positions = {names.key(name): index for index, name in enumerate(elements)}
+        self._terms: dict[str, tuple[int, int]] = {}
+
+    def __call__(self, text: str) -> Values:
+        if text.strip().lower() in NOTHING:
+            return NO_VALUES
+        terms = text.split(", ")
+        if not all(term in self._terms for term in terms):
+            terms = [term for each in _BETWEEN_VALUES.split(text) if (term := each.strip())]
+        figures: dict[int, int] = {}
+        for term in terms:
+            element, value = self._terms.get(term) or self._term(term)
+            if element in figures:
+                raise BadInput(f"{self.elements[element]} is given twice")
+            figures[element] = value
+        get = figures.get
+        return (get(0, 0), get(1, 0), get(2, 0), get(3, 0), get(4, 0))
+
+    def names_an_element(self, text: str) -> bool:
+        return any(names.key(each) in self._positions for each in text.split(","))
+
+    def _term(self, term: str) -> tuple[int, int]:
+        found = _VALUE.fullmatch(term) if len(term) <= 2 * names.MAX_NAME else None
+        if not found:
+            example = f"2 {self.elements[0]}, 1 {self.elements[1]}"
+            raise BadInput(f'element values are written like "{example}", not "{term}"')
+        element = found[2] or found[3]
+        if names.key(element) not in self._positions:
+            raise BadInput(names.unknown("element", element, self.elements))
+        position = self._positions[names.key(element)]
+        self._terms[term] = position, read_whole(found[1] or found[4], self.elements[position], MAX_VALUE)
+        return self._terms[term]
+
+
+def elements_in(line: str) -> Elements | None:
+    """The five names, if this is an `Elements:` line."""
+    found = re.fullmatch(r"\W{0,9}elements ?:([^\[]*)", line, re.IGNORECASE)
+    if not found:
+        return None
+    listed = [
+        name
+        for each in re.split(r"[,;]| and ", re.sub(" #( .*)?$", "", found[1]))
+        if (name := each.strip(" .*"))
+    ]
+    if len(listed) != 5 or len(set(map(names.key, listed))) != 5:
+        raise BadInput('"Elements:" takes five different names, with commas between them')
+    for name in listed:
+        if re.search(r"^[0-9]|[+&/\]]", checked_name(name)):
+            raise BadInput(f'an element cannot start with a digit or hold any of + & / ], as "{name}" does')
+    return listed[0], listed[1], listed[2], listed[3], listed[4]
