@@ -58,7 +58,7 @@ def sample_party() -> Source:
 
 def book_sources(paths: Paths) -> list[Source]:
     """Each file, and each folder's own text files and sheets."""
-    sources = []
+    sources: list[Source] = []
     for path in _listed(paths):
         try:
             inside = sorted(filter(_is_book_file, path.iterdir())) if path.is_dir() else [path]
@@ -215,7 +215,7 @@ def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count
         notes += (
             f"{tab.place} was not read: it is hidden, or has no column of names"
             for tab in file.tabs
-            if tab.place not in columns and tab.rows != []
+            if tab.place not in columns and (tab.rows or tab.hidden)
         )
     definitions.add(entries, in_book=False)
     book = definitions.book

@@ -64,7 +64,7 @@ class Definitions:
             )
 
     def add(self, entries: list[Entry], *, in_book: bool) -> None:
-        """Takes in a whole book or stock at once. Each entry is left with the book's spelling and its count."""
+        """Takes in a whole book or stock at once. Each entry gets the book's spelling, and its count."""
         self._settle_counts(entries)
         by_key: dict[str, list[Entry]] = {}
         for entry in entries:

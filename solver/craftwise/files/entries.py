@@ -65,7 +65,7 @@ def checked_name(name: str, what: str = "a name") -> str:
 
 
 def rounded_cost(cost: Decimal | None) -> Decimal | None:
-    """To the precision that costs are reckoned in, and written one way, so that 12.50 and 12.5 are one cost."""
+    """To the precision that costs are reckoned in, with 12.50 written as 12.5."""
     return None if cost is None else Decimal(round(cost * TICKS)) / TICKS
 
 

@@ -35,6 +35,7 @@ class Grid:
     place: str
     rows: list[tuple[int, Sequence[Cell]]]
     separator: str | None = None
+    hidden: bool = False
 
 
 def is_workbook(source: Source) -> bool:
@@ -51,7 +52,8 @@ def workbook_grids(source: Source) -> list[Grid]:
     return [
         Grid(
             source.name if len(tabs) == 1 else f'{source.name}, tab "{name}"',
-            [(number, row) for number, row in enumerate(rows, 1) if row],
+            [(number, row) for number, row in enumerate(rows or (), 1) if row],
+            hidden=rows is None,
         )
         for name, rows in tabs.items()
     ]
@@ -95,6 +97,6 @@ def _records(name: str, lines: Sequence[str], separator: str) -> Iterator[tuple[
 
 
 def _split(line: str, separator: str) -> list[str]:
-    """One line's cells as typed by hand, where only a cell that is quoted from end to end loses its quotes."""
+    """One line as typed by hand: only a cell that is quoted from end to end loses its quotes."""
     cell = rf'(?:^|[{separator}])(?: *"((?:[^"]|"")*+)" *(?=[{separator}]|$)|([^{separator}]*))'
     return [quoted.replace('""', '"') or bare for quoted, bare in re.findall(cell, line)]

@@ -12,7 +12,9 @@ from craftwise.files.numbers import read_number, read_whole
 
 MAX_LINE = 1_000
 
-_BULLET = re.compile(r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣⁃·∙►▶→✓✔☐☑\uf0b7] ?|[0-9]{1,6}[.)] )+(?:\[[ xX]\] )?")
+_BULLET = re.compile(
+    r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑\uf0b7] ?|[0-9]{1,6}[.)] )+(?:\[[ xX]\] )?"
+)
 _FORMULA = re.compile(r"(.*?) ?:? ?\[([^\[\]]*)\][ ,;]*((?:capacity|core)\b.*)", re.IGNORECASE)
 _CAPACITY = r"capacity ?[:=]? ?(?P<capacity>[^ ]+?)"
 _CORE = r"core\b ?[:=]? ?(?P<core>.*?)"
@@ -145,7 +147,7 @@ def _parts_under(said: Sequence[_Line], at: int) -> list[_Line]:
             and line.indent <= head.indent
         ):
             raise BadInput(
-                "this could be one more part or a new material: remove the blank line above it, or its bullet",
+                "this could be a part or a new material: remove the blank line above it, or its bullet",
                 place=line.place,
             )
         listed.append(line)
@@ -231,7 +233,7 @@ def _take_remarks(entry: Entry) -> None:
 
 
 def _take_values(entry: Entry, values: ValuesReader) -> None:
-    """Moves "[2 Metal]" from the entry's name to its values. Brackets as in "Sword [Broken]" are the name's."""
+    """Moves "[2 Metal]" from the name to the values. In "Sword [Broken]" the brackets are the name's."""
     if "[" not in entry.name and "]" not in entry.name:
         return
     found = _VALUES.fullmatch(entry.name)

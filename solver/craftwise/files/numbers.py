@@ -36,12 +36,14 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
     return {mark for readings in marked if len(readings) == 1 for mark in readings}
 
 
-def read_number(text: str, what: str, most: int, mark: str = "") -> Decimal:
+def read_number(text: str, what: str, most: int, mark: str = "", *, whole: bool = False) -> Decimal:
     """A number from 0 to `most`. `mark` is the decimal mark that the file is known to use, if any."""
     readings = _readings(text)
     shown = text if len(text) <= 40 else f"{text[:20]}…"
     if not readings:
         raise BadInput(f'{what} must be a number, not "{shown}"')
+    if whole and mark not in readings:
+        readings = {each: number for each, number in readings.items() if number == int(number)} or readings
     low, high = min(readings.values()), max(readings.values())
     number = readings.get(mark, low)
     if number < 0:
@@ -58,7 +60,7 @@ def read_whole(text: str, what: str, most: int, mark: str = "") -> int:
     """A whole number from 0 to `most`, which may be written 2.0."""
     if text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= most:
         return int(text)
-    number = read_number(text, what, most, mark)
+    number = read_number(text, what, most, mark, whole=True)
     if number != int(number):
         raise BadInput(f"{what} must be a whole number, not {text}")
     return int(number)

@@ -20,7 +20,7 @@ NO = frozenset(("no", "n", "false", "0", "0.0", *_NO_FIGURE))
 
 @dataclass(frozen=True)
 class Column:
-    """The headers that a column goes by. Of several in one sheet, the first alias wins, and `vague` ones lose."""
+    """The headers that a column goes by. In one sheet the first alias beats the rest, and all beat `vague`."""
 
     aliases: Sequence[str]
     vague: Sequence[str] = ()
@@ -230,7 +230,7 @@ class Layout:
         if str(cells[0]).startswith("# ") and not any(map(numbers.is_number, used.values())):
             return False
         if grid.separator and any(map(text_of, cells[len(headers) :])):
-            cause = f'this row has more cells than the header; put quotes around a cell that holds "{grid.separator}"'
+            cause = f'this row has more cells than the header; quote any cell that holds a "{grid.separator}"'
             raise BadInput(cause, place=f"{grid.place}, row {line}")
         if not name:
             if any(text.lower() not in NO for text in used.values()):

@@ -1,5 +1,6 @@
 """A file's bytes and text. Readers take a `Source`, so that a path and an upload are read alike."""
 
+import math
 import re
 from dataclasses import dataclass
 from importlib.resources import files
@@ -43,13 +44,22 @@ class Source:
         return Path(self.name).suffix.lower()
 
     def text(self) -> str:
-        best = charset_normalizer.from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # Next to no sample, and no limit on "mess": a list full of × and • looks like noise to the library,
+        # which then prefers mojibake. This way the encoding that decodes the whole file wins, UTF-8 first.
+        best = charset_normalizer.from_bytes(
+            self.data,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            preemptive_behaviour=False,
+        ).best()
         if best is None or "\0" in str(best):
             raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252", place=self.name)
         return str(best)
 
     def lines(self) -> list[str]:
-        """The text's lines, numbered as an editor numbers them, without the invisible marks of pasted text."""
+        """The lines, as an editor numbers them, without the invisible marks of pasted text."""
         text = re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", self.text())
         lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a").split("\n", MAX_ROWS)
         if len(lines) > MAX_ROWS and lines.pop().strip(" \t\n,;"):

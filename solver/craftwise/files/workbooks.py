@@ -18,14 +18,14 @@ MAX_CELLS = 5_000_000
 _FILLED_CELL = re.compile(rb"""<(?:\w{1,20}:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^<>]*(?<!/)>""")
 
 
-def read_tabs(data: bytes) -> dict[str, list[list[str | float]]]:
-    """Each tab's rows from row 1, by its name. A hidden tab has none."""
+def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
+    """Each tab's rows from row 1, by its name. A hidden tab, or a chart, is None."""
     try:
         _measure(data)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        tabs: dict[str, list[list[str | float]]] = {}
+        tabs: dict[str, list[list[str | float]] | None] = {}
         for tab in book.sheets_metadata:
-            tabs[tab.name] = []
+            tabs[tab.name] = None
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
                 rows = book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False, preserve_errors=True)
                 tabs[tab.name] = [
