@@ -6,13 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from craftwise import progress
-from craftwise.dice.distribution import NEGLIGIBLE, Distribution
-from craftwise.dice.odds import Chances
+from craftwise.dice.climb import RAREST, climb, with_restarts
+from craftwise.dice.creep import BLOCK, creep
+from craftwise.dice.distribution import NEGLIGIBLE, Distribution, within_spread
+from craftwise.dice.odds import Chances, Odds
+from craftwise.dice.timing import ROUNDING
 from craftwise.errors import BadInput
 
 MAX_TARGET = 100_000
 MAX_ROLLS = 1_000_000
 _CHECK_EVERY = 32
+_WORTH_STRIDING = 1_500
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,22 @@ class Step:
         if can_fall:
             return cls(successes, -difficulty)
         return cls(np.append(successes[: difficulty + 1].sum(), successes[difficulty + 1 :]))
+
+    @classmethod
+    def until_botch(cls, roll: Odds) -> "Step":
+        """Every success counts, and a botch starts the total again."""
+        gains = roll.successes
+        gains[0] = max(0.0, gains[0] - roll.botch)
+        return cls(gains, restart=roll.botch)
+
+    @property
+    def from_zero(self) -> Chances:
+        """The chance of each gain from 0 up, for a step that cannot fall."""
+        return np.append(np.zeros(self.least), self.gains)
+
+    @property
+    def can_fail(self) -> bool:
+        return float(self.gains.sum()) + self.restart < 1 - ROUNDING
 
     @property
     def can_rise(self) -> bool:
@@ -57,8 +77,8 @@ def absorb(
         left, was = float(state.sum()), float(before.sum())
         if left < NEGLIGIBLE:
             break
-        if limit is None and state.shape == before.shape and _in_proportion(state / left, before / was):
-            if not done:
+        if limit is None and state.shape == before.shape and _settled(state / left, before / was, done / was):
+            if done < RAREST:
                 break
             failed = was - left - done
             ended = done + (failed if failed > 1e-13 * was else 0.0)
@@ -69,8 +89,10 @@ def absorb(
     return Distribution(np.array(finished))
 
 
-def _in_proportion(state: Chances, before: Chances) -> bool:
-    return bool((np.abs(state - before) <= 1e-13 * before).all())
+def _settled(shares: Chances, before: Chances, rate: float) -> bool:
+    """Whether each state keeps its share, or is dying out and too small to matter beside `rate`."""
+    dying = (shares < before) & (before < 1e-18 * rate)
+    return bool((dying | (np.abs(shares - before) <= 1e-13 * before)).all())
 
 
 def extended_roll(
@@ -90,20 +112,57 @@ def extended_roll(
     by_progress = sorted(({0: steps} if isinstance(steps, Step) else steps).items())
     ends = [*(begin for begin, _ in by_progress[1:]), target]
     bands = [(begin, min(end, target), step) for (begin, step), end in zip(by_progress, ends, strict=True)]
+    bands = [(begin, end, step) for begin, end, step in bands if begin < end]
     state = np.zeros(target)
     state[: len(start)] = start[:target]
-    if not any(step.can_rise for begin, end, step in bands if begin < end):
-        return Distribution(np.array([start[target:].sum()]))
-    rolls = absorb(lambda state: advance(bands, state), state, limit)
-    rolls.chances[0] = start[target:].sum()
-    return rolls
+    already, waiting = float(start[target:].sum()), float(state.sum())
+    if not waiting or not any(step.can_rise for *_, step in bands):
+        return Distribution(np.array([already]))
+    rolls = _chain(bands, state / waiting, limit)
+    if (
+        limit is None
+        and rolls.chance > 0.5
+        and all(step.can_rise and not step.can_fail for *_, step in bands)
+    ):
+        waiting /= float(rolls.chances.sum()) + rolls.tail  # Rounding, over many rolls, adds up.
+    chances = rolls.chances * waiting
+    chances[0] = already
+    return Distribution(chances, tail=rolls.tail * waiting, rate=rolls.rate)
+
+
+def _chain(bands: list[tuple[int, int, Step]], state: Chances, limit: int | None) -> Distribution:
+    """Runs the chain by the quickest method that fits it."""
+    target, step = len(state), bands[0][2]
+    if len(bands) == 1 and step.least >= 0 and target > 1 and not (step.restart and step.can_fail):
+        rolls = climb(step.from_zero, target, state, limit)
+        if not step.restart:
+            return rolls
+        fresh = rolls if state[0] == 1 else climb(step.from_zero, target, np.ones(1), limit)
+        rolls = with_restarts(rolls, fresh, step.restart)
+        return rolls if limit is None else rolls.within(limit)
+    if limit is None and target > 1 and (usual := _usual_rolls(bands, state)) > _WORTH_STRIDING:
+        within_spread(usual)
+        if all(len(step.from_zero) <= BLOCK for *_, step in bands):
+            return creep([(begin, step.from_zero) for begin, _, step in bands], state)
+    return absorb(lambda state: advance(bands, state), state, limit)
+
+
+def _usual_rolls(bands: list[tuple[int, int, Step]], state: Chances) -> float:
+    """Roughly the mean of a chain that can only go up, and always finishes; 0 for any other."""
+    if any(step.least < 0 or step.restart or step.can_fail or not step.can_rise for *_, step in bands):
+        return 0
+    begun = int(state.argmax())
+    return sum(
+        max(0, end - max(begin, begun)) / float(step.gains @ (step.least + np.arange(len(step.gains))))
+        for begin, end, step in bands
+    )
 
 
 def advance(bands: list[tuple[int, int, Step]], state: Chances) -> tuple[Chances, float]:
     """One roll. Each band is the progress from which, and below which, its step applies."""
     target = len(state)
     after, done = np.zeros(target), 0.0
-    (held,) = (state > 1e-200).nonzero()
+    (held,) = (state > RAREST).nonzero()
     if not len(held):
         return after, done
     for begin, end, step in bands:

@@ -50,11 +50,10 @@ def odds(pool: Pool) -> Odds:
         shown = grown[: np.flatnonzero(grown.any(axis=1))[-1] + 1]
         if pool.adds_die(10):
             shown = shown[: np.flatnonzero(shown.sum(axis=1) > 1e-18)[-1] + 1]
-    with_ones = np.zeros((pool.result(len(shown) - 1, 0)[0] + 1, shown.shape[1]))
-    botch = 0.0
-    for hits, ones in np.argwhere(shown).tolist():
-        successes, botched = pool.result(hits, ones)
-        with_ones[successes, ones] += shown[hits, ones]
-        botch += shown[hits, ones] * botched
+    all_hits, all_ones = shown.nonzero()
+    successes, botched = np.array(list(map(pool.result, all_hits.tolist(), all_ones.tolist()))).T
+    chances = shown[all_hits, all_ones] / shown.sum()
+    with_ones = np.zeros((successes.max() + 1, shown.shape[1]))
+    np.add.at(with_ones, (successes, all_ones), chances)
     with_ones.flags.writeable = False
-    return Odds(with_ones, float(botch))
+    return Odds(with_ones, float(chances @ botched))

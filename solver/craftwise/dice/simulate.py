@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.duration import Duration
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
+from craftwise.dice.timing import Timing
 from craftwise.report import Curve
 
 Size = int | tuple[int, ...]
@@ -35,7 +35,7 @@ def sample_successes(pool: Pool, rng: "np.random.Generator", size: Size) -> NDAr
 def sample_rolls(rolls: Distribution, rng: "np.random.Generator", size: Size) -> NDArray[np.float64]:
     """How many rolls each of many attempts takes; infinity for one that never finishes."""
     place = draw(np.append(rolls.chances, [rolls.tail, 1 - rolls.chance]), rng, size)
-    taken = rolls.first + place.astype(float)
+    taken: NDArray[np.float64] = rolls.first + place.astype(float)
     in_tail = place == len(rolls.chances)
     if rolls.tail and rolls.rate < 1:
         taken[in_tail] += np.floor(rng.exponential(size=int(in_tail.sum())) / -math.log1p(-rolls.rate))
@@ -44,8 +44,8 @@ def sample_rolls(rolls: Distribution, rng: "np.random.Generator", size: Size) ->
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
-    """What simulated times say about the real one. Like a `Distribution`, it sums up those that finish."""
+class Estimate(Timing):
+    """What simulated times say about the real one."""
 
     times: NDArray[np.float64]
     """The runs that finished, shortest first."""
@@ -85,13 +85,6 @@ class Estimate:
     def quantile(self, share: float) -> int | float:
         time = float(self.times[max(0, math.ceil(share * len(self.times)) - 1)])
         return int(time) if time.is_integer() else time
-
-    def duration(self, interval: float = 1) -> Duration | None:
-        if not len(self.times):
-            return None
-        return Duration(
-            mean=self.mean * interval, median=self.quantile(0.5) * interval, p90=self.quantile(0.9) * interval
-        )
 
     def curve(self, unit: str, interval: float = 1, points: int = 40) -> Curve:
         if not len(self.times):
