@@ -35,6 +35,10 @@ class Distribution(Timing):
     def certain(cls, rolls: int) -> Distribution:
         return cls(np.ones(1), rolls)
 
+    @classmethod
+    def never(cls) -> Distribution:
+        return cls(np.zeros(1))
+
     @cached_property
     def _running(self) -> Chances:
         return np.cumsum(self.chances)
@@ -78,7 +82,7 @@ class Distribution(Timing):
     def within(self, limit: int) -> Distribution:
         """The same, where an attempt that takes more than `limit` rolls has failed."""
         if limit < self.first:
-            return Distribution(np.zeros(1))
+            return Distribution.never()
         more = self._of_tail(max(0, limit - self.last) if self.tail else 0)
         return Distribution(np.append(self.chances[: limit - self.first + 1], more), self.first)
 
@@ -94,7 +98,7 @@ class Distribution(Timing):
             chances = np.append(chances, self._of_tail(length))
         kept = np.flatnonzero(chances > chances.max() * NEGLIGIBLE)
         if not len(kept):
-            return Distribution(np.zeros(1))
+            return Distribution.never()
         return Distribution(chances[kept[0] : kept[-1] + 1], self.first + int(kept[0]))
 
     def stretched(self, factor: int) -> Distribution:

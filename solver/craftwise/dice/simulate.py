@@ -97,6 +97,6 @@ class Estimate(Timing):
     def distribution(self) -> Distribution:
         """The runs as a distribution, with each time rounded up to a whole number."""
         if not len(self.times):
-            return Distribution(np.zeros(1))
+            return Distribution.never()
         whole = np.ceil(self.times).astype(np.intp)
         return Distribution(np.bincount(whole - whole[0]) / self.runs, int(whole[0]))

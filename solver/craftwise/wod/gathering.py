@@ -1,0 +1,75 @@
+"""The days that a stage takes, with its Willpower spent where it saves the most."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from craftwise.dice.distribution import Distribution
+from craftwise.dice.extended import Step, absorb, advance, extended_roll
+from craftwise.dice.odds import Chances, odds
+from craftwise.wod.project import Work
+from craftwise.wod.stages import Stage, pool
+
+_NO_BETTER = 1 - 1e-12
+
+
+class Gathering:
+    """`spend[points left, successes held]` says whether the next roll should take a point of Willpower."""
+
+    def __init__(self, work: Work, stage: Stage) -> None:
+        self._stage = stage
+        self._plain = self._step(work, willpower=False)
+        self.points = min(stage.willpower, stage.successes)
+        self.spend: NDArray[np.bool_] = np.zeros((self.points + 1, stage.successes), dtype=bool)
+        if self.points:
+            self._without = self._moves(self._plain)
+            self._with = self._moves(self._step(work, willpower=True))
+            days = self._best_days(0, np.full(stage.successes, np.inf))
+            for points in range(1, self.points + 1):
+                days = self._best_days(points, 1 + self._with[:, :-1] @ days)
+
+    def _step(self, work: Work, *, willpower: bool) -> Step:
+        roll = odds(pool(work, self._stage.dice, self._stage.difficulty, willpower=willpower))
+        return Step.until_botch(roll) if work.house_rules.botch_resets else Step(roll.successes)
+
+    def _moves(self, step: Step) -> Chances:
+        """`[held, held afterwards]`, with a last column for finishing."""
+        needed = self._stage.successes
+        return np.array([np.append(*advance([(0, needed, step)], held)) for held in np.eye(needed)])
+
+    def _best_days(self, points: int, if_spent: Chances) -> Chances:
+        """The least mean days from each number of successes, given what they are `if_spent` now.
+
+        A botch leads back to 0, whose own days are not yet known. So each is found as the days until
+        the point is spent, the stage ends or it botches, and the chance that it is not the botch.
+        """
+        needed = self._stage.successes
+        from_zero = float(if_spent[0])
+        while True:
+            days, through = np.zeros(needed + 1), np.ones(needed + 1)
+            for held in reversed(range(needed)):
+                onward, moves = self._without[held, held + 1 :], 1 - self._without[held, held]
+                days[held] = (1 + onward @ days[held + 1 :]) / moves
+                through[held] = onward @ through[held + 1 :] / moves
+                if points and if_spent[held] < (days[held] + (1 - through[held]) * from_zero) * _NO_BETTER:
+                    days[held], through[held], self.spend[points, held] = if_spent[held], 1, True
+                else:
+                    self.spend[points, held] = False
+            before, from_zero = from_zero, float(days[0] / max(through[0], 1e-300))
+            if not points or from_zero >= before * _NO_BETTER:
+                return (days + (1 - through) * from_zero)[:-1]
+
+    def days(self, held: int = 0, spent: int = 0) -> Distribution:
+        left = self.points_left(spent)
+        if not left:
+            return extended_roll(self._plain, self._stage.successes, start=held)
+        start = np.zeros(self.spend.shape)
+        start[left, held] = 1
+        return absorb(self._roll, start)
+
+    def points_left(self, spent: int) -> int:
+        return min(self.points, max(0, self._stage.willpower - spent))
+
+    def _roll(self, state: Chances) -> tuple[Chances, float]:
+        after = (state * ~self.spend) @ self._without
+        after[:-1] += (state * self.spend)[1:] @ self._with
+        return after[:, :-1], float(after[:, -1].sum())

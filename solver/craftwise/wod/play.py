@@ -1,0 +1,88 @@
+"""A World of Darkness project at the table: the referee, with advice and a forecast beside it."""
+
+from craftwise.dice.distribution import total
+from craftwise.game import Gauge, Play, Standing, Turn
+from craftwise.report import percent
+from craftwise.wod.gamble import Gamble
+from craftwise.wod.gathering import Gathering
+from craftwise.wod.project import Work
+from craftwise.wod.referee import (
+    ROLL,
+    STOP,
+    WILLPOWER,
+    State,
+    allowed_upgrade,
+    legal_turns,
+    referee,
+    stages_left,
+    start,
+)
+from craftwise.wod.stages import LABELS, stages, upgrades_in_words
+
+
+def turns(work: Work, state: State) -> tuple[Turn, ...]:
+    advised = ROLL
+    if left := stages_left(work, state):
+        gathering = Gathering(work, left[0])
+        if gathering.spend[gathering.points_left(state.willpower_spent), state.successes]:
+            advised = WILLPOWER
+    elif state.stage == "upgrading" and (upgrade := allowed_upgrade(work)):
+        gamble = Gamble(work, upgrade, upgrade.cost)
+        advised = ROLL if gamble.go_on(state.upgrade_rolls, upgrade.cost - state.successes) else STOP
+    return tuple(sorted(legal_turns(work, state).values(), key=lambda turn: turn.name != advised))
+
+
+def _gauges(work: Work, state: State) -> tuple[Gauge, ...]:
+    to_come = {stage.name: 0 for stage in stages_left(work, state)} | {state.stage: state.successes}
+    gauges = [
+        Gauge(label=LABELS[stage.name], done=to_come.get(stage.name, stage.successes), total=stage.successes)
+        for stage in stages(work)
+    ]
+    if (upgrade := allowed_upgrade(work)) and upgrade.goal:
+        spent = sum(upgrade.chart[name] for name in state.upgrades)
+        held = upgrade.held if state.stage in LABELS else state.successes + spent
+        gauges.append(Gauge(label="Upgrading", done=min(held, upgrade.cost), total=upgrade.cost))
+    return tuple(gauges)
+
+
+def standing(work: Work, state: State) -> Standing:
+    """An upgrade that stops short still finishes the project; only the item's destruction fails it."""
+    over = Standing(
+        status="failed" if state.stage == "destroyed" else "finished",
+        unit="day",
+        elapsed=state.day,
+        gauges=_gauges(work, state),
+        forecast=None,
+        notes=(f"Upgrades: {upgrades_in_words(state.upgrades)}.",) if state.upgrades else (),
+    )
+    if state.stage in ("finished", "destroyed"):
+        return over
+    left = stages_left(work, state)
+    days = [Gathering(work, stage).days(state.successes, state.willpower_spent) for stage in left[:1]]
+    days += [Gathering(work, stage).days() for stage in left[1:]]
+    chance, notes = None, []
+    if (upgrade := allowed_upgrade(work)) and upgrade.goal:
+        gamble = Gamble(work, upgrade, upgrade.cost)
+        at = state.upgrade_rolls, upgrade.cost - (upgrade.held if left else state.successes)
+        days.append(gamble.days(*at))
+        chance = 1 - gamble.destroyed(*at)
+        if gamble.go_on(*at):
+            notes.append(
+                f"{'Upgrading' if left else 'Going on'} reaches {upgrades_in_words(upgrade.goal)} with "
+                f"chance {percent(gamble.chance(*at))}, and destroys the item with {percent(1 - chance)}."
+            )
+        else:
+            notes.append(
+                f"The goal is {'met' if gamble.chance(*at) else 'out of reach'}, so best play stops."
+            )
+    elif work.project.upgrade and not upgrade:
+        notes.append("The upgrade is not allowed, so the project ends when the item is crafted.")
+    going = {"status": "going", "forecast": total(days).duration(), "chance": chance, "notes": tuple(notes)}
+    return over.model_copy(update=going)
+
+
+def elapsed(work: Work, state: State) -> float:
+    return state.day
+
+
+PLAY = Play(state=State, start=start, turns=turns, referee=referee, standing=standing, elapsed=elapsed)
