@@ -1,0 +1,200 @@
+"""The days still to go from any state of play: exact while stages run one at a time, else simulated."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from craftwise.dice.duration import Duration
+from craftwise.dice.mixed_intervals import MixedTime
+from craftwise.dice.progress_roll import ProgressRoll
+from craftwise.dice.simulate import Estimate, generator, sample_rolls
+from craftwise.stages.job import WAITING, Job, Phase, Rota, Shift, Stage, done_code
+from craftwise.stages.referee import State, days_to_roll, is_done, teams_of
+from craftwise.stages.simulation import Floats, Start, simulate, steadied
+
+ERROR = 0.004
+"""The 95% error that a simulation aims for, as a share of the mean. A miss by 1% is then five sigma."""
+MAX_RUNS = 200_000
+MAX_SIMULATED_ROLLS = 150_000_000
+_FIRST_RUNS = 4_000
+
+
+class Course(NamedTuple):
+    """How one stage goes. Days are means, counted from now."""
+
+    start: float
+    end: float
+    holds_up: float
+    """The days for which it is the earliest stage that is not done."""
+    on_time: float
+
+
+@dataclass(frozen=True)
+class Forecast:
+    mean: float
+    error: float | None
+    """The true mean is within this of `mean`, 19 times in 20; None if it is exact."""
+    runs: int | None
+    times: MixedTime | Estimate
+    on_time: float
+    chance: float
+    courses: dict[Stage, Course]
+
+    def duration(self, scale: float = 1) -> Duration:
+        median, p90 = (tidy(self.times.quantile(share) * scale) for share in (0.5, 0.9))
+        return Duration(mean=self.mean * scale, median=median, p90=p90)
+
+
+def tidy(days: float) -> int | float:
+    """Without the rounding that adding up intervals leaves behind."""
+    return round(days) if abs(days - round(days)) < 1e-8 else round(days, 9)
+
+
+class _Leg(NamedTuple):
+    """A stage that works on its own, from `offset` days after the one before it is done."""
+
+    stage: Stage
+    roll: ProgressRoll
+    days: float
+    offset: float
+    rolled: int
+
+    @property
+    def mean(self) -> float:
+        return self.offset + self.roll.rolls.mean * self.days
+
+    @property
+    def on_time(self) -> float:
+        return self.roll.rolls.by(max(1, self.stage.minimum) - self.rolled)
+
+
+class _Outlook:
+    """What is left of one phase."""
+
+    def __init__(self, job: Job, phase: Phase, state: State) -> None:
+        self.job, self.phase = job, phase
+        self.rota = job.rota(phase, teams_of(job, phase, state))
+        self.done = [is_done(stage, state) for stage in phase]
+        self.left = [place for place, done in enumerate(self.done) if not done]
+        self.starts, self.legs = [], []
+        # A leg is true to the rules only if the interval under way has the stage's whole staff.
+        self.settled = []
+        for stage, row, done in zip(phase, self.rota, self.done, strict=True):
+            track = state.tracks[stage.name]
+            shift = job.shift(stage, job.team(track.at_work))
+            due = days_to_roll(state, stage)
+            self.starts.append(Start(track.progress, track.rolls, shift.dice, due))
+            if not done:
+                roll = job.progress_roll(stage, row[-1].dice, track.progress, track.rolls)
+                offset = 0 if track.due is None else due - row[-1].days
+                self.legs.append(_Leg(stage, roll, row[-1].days, offset, track.rolls))
+                self.settled.append(shift in (WAITING, row[-1]))
+        self.in_turn = all(self.settled) and one_at_a_time(self.rota, self.done)
+
+    def play(self, runs: int, rng: "np.random.Generator") -> Floats:
+        """For each stage that is left, and each run: its start, its end, and whether it was on time."""
+        if self.in_turn:
+            rolls = np.array([sample_rolls(leg.roll.rolls, rng, runs) for leg in self.legs])
+            offsets, days, rolled = np.array([(e.offset, e.days, e.rolled) for e in self.legs]).T[:, :, None]
+            ends = np.cumsum(offsets + rolls * days, axis=0)
+            begins, rolls = np.vstack([np.zeros(runs), ends[:-1]]), rolls + rolled
+        else:
+            plays = simulate(self.job, self.phase, [self.rota], runs, rng, self.starts)
+            ends, rolls = plays.ends[self.left, 0], plays.rolls[self.left, 0]
+            begins = (plays.first_rolls[self.left, 0] - [[leg.days] for leg in self.legs]).clip(0)
+        return np.array([begins, ends, rolls <= [[max(1, leg.stage.minimum)] for leg in self.legs]])
+
+    def steady_days(self, ends: Floats) -> Floats:
+        """Each run's days for this phase, with as much of the luck taken out as is known exactly."""
+        if self.in_turn:
+            return np.full(ends.shape[1], sum(leg.mean for leg in self.legs))
+        if not self.settled[0] or any(leg.roll.can_sink for leg in self.legs):
+            return np.asarray(ends.max(axis=0))
+        return steadied(ends.max(axis=0), ends[0], self.legs[0].mean)
+
+
+def one_at_a_time(rota: Rota, done: Sequence[bool]) -> bool:
+    """Whether each stage that is not done waits until all those before it are."""
+    done = list(done)
+    for place in range(len(rota)):
+        later = (other for other in range(place + 1, len(rota)) if not done[other])
+        if not done[place] and any(rota[other][done_code(done[:other])] != WAITING for other in later):
+            return False
+        done[place] = True
+    return True
+
+
+def hopeless_stages(job: Job, state: State) -> dict[Stage, Shift]:
+    """Each stage that its whole staff would practically never finish, with their shift."""
+    return {
+        leg.stage: outlook.rota[place][-1]
+        for outlook in (_Outlook(job, phase, state) for phase in job.phases)
+        for place, leg in zip(outlook.left, outlook.legs, strict=True)
+        if leg.roll.hopeless
+    }
+
+
+def forecast(job: Job, state: State, seed: int = 0) -> Forecast:
+    """For a state with no `hopeless_stages`. Requirements are taken to be ticked off in time."""
+    outlooks = [outlook for phase in job.phases if (outlook := _Outlook(job, phase, state)).legs]
+    legs = [leg for outlook in outlooks for leg in outlook.legs]
+    if all(outlook.in_turn for outlook in outlooks) and (exact := _exact(legs)):
+        return exact
+    return _simulated(outlooks, legs, seed)
+
+
+def _exact(legs: Sequence[_Leg]) -> Forecast | None:
+    jobs = [(leg.roll.rolls, leg.days) for leg in legs]
+    if not (times := MixedTime.of(jobs, sum(leg.offset for leg in legs))):
+        return None
+    day, courses = 0.0, {}
+    for leg in legs:
+        courses[leg.stage] = Course(day, day + leg.mean, leg.mean, leg.on_time)
+        day += leg.mean
+    chance = math.prod(leg.roll.rolls.chance for leg in legs if leg.roll.can_sink)
+    return Forecast(day, None, None, times, math.prod(leg.on_time for leg in legs), chance, courses)
+
+
+def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int) -> Forecast:
+    rng = generator(seed)
+    rolls_a_run = sum(leg.roll.rolls.mean for each in outlooks if not each.in_turn for leg in each.legs)
+    most = max(_FIRST_RUNS, min(MAX_RUNS, int(MAX_SIMULATED_ROLLS / (1 + rolls_a_run))))
+    played = [np.empty((3, len(outlook.legs), 0)) for outlook in outlooks]
+    runs, wanted = 0, _FIRST_RUNS
+    while runs < wanted:
+        played = [
+            np.concatenate([before, outlook.play(wanted - runs, rng)], axis=2)
+            for outlook, before in zip(outlooks, played, strict=True)
+        ]
+        finished = np.isfinite(sum(each[1].max(axis=0) for each in played))
+        steady = Estimate.of(
+            sum(
+                outlook.steady_days(each[1][:, finished])
+                for outlook, each in zip(outlooks, played, strict=True)
+            )
+        )
+        runs = wanted
+        if steady.error > ERROR * steady.mean:
+            wanted = min(most, math.ceil(1.1 * steady.runs_for(ERROR) / finished.mean()))
+    days = np.zeros(runs)
+    for each in played:
+        each[:2] += days
+        days = each[1].max(axis=0)
+    begins, ends, on_time = np.concatenate(played, axis=1)
+    # The timeline is scaled to the steadied mean, so that its last stage ends when the project does.
+    scale = steady.mean / days[finished].mean() if steady.mean else 1
+    begins, ends = begins[:, finished] * scale, ends[:, finished] * scale
+    holds_up = np.diff(np.maximum.accumulate(ends).mean(axis=1), prepend=0)
+    rows = np.array([begins.mean(axis=1), ends.mean(axis=1), holds_up, on_time.mean(axis=1)]).T.tolist()
+    return Forecast(
+        mean=steady.mean,
+        error=steady.error,
+        runs=runs,
+        times=Estimate.of(days.round(9)),
+        on_time=float((on_time.all(axis=0) & finished).mean()),
+        chance=float(finished.mean()),
+        courses={leg.stage: Course(*row) for leg, row in zip(legs, rows, strict=True)},
+    )

@@ -1,0 +1,141 @@
+"""The answer to `stages plan`: who does what, and how long it takes."""
+
+import numpy as np
+
+from craftwise.dice.duration import Duration
+from craftwise.dice.odds import odds
+from craftwise.dice.progress_roll import PATIENCE
+from craftwise.model import Frozen
+from craftwise.report import counted
+from craftwise.stages.forecast import Forecast, forecast, hopeless_stages, tidy
+from craftwise.stages.job import Job, Shift, Stage, StagesSetup, Team, pool_of
+from craftwise.stages.referee import State, begin, outstanding
+from craftwise.stages.staffing import choose_staff
+
+_CURVE_POINTS = 40
+
+
+class StagePlan(Frozen):
+    stage: str
+    lead: str
+    helpers: tuple[str, ...]
+    dice: int
+    """With every helper who counts. `interval` (in days), `setback` and `rolls` take the same team."""
+    interval: float
+    difficulty: int
+    successes: int
+    minimum: int
+    setback: float
+    """The chance that one roll is a botch."""
+    rolls: Duration | None
+    """If nothing capped it; None if it would practically never end."""
+    on_time: float | None = None
+    """The chance that it is done with its minimum of rolls."""
+    start: float | None = None
+    end: float | None = None
+    holds_up: float | None = None
+    """The mean days for which it is the earliest stage that is not done."""
+
+
+class Plan(Frozen):
+    name: str
+    works: bool
+    reasons: tuple[str, ...] = ()
+    days: Duration | None = None
+    exact: bool = True
+    error: float | None = None
+    """In days: a simulated mean is within this of the true one, 19 times in 20."""
+    runs: int | None = None
+    seed: int | None = None
+    chance: float | None = None
+    """Of ever finishing, which is below 1 only where progress has no floor."""
+    on_time: float | None = None
+    """The chance that every stage is done with its minimum of rolls."""
+    deadline: float | None = None
+    by_deadline: float | None = None
+    bottleneck: str | None = None
+    staff: dict[str, tuple[str, ...]]
+    chosen: bool
+    """Whether the planner chose any of the staff."""
+    stages: tuple[StagePlan, ...]
+    curve: tuple[tuple[float, float], ...] = ()
+    """Days, and the chance of being finished by each."""
+    requirements: tuple[str, ...]
+    """Those still to be ticked off before Production."""
+    notes: tuple[str, ...]
+    house_rules: dict[str, object]
+
+
+def why_hopeless(job: Job, state: State, stage: Stage, shift: Shift) -> str:
+    """With the fewest dice that would do."""
+    track = state.tracks[stage.name]
+    # A roll breaks even at twice the difficulty, so only a stage that has sunk far below 0 needs many more.
+    pools = range(shift.dice + 1, 2 * stage.difficulty + 4)
+    enough = (d for d in pools if not job.progress_roll(stage, d, track.progress, track.rolls).hopeless)
+    needs = f", and needs {dice}" if (dice := next(enough, None)) else ""
+    return (
+        f"{stage.title} has less than an even chance of ending within {PATIENCE:,} rolls: it has "
+        f"{counted(shift.dice, 'die', 'dice')} against difficulty {stage.difficulty}{needs}."
+    )
+
+
+def _stage_plan(job: Job, stage: Stage, team: Team, ahead: Forecast | None) -> StagePlan:
+    shift = job.rota((stage,), (team,))[0][0]
+    roll = job.progress_roll(stage, shift.dice)
+    course = ahead.courses.get(stage) if ahead else None
+    lead, *helpers = job.people(team)
+    return StagePlan(
+        stage=stage.name,
+        lead=lead,
+        helpers=tuple(helpers),
+        dice=shift.dice,
+        interval=shift.days,
+        difficulty=stage.difficulty,
+        successes=stage.successes,
+        minimum=stage.minimum,
+        setback=odds(pool_of(shift.dice)).botch,
+        rolls=None if roll.hopeless else roll.rolls.duration(),
+        **(course._asdict() if course else {}),
+    )
+
+
+def plan(setup: StagesSetup, seed: int = 0) -> Plan:
+    """`seed` is for the simulation, if one is needed. It does not change which staff is chosen."""
+    job = Job(setup)
+    teams = choose_staff(job)
+    state = begin(job, teams)
+    reasons = tuple(why_hopeless(job, state, *each) for each in hopeless_stages(job, state).items())
+    ahead = None if reasons else forecast(job, state, seed)
+    deadline = setup.project.project.deadline
+    answer = Plan(
+        name=job.name,
+        works=not reasons,
+        reasons=reasons,
+        deadline=deadline,
+        staff={name: track.staff for name, track in state.tracks.items()},
+        chosen=not all(job.given.values()),
+        stages=tuple(_stage_plan(job, *each, ahead) for each in zip(job.stages, teams, strict=True)),
+        requirements=tuple(outstanding(job, state)),
+        notes=tuple(job.unused_helpers(teams)),
+        house_rules=job.rules.changed(),
+    )
+    if not ahead:
+        return answer
+    days = np.linspace(ahead.times.quantile(0.005), ahead.times.quantile(0.995), _CURVE_POINTS)
+    step = min(stage.interval for stage in answer.stages)
+    figures = {
+        "days": ahead.duration(),
+        "exact": ahead.error is None,
+        "error": ahead.error,
+        "runs": ahead.runs,
+        "seed": None if ahead.error is None else seed,
+        "chance": float(ahead.chance),
+        "on_time": ahead.on_time,
+        "by_deadline": ahead.times.by(deadline) if deadline else None,
+        "bottleneck": max(ahead.courses, key=lambda stage: ahead.courses[stage].holds_up).name,
+        "curve": tuple(
+            (day, ahead.times.by(day))
+            for day in map(tidy, np.unique(np.ceil(days / step - 1e-6) * step).tolist())
+        ),
+    }
+    return answer.model_copy(update=figures)

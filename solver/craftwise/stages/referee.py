@@ -1,0 +1,160 @@
+"""The referee: whose roll comes next, and what the dice do to a stage."""
+
+import math
+
+from craftwise.dice.pools import Roll
+from craftwise.game import Event
+from craftwise.model import Frozen
+from craftwise.report import counted, listed
+from craftwise.stages.job import SAME_MOMENT, Job, Phase, Stage, Teams, done_code
+
+
+class Track(Frozen):
+    """How far one stage has come."""
+
+    staff: tuple[str, ...]
+    progress: int = 0
+    rolls: int = 0
+    setbacks: int = 0
+    at_work: tuple[str, ...] = ()
+    """Those who were free when the present interval began."""
+    due: float | None = None
+    """The day on which the present interval ends; None while the stage waits, and once it is done."""
+
+
+class State(Frozen):
+    tracks: dict[str, Track]
+    day: float = 0
+    ticked: tuple[str, ...] = ()
+
+
+def begin(job: Job, teams: Teams) -> State:
+    tracks = {
+        stage.name: Track(staff=job.people(team)) for stage, team in zip(job.stages, teams, strict=True)
+    }
+    return _to_next_roll(job, State(tracks=tracks, ticked=job.have))
+
+
+def is_done(stage: Stage, state: State) -> bool:
+    track = state.tracks[stage.name]
+    return stage.is_done(track.progress, track.rolls)
+
+
+def teams_of(job: Job, phase: Phase, state: State) -> Teams:
+    return tuple(job.team(state.tracks[stage.name].staff) for stage in phase)
+
+
+def outstanding(job: Job, state: State) -> list[str]:
+    return [each for each in job.requirements if each not in state.ticked]
+
+
+def _open_phase(job: Job, state: State) -> Phase:
+    design, production = job.phases
+    if not all(is_done(stage, state) for stage in design):
+        return design
+    return () if outstanding(job, state) else production
+
+
+def days_to_roll(state: State, stage: Stage) -> float:
+    if (due := state.tracks[stage.name].due) is None:
+        return math.inf
+    return 0 if due <= state.day * SAME_MOMENT else due - state.day
+
+
+def next_to_roll(job: Job, state: State) -> Stage | None:
+    """The stage whose interval ends first; at the same moment, the earlier stage."""
+    dues = {stage: due for stage in job.stages if (due := state.tracks[stage.name].due) is not None}
+    return next((stage for stage, due in dues.items() if due <= min(dues.values()) * SAME_MOMENT), None)
+
+
+def cap(job: Job, state: State, stage: Stage) -> tuple[Stage, int] | None:
+    """The stage before this one in its phase, and its progress, for as long as it is not done."""
+    before = job.stages[job.stages.index(stage) - 1]
+    if any(stage is phase[0] for phase in job.phases) or is_done(before, state):
+        return None
+    return before, state.tracks[before.name].progress
+
+
+def _with(state: State, stage: Stage, **changes: object) -> State:
+    track = state.tracks[stage.name].model_copy(update=changes)
+    return state.model_copy(update={"tracks": state.tracks | {stage.name: track}})
+
+
+def _to_next_roll(job: Job, state: State) -> State:
+    """Start an interval for each stage that is free to, and pass over the rolls that are skipped."""
+    phase = _open_phase(job, state)
+    done = [is_done(stage, state) for stage in phase]
+    rows = job.at_work(phase, teams_of(job, phase, state))
+    workers = {stage: rows[place][done_code(done[:place])] for place, stage in enumerate(phase)}
+
+    def started(state: State, stage: Stage, day: float) -> State:
+        days = job.shift(stage, workers[stage]).days
+        return _with(state, stage, at_work=job.people(workers[stage]), due=day + days)
+
+    while True:
+        for stage, finished in zip(phase, done, strict=True):
+            if days_to_roll(state, stage) == 0:
+                # Its roll may yet free someone for the stages after it.
+                break
+            if not finished and workers[stage] and state.tracks[stage.name].due is None:
+                state = started(state, stage, state.day)
+        due = next_to_roll(job, state)
+        if not due or not (ceiling := cap(job, state, due)) or state.tracks[due.name].progress < ceiling[1]:
+            return state
+        state = started(state, due, state.tracks[due.name].due or 0)
+
+
+def make_roll(job: Job, state: State, stage: Stage, roll: Roll) -> tuple[State, list[Event]]:
+    """Apply the roll of `stage`, which is `next_to_roll`."""
+    track = state.tracks[stage.name]
+    net = roll.successes - stage.difficulty
+    progress, remark = track.progress + net, ""
+    if progress < 0 and job.rules.progress_floor:
+        progress, remark = 0, " Progress does not fall below 0."
+    if (ceiling := cap(job, state, stage)) and progress > ceiling[1]:
+        progress, remark = ceiling[1], f" It cannot pass {ceiling[0].title}; the rest is lost."
+    after = _with(
+        state.model_copy(update={"day": track.due}),
+        stage,
+        progress=progress,
+        rolls=track.rolls + 1,
+        setbacks=track.setbacks + roll.botch,
+        at_work=(),
+        due=None,
+    )
+    text = f"{stage.title}: {net:+}, now {progress} of {stage.successes}.{remark}"
+    events = [Event(text=text, tone="warn" if net < 0 else "plain")]
+    if roll.botch:
+        events.append(Event(text=f"A botch: {stage.title} suffers a setback of the GM's choice.", tone="bad"))
+    return _to_next_roll(job, after), events + _milestones(job, after, stage)
+
+
+def _milestones(job: Job, state: State, stage: Stage) -> list[Event]:
+    track = state.tracks[stage.name]
+    late = track.rolls - max(1, stage.minimum)
+    if not is_done(stage, state):
+        if track.progress >= stage.successes:
+            more = counted(-late, "more roll")
+            return [Event(text=f"{stage.title} has its successes, and must hold them for {more}.")]
+        return (
+            [Event(text=f"{stage.title} is delayed.", tone="warn")] if late == 0 < stage.minimum - 1 else []
+        )
+    when = f"after {counted(track.rolls, 'roll')}" if late else "on time"
+    events = [Event(text=f"{stage.title} is done, {when}.", tone="good")]
+    if stage in job.phases[0] and _open_phase(job, state) is not job.phases[0]:
+        needs = f" Production waits for: {listed(needed)}." if (needed := outstanding(job, state)) else ""
+        events.append(Event(text=f"The design phase is done.{needs}", tone="good"))
+    return events + _finish(job, state)
+
+
+def is_finished(job: Job, state: State) -> bool:
+    return not outstanding(job, state) and all(is_done(stage, state) for stage in job.stages)
+
+
+def _finish(job: Job, state: State) -> list[Event]:
+    return [Event(text=f"{job.name} is finished.", tone="good")] if is_finished(job, state) else []
+
+
+def tick_off(job: Job, state: State, requirement: str) -> tuple[State, list[Event]]:
+    state = state.model_copy(update={"ticked": (*state.ticked, requirement)})
+    return _to_next_roll(job, state), [Event(text=f"Ticked off: {requirement}."), *_finish(job, state)]

@@ -1,0 +1,255 @@
+"""Choosing leads and helpers. The phases share no moment, so each is staffed by itself.
+
+A rough model that ignores luck explores staffs one change at a time. Its favourites then race in
+simulation against the two plain plans, and the winners' neighbours race until none is better.
+"""
+
+import heapq
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from craftwise import progress
+from craftwise.dice.simulate import generator
+from craftwise.stages.forecast import one_at_a_time
+from craftwise.stages.job import WAITING, Job, Phase, Rota, Shift, Stage, Team, Teams, done_code
+from craftwise.stages.simulation import simulate, steadied
+
+_LEADS = 5
+"""How many of a stage's best leads are tried."""
+_EXPLORED = 6_000
+_RACED = 240
+_ROLLS_A_HEAT = 800_000
+_RACES = 3
+
+
+def choose_staff(job: Job) -> Teams:
+    """A team for each stage. Those that the project gives are kept."""
+    return tuple(team for phase in job.phases for team in _Search(job, phase).best())
+
+
+def together(job: Job) -> Teams:
+    """Each stage's strongest team, whatever that makes the others wait for."""
+    return tuple(_full_teams(job, stage)[0] for stage in job.stages)
+
+
+def _rough_days(job: Job, stage: Stage, shift: Shift) -> float:
+    return math.inf if shift == WAITING else job.progress_roll(stage, shift.dice).rough_rolls * shift.days
+
+
+def _full_teams(job: Job, stage: Stage) -> list[Team]:
+    """Each possible lead with all the helpers that they may have, the fastest team first."""
+    if given := job.given[stage]:
+        return [given]
+    able = [place for place, person in enumerate(job.crew) if stage.can_help(person)]
+    able.sort(key=lambda place: -job.crew[place].craftsman_needs_no_tools)
+    teams = [
+        (lead, *[each for each in able if each != lead][: job.most_helpers(stage, lead)])
+        for lead in range(len(job.crew))
+    ]
+    teams.sort(key=lambda team: (-job.shift(stage, team).dice, job.shift(stage, team).days))
+    # Only a team that is faster than every stronger one can be the best. The exact means decide.
+    days, quickest = {}, math.inf
+    for team in teams:
+        shift = job.shift(stage, team)
+        if shift.days < quickest:
+            quickest, roll = shift.days, job.progress_roll(stage, shift.dice)
+            days[team] = math.inf if roll.hopeless or roll.can_sink else roll.rolls.mean * shift.days
+    best = min(days, key=days.__getitem__)
+    return sorted(teams, key=lambda team: (team != best, _rough_days(job, stage, job.shift(stage, team))))
+
+
+class _Search:
+    def __init__(self, job: Job, phase: Phase) -> None:
+        self.job, self.phase = job, phase
+        self.rng = generator()
+        self.full = [_full_teams(job, stage) for stage in phase]
+        self.leads = [self._leads(stage, full) for stage, full in zip(phase, self.full, strict=True)]
+        self.rotas: dict[Teams, Rota] = {}
+        self.staffs: dict[Rota, Teams] = {}
+        """The smallest staff found for each rota."""
+        self.rough: dict[Rota, float] = {}
+
+    def _leads(self, stage: Stage, full: Sequence[Team]) -> list[int]:
+        """The best leads with all their helpers, and the best with none."""
+        job = self.job
+        alone = sorted(
+            (team[:1] for team in full),
+            key=lambda team: (_rough_days(job, stage, job.shift(stage, team)), -job.shift(stage, team).dice),
+        )
+        return list(dict.fromkeys(team[0] for team in [*alone[:_LEADS], *full[:_LEADS]]))
+
+    def best(self) -> Teams:
+        strongest = tuple(full[0] for full in self.full)
+        plain = self._try(strongest)
+        rolls = [self.job.progress_roll(s, row[-1].dice) for s, row in zip(self.phase, plain, strict=True)]
+        if all(self.job.given[s] for s in self.phase) or any(r.hopeless or r.can_sink for r in rolls):
+            return strongest
+        # No staff that the rough model finds this much slower is worth simulating.
+        limit = 1.25 * sum(roll.rolls.mean * row[-1].days for roll, row in zip(rolls, plain, strict=True))
+        alone = [
+            [self.job.given[stage]] if self.job.given[stage] else [(lead,) for lead in leads[:_LEADS]]
+            for stage, leads in zip(self.phase, self.leads, strict=True)
+        ]
+        lone_leads = self._promising({self._try(teams): None for teams in product(*alone)}, limit, 12)
+        for teams in product(*(full[:3] for full in self.full)):
+            self._try(teams)
+        self._explore()
+        length = sum(roll.rolls.mean for roll in rolls)
+        places = int(min(_RACED, max(8, _ROLLS_A_HEAT / (32 * length))))
+        field = [plain, *lone_leads, *self._promising(self.rough, limit, places)]
+        raced: set[Rota] = set()
+        for _ in range(_RACES):
+            raced.update(field)
+            means = self._race(list(dict.fromkeys(field)), length)
+            winners = list(means)[:3]
+            near = [self._try(teams) for rota in winners for teams in self._neighbours(self.staffs[rota])]
+            fresh = self._promising(near, 1.03 * means[winners[0]], places // 2, winners)
+            if not (fresh := [rota for rota in fresh if rota not in raced]):
+                break
+            field = [*winners, *fresh]
+        return self.staffs[winners[0]]
+
+    def _try(self, teams: Teams) -> Rota:
+        if teams not in self.rotas:
+            rota = self.rotas[teams] = self.job.rota(self.phase, teams)
+            if rota not in self.rough:
+                self.rough[rota], self.staffs[rota] = self._rough_end(rota), teams
+            elif sum(map(len, teams)) < sum(map(len, self.staffs[rota])):
+                self.staffs[rota] = teams
+        return self.rotas[teams]
+
+    def _rough_end(self, rota: Rota) -> float:
+        """The days if each stage ran at a steady pace, never ahead of the one before, and ended after it."""
+        shares, day = [0.0] * len(rota), 0.0
+        for first, stage in enumerate(self.phase):
+            last = rota[first][-1]
+            days = (1 - shares[first]) * _rough_days(self.job, stage, last)
+            if days == math.inf:
+                return days
+            shares[first] = 1
+            for place in range(first + 1, len(rota)):
+                later, before = self.phase[place], self.phase[place - 1]
+                pace = _rough_days(self.job, later, rota[place][done_code([True] * first)])
+                most = min(1, shares[place - 1] * (before.successes or 1e9) / max(1, later.successes))
+                gained = days / pace if pace else 1
+                # Luck makes a stage trail the one before it: a twentieth of the way, and half a roll.
+                trail = 0.05 + 0.5 * rota[place][-1].days / (
+                    _rough_days(self.job, later, rota[place][-1]) or 1
+                )
+                shares[place] = max(shares[place], min(shares[place] + gained, most - trail))
+            day += days
+        return day
+
+    def _explore(self) -> None:
+        queue = [(self.rough[rota], teams) for teams, rota in self.rotas.items()]
+        heapq.heapify(queue)
+        expanded: dict[Rota, int] = {}
+        while queue and len(self.rotas) < _EXPLORED:
+            progress.tick("Choosing the staff")
+            teams = heapq.heappop(queue)[1]
+            rota = self.rotas[teams]
+            expanded[rota] = expanded.get(rota, 0) + 1
+            if expanded[rota] <= 2:
+                for other in self._neighbours(teams):
+                    if other not in self.rotas:
+                        heapq.heappush(queue, (self.rough[self._try(other)], other))
+
+    def _neighbours(self, teams: Teams) -> Iterator[Teams]:
+        """One person helps on other stages than now, or takes over a stage, or two people trade places."""
+        job, free = self.job, [not self.job.given[stage] for stage in self.phase]
+        kinds = {}
+        for person, traits in enumerate(job.crew):
+            roles = tuple(person in team and 1 + (person == team[0]) for team in teams)
+            skills = tuple(stage.can_help(traits) for stage in self.phase)
+            kinds[roles, skills, traits.craftsman_needs_no_tools] = person
+        for person in kinds.values():
+            choices = [
+                self._with_or_without(stage, team, person) if is_free else [team]
+                for stage, team, is_free in zip(self.phase, teams, free, strict=True)
+            ]
+            yield from product(*choices)
+        for place, stage in enumerate(self.phase):
+            for lead in self.leads[place] if free[place] else ():
+                old, *helpers = teams[place]
+                yield (*teams[:place], self._legal(stage, (lead, *helpers, old)), *teams[place + 1 :])
+                trade = {old: lead, lead: old}
+                yield tuple(
+                    self._legal(each, tuple(trade.get(p, p) for p in team)) if is_free else team
+                    for each, team, is_free in zip(self.phase, teams, free, strict=True)
+                )
+
+    def _with_or_without(self, stage: Stage, team: Team, person: int) -> list[Team]:
+        lead, *helpers = team
+        most = self.job.most_helpers(stage, lead)
+        if person in helpers:
+            return [team, tuple(each for each in team if each != person)]
+        if person == lead or not most or not stage.can_help(self.job.crew[person]):
+            return [team]
+        leaving = [None] if len(helpers) < most else helpers[:6]
+        return [team, *((lead, *sorted({*helpers, person}.difference([out]))) for out in leaving)]
+
+    def _legal(self, stage: Stage, team: Team) -> Team:
+        able = dict.fromkeys(p for p in team if p != team[0] and stage.can_help(self.job.crew[p]))
+        return (team[0], *sorted(list(able)[: self.job.most_helpers(stage, team[0])]))
+
+    def _promising(
+        self, rotas: Iterable[Rota], limit: float, count: int, rivals: Sequence[Rota] = ()
+    ) -> list[Rota]:
+        """The roughly fastest, without any that another matches in every interval and in every pool."""
+        quick = [rota for rota in dict.fromkeys(rotas) if self.rough[rota] <= limit and self._works(rota)]
+        quick.sort(key=self.rough.__getitem__)
+        pools: dict[tuple[float, ...], dict[Rota, list[int]]] = {}
+        for rota in [*rivals, *quick[: 6 * count]]:
+            shifts = [shift for row in rota for shift in row]
+            pools.setdefault(tuple(each.days for each in shifts), {})[rota] = [each.dice for each in shifts]
+        unbeaten = set()
+        for group in pools.values():
+            dice = np.array(list(group.values()), np.int16)
+            matched = (dice[:, None] <= dice).all(axis=2).sum(axis=1)
+            unbeaten |= {rota for rota, matches in zip(group, matched, strict=True) if matches == 1}
+        return [rota for rota in quick if rota in unbeaten][:count]
+
+    def _works(self, rota: Rota) -> bool:
+        return not any(
+            self.job.progress_roll(stage, row[-1].dice).hopeless
+            for stage, row in zip(self.phase, rota, strict=True)
+        )
+
+    def _race(self, field: list[Rota], length: float) -> dict[Rota, float]:
+        """The mean days of the last rotas left in, the fastest first. Each heat drops the slower ones."""
+        sums = np.zeros((3, len(field)))
+        for heat in range(8):
+            runs = int(min(6_000, max(32, _ROLLS_A_HEAT / (length * len(field)))))
+            sums += self._heat(field, runs)
+            count, means = sums[0], sums[1] / sums[0]
+            errors = np.sqrt((sums[2] / count - means**2).clip(0) / count)
+            order = np.argsort(means, kind="stable")
+            standings = {field[place]: float(means[place]) for place in order}
+            best = order[0]
+            order = order[(means - 2.5 * np.hypot(errors, errors[best]))[order] <= means[best]]
+            if len(order) == 1 or errors[order].max() <= 0.0012 * means[best]:
+                break
+            order = order[: max(4, len(field) // 2 if heat else len(field) * 2 // 3)]
+            field, sums = [field[place] for place in order], sums[:, order]
+        return standings
+
+    def _heat(self, field: Sequence[Rota], runs: int) -> np.ndarray:
+        """For each rota: the runs, the sum of their days and the sum of their squares."""
+        days = np.empty((len(field), runs))
+        overlapping = []
+        for place, rota in enumerate(field):
+            if one_at_a_time(rota, [False] * len(rota)):
+                days[place] = sum(self._alone(s, row[-1]) for s, row in zip(self.phase, rota, strict=True))
+            else:
+                overlapping.append(place)
+        if rotas := [field[place] for place in overlapping]:
+            ends = simulate(self.job, self.phase, rotas, runs, self.rng).ends
+            known = np.array([[self._alone(self.phase[0], rota[0][0])] for rota in rotas])
+            days[overlapping] = steadied(ends.max(axis=0), ends[0], known)
+        return np.array([np.full(len(field), runs), days.sum(axis=1), np.square(days).sum(axis=1)])
+
+    def _alone(self, stage: Stage, shift: Shift) -> float:
+        return self.job.progress_roll(stage, shift.dice).rolls.mean * shift.days
