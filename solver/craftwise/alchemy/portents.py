@@ -1,5 +1,6 @@
 """The thirteen categories: which dice allow each, and what it does."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -78,6 +79,13 @@ def hand(dice: Sequence[int]) -> Hand:
         typed = ",".join(map(str, dice))
         raise BadInput(f"a portent is three dice from 1 to 6, or four with incense, not {typed}")
     return tuple(sorted(dice))
+
+
+def read_portent(typed: str) -> Hand:
+    """Dice as players type them: "4,5,6", "4 5 6" or "456"."""
+    if not re.fullmatch(r"[\[(\s]*([0-9][\s,;/-]*)+[\])\s]*", typed):
+        raise BadInput(f'a portent is written as its dice, such as 4,5,6, not "{typed}"')
+    return hand([int(die) for die in re.findall("[0-9]", typed)])
 
 
 @cache

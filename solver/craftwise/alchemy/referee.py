@@ -1,12 +1,12 @@
 """The referee: applies the rules to one craft. It knows no solver, and every solver answers to it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.items import Book, Cost, as_cost
 from craftwise.alchemy.portents import NO_HELP, Effect, Portent
 from craftwise.errors import Refused
 from craftwise.model import Frozen
@@ -14,6 +14,14 @@ from craftwise.model import Frozen
 
 class Foul(Refused):
     """A craft that the rules do not allow."""
+
+
+class Short(Foul):
+    """A craft that is in order, but for how much of each element it is `short`."""
+
+    def __init__(self, book: Book, short: Sequence[int]) -> None:
+        super().__init__(f"{book.in_words(short)} short")
+        self.short = tuple(short)
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,10 @@ class Move:
     portent: Portent | None = None
     kept: str | None = None
     """The material of which a portent that keeps one piece keeps one."""
+
+    @property
+    def used(self) -> Counter[str]:
+        return _by_material((material, count) for (material, _), count in self.pieces.items())
 
 
 class Piece(Frozen):
@@ -66,6 +78,18 @@ class Craft(Frozen):
     consumed: dict[str, int]
     cost: Cost
 
+    @property
+    def used(self) -> Counter[str]:
+        """The pieces that must be in hand, whether they are consumed or kept."""
+        return _by_material((piece.material, piece.count) for piece in self.pieces)
+
+
+def _by_material(pieces: Iterable[tuple[str, int]]) -> Counter[str]:
+    used: Counter[str] = Counter()
+    for material, count in pieces:
+        used[material] += count
+    return +used
+
 
 def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> Craft:
     """The craft that `move` comes to, or `Foul`. `held` is what is in hand, if not the bench's stock."""
@@ -76,13 +100,12 @@ def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> 
         ((material, element, count) for (material, element), count in move.pieces.items() if count),
         key=lambda piece: (-1 if piece[1] is None else piece[1], piece[0]),
     )
-    used: Counter[str] = Counter()
+    used = move.used
     placed, given, largest = [0] * 5, [0] * 5, [("", 0)] * 5
     for material, element, count in pieces:
         values = book.items[material].values
         if count < 0 or (any(values) if element is None else not values[element]):
             raise Foul(f"{material} must count for one of its own elements")
-        used[material] += count
         if element is not None:
             placed[element] += count
             given[element] += count * values[element]
@@ -103,7 +126,7 @@ def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> 
     bonus, doubled = _portents_part(effect, lacking, given, [value for _, value in largest])
     short = [max(0, lack - own - extra) for lack, own, extra in zip(lacking, given, bonus, strict=True)]
     if any(short):
-        raise Foul(f"{book.in_words(short)} short")
+        raise Short(book, short)
 
     consumed = Counter() if effect.keeps_all else used - Counter([move.kept] if move.kept else [])
     first = {material: element for material, element, _ in reversed(pieces)}

@@ -13,7 +13,8 @@ from craftwise.errors import BadInput, Refused
 
 # Each module has a `typer.Typer` called `app`: unnamed for top-level commands, named for a group.
 MODULES = {
-    "alchemy": ("can", "solve", "odds", "check"),
+    "alchemy": ("can", "solve", "odds"),
+    "check": ("check",),
     "plan": ("plan",),
     "campaign": ("new", "update", "crafter", "learn", "log", "undo"),
     "stock": ("stock",),

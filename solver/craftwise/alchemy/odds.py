@@ -1,0 +1,109 @@
+"""`odds`: the chance that one formula works, roll by roll and ritual by ritual."""
+
+from fractions import Fraction
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.chances import RollCosts, chance_and_cost
+from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.referee import referee
+from craftwise.alchemy.search.asks import Ask
+from craftwise.alchemy.search.moves import best_moves, best_of, deadline_in
+from craftwise.alchemy.search.tables import NEVER
+from craftwise.dice.sixes import hands
+from craftwise.model import Frozen
+from craftwise.optimise import TIME_LIMIT
+
+
+class Ritual(Frozen):
+    """A fresh portent's chance under one choice of rituals, with best play."""
+
+    incense: bool
+    full_moon: bool
+    odds: float
+    fraction: str
+    expected_cost: float | None
+
+
+class RollResult(Frozen):
+    dice: tuple[int, ...]
+    throws: int
+    """How many of the 216 throws give these dice."""
+    category: str | None
+    cost: Cost | None
+
+
+class OddsAnswer(Frozen):
+    formula: str
+    odds: float
+    expected_cost: float | None
+    cost: Cost | None
+    """With no portent's help."""
+    saved: tuple[int, ...] | None
+    """The dice that wait for this formula. They decide `odds` and `expected_cost`, and no ritual helps."""
+    incense: bool
+    full_moon: bool
+    proven: bool
+    """If not, the time ran out, and the odds are at least these."""
+    rituals: tuple[Ritual, ...]
+    rolls: tuple[RollResult, ...]
+    house_rules: dict[str, object]
+
+
+def odds(
+    bench: Bench,
+    formula: str,
+    *,
+    incense: bool = False,
+    full_moon: bool = False,
+    time_limit: float = TIME_LIMIT,
+) -> OddsAnswer:
+    deadline = deadline_in(time_limit)
+    name = bench.formula_named(formula)
+    ask = Ask.of(bench.formulas[name])
+    costs = RollCosts.of(bench, [ask], deadline)
+    rituals = {}
+    for moon in (False, True):
+        for burnt in (False, True):
+            scores, throws = costs.fresh(bench, burnt, moon)
+            chance, cost = chance_and_cost(complex(scores[0]), throws)
+            fraction = str(Fraction(round(scores[0].real), throws))
+            rituals[burnt, moon] = Ritual(
+                incense=burnt, full_moon=moon, odds=chance, fraction=fraction, expected_cost=cost
+            )
+    chance, cost = rituals[incense, full_moon].odds, rituals[incense, full_moon].expected_cost
+    if saved := bench.saved.get(name):
+        chance, cost = chance_and_cost(costs.under(0, saved))
+    return OddsAnswer(
+        formula=name,
+        odds=chance,
+        expected_cost=cost,
+        cost=as_cost(int(costs.unaided[0])) if costs.unaided[0] < NEVER else None,
+        saved=saved,
+        incense=incense,
+        full_moon=full_moon,
+        proven=bool(costs.proven[0]),
+        rituals=tuple(rituals.values()),
+        rolls=_rolls(bench, name, ask, deadline),
+        house_rules=bench.house_rules.changed(),
+    )
+
+
+def _rolls(bench: Bench, formula: str, ask: Ask, deadline: float) -> tuple[RollResult, ...]:
+    allowed = {dice: [each for each in bench.portents(dice) if not each.soulbound] for dice in hands(3)}
+    distinct = list({each.effect: each for portents in allowed.values() for each in portents}.values())
+    (found,) = best_moves(bench, [(formula, ask)], distinct, bench.usable, deadline)
+    by_effect = {portent.effect: each for portent, each in zip(distinct, found, strict=True)}
+    crafts = {each.move.portent: referee(bench, each.move) for each in found if each.move}
+    rolls = []
+    for dice, throws in hands(3).items():
+        move = best_of([by_effect[portent.effect] for portent in allowed[dice]]).move
+        craft = crafts[move.portent] if move else None
+        rolls.append(
+            RollResult(
+                dice=dice,
+                throws=throws,
+                category=craft.category if craft else None,
+                cost=craft.cost if craft else None,
+            )
+        )
+    return tuple(rolls)

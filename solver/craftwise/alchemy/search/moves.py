@@ -1,0 +1,149 @@
+"""From the bench to the search and back: costs and tie-breaks become weights, and placements become moves."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from math import gcd
+from typing import NamedTuple
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.portents import NO_HELP, Effect, Portent
+from craftwise.alchemy.referee import Move
+from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
+from craftwise.alchemy.search.engine import Search
+from craftwise.optimise import TIME_LIMIT
+
+_ROOM_FOR_TIES = 1 << 44
+
+
+class Found(NamedTuple):
+    """No move and not proven means that the time ran out, not that there is none."""
+
+    move: Move | None
+    proven: bool
+    cost: int = 0
+    """In ticks, as is `bound`."""
+    bound: int = 0
+
+    @property
+    def works(self) -> bool | None:
+        return True if self.move else False if self.proven else None
+
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        """Ties go to fewer pieces; `min` then takes the category that is higher in the table."""
+        return self.move is None, self.cost, sum(self.move.pieces.values()) if self.move else 0
+
+
+def deadline_in(seconds: float) -> float:
+    return time.monotonic() + seconds
+
+
+def effect_of(portent: Portent | None) -> Effect:
+    return portent.effect if portent else NO_HELP
+
+
+def costed_shelf(bench: Bench, held: Mapping[str, int]) -> tuple[Shelf, int]:
+    """A shelf whose weights are costs alone, and the ticks that a weight of 1 stands for."""
+    items, costs = bench.book.items, bench.book.costs
+    unit = gcd(*(costs[name] for name in held)) or 1
+    return Shelf(
+        Lot(costs[name] // unit, name, count, items[name].values) for name, count in held.items()
+    ), unit
+
+
+def weightless_shelf(bench: Bench, held: Mapping[str, int]) -> Shelf:
+    """For asking only whether something can be done."""
+    return Shelf(Lot(0, name, count, bench.book.items[name].values) for name, count in held.items())
+
+
+def _ranked_shelf(bench: Bench, held: Mapping[str, int], slots: int, free: bool) -> tuple[Shelf, int, int]:
+    """A shelf that weighs cost, then pieces, then borrowing; and a cost as both weight and ticks."""
+    costed, unit = costed_shelf(bench, held)
+    borrows = any(bench.usable[name] - bench.own[name] > 0 for name in held)
+    dearest = costed.lots[-1].weight if costed.lots else 0
+    piece = slots + 1 if borrows and dearest * (slots + 1) ** 2 < _ROOM_FOR_TIES else 1
+    cost = piece * (slots + 1)
+    lots = []
+    for lot in costed.lots:
+        weight = (0 if free else lot.weight * cost) + piece
+        own = min(lot.pieces, bench.own[lot.material]) if piece > 1 else lot.pieces
+        lots += [
+            Lot(weight, lot.material, own, lot.values),
+            Lot(weight + 1, lot.material, lot.pieces - own, lot.values),
+        ]
+    return Shelf(lots, kept_weight=piece), cost, unit
+
+
+def move_of(bench: Bench, formula: str, portent: Portent | None, shelf: Shelf, placement: Placement) -> Move:
+    pieces: Counter[tuple[str, int | None]] = Counter()
+    for (lot, element), count in placement.items():
+        pieces[shelf.lots[lot].material, element] += count
+    dearest = max(sorted(name for name, _ in pieces), key=bench.book.costs.__getitem__, default=None)
+    return Move(formula, dict(pieces), portent, dearest if effect_of(portent).keeps_piece else None)
+
+
+def best_moves(
+    bench: Bench,
+    asks: Sequence[tuple[str, Ask]],
+    portents: Sequence[Portent | None],
+    held: Mapping[str, int],
+    deadline: float,
+) -> list[list[Found]]:
+    """For each formula and ask, the best move under each portent."""
+    if not asks:
+        return []
+    found: list[dict[int, Found]] = [{} for _ in asks]
+    for free in (False, True):
+        some = [(place, each) for place, each in enumerate(portents) if effect_of(each).keeps_all == free]
+        if not some:
+            continue
+        groups = tuple((effect_of(portent),) for _, portent in some)
+        capacity = max(ask.capacity + ask.extra_slots for _, ask in asks)
+        slots = max(effect.slots(capacity) for (effect,) in groups) + sum(bench.feats.slots)
+        shelf, cost, unit = _ranked_shelf(bench, held, slots, free)
+        search = Search(shelf, bench.feats, [ask for _, ask in asks], groups, deadline)
+        for number, (formula, _) in enumerate(asks):
+            for group, (place, portent) in enumerate(some):
+                weight, bound = int(search.weight[number, group]), int(search.bound[number, group])
+                placed = search.placement(number, group)
+                move = None if placed is None else move_of(bench, formula, portent, shelf, placed)
+                found[number][place] = Found(
+                    move, bound == weight, weight // cost * unit, bound // cost * unit
+                )
+    return [[each[place] for place in range(len(portents))] for each in found]
+
+
+def best_of(options: Sequence[Found]) -> Found:
+    """The best of one ask's moves. It is proven if no option that was cut short could beat it."""
+    best = min(options, key=lambda each: each.rank)
+    bound = min(each.bound for each in options)
+    proven = all(each.proven or (best.move is not None and each.bound > best.cost) for each in options)
+    return best._replace(proven=proven, bound=bound)
+
+
+def best_move(
+    bench: Bench,
+    formula: str,
+    portents: Sequence[Portent | None],
+    held: Mapping[str, int] | None = None,
+    time_limit: float = TIME_LIMIT,
+) -> Found:
+    """The best move under any of `portents`, which are in the table's order; None is no portent at all."""
+    asks = [(formula, Ask.of(bench.book.formulas[formula]))]
+    held = bench.usable if held is None else held
+    return best_of(best_moves(bench, asks, portents, held, deadline_in(time_limit))[0])
+
+
+def cheapest_moves(
+    bench: Bench,
+    formulas: Iterable[str],
+    held: Mapping[str, int] | None = None,
+    time_limit: float = TIME_LIMIT,
+) -> dict[str, Found]:
+    """The best move for each formula with no portent's help."""
+    asks = [(name, Ask.of(bench.book.formulas[name])) for name in formulas]
+    found = best_moves(bench, asks, [None], bench.usable if held is None else held, deadline_in(time_limit))
+    return {name: only for (name, _), (only,) in zip(asks, found, strict=True)}

@@ -1,0 +1,67 @@
+"""The cheapest known materials to get, so that one craft works."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.portents import Portent
+from craftwise.alchemy.referee import referee
+from craftwise.alchemy.search.asks import Ask, Lot, Shelf
+from craftwise.alchemy.search.engine import Search
+from craftwise.alchemy.search.moves import costed_shelf, effect_of, move_of
+from craftwise.model import Frozen
+
+
+class Purchase(Frozen):
+    material: str
+    count: int
+    cost: Cost
+    """Of them all."""
+
+
+class ShoppingList(Frozen):
+    buy: tuple[Purchase, ...]
+    cost: Cost
+    category: str | None
+    """Under which the craft then works; None if it needs no portent."""
+    proven: bool
+
+
+def shopping_list(
+    bench: Bench,
+    formula: str,
+    ask: Ask,
+    portents: Sequence[Portent | None],
+    held: Mapping[str, int],
+    deadline: float,
+) -> ShoppingList | None:
+    """None if no known materials would do. What is held weighs nothing; a piece bought weighs its cost."""
+    book, core = bench.book, bench.book.formulas[formula].core
+    # A piece that the portent keeps must still be bought.
+    groups = tuple((replace(effect_of(portent), keeps_piece=False),) for portent in portents)
+    slots = max(effect.slots(ask.capacity) for (effect,) in groups) + sum(bench.feats.slots)
+    known = [
+        name for name, item in book.items.items() if name == core or (any(item.values) and name != formula)
+    ]
+    for_sale, _ = costed_shelf(bench, dict.fromkeys(known, slots))
+    shelf = Shelf(
+        [Lot(0, name, count, book.items[name].values) for name, count in held.items()]
+        + [lot._replace(weight=lot.weight * (slots + 1) + 1) for lot in for_sale.lots]
+    )
+    search = Search(shelf, bench.feats, [ask], groups, deadline)
+    best = int(search.weight[0].argmin())
+    if (placement := search.placement(0, best)) is None:
+        return None
+    move = move_of(bench, formula, portents[best], shelf, placement)
+    bought = move.used - Counter(held)
+    return ShoppingList(
+        buy=tuple(
+            Purchase(material=name, count=count, cost=as_cost(book.costs[name] * count))
+            for name, count in sorted(bought.items())
+        ),
+        cost=as_cost(sum(book.costs[name] * count for name, count in bought.items())),
+        category=referee(bench, move, Counter(held) + bought).category,
+        proven=bool(search.bound[0].min() == search.weight[0, best]),
+    )

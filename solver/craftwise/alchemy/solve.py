@@ -1,0 +1,204 @@
+"""`solve`: the cheapest way to make one formula under the dice that were rolled."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from pydantic import Field, InstanceOf
+
+from craftwise.alchemy import alternatives
+from craftwise.alchemy.alternatives import Alternative, BurntCores
+from craftwise.alchemy.bench import Bench, Loan
+from craftwise.alchemy.chances import RollCosts, chance_and_cost
+from craftwise.alchemy.fixes import Fix, why_not
+from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.portents import Portent, category_named, hand
+from craftwise.alchemy.referee import Craft, Move, Piece, referee
+from craftwise.alchemy.search.asks import Ask
+from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
+from craftwise.alchemy.shopping import ShoppingList, shopping_list
+from craftwise.dice.sixes import Hand
+from craftwise.errors import BadInput
+from craftwise.model import Frozen
+from craftwise.optimise import TIME_LIMIT
+from craftwise.report import listed
+
+Pieces = Mapping[str, int] | Iterable[str]
+"""Materials with their counts, or one name for each piece."""
+
+
+class Option(Frozen):
+    """A category that the dice allow, and the best craft under it."""
+
+    category: str
+    works: bool | None
+    craft: Craft | None
+    extra_cost: Cost | None
+
+
+class Choice(Frozen):
+    reroll: tuple[int, ...]
+    """The faces to reroll; none means stop."""
+    odds: float
+    expected_cost: float | None
+
+
+class Reroll(Frozen):
+    best: tuple[int, ...]
+    choices: tuple[Choice, ...]
+    """The best first."""
+    rerolled: tuple[int, ...]
+
+
+class SolveAnswer(Frozen):
+    formula: str
+    works: bool | None
+    """None if the time ran out before anything was found."""
+    category: str | None
+    cost: Cost | None
+    proven: bool
+    bound: Cost | None
+    pieces: tuple[Piece, ...]
+    dice: tuple[int, ...] | None
+    saved: tuple[int, ...] | None
+    craft: Craft | None
+    move: InstanceOf[Move] | None = Field(default=None, exclude=True)
+    borrowed: tuple[Loan, ...] = ()
+    categories: tuple[Option, ...] = ()
+    runners_up: tuple[Alternative, ...] = ()
+    burns: BurntCores | None = None
+    fixes: tuple[Fix, ...] = ()
+    shopping: ShoppingList | None = None
+    """To make it under these dice."""
+    shopping_for_sure: ShoppingList | None = None
+    reroll: Reroll | None = None
+    house_rules: dict[str, object]
+
+
+def solve(
+    bench: Bench,
+    formula: str,
+    dice: Sequence[int] | None = None,
+    *,
+    category: str | None = None,
+    full_moon: bool = False,
+    rerolled: Sequence[int] = (),
+    protect: Pieces = (),
+    insist: Pieces = (),
+    exactly: Pieces | None = None,
+    advice: bool = True,
+    runners_up: int = 3,
+    time_limit: float = TIME_LIMIT,
+) -> SolveAnswer:
+    """With no `dice`, a saved portent applies, or else none.
+
+    `protect` leaves so many pieces of a material alone, or all of them if only names are given. `insist`
+    puts pieces in the craft, and `exactly` uses those and no others. Under a `full_moon`, `rerolled` holds
+    the faces of the dice that have had their reroll. `advice=False` leaves out all but the craft itself.
+    """
+    deadline = deadline_in(time_limit)
+    name = bench.formula_named(formula)
+    rolled = bench.saved.get(name) if dice is None else hand(dice)
+    if (full_moon or rerolled) and dice is None:
+        raise BadInput("a full moon's advice needs the dice just rolled: give --roll")
+    ask = _ask(bench, name, protect, insist if exactly is None else exactly)
+    held = bench.usable if exactly is None else _counted(bench, exactly)
+    offered: Sequence[Portent | None] = bench.portents(rolled) if rolled else [None]
+    wanted = _wanted(offered, rolled, category)
+    (found,) = best_moves(bench, [(name, ask)], offered, held, deadline)
+    best = best_of([each for each, portent in zip(found, offered, strict=True) if portent in wanted])
+    craft = referee(bench, best.move) if best.move else None
+    answer = SolveAnswer(
+        formula=name,
+        works=best.works,
+        category=craft.category if craft else None,
+        cost=craft.cost if craft else None,
+        proven=best.proven,
+        bound=None if best.works is False else as_cost(best.bound),
+        pieces=craft.pieces if craft else (),
+        dice=rolled,
+        saved=bench.saved.get(name),
+        craft=craft,
+        move=best.move,
+        borrowed=bench.loans(best.move.used) if best.move else (),
+        categories=tuple(_option(bench, p, each, best) for p, each in zip(offered, found, strict=True) if p),
+        reroll=_reroll(bench, ask, rolled, rerolled, deadline)
+        if rolled and (full_moon or rerolled)
+        else None,
+        house_rules=bench.house_rules.changed(),
+    )
+    more: dict[str, object] = {}
+    if advice and craft and exactly is None:
+        more["burns"] = alternatives.burnt_cores(bench, ask, best, craft, wanted, deadline)
+        if craft.consumed:
+            more["runners_up"] = tuple(
+                alternatives.runners_up(bench, ask, best, wanted, runners_up, deadline)
+            )
+    elif advice and best.works is False:
+        more["fixes"] = tuple(why_not(bench, name, ask, wanted, held, deadline))
+    if advice and best.works is False and exactly is None:
+        more["shopping_for_sure"] = shopping_list(bench, name, ask, [None], bench.usable, deadline)
+        if rolled:
+            more["shopping"] = shopping_list(bench, name, ask, wanted, bench.usable, deadline)
+    return answer.model_copy(update=more)
+
+
+def _counted(bench: Bench, pieces: Pieces) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for typed, count in Counter([pieces] if isinstance(pieces, str) else pieces).items():
+        counts[bench.book.item_named(typed)] += count
+    return +counts
+
+
+def _ask(bench: Bench, formula: str, protect: Pieces, insist: Pieces) -> Ask:
+    musts = _counted(bench, insist)
+    caps = {
+        name: max(0, bench.usable[name] - count) if isinstance(protect, Mapping) else 0
+        for name, count in _counted(bench, protect).items()
+        if bench.usable[name]
+    }
+    for name, count in musts.items():
+        if count > caps.get(name, bench.usable[name]):
+            raise BadInput(f"{caps.get(name, bench.usable[name])} of {name} can be used, not {count}")
+    return Ask.of(bench.book.formulas[formula], musts)._replace(caps=tuple(sorted(caps.items())))
+
+
+def _wanted(
+    offered: Sequence[Portent | None], dice: Hand | None, category: str | None
+) -> list[Portent | None]:
+    """Lunar costs more than the Thirteen that always comes with it, so it is only taken on request."""
+    if category is None:
+        return [portent for portent in offered if not (portent and portent.soulbound)]
+    name = category_named(category)
+    if not dice:
+        raise BadInput(f"{name} needs dice that allow it: give --roll")
+    allowed = {portent.category: portent for portent in offered if portent}
+    if name not in allowed:
+        raise BadInput(f"{' '.join(map(str, dice))} allows {listed(list(allowed), 'or')}, not {name}")
+    return [allowed[name]]
+
+
+def _option(bench: Bench, portent: Portent, found: Found, best: Found) -> Option:
+    return Option(
+        category=portent.category,
+        works=found.works,
+        craft=referee(bench, found.move) if found.move else None,
+        extra_cost=as_cost(found.cost - best.cost) if found.move and best.move else None,
+    )
+
+
+def _reroll(bench: Bench, ask: Ask, dice: Hand, rerolled: Sequence[int], deadline: float) -> Reroll:
+    if not Counter(rerolled) <= Counter(dice):
+        raise BadInput(
+            "the rerolled dice are given by the faces that they show now, so they must be in the roll"
+        )
+    scores = (
+        RollCosts.of(bench, [ask], deadline).rerolls(bench, len(dice)).choices(dice, tuple(sorted(rerolled)))
+    )
+    choices = []
+    for faces, score in scores.items():
+        odds, cost = chance_and_cost(complex(score[0]))
+        choices.append(Choice(reroll=faces, odds=odds, expected_cost=cost))
+    choices.sort(
+        key=lambda each: (-round(each.odds, 12), round(each.expected_cost or 0, 9), len(each.reroll))
+    )
+    return Reroll(best=choices[0].reroll, choices=tuple(choices), rerolled=tuple(sorted(rerolled)))
