@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -66,6 +67,10 @@ class Design:
     pool: Pool
 
     @property
+    def craft(self) -> str:
+        return names.key(self.item.craft or "")
+
+    @property
     def refined(self) -> bool:
         return self.quote.kind in REFINED
 
@@ -91,7 +96,7 @@ class Design:
 
 
 class Workshop:
-    """A project's items and the game's sets of tools, by name. Designs are worked out as they are asked for."""
+    """A project's items and the game's sets of tools, by name. Designs are worked out when asked for."""
 
     def __init__(self, setup: OverseerSetup) -> None:
         self.project, self.tables, self.rules = setup.project, setup.tables, setup.house_rules
@@ -158,7 +163,9 @@ class Workshop:
         for name in parts_first(self.parts):
             heights[name] = max((heights[part] + 1 for part in self.parts[name]), default=0)
             if heights[name] > MAX_DEPTH:
-                raise BadInput(f'parts can go at most {MAX_DEPTH} levels deep, and those of "{name}" go deeper')
+                raise BadInput(
+                    f'parts can go at most {MAX_DEPTH} levels deep, and those of "{name}" go deeper'
+                )
         return heights
 
     def __getitem__(self, name: str) -> Design:
@@ -183,14 +190,16 @@ class Workshop:
         }
         essence = item.essence or ("magical" if craft in refined else "technological")
         if craft in refined and essence == "technological":
-            raise BadInput(f'items.{name}: what is made by {item.craft} is magical, not technological')
+            raise BadInput(f"items.{name}: what is made by {item.craft} is magical, not technological")
         kind = refined.get(craft, "magical" if essence == "magical" else "technological")
         quoted = quote(item.price, tables, self.rules, kind)
         reasons = why_not(item, essence, quoted, character, tables)
         if not reasons and (quoted.reading_dc or 0) > MAX_DC:
             raise BadInput(f"items.{name}: a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}")
         materials = read_price(item.materials or quoted.materials or "0")
-        resolve = Pool(game="overseer", dice=character.resolve, additional=tables.additional(character.resolve))
+        resolve = Pool(
+            game="overseer", dice=character.resolve, additional=tables.additional(character.resolve)
+        )
         reading = self._pool(character.science if kind == "technological" else character.occult)
         return Design(
             name=name,
@@ -217,6 +226,14 @@ class Workshop:
             for name, (essence, rank) in self.tool_sets.items()
             if essence == design.essence and RANKS.index(rank) >= RANKS.index(design.price.rank)
         ]
+
+    def batch_groups(self, items: Iterable[str]) -> list[list[str]]:
+        """The cheap Unranked items that may share days: those of one craft, on one level of the tree."""
+        groups: dict[tuple[str, int], list[str]] = {}
+        for name in sorted(items):
+            if self[name].quote.per_batch:
+                groups.setdefault((self[name].craft, self.heights[name]), []).append(name)
+        return list(groups.values())
 
     def furnace(self, tools: str | None) -> Furnace:
         """A furnace's Rank is the one in its own price, and at least 1."""

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
-from craftwise.report import number
+from craftwise.report import counted, number
 
 MAX_POINTS = 10_000_000
 MAX_S_RANKS = 999
@@ -66,6 +66,9 @@ class Price:
         if not self.in_e:
             return str(self.points)
         return f"{self.letters}+{self.points}" if self.points else self.letters
+
+    def in_words(self) -> str:
+        return str(self) if self.in_e else counted(self.points, "point")
 
     def __add__(self, other: Price) -> Price:
         return Price(self.in_e + other.in_e, self.points + other.points)

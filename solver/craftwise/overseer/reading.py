@@ -111,6 +111,12 @@ class Study:
         hours, penalties = self._tiring.shape[:2]
         return Place(place.left, min(place.studied, hours - 1), min(place.penalty, penalties - 1))
 
+    def after_resolve(self, place: Place) -> dict[Place, float]:
+        """Where the Resolve roll that is due may lead, with each chance."""
+        left, studied, penalty = self._index(place)
+        chances = enumerate(self._tiring[studied, penalty].tolist())
+        return {Place(left, studied + 1, after): chance for after, chance in chances if chance}
+
     def should_rest(self, place: Place) -> bool:
         return bool(self._best[1][self._index(place)])
 

@@ -24,10 +24,9 @@ class RankRow(Typed):
 class Tables(Typed):
     ranks: dict[Annotated[MakeableRank, any_case("Rank", MAKEABLE)], RankRow]
     double_rank: float = Field(ge=0, le=1, description="What a double Rank adds in formulas.")
-    points_per_dc: int = Field(ge=1, description="Divides Rank × points, for blueprints and making.")
+    points_per_dc: int = Field(ge=1, le=1000, description="Divides Rank × points, for blueprints and making.")
     reading_dc_per_rank: int = Field(ge=1, le=100, description="Times the Rank, the least reading DC.")
     materials_divisor: int = Field(ge=1, description="Divides an item's points, for its materials.")
-    batch_points: int = Field(ge=0, le=1000, description="The points of Unranked items made in one day.")
     resolve_dc: int = Field(ge=1, le=20, description="The DC of the first Resolve roll after a rest.")
     rest_hours: int = Field(ge=1, le=24, description="The length of a rest.")
     specialty_dice: int = Field(ge=0, le=10, description="The dice that a specialty adds.")
@@ -43,6 +42,11 @@ class Tables(Typed):
     blast_damage: int = Field(ge=0, description="The damage of any exploding furnace.")
     blast_damage_per_rank: int = Field(ge=0, description="The further damage for each of its Ranks.")
     blast_metres_per_rank: int = Field(ge=0, description="The radius for each of its Ranks.")
+
+    @property
+    def batch_points(self) -> int:
+        """The points of Unranked items that share one day's making: those that come to DC 1."""
+        return self.points_per_dc // self.ranks["Unranked"].value
 
     def additional(self, attribute: int, skill: int = 0) -> int:
         """The successes added to a roll that has at least one."""

@@ -1,0 +1,116 @@
+"""A sheet of Overseer items, one to a row."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from craftwise import names
+from craftwise.errors import BadInput
+from craftwise.files.entries import split_count
+from craftwise.files.sheets import NO, YES, Column, Row, read_sheets
+from craftwise.files.text import Source
+from craftwise.model import validated
+from craftwise.overseer.designs import OverseerSetup
+from craftwise.overseer.prices import read_price
+from craftwise.overseer.project import MAX_COUNT, MAX_HARDNESS, MAX_ITEMS, MAX_STRUCTURE, Item
+
+_COLUMNS = {
+    "name": Column(("name", "item", "item name")),
+    "price": Column(("price", "cost", "exchange price")),
+    "rank": Column(("rank", "ranks")),
+    "points": Column(("points", "reward points")),
+    "essence": Column(("essence",)),
+    "craft": Column(("craft", "crafts", "craft skill")),
+    "specialties": Column(("specialties", "specialty", "specialities", "speciality", "key specialties")),
+    "parts": Column(("parts", "components")),
+    "materials": Column(("materials", "materials price")),
+    "special_materials": Column(("special materials",)),
+    "for_sale": Column(("for sale", "sold")),
+    "blueprint": Column(("blueprint",)),
+    "owned": Column(("owned", "amount owned", "have", "in hand"), vague=("qty", "quantity", "count")),
+    "structure": Column(("structure",)),
+    "hardness": Column(("hardness",)),
+}
+_BLANK = NO - {"no", "n", "false", "0", "0.0"}
+
+
+def read_catalogue(sources: Iterable[Source]) -> dict[str, Item]:
+    """A row may be repeated; two different rows for one item are an error."""
+    rows: list[Row] = []
+    for sheet in (sheet for source in sources for sheet in read_sheets(source, _COLUMNS)):
+        if not sheet.columns.keys() & {"price", "points"}:
+            raise BadInput('there is no "Price" column', place=sheet.place)
+        rows += sheet.rows
+        if len(rows) > MAX_ITEMS:
+            raise BadInput(f"a catalogue can have at most {MAX_ITEMS:,} items", place=sheet.place)
+    known = {names.key(row.text("name")) for row in rows}
+    found: dict[str, tuple[Row, Item]] = {}
+    for row in rows:
+        try:
+            item = validated(Item, _fields(row, known), row.place)
+        except BadInput as error:
+            raise BadInput(error.cause, place=row.place) from None
+        first, same = found.setdefault(names.key(row.text("name")), (row, item))
+        if same != item:
+            raise BadInput(f'"{row.text("name")}" differs from its entry at {first.place}', place=row.place)
+    return {row.text("name"): item for row, item in found.values()}
+
+
+def with_catalogue(setup: OverseerSetup, sources: Iterable[Source]) -> OverseerSetup:
+    """The project with the sheets' items. What its own file says of an item goes over the sheet's row."""
+    own = {names.key(name): (name, item) for name, item in setup.project.items.items()}
+    for name, listed in read_catalogue(sources).items():
+        name, stated = own.get(names.key(name), (name, listed))
+        own[names.key(name)] = name, listed.model_copy(update=stated.model_dump(exclude_unset=True))
+    return replace(setup, project=setup.project.model_copy(update={"items": dict(own.values())}))
+
+
+def _fields(row: Row, known: set[str]) -> dict[str, object]:
+    if len(row.text("name")) > names.MAX_NAME:
+        raise BadInput(f"a name can have at most {names.MAX_NAME} characters")
+    as_typed = ("essence", "craft", "materials", "special_materials", "blueprint")
+    fields: dict[str, object] = {field: _text(row, field) or None for field in as_typed}
+    if (blueprint := row.text("blueprint").lower()) in YES | NO:
+        fields["blueprint"] = "found" if blueprint in YES else "buy"
+    fields |= {
+        "price": _price(row),
+        "specialties": _listed(_text(row, "specialties")),
+        "parts": _parts(_text(row, "parts"), known),
+        "for_sale": row.flag("for_sale") if _text(row, "for_sale") else None,
+        "owned": row.whole("owned", MAX_COUNT),
+        "structure": row.whole("structure", MAX_STRUCTURE),
+        "hardness": row.whole("hardness", MAX_HARDNESS),
+    }
+    return {field: value for field, value in fields.items() if value is not None}
+
+
+def _text(row: Row, field: str) -> str:
+    return "" if (text := row.text(field)) in _BLANK else text
+
+
+def _listed(text: str) -> list[str]:
+    return [each.strip() for each in text.split(";" if ";" in text else ",") if each.strip()]
+
+
+def _parts(text: str, known: set[str]) -> dict[str, int]:
+    parts: dict[str, int] = {}
+    for each in [text] if names.key(text) in known else _listed(text):
+        name, count = split_count(each, lambda name: names.key(name) in known)
+        parts[name] = parts.get(name, 0) + count
+    return parts
+
+
+def _price(row: Row) -> str:
+    """The Ranks may stand in the price or in a column of their own."""
+    typed = [text for field in ("price", "points") if (text := _text(row, field))]
+    ranks = _text(row, "rank")
+    if not typed:
+        raise BadInput("the price is blank")
+    price, *others = map(read_price, typed)
+    if any(other.points != price.points for other in others):
+        raise BadInput(f'the price is "{typed[0]}", but the points are "{typed[1]}"')
+    if not ranks or ranks.lower() in ("none", "no"):
+        return str(price)
+    rank = read_price(ranks)
+    if rank.points or (price.in_e and rank.rank != price.rank):
+        raise BadInput(f'the Rank "{ranks}" does not go with the price "{typed[0]}"')
+    return str(price if price.in_e else price + rank)

@@ -1,0 +1,45 @@
+"""When to rest while reading a blueprint, as a rule of thumb and as the exact table."""
+
+from itertools import groupby
+
+from craftwise.overseer.answers import Reading, Rests
+from craftwise.overseer.designs import OverseerSetup, Workshop
+from craftwise.overseer.reading import Place, Study, study
+
+
+def rule_of_thumb(table: Study, dc: int) -> str:
+    penalty = table.simple_rule(dc).penalty
+    if penalty >= table.reader.pool.dice:
+        return f"rest only once the penalty reaches {penalty} and takes every die"
+    return f"rest once the penalty reaches {penalty}"
+
+
+def read(setup: OverseerSetup, item: str) -> Reading:
+    shop = Workshop(setup)
+    tools = {name.lower(): name for name in shop.tool_sets}
+    design = shop[tools.get(item.lower()) or shop.named(item, "read")]
+    known = Reading(item=design.name, why_not=design.why_not, house_rules=shop.rules.changed())
+    if design.why_not:
+        return known
+    dc = design.reading_dc
+    table = study(design.reader, dc)
+    rests = []
+    for penalties, run in groupby(range(dc, 0, -1), lambda left: _shortened(table.rest_penalties(left))):
+        lefts = list(run)
+        rests.append(Rests(least=lefts[-1], most=lefts[0], penalties=penalties))
+    return known.model_copy(
+        update={
+            "reading_dc": dc,
+            "dice": design.reader.pool.dice,
+            "hours": table.times([Place(dc)])[0].duration(),
+            "advice": rule_of_thumb(table, dc),
+            "advice_hours": table.simple_rule(dc).hours,
+            "rests": tuple(rests),
+        }
+    )
+
+
+def _shortened(penalties: tuple[int | None, ...]) -> tuple[int | None, ...]:
+    while len(penalties) > 1 and penalties[-1] == penalties[-2]:
+        penalties = penalties[:-1]
+    return penalties

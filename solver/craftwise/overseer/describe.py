@@ -1,0 +1,88 @@
+"""A plan's steps and tree, in words."""
+
+from collections.abc import Mapping
+
+from craftwise.overseer.advice import rule_of_thumb
+from craftwise.overseer.answers import PlannedStep
+from craftwise.overseer.designs import Workshop
+from craftwise.overseer.making import making
+from craftwise.overseer.needs import Request
+from craftwise.overseer.prices import Price
+from craftwise.overseer.reading import Study
+from craftwise.overseer.schedule import Choices
+from craftwise.overseer.steps import Holdings, Step, price_of
+from craftwise.overseer.times import repair_hours
+from craftwise.report import Tree, counted, percent
+
+
+def planned(shop: Workshop, step: Step, tables: Mapping[str, Study]) -> PlannedStep:
+    price = price_of(shop, step) * step.times
+    return PlannedStep(
+        **dict(step), text=_text(shop, step, price, tables), price=str(price) if price != Price() else None
+    )
+
+
+def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study]) -> str:
+    if step.action == "rest":
+        return f"Rest for {counted(shop.tables.rest_hours, 'hour')}."
+    design = shop[step.name]
+    if step.action == "buy":
+        return f"Buy {step.what} for {price.in_words()}."
+    if step.action == "blueprint":
+        return f"Buy the blueprint of {step.name} for {price.in_words()}."
+    if step.action == "read":
+        table, dc = tables[step.name], design.reading_dc
+        hours = counted(round(table.hours(dc), 1), "hour")
+        return f"Read the blueprint of {step.name} (DC {dc}, about {hours}): {rule_of_thumb(table, dc)}."
+    if step.action == "repair":
+        lost = step.items[step.name]
+        hours = counted(round(repair_hours(design, lost).mean, 1), "hour")
+        return f"Repair {lost:,} Structure of {step.name} for {price.in_words()} (about {hours})."
+    odds = making(design, shop.rules)
+    several = step.times > 1
+    days = counted(round(odds.succeeded.mean, 1), "day") + " each" * several
+    return (
+        f"{'Refine' if design.refined else 'Make'} {step.what}{f', {step.times:,} times,' * several} "
+        f"from materials for {price.in_words()} "
+        f"(DC {design.making_dc}, {'about ' * (not design.refined)}{days}, {percent(odds.chance)} a try)."
+    )
+
+
+def trees(shop: Workshop, request: Request, choices: Choices, held: Holdings) -> list[Tree]:
+    """One tree for each thing asked for. What is shared is opened where it first appears."""
+    opened: set[str] = set()
+    sets = list(shop.tool_sets)
+
+    def needs(name: str) -> list[Tree]:
+        design = shop[name]
+        state = {
+            "buy": f"buy for {design.blueprint_price.in_words()}",
+            "found": "found",
+            "read": "already read",
+        }
+        branches = [Tree("blueprint", state[design.item.blueprint])]
+        too_late = [each for each in sets[sets.index(name) :] if each in choices.make] if name in sets else []
+        serving = [each for each in shop.tools_for(design) if held.count(shop, each) and each not in too_late]
+        return branches + [node(tools, 1) for tools in serving[:1]]
+
+    def node(name: str, count: int) -> Tree:
+        design, made, bought = shop[name], choices.make.get(name, 0), choices.buy.get(name, 0)
+        label = name if count == 1 else f"{name} ×{count:,}"
+        if name in opened:
+            return Tree(label, "as above")
+        used = design.item.owned + made + bought - held.count(shop, name)
+        ways = {"make": made, "buy": bought, "owned": used + request.want.get(name, 0) - made - bought}
+        taken = {way: copies for way, copies in ways.items() if copies > 0} or {"owned": count}
+        note = ", ".join(way if taken == {way: count} else f"{way} {n:,}" for way, n in taken.items())
+        if not made:
+            return Tree(
+                label, f"{note} for {(design.price * bought).in_words()}" if [*taken] == ["buy"] else note
+            )
+        opened.add(name)
+        branches = [Tree("materials", (design.materials * made).in_words()), *needs(name)]
+        return Tree(label, note, branches + [node(part, each * made) for part, each in design.parts.items()])
+
+    wanted = [node(name, count) for name, count in request.want.items()]
+    return wanted + [
+        Tree(name, f"repair {lost:,} Structure", needs(name)) for name, lost in request.repairs.items()
+    ]

@@ -1,0 +1,174 @@
+"""Buy or make: the best plan for a project, or why there is none."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from craftwise.errors import BadInput
+from craftwise.optimise import TIME_LIMIT
+from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
+from craftwise.overseer.choices import RESOURCES, Resource, choose
+from craftwise.overseer.describe import planned, trees
+from craftwise.overseer.designs import OverseerSetup, Workshop
+from craftwise.overseer.making import making, why_not_made
+from craftwise.overseer.needs import Request, obstacles
+from craftwise.overseer.prices import Cost, Price
+from craftwise.overseer.project import Budget
+from craftwise.overseer.reading import Study
+from craftwise.overseer.schedule import Bill, Choices, bill_of, schedule
+from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, price_of
+from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
+
+
+def plan(setup: OverseerSetup, time_limit: float = TIME_LIMIT) -> Plan:
+    shop = Workshop(setup)
+    request = Request(shop.want, shop.repairs)
+    if not request.want and not request.repairs:
+        raise BadInput('nothing is wanted; add a line such as want = { "Gauss Pistol" = 1 } at the top')
+    if reasons := obstacles(shop, request):
+        return _no_plan(shop, request).model_copy(update={"why_not": tuple(reasons)})
+    search = choose(shop, request, shop.project.budget, time_limit=time_limit)
+    cut_short = {} if search.proven else {"proven": False, "bound": search.bound}
+    if search.choices:
+        return _plan(shop, request, search.choices).model_copy(update=cut_short)
+    if not search.proven:
+        return _no_plan(shop, request).model_copy(update={"works": None, **cut_short})
+    return _no_plan(shop, request).model_copy(update={"shortfalls": _shortfalls(shop, request, time_limit)})
+
+
+def item_odds(shop: Workshop, name: str, tables: Mapping[str, Study]) -> ItemOdds:
+    design = shop[name]
+    reasons = why_not_made(shop, name)
+    known = ItemOdds(item=name, price=design.quote.price, for_sale=design.item.for_sale, why_not=reasons)
+    if design.why_not:
+        return known
+    odds = making(design, shop.rules)
+    return known.model_copy(
+        update={
+            "reading_dc": design.reading_dc,
+            "reading_hours": tables[name].hours(design.reading_dc) if design.unread else 0.0,
+            "making_dc": design.making_dc,
+            "chance": odds.chance,
+            "making_days": None if reasons else odds.mean_days,
+            "refining_days": design.refining_days,
+            "furnace_lost": odds.furnace_lost if design.refined else None,
+        }
+    )
+
+
+def readable(shop: Workshop, items: Iterable[str]) -> dict[str, Study]:
+    return studies(shop, [name for name in items if shop[name].unread and not shop[name].why_not])
+
+
+def _items(shop: Workshop, request: Request, choices: Choices, held: Holdings) -> tuple[ItemPlan, ...]:
+    parts = sorted({part for name in choices.make for part in shop[name].parts})
+    tools = [name for name in shop.tool_sets if name in choices.make or name in choices.buy]
+    by_role: dict[Literal["wanted", "part", "tools", "repaired"], Iterable[str]]
+    by_role = {"wanted": request.want, "part": parts, "tools": tools, "repaired": request.repairs}
+    tables = readable(shop, [name for items in by_role.values() for name in items])
+    listed: dict[str, ItemPlan] = {}
+    for role, items in by_role.items():
+        for name in (name for name in items if name not in listed):
+            listed[name] = ItemPlan(
+                **dict(item_odds(shop, name, tables)),
+                role=role,
+                make=choices.make.get(name, 0),
+                buy=choices.buy.get(name, 0),
+                furnace=held.furnace(shop, shop[name])
+                if shop[name].refined and name in choices.make
+                else None,
+            )
+    return tuple(listed.values())
+
+
+def _no_plan(shop: Workshop, request: Request) -> Plan:
+    items = _items(shop, request, Choices({}, {}), Holdings())
+    return Plan(works=False, items=items, d_worth=shop.project.d_worth, house_rules=shop.rules.changed())
+
+
+def _plan(shop: Workshop, request: Request, choices: Choices) -> Plan:
+    steps = schedule(shop, choices, request.repairs)
+    bill, time, days = bill_of(shop, steps), time_of(shop, steps), shop.project.budget.days
+    tables = readable(shop, [*choices.make, *request.repairs])
+    buying = None
+    if request.want and all(shop.items[name].for_sale for name in request.want):
+        buying = _buying(shop, request)
+    return Plan(
+        works=True,
+        rank_cost=bill.price.rank_cost,
+        points=bill.price.points,
+        bill=str(bill.price),
+        mean=bill.mean,
+        buying=buying,
+        saving=buying - bill.mean if buying else None,
+        d_worth=shop.project.d_worth,
+        mean_days=mean_hours(shop, steps) / HOURS_IN_A_DAY,
+        days=time.duration(1 / HOURS_IN_A_DAY) if time else None,
+        on_time=time.by(int(days * HOURS_IN_A_DAY + 1e-9)) if time and days is not None else None,
+        curve=tuple(time.curve("day", 1 / HOURS_IN_A_DAY).points) if time and time.mean else (),
+        items=_items(shop, request, choices, bill.held),
+        repairs=tuple(_repair(shop, step) for step in steps if step.action == "repair"),
+        steps=tuple(planned(shop, step, tables) for step in steps),
+        tree=tuple(trees(shop, request, choices, bill.held)),
+        notes=_notes(shop, request, bill),
+        house_rules=shop.rules.changed(),
+    )
+
+
+def _buying(shop: Workshop, request: Request) -> Cost:
+    """Buying all that is wanted, with the least that the repairs cost on their own."""
+    bought = sum((shop[name].price * count for name, count in request.want.items()), Price()).times()
+    if request.repairs and (choices := choose(shop, Request({}, request.repairs), Budget()).choices):
+        return bought + bill_of(shop, schedule(shop, choices, request.repairs)).mean
+    return bought
+
+
+def _repair(shop: Workshop, step: Step) -> Repair:
+    lost = step.items[step.name]
+    hours = repair_hours(shop[step.name], lost).duration()
+    return Repair(item=step.name, structure=lost, points=price_of(shop, step).points, hours=hours)
+
+
+def _notes(shop: Workshop, request: Request, bill: Bill) -> tuple[str, ...]:
+    budget = shop.project.budget
+    notes = [
+        f"{name}: the {shop.items[name].owned:,} owned do not count toward the {count:,} more wanted."
+        for name, count in request.want.items()
+        if shop.items[name].owned
+    ]
+    means = {"Ranks": (bill.mean.rank_cost, budget.ranks), "points": (bill.mean.points, budget.points)}
+    return tuple(notes) + tuple(
+        f"The budget of {what} covers the bill, but not the mean bill with retries."
+        for what, (mean, limit) in means.items()
+        if limit is not None and mean > limit + 1e-9
+    )
+
+
+def _used(shop: Workshop, steps: Sequence[Step]) -> dict[Resource, float]:
+    price = bill_of(shop, steps).price
+    return {
+        "ranks": price.rank_cost,
+        "points": price.points,
+        "days": mean_hours(shop, steps) / HOURS_IN_A_DAY,
+    }
+
+
+def _shortfalls(shop: Workshop, request: Request, time_limit: float) -> tuple[Shortfall, ...]:
+    """Each budget that would be enough to raise or, failing that, all that the cheapest plan exceeds."""
+    budget = shop.project.budget
+    limits = {each: getattr(budget, each) for each in RESOURCES if getattr(budget, each) is not None}
+    found = []
+    for resource, limit in limits.items():
+        choices = choose(
+            shop, request, budget.model_copy(update={resource: None}), resource, time_limit
+        ).choices
+        if choices:
+            needed = _used(shop, schedule(shop, choices, request.repairs))[resource]
+            found.append(Shortfall(budget=resource, have=limit, needed=needed, alone=True))
+    if found or not (choices := choose(shop, request, Budget(), time_limit=time_limit).choices):
+        return tuple(found)
+    used = _used(shop, schedule(shop, choices, request.repairs))
+    return tuple(
+        Shortfall(budget=resource, have=limit, needed=used[resource], alone=False)
+        for resource, limit in limits.items()
+        if used[resource] > limit
+    )

@@ -1,0 +1,196 @@
+"""Overseer's answers as blocks to draw."""
+
+from collections.abc import Sequence
+
+from craftwise.overseer.answers import ItemPlan, Offer, Offers, Plan, Reading, Shortfall
+from craftwise.overseer.prices import TRADE, Cost, Price, read_price
+from craftwise.overseer.quote import REFINED, Quote
+from craftwise.report import (
+    Block,
+    Curve,
+    Facts,
+    Heading,
+    Items,
+    Line,
+    Table,
+    counted,
+    house_rule_lines,
+    listed,
+    number,
+    percent,
+)
+
+
+def quote_report(quote: Quote) -> list[Block]:
+    rank = quote.rank if quote.rank == "Unranked" else f"{'double ' * quote.double}{quote.rank}-Rank"
+    heading = Heading(f"{quote.price}: {rank}, {quote.kind}")
+    needs = quote.prerequisites
+    if needs is None:
+        return [heading, Line("S-Rank items cannot be made.", "bad")]
+    specialties = counted(needs.specialties, "key specialty", "key specialties")
+    including = f" (with {listed(needs.including)})" if needs.including else ""
+    refining = f"{counted(quote.refining_days or 0, 'day')}, {counted(quote.refining_rolls or 0, 'roll')}"
+    batch = f"; {quote.per_batch} can share a day" if (quote.per_batch or 0) > 1 else ""
+    facts = [
+        ("Blueprint", counted(quote.blueprint_price or 0, "point")),
+        ("Reading", f"DC {quote.reading_dc}, one roll an hour"),
+        ("Making", f"DC {quote.making_dc}, one roll a day{batch}"),
+        ("Materials", read_price(quote.materials or "0").in_words()),
+        ("Needs", f"Intelligence {needs.intelligence}, {needs.skill} {needs.dots}, {specialties}{including}"),
+        ("Tools", f"{quote.rank}-Rank or better, from {quote.tools}" if quote.tools else "free"),
+        ("Refining", refining if quote.kind in REFINED else f"only as an elixir or treasure: {refining}"),
+    ]
+    return [heading, Facts(facts), *house_rule_lines(quote.house_rules)]
+
+
+def plan_report(plan: Plan) -> list[Block]:
+    blocks = _summary(plan) if plan.works else _no_plan(plan)
+    if plan.works and not plan.proven:
+        what = "points' worth" if plan.d_worth is not None else "D"
+        least = f" No plan costs less than {number(plan.bound or 0)} {what} on average."
+        blocks.append(Line(f"The search was cut short, so there may be a better plan.{least}", "warn"))
+    blocks += [Line(note, "warn") for note in plan.notes]
+    if plan.works:
+        blocks.append(Table(_ITEM_HEADER, [_item_row(item) for item in plan.items]))
+        blocks += [Line(_furnace(item), "warn") for item in plan.items if item.furnace]
+        if reasons := [f"{item.item}: {'; '.join(item.why_not)}" for item in plan.items if item.why_not]:
+            blocks += [Heading("Cannot be made"), Items(reasons)]
+        blocks += [Heading("Steps"), Items([step.text for step in plan.steps], numbered=True)]
+        blocks += [Heading("Tree"), *plan.tree]
+    if len(plan.curve) > 1:
+        blocks += [Heading("Chance of being finished"), Curve("day", plan.curve)]
+    return blocks + house_rule_lines(plan.house_rules)
+
+
+def _summary(plan: Plan) -> list[Block]:
+    made, bought = (sum(getattr(item, way) for item in plan.items) for way in ("make", "buy"))
+    jobs = {"make": made, "buy": bought, "repair": len(plan.repairs)}
+    heading = listed([f"{job} {counted(count, 'item')}" for job, count in jobs.items() if count])
+    facts = [
+        (
+            "Bill",
+            f"{Price(round((plan.rank_cost or 0) * TRADE), plan.points or 0).in_words()} if no roll fails",
+        ),
+        ("Mean bill", f"{plan.mean}, with retries"),
+    ]
+    if plan.saving and made:
+        facts.append(("Saving", f"{_saving(plan.saving)}, against {plan.buying} for buying"))
+    if plan.days is None:
+        facts.append(
+            ("Time", f"{counted(round(plan.mean_days or 0), 'day')} on average, nearly all of it retries")
+        )
+    elif plan.days.mean:
+        facts.append(("Time", plan.days.in_words("day")))
+    if plan.on_time is not None:
+        facts.append(("On time", f"{percent(plan.on_time)} within the budget of days"))
+    return [Heading(heading.capitalize()), Facts(facts)]
+
+
+def _saving(saving: Cost) -> str:
+    """A negative saving is spelt out, so that it cannot be read as a gain."""
+    amounts = [(round(saving.rank_cost, 2), "D"), (round(saving.points), "points")]
+    words = [
+        f"{number(abs(amount))} {unit} {'less' if amount > 0 else 'more'}"
+        for amount, unit in amounts
+        if amount
+    ]
+    return listed(words) or "nothing"
+
+
+def _why_no_plan(plan: Plan) -> tuple[str, Sequence[str]]:
+    if plan.works is None:
+        return "The search was cut short before it found a plan. Try a longer time limit.", []
+    if plan.why_not:
+        return "There is no plan:", plan.why_not
+    alone = all(short.alone for short in plan.shortfalls)
+    remedy = "The cheapest needs:" if not alone else "Any one of these would do:"
+    return f"No plan fits the budget. {remedy}", [_short(short) for short in plan.shortfalls]
+
+
+def _no_plan(plan: Plan) -> list[Block]:
+    verdict, reasons = _why_no_plan(plan)
+    return [Line(verdict, "warn" if plan.works is None else "bad"), *([Items(reasons)] if reasons else [])]
+
+
+def refusal(plan: Plan) -> str:
+    """Why a plan does not work, as one message."""
+    verdict, reasons = _why_no_plan(plan)
+    return f"{verdict} {'; '.join(reasons)}".strip()
+
+
+def _short(short: Shortfall) -> str:
+    unit = {"ranks": "D of Ranks", "points": "points", "days": "days on average"}[short.budget]
+    return f"{number(short.needed)} {unit}, {number(short.needed - short.have)} more than the budget"
+
+
+_ITEM_HEADER = ["Item", "Price", ">Make", ">Buy", ">Reading hours", ">Making days", ">Chance"]
+
+
+def _odds_cells(item: ItemPlan | Offer) -> list[str]:
+    times = ["" if time is None else number(time, 1) for time in (item.reading_hours, item.making_days)]
+    return [*times, "" if item.chance is None else percent(item.chance)]
+
+
+def _item_row(item: ItemPlan) -> list[str]:
+    return [item.item, item.price, number(item.make), number(item.buy), *_odds_cells(item)]
+
+
+def _furnace(item: ItemPlan) -> str:
+    assert item.furnace is not None
+    return (
+        f"{item.item}: each try risks the furnace ({item.furnace.tools or 'the free tools'}) with chance "
+        f"{percent(item.furnace_lost or 0)}. Its blast deals {item.furnace.damage} lethal damage "
+        f"within {item.furnace.radius} m."
+    )
+
+
+def can_report(offers: Offers) -> list[Block]:
+    made = [offer for offer in offers.items if offer.can_make]
+    blocks: list[Block] = [Heading(f"Can make {len(made):,} of {counted(len(offers.items), 'item')}")]
+    if made:
+        header = ["Item", "Price", ">Saves D", ">Saves points", ">Read h", ">Make d", ">Chance", "Get first"]
+        blocks.append(Table(header, [_offer_row(offer) for offer in made]))
+        legend = "Mean savings on one copy, after its blueprint, parts and tools."
+        blocks.append(Line(legend, "quiet"))
+    if not offers.proven:
+        blocks.append(Line("A search was cut short, so some savings may be greater.", "warn"))
+    if rest := [
+        [each.item, each.price, "; ".join(each.why_not)] for each in offers.items if not each.can_make
+    ]:
+        blocks += [Heading("Cannot make"), Table(["Item", "Price", "Why not"], rest)]
+    return blocks + house_rule_lines(offers.house_rules)
+
+
+def _offer_row(offer: Offer) -> list[str]:
+    saving = offer.saving
+    saves = [number(round(saving.rank_cost, 2) + 0.0), number(round(saving.points))] if saving else ["", ""]
+    name = offer.item if offer.for_sale else f"{offer.item} (not for sale)"
+    return [name, offer.price, *saves, *_odds_cells(offer), ", ".join(offer.first)]
+
+
+def reading_report(reading: Reading) -> list[Block]:
+    if reading.hours is None:
+        return [Line(f"The blueprint of {reading.item} is of no use:", "bad"), Items(reading.why_not)]
+    facts = [
+        ("Best rests", reading.hours.in_words("hour")),
+        (
+            "Rule of thumb",
+            f"{reading.advice}: {counted(round(reading.advice_hours or 0, 2), 'hour')} on average",
+        ),
+    ]
+    columns = max(len(row.penalties) for row in reading.rests)
+    header = [">Successes left", *(f">{hour}{'+' * (hour == columns)} h" for hour in range(1, columns + 1))]
+    rows = [
+        [
+            f"{row.most}–{row.least}" if row.most > row.least else str(row.most),
+            *(str(row.penalties[min(hour, len(row.penalties) - 1)] or "never") for hour in range(columns)),
+        ]
+        for row in reading.rests
+    ]
+    return [
+        Heading(f"{reading.item}: DC {reading.reading_dc}, {counted(reading.dice or 0, 'die', 'dice')}"),
+        Facts(facts),
+        Line("For the best rests, rest once the penalty reaches this, by the hours since the last rest:"),
+        Table(header, rows),
+        *house_rule_lines(reading.house_rules),
+    ]
