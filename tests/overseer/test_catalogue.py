@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+from craftwise.errors import BadInput
+from craftwise.files.catalogue import read_catalogue, with_catalogue
+from craftwise.files.text import Source
+from tests.overseer.projects import project
+
+CLEAN = """Name,Price,Craft,Specialties,Parts,For sale,Blueprint
+Rifle,DD+1200,ranged,"Energetics, Mechanics",Coil x2,,
+Coil,1200,device,,,no,found
+"""
+
+
+def read(text, encoding="utf-8"):
+    return read_catalogue([Source("shop.csv", text.encode(encoding))])
+
+
+def test_each_column_is_read():
+    rifle, coil = read(CLEAN).values()
+    assert (rifle.price, rifle.specialties, rifle.parts) == (
+        "DD+1200",
+        ("Energetics", "Mechanics"),
+        {"Coil": 2},
+    )
+    assert (rifle.for_sale, coil.for_sale, rifle.blueprint, coil.blueprint) == (True, False, "buy", "found")
+
+
+def test_a_sheet_as_people_keep_it_gives_the_same_items():
+    kept = (
+        "Our shop\r\n\r\nITEM NAME;Rank;Reward Points;Notes;craft;Specialty;Components;Sold;Blueprint\r\n"
+        "Rifle;dd;1.200;loud;ranged;Energetics, Mechanics;2× Coil;Yes;-\r\n;;;;;;;;\r\n"
+        "Coil;Unranked;1200,0;;device;-;;FALSE;Found\r\n"
+    )
+    assert read(kept, "utf-16") == read(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,Craft\nGun,ranged", 'no "Price" column'),
+        ("Name,Price\nGun,D+100\nAxe,cheap", 'row 3: "cheap" is not a price'),
+        ("Name,Price,Craft\nGun,,ranged", "row 2: the price is blank"),
+        ("Name,Price\nGun,D+100\ngun,D+200", "row 3: .* differs from its entry at shop.csv, row 2"),
+        ("Name,Price,Rank\nGun,D+100,C", "row 2: the Rank"),
+        ("Name,Price,Essence\nGun,D+100,magcal", 'row 2: .*did you mean "magical"'),
+        ("Name,Price\nGun,C+2,000", "row 2: this row has more cells"),
+    ],
+)
+def test_a_bad_sheet_names_the_row_and_the_cause(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
+
+
+def test_the_projects_own_entry_goes_over_the_row():
+    setup = project({"rifle": {"price": "DD+900", "blueprint": "read"}})
+    rifle = with_catalogue(setup, [Source("shop.csv", CLEAN.encode())]).project.items["rifle"]
+    assert (rifle.price, rifle.blueprint, rifle.craft) == ("DD+900", "read", "ranged")
+
+
+def test_can_sorts_by_saving_and_says_why_not(craftwise):
+    Path("shop.csv").write_text("Name,Price,Craft\nDart,30,ranged\nTank,B+4000,ranged\nRifle,DD+1200,ranged")
+    ran = craftwise("overseer", "can", "gauss-pistol", "--catalogue", "shop.csv", "--json")
+    offers = ran.json["items"]
+    assert [offer["item"] for offer in offers] == ["Rifle", "Gauss Pistol", "Dart", "Tank"]
+    assert offers[0]["saving"] == pytest.approx({"rank_cost": 4 / 3, "points": 782}, abs=0.01)
+    assert (
+        "needs Intelligence 14" in craftwise("overseer", "can", "gauss-pistol", "--catalogue", "shop.csv").out
+    )
