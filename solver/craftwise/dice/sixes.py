@@ -45,7 +45,7 @@ def _picked(dice: int, keep: int) -> NDArray[np.int64]:
 
 
 def _best(scores: Scores, picks: NDArray[np.int64], axis: int = 0) -> Scores:
-    best = scores.take(picks[0], axis)
+    best: Scores = scores.take(picks[0], axis)
     for pick in picks[1:]:
         np.maximum(best, scores.take(pick, axis), out=best)
     return best
@@ -54,7 +54,7 @@ def _best(scores: Scores, picks: NDArray[np.int64], axis: int = 0) -> Scores:
 def _thrown(scores: Scores, kept: int) -> Scores:
     """For each hand of `kept` dice, the sum of the scores over the faces of one more."""
     faces = _joined(kept, 1).T
-    total = scores[faces[0]]
+    total: Scores = scores[faces[0]]
     for face in faces[1:]:
         total += scores[face]
     return total

@@ -88,8 +88,10 @@ def _starts(number: int, ask: Ask, shelf: Shelf, feats: Feats) -> list[Start] | 
             groups.append((place, shelf.lots[place].values, pieces))
     placings: list[tuple[tuple[int, int | None], ...]] = [()]
     for place, values, pieces in groups:
-        elements = [e for e in range(5) if values[e]]
-        worthwhile = [e for e in elements if ask.needs[e] or feats.slots[e]] or elements[:1] or [None]
+        elements: list[int | None] = [e for e in range(5) if values[e]] or [None]
+        worthwhile = [e for e in elements if e is not None and (ask.needs[e] or feats.slots[e])] or elements[
+            :1
+        ]
         if len(placings) * len(worthwhile) ** min(pieces, 8) > _MOST_STARTS or pieces > _MOST_STARTS:
             return None
         choices = list(combinations_with_replacement(worthwhile, pieces))
@@ -160,7 +162,7 @@ def cases_of(asks: Sequence[Ask], variants: Sequence[Variant], shelf: Shelf, fea
         variant=v,
         lacking=np.maximum(lacking, 0),
         kind=kind[v],
-        feat_slots=(feats.slots - in_feat_slots)[s],
+        feat_slots=(np.array(feats.slots) - in_feat_slots)[s],
         slots=slots[s, v],
         weight=weight[s] - saving[s] * (kept[v] == 5),
     )

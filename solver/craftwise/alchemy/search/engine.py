@@ -19,9 +19,9 @@ from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.tables import NEVER, Tables
 
 Groups = tuple[tuple[Effect, ...], ...]
-STATS = Counter()
-BUDGET = 20000
-WIDTH = 4
+MAX_BRANCHES = 3_000
+"""After so many for one ask, CP-SAT is the quicker. A branch on large tables counts as several."""
+_CELLS_A_BRANCH = 1_000
 
 
 class _Members:
@@ -96,7 +96,7 @@ class Search:
     @cached_property
     def useful(self) -> set[int]:
         """The lots that a best craft may need."""
-        return set(self._tables.useful.any(axis=0).nonzero()[0].tolist())
+        return set(np.flatnonzero(self._tables.useful.any(axis=0)).tolist())
 
     def _bars(self, asks: Ints) -> Ints:
         """For each variant, the weight below which it would improve some group."""
@@ -115,8 +115,6 @@ class Search:
             return np.asarray(nodes.weight < bars[cases.ask[nodes.case], cases.variant[nodes.case]])
 
         while True:
-            STATS["rounds"] += 1
-            STATS["nodes"] += len(fresh.case)
             fresh = fresh.only(promising(fresh))
             lots = brancher.overdrawn(fresh)
             self._record(fresh.only(lots < 0))
@@ -124,20 +122,22 @@ class Search:
             waiting_lots = np.append(waiting_lots, lots)
             (live,) = np.bincount(cases.ask[waiting.case[waiting_lots >= 0]]).nonzero()
             bars[live] = self._bars(live)
-            alive = promising(waiting) & (waiting_lots >= 0)
+            hopeful = promising(waiting) & (waiting_lots >= 0)
             ask, variant = cases.ask[waiting.case], cases.variant[waiting.case]
-            given_up = alive & ((spent[ask] > BUDGET) | (time.monotonic() > self._deadline))
+            given_up = hopeful & ((spent[ask] > MAX_BRANCHES) | (time.monotonic() > self._deadline))
             np.minimum.at(self._open, (ask[given_up], variant[given_up]), waiting.weight[given_up])
-            (alive,) = (alive & ~given_up).nonzero()
+            alive = np.flatnonzero(hopeful & ~given_up)
             if not len(alive):
                 return
             progress.tick("Searching", len(self._asks) - len(live), len(self._asks))
             key = ask[alive] * bars.shape[1] + variant[alive]
             order = np.lexsort((-alive, waiting.weight[alive], key))
             key, alive = key[order], alive[order]
-            width = max(WIDTH, 200 // len(live))
-            chosen = np.arange(len(key)) - key.searchsorted(key) < width
-            spent += np.bincount(ask[alive[chosen]], minlength=len(spent))
+            # The best few nodes of each variant; more when few asks are left, as a round has a fixed cost.
+            chosen = np.arange(len(key)) - key.searchsorted(key) < max(4, 200 // len(live))
+            np.add.at(
+                spent, ask[alive[chosen]], 1 + brancher.cells[waiting.case[alive[chosen]]] // _CELLS_A_BRANCH
+            )
             fresh = brancher.children(waiting.only(alive[chosen]), waiting_lots[alive[chosen]])
             rest = np.sort(alive[~chosen])
             waiting, waiting_lots = waiting.only(rest), waiting_lots[rest]
@@ -152,14 +152,13 @@ class Search:
 
     def _settle(self, open_effects: Ints) -> None:
         """Hand CP-SAT each effect that might still improve a group."""
-        (asks,) = (open_effects < self._by_effect).any(axis=1).nonzero()
+        asks = np.flatnonzero((open_effects < self._by_effect).any(axis=1))
         for done, ask in enumerate(asks.tolist()):
             for effect in open_effects[ask].argsort(kind="stable").tolist():
                 bar = self._in_group.most(self._in_group.least(self._by_effect[ask : ask + 1]))[0, effect]
                 if open_effects[ask, effect] >= bar or time.monotonic() > self._deadline:
                     continue
                 progress.tick("Searching", done, len(asks))
-                STATS["cpsat"] += 1
                 model = optimise.new_model()
                 craft = add_craft(
                     model, self._shelf, self._asks[ask], self._feats, self._effects[effect], self.useful

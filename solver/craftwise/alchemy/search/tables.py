@@ -90,7 +90,8 @@ class Tables:
         self.fits = (heaviest * (slots + 1) + 1) << (self._bits + 3) < NEVER
         """Whether the weights are small enough for the tables to add up."""
         small = (heaviest * (slots + 1) + 1) << self._bits < 1 << 29
-        self._type, self._never = (np.int32, 1 << 29) if small else (np.int64, NEVER)
+        self._type: type[np.signedinteger[Any]] = np.int32 if small else np.int64
+        self._never = 1 << 29 if small else NEVER
         self._fill_bags()
         self.weight = Stack(np.zeros((1, slots + 1), dtype=np.int64))
         self.way = Stack(np.zeros((1, slots + 1), dtype=np.int64))
