@@ -1,13 +1,14 @@
 """The options that the alchemy questions share, and the bench that they come to."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from craftwise.alchemy.bench import Bench
+from craftwise.campaign import located
 from craftwise.cli.terminal import note
-from craftwise.files.alchemy import load
 from craftwise.house_rules import read_settings
 
 Books = Annotated[
@@ -40,9 +41,43 @@ def open_bench(
     house_rule: list[str] | None,
     campaign: Path | None,
 ) -> Bench:
-    loaded = load(book or (), stock or (), blank_count=blank_count)
+    """The files that were named, or else the campaign, or else the sample party."""
+    path, rules = located(campaign), dict[str, object](read_settings(house_rule or ()))
+    if path and not stock:
+        return _campaign_bench(path, book, crafter, feat or [], rules)
+    from craftwise.files.alchemy import load, read_stock
+
+    if not path:
+        loaded = load(book or (), stock or (), blank_count=blank_count)
+    else:
+        from craftwise.campaign.campaign import Campaign
+        from craftwise.files.text import Source
+
+        own_book, own_rules = Campaign(path).book_and_rules()
+        rules = {**own_rules, **rules}
+        if book:
+            loaded = load(book, stock or (), blank_count=blank_count)
+        else:
+            note(f"Using the book of {path}, without its bags or portents.")
+            loaded = read_stock(own_book, [Source.at(each) for each in stock or ()], blank_count=blank_count)
     if not stock:
         note("Using the sample party. Give --stock, or start a campaign with: craftwise new")
     for each in loaded.notes:
         note(each)
-    return loaded.bench(crafter, feat or (), read_settings(house_rule or ()))
+    return loaded.bench(crafter, feat or (), rules)
+
+
+def _campaign_bench(
+    path: Path, book: list[Path] | None, crafter: str | None, feats: list[str], rules: Mapping[str, object]
+) -> Bench:
+    from craftwise.campaign.campaign import Campaign
+
+    opened, other_book = Campaign(path), None
+    if book:
+        from craftwise.files.alchemy import book_sources, read_book
+
+        other_book = read_book(book_sources(book))
+    bench = opened.bench(crafter, feats, rules, book=other_book)
+    if bench.crafter is None and opened.has_personal_state():
+        note("Saved portents, feats and Soulbound pieces count only for their crafter: give --crafter.")
+    return bench

@@ -1,0 +1,157 @@
+"""The campaign's answers as report blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from craftwise.campaign.answers import Change, Done, Entry, Log
+from craftwise.report import Block, Facts, Heading, Items, Line, Table, counted, house_rule_lines, number
+
+if TYPE_CHECKING:
+    from craftwise.campaign.crafters import Roster
+    from craftwise.campaign.loot import Imported
+    from craftwise.campaign.portents import PortentList, Prospect
+    from craftwise.campaign.settings import Summary
+    from craftwise.campaign.stock import StockList
+
+MOST_SHOWN = 40
+"""Of an action's changes. JSON has them all."""
+
+
+def done_report(done: Done) -> list[Block]:
+    blocks: list[Block] = []
+    if entry := done.entry:
+        blocks += [Line(f"{entry.text}.", "good"), *details_report(entry.details)]
+    shown = () if done.entry and done.entry.action == "new" else done.changes
+    return blocks + changes_report(shown) + [Line(note, "warn") for note in done.notes]
+
+
+def details_report(details: Sequence[str]) -> list[Block]:
+    return [Items(details)] if details else []
+
+
+def changes_report(changes: Sequence[Change]) -> list[Block]:
+    owned = any(each.owner for each in changes)
+    rows = [
+        (_item(each.item, each.soulbound), *[each.owner or "party"] * owned, _step(each), f"{each.after:,}")
+        for each in changes[:MOST_SHOWN]
+    ]
+    more = [Line(f"And {len(changes) - len(rows):,} more; --json lists them all.", "quiet")]
+    table = Table(("Item", *["Bag"] * owned, ">Change", ">Now"), rows)
+    return [table, *more[: len(changes) > len(rows)]] if changes else []
+
+
+def import_report(imported: Imported) -> list[Block]:
+    blocks = done_report(imported)
+    if imported.entry is None:
+        title = (
+            f"A preview ({imported.mode}); nothing has changed." if imported.changes else "No count changes."
+        )
+        blocks = [Line(title), *details_report(imported.details), *blocks]
+    return blocks + [Line(line, "quiet") for line in columns_in_words(imported.columns)]
+
+
+def columns_in_words(columns: Mapping[str, Mapping[str, str]]) -> list[str]:
+    def column(field: str, header: str) -> str:
+        return header if header.lower() == field.lower() else f"{header} (as {field})"
+
+    return [
+        f"Columns read from {sheet}: {', '.join(column(*each) for each in used.items())}."
+        for sheet, used in columns.items()
+    ]
+
+
+def stock_report(answer: StockList) -> list[Block]:
+    if not answer.stock:
+        return [Line('Nothing is held. Add loot with: craftwise stock add "Iron Ingot x3"')]
+    owned, kept = any(each.owner for each in answer.stock), any(each.keep for each in answer.stock)
+    rows = [
+        (
+            *[each.owner or "party"] * owned,
+            _item(each.item, each.soulbound),
+            f"{each.count:,}",
+            *[f"{each.keep:,}" if each.keep else ""] * kept,
+            number(each.cost, 4),
+            ", ".join(f"{value} {element}" for element, value in each.elements.items()),
+        )
+        for each in answer.stock
+    ]
+    return [Table((*["Bag"] * owned, "Item", ">Count", *[">Keep"] * kept, ">Cost", "Elements"), rows)]
+
+
+def roster_report(roster: Roster) -> list[Block]:
+    rows = [
+        (
+            each.name or "(nobody named)",
+            f"{each.pieces:,}",
+            ", ".join(each.feats) or "–",
+            "the whole book" if each.formulas is None else ", ".join(each.formulas) or "none yet",
+        )
+        for each in roster.crafters
+    ]
+    return [Table(("Crafter", ">Pieces", "Feats", "Formulas"), rows)]
+
+
+def summary_report(summary: Summary) -> list[Block]:
+    facts = [
+        ("Book", f"{counted(summary.items, 'item')}, {counted(summary.formulas, 'formula')}"),
+        ("Formulas", "must be learnt" if summary.must_learn else "everyone knows them all"),
+        ("Changed tables", ", ".join(summary.tables) or "none"),
+    ]
+    return [Facts(facts), *house_rule_lines(summary.house_rules)]
+
+
+def portents_report(answer: PortentList) -> list[Block]:
+    if not answer.portents:
+        return [Line("No portents are saved.")]
+    named = any(each.crafter for each in answer.portents)
+    rows = [
+        (*[each.crafter or "anyone"] * named, each.formula, " ".join(map(str, each.dice)), _outlook(each))
+        for each in answer.portents
+    ]
+    return [Table((*["Crafter"] * named, "Formula", "Dice", "Now"), rows)]
+
+
+def _outlook(portent: Prospect) -> str:
+    if portent.works:
+        outlook = f"works under {portent.category}, at cost {number(portent.cost or 0, 4)}"
+    else:
+        outlook = "does not work" if portent.works is False else "not settled in time"
+    later = f"; waits for {counted(portent.place - 1, 'earlier portent')}" * (portent.place > 1)
+    return outlook + later + "; has rerolls left" * bool(portent.rerollable)
+
+
+def log_report(log: Log) -> list[Block]:
+    blocks: list[Block] = []
+    if log.earlier:
+        blocks.append(Line(f"{counted(log.earlier, 'earlier entry', 'earlier entries')} not shown.", "quiet"))
+    days: dict[str, list[tuple[str, str, str]]] = {}
+    for entry in log.entries:
+        at = entry.at.astimezone()
+        rows = days.setdefault(f"{at:%A} {at.day} {at:%B %Y}", [])
+        rows.append((f"#{entry.id}", f"{at:%H:%M}", entry.text + " (undone)" * entry.undone))
+        rows += [("", "", f"  {line}") for line in entry_lines(entry)]
+    for day, rows in days.items():
+        blocks += [Heading(day), Table((">Entry", "Time", "Action"), rows)]
+    return blocks
+
+
+def entry_lines(entry: Entry) -> list[str]:
+    """What the journal shows under an entry's one line."""
+    if entry.action not in ("import", "break", "plan", "undo") or not entry.changes:
+        return list(entry.details)
+    steps = [
+        f"{_item(each.item, each.soulbound)} {_step(each)}" + (f" ({each.owner})" if each.owner else "")
+        for each in entry.changes[:MOST_SHOWN]
+    ]
+    more = [f"and {len(entry.changes) - len(steps):,} more"] * (len(entry.changes) > len(steps))
+    return [*entry.details, ", ".join(steps + more)]
+
+
+def _item(name: str, soulbound: bool) -> str:
+    return name + " (Soulbound)" * soulbound
+
+
+def _step(change: Change) -> str:
+    return f"{change.after - change.before:+,}"

@@ -1,0 +1,115 @@
+"""`craftwise stock`: the bags."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from craftwise.campaign import reports
+from craftwise.cli.bench import BlankCount
+from craftwise.cli.campaign import open_campaign, show_done
+from craftwise.cli.options import Campaign, Json, examples
+from craftwise.cli.terminal import show
+from craftwise.errors import BadInput, Refused
+from craftwise.files.text import Source
+from craftwise.model import Frozen
+from craftwise.report import Line
+
+app = typer.Typer(name="stock", help="What the party holds.", no_args_is_help=True)
+
+Bag = Annotated[
+    str | None,
+    typer.Option("--crafter", "--owner", metavar="NAME", help='Whose bag; "party" is the shared one.'),
+]
+Pieces = Annotated[list[str], typer.Argument(metavar="ITEM...", help='Such as "Iron Ingot x3".')]
+
+
+class Exported(Frozen):
+    file: str
+
+
+@app.command("list", epilog=examples("stock list", "stock list --crafter Ash"))
+def list_stock(owner: Bag = None, campaign: Campaign = None, as_json: Json = False) -> None:
+    """Show the bags."""
+    answer = open_campaign(campaign).stock.list(owner)
+    show(answer, lambda: reports.stock_report(answer), as_json)
+
+
+@app.command(epilog=examples('stock add "Iron Ingot x3" Ruby', 'stock add "Odd Gem [3 Earth]" --crafter Ash'))
+def add(pieces: Pieces, owner: Bag = None, campaign: Campaign = None, as_json: Json = False) -> None:
+    """Add loot. With several crafters and none named, it goes into the party's bag."""
+    show_done(open_campaign(campaign).loot.add(pieces, owner=owner), as_json)
+
+
+@app.command(epilog=examples('stock remove "Iron Ingot x2"'))
+def remove(pieces: Pieces, owner: Bag = None, campaign: Campaign = None, as_json: Json = False) -> None:
+    """Remove what was lost, sold or used up."""
+    show_done(open_campaign(campaign).stock.remove(pieces, owner=owner), as_json)
+
+
+@app.command("set", epilog=examples('stock set "Iron Ingot" 7', "stock set Ruby --keep 1"))
+def set_count(
+    item: Annotated[str, typer.Argument(metavar="ITEM", help="The item's name.")],
+    count: Annotated[int | None, typer.Argument(metavar="[COUNT]", help="How many are held.")] = None,
+    keep: Annotated[int | None, typer.Option(metavar="N", help="How many no answer may touch.")] = None,
+    soulbound: Annotated[bool, typer.Option("--soulbound", help="The Soulbound pieces.")] = False,
+    owner: Bag = None,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Set a count, or how many to keep."""
+    if count is None and keep is None:
+        raise BadInput("give a count, --keep, or both")
+    show_done(
+        open_campaign(campaign).stock.set(item, count, keep=keep, owner=owner, soulbound=soulbound), as_json
+    )
+
+
+@app.command(
+    "import", epilog=examples("stock import loot.csv --add", "stock import bags.xlsx --replace --preview")
+)
+def import_stock(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Lists or sheets.")],
+    adding: Annotated[bool, typer.Option("--add", help="It is loot: add it to what is held.")] = False,
+    setting: Annotated[bool, typer.Option("--set", help="It gives new counts for its items.")] = False,
+    replacing: Annotated[bool, typer.Option("--replace", help="It is the whole stock.")] = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Only show what would change.")] = False,
+    blank_count: BlankCount = None,
+    owner: Bag = None,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Read pieces from files. If the party holds some of the items already, say what the file is."""
+    if adding + setting + replacing > 1:
+        raise BadInput("give only one of --add, --set and --replace")
+    imported = open_campaign(campaign).loot.bring_in(
+        [Source.at(file) for file in files],
+        "add" if adding else "set" if setting else "replace" if replacing else None,
+        owner=owner,
+        blank_count=blank_count,
+        preview=preview,
+    )
+    show(imported, lambda: reports.import_report(imported), as_json)
+
+
+@app.command(epilog=examples("stock export bags.xlsx", "stock export ash.csv --crafter Ash"))
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .xlsx file.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    owner: Bag = None,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Write the stock as a sheet that imports back the same."""
+    opened = open_campaign(campaign)
+    data = opened.stock.export(file.suffix.lower().removeprefix("."), owner)
+    try:
+        if file.exists() and file.samefile(opened.path):
+            raise Refused(f"{file} is the campaign itself")
+        with file.open("wb" if overwrite else "xb") as sheet:
+            sheet.write(data)
+    except FileExistsError:
+        raise Refused(f"{file} already exists; give --overwrite to replace it") from None
+    except OSError as error:
+        raise Refused(f"{file} cannot be written ({error.strerror})") from None
+    show(Exported(file=str(file)), lambda: [Line(f"Wrote {file}.", "good")], as_json)
