@@ -1,0 +1,124 @@
+"""`artifact plan`: who does what, when it is done, what it risks and what it costs."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from craftwise.artifact.advice import helps
+from craftwise.artifact.answer import ArtifactPlan, Risk, Shift, Upkeep
+from craftwise.artifact.choice import choose, obstacles, shortfalls
+from craftwise.artifact.course import explosion_chance, flaw_chance
+from craftwise.artifact.rules import ArtifactSetup, Stage, explosion_damage
+from craftwise.artifact.staffing import EVERY_TEAM_UP_TO, Staffing
+from craftwise.artifact.tree import tree
+from craftwise.dice.simulate import Estimate
+from craftwise.trees.schedule import Part, Practice, Slot, Timetable
+from craftwise.trees.scheduler import rounding
+
+
+def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
+    """With `time_limit`, the search for a schedule may go on for that many seconds, rather than a moment."""
+    staffing = Staffing(setup)
+    costs = Counter(setup.tables.ratings[copy.artifact.rating].resources for copy in staffing.parts.copies)
+    reasons = obstacles(staffing)
+    answer = ArtifactPlan(
+        works=not reasons,
+        reasons=tuple(reasons),
+        shortfalls=tuple(shortfalls(staffing)),
+        resources=dict(sorted(costs.items())),
+        tree=tree(setup, staffing.parts),
+        house_rules=setup.house_rules.changed(),
+    )
+    if reasons:
+        return answer
+    table, time, together, alone, found = choose(staffing, time_limit)
+    a_period = 1 / setup.house_rules.periods_per_day
+    every_team = len(setup.project.crew) <= EVERY_TEAM_UP_TO
+    risks = list(_risks(staffing, table))
+    advice, helps_exact = helps(staffing, table, found.policy)
+    return answer.model_copy(
+        update={
+            "periods": time.duration(),
+            "days": time.duration(a_period if a_period < 1 else 1),
+            "exact": not isinstance(time, Estimate),
+            "error": time.error if isinstance(time, Estimate) else None,
+            "proven": every_team and table.end - found.bound <= 2 * rounding(staffing.problem),
+            "bound": min(found.bound, table.end) if every_team else None,
+            "together": together.duration(),
+            "alone": alone and alone.duration(),
+            "schedule": tuple(
+                _shift(staffing, slot) for slot in sorted(table.slots, key=lambda slot: slot.start)
+            ),
+            "chance_by_day": tuple(time.curve("day", a_period).points),
+            "flaw": 1 - math.prod(1 - risk.flaw for risk in risks),
+            "risks": tuple(risks),
+            "upkeep": tuple(_upkeep(staffing, table, time.mean / table.end * a_period)),
+            "helps": tuple(advice),
+            "helps_exact": helps_exact,
+        }
+    )
+
+
+def _shift(staffing: Staffing, slot: Slot) -> Shift:
+    (job, part, team), practice, start, end = slot
+    copy, crew = staffing.parts.copies[job], staffing.rules.crew
+    course = staffing.course(copy.artifact, practice, team, team)
+    ends: dict[Stage, int] = dict(zip(("theory", "design", "building"), course.marks, strict=True))
+    stages = [
+        stage
+        for stage in ends
+        if course.progress < ends[stage] and part != (Part.DESIGN if stage == "building" else Part.BUILD)
+    ]
+    return Shift(
+        artifact=copy.name,
+        number=copy.number,
+        rating=copy.artifact.rating,
+        part="whole" if part == Part.WHOLE else "design" if part == Part.DESIGN else "building",
+        lead=crew[team.lead].name,
+        assistants=tuple(crew[helper].name for helper in team.helpers),
+        repeat=practice == Practice.REPEAT,
+        start=start,
+        end=end,
+        dice={stage: course.design.pool(stage).dice for stage in stages},
+        automatic=course.design.automatic,
+        difficulty=course.design.difficulty,
+    )
+
+
+def _risks(staffing: Staffing, table: Timetable) -> Iterator[Risk]:
+    copies = staffing.parts.copies
+    built = {slot.task.job: slot for slot in table.slots}
+    flawless: dict[str, float] = {}
+    courses = []
+    for job, copy in enumerate(copies):
+        design = table.designed.get(job, built[job])
+        courses.append(
+            staffing.course(copy.artifact, design.practice, design.task.team, built[job].task.team)
+        )
+        flawless[copy.name] = flawless.get(copy.name, 1) * (1 - flaw_chance(courses[job]))
+    for job, copy in enumerate(copies):
+        if copy.number == 1:
+            yield Risk(
+                artifact=copy.name,
+                flaw=1 - flawless[copy.name],
+                explosion=explosion_chance(courses[job]) if courses[job].explodes else None,
+                damage=explosion_damage(copy.artifact) if courses[job].explodes else None,
+                repair_difficulty=staffing.rules.repair_difficulty(copy.artifact, built[job].task.team.lead),
+            )
+
+
+def _upkeep(staffing: Staffing, table: Timetable, days_a_period: float) -> Iterator[Upkeep]:
+    """A workshop is kept up from the first period that its owner leads to the last."""
+    tables = staffing.setup.tables
+    for lead, member in enumerate(staffing.rules.crew):
+        slots = [slot for slot in table.slots if slot.task.team.lead == lead]
+        workshop = tables.workshops[member.workshop]
+        if slots and not member.conjured and (workshop.resources_a_month or workshop.components_a_year):
+            days = (slots[-1].end - slots[0].start) * days_a_period
+            yield Upkeep(
+                artificer=member.name,
+                workshop=member.workshop,
+                months=math.ceil(days / tables.month_days),
+                resources=workshop.resources_a_month,
+                components=math.ceil(days / tables.year_days * workshop.components_a_year),
+            )

@@ -1,0 +1,152 @@
+"""A project as a scheduling problem: the teams that could make each artifact, and their mean times."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from craftwise import progress
+from craftwise.artifact.course import Course, mean_periods
+from craftwise.artifact.parts import Parts
+from craftwise.artifact.project import Artifact
+from craftwise.artifact.rules import ArtifactSetup, Effort, Rules
+from craftwise.dice.odds import odds
+from craftwise.errors import BadInput
+from craftwise.trees.schedule import Job, Part, Practice, Problem, Team, Ways
+
+MAX_PERIODS = 500_000
+"""A team whose mean time on one artifact is longer would practically never finish it."""
+EVERY_TEAM_UP_TO = 6
+
+
+class Staffing:
+    def __init__(self, setup: ArtifactSetup, parts: Parts | None = None) -> None:
+        if not setup.project.crew:
+            raise BadInput("a plan needs a crew: add a [[crew]] table for each artificer")
+        self.setup = setup
+        self.rules = Rules(setup)
+        self.parts = parts or Parts(setup.project, setup.tables)
+        self._teams: dict[tuple[object, ...], tuple[dict[Team, Effort], int]] = {}
+        self._ways: dict[tuple[object, ...], Ways] = {}
+        self._efforts: dict[tuple[object, ...], Effort] = {}
+
+    def effort(self, team: Team, artifact: Artifact) -> Effort:
+        key = team, artifact.rating, artifact.material, artifact.craft
+        if key not in self._efforts:
+            self._efforts[key] = self.rules.effort(team, artifact)
+        return self._efforts[key]
+
+    def course(self, artifact: Artifact, practice: Practice, design: Team, build: Team) -> Course:
+        """The work on a copy that has not been touched since the project was written down."""
+        marks, plans = self.rules.opening(artifact, Practice.NEW if artifact.done else practice)
+        return Course(
+            marks,
+            plans + artifact.done,
+            self.effort(design, artifact),
+            self.effort(build, artifact),
+            self.bonus_rolls(artifact, design.lead, artifact.study_rolls),
+            self.setup.tables.study_dice,
+            artifact.study == "dissection",
+        )
+
+    def bonus_rolls(self, artifact: Artifact, lead: int, left: int | None) -> tuple[float, ...]:
+        """The chance of each number of rolls with the study bonus. `left` is that number, if known."""
+        if left is not None or not artifact.study:
+            return (*[0.0] * (left or 0), 1.0)
+        chances = odds(self.rules.study_pool(lead)).successes
+        rolls = [self.rules.bonus_rolls(artifact, successes) for successes in range(len(chances))]
+        return tuple(np.bincount(rolls, chances).tolist())
+
+    def _lean(self, team: Team, artifact: Artifact) -> Team:
+        """The team without any helper who adds nothing."""
+        for helper in reversed(team.helpers):
+            fewer = Team(team.lead, tuple(each for each in team.helpers if each != helper))
+            if self.effort(fewer, artifact) == self.effort(team, artifact):
+                team = fewer
+        return team
+
+    def _crowds(self, helpers: list[int]) -> Iterator[tuple[int, ...]]:
+        """Every choice of helpers or, in a large crew, every run of them in order of tier and skill."""
+        if len(helpers) < EVERY_TEAM_UP_TO:
+            for size in range(len(helpers) + 1):
+                yield from combinations(helpers, size)
+            return
+        crew = self.rules.crew
+        ranked = sorted(
+            helpers,
+            key=lambda each: (crew[each].tier, crew[each].sheet.intelligence + crew[each].craft(None)),
+        )
+        yield ()
+        for begin, end in combinations(range(len(ranked) + 1), 2):
+            yield tuple(sorted(ranked[begin:end]))
+
+    def teams(self, artifact: Artifact) -> tuple[dict[Team, Effort], int]:
+        """As `Ways` lists them, with how many are lean."""
+        key = artifact.rating, artifact.material, artifact.craft
+        if key not in self._teams:
+            crew = range(len(self.rules.crew))
+            able = [member for member in crew if not self.rules.shortfalls(member, artifact, "assist")]
+            leads = [member for member in crew if not self.rules.shortfalls(member, artifact, "lead")]
+            helpers = {lead: [member for member in able if member != lead] for lead in leads}
+            lean = dict.fromkeys(
+                self._lean(Team(lead, crowd), artifact)
+                for lead in leads
+                for crowd in self._crowds(helpers[lead])
+            )
+            everyone = dict.fromkeys(Team(lead, tuple(helpers[lead])) for lead in leads)
+            teams = [*sorted(lean, key=lambda team: len(team.helpers)), *everyone]
+            self._teams[key] = {team: self.effort(team, artifact) for team in teams}, len(lean)
+        return self._teams[key]
+
+    def ways(self, artifact: Artifact, repeatable: bool) -> Ways:
+        key = (
+            *(artifact.rating, artifact.material, artifact.craft, artifact.plans, artifact.done),
+            *(artifact.study, artifact.studied_rating, artifact.study_rolls, repeatable),
+        )
+        if key not in self._ways:
+            progress.tick("Timing the teams")
+            teams, lean = self.teams(artifact)
+            practices = list(Practice) if repeatable else [Practice.NEW]
+            times = np.zeros((len(Practice), len(Part), len(teams)))
+            for place, team in enumerate(teams):
+                times[:, :, place] = [_times(self.course(artifact, each, team, team)) for each in practices]
+            divisible = all(self.rules.needs_design(artifact, practice) for practice in practices)
+            self._ways[key] = Ways(tuple(teams), times, divisible, lean)
+        return self._ways[key]
+
+    @cached_property
+    def problem(self) -> Problem:
+        habits = self.rules.habits()
+        made = {name for _, name in habits.known}
+        jobs = [
+            Job(
+                copy.name,
+                copy.needs,
+                self.ways(copy.artifact, self.parts.totals[copy.name].to_get > 1 or copy.name in made),
+                begun=copy.artifact.done > 0,
+            )
+            for copy in self.parts.copies
+        ]
+        return Problem(jobs, len(self.rules.crew), habits)
+
+    @cached_property
+    def stuck(self) -> list[int]:
+        """The copies that no team would finish."""
+        jobs = self.problem.jobs
+        hopeless = {
+            ways
+            for ways in {job.ways for job in jobs}
+            if not np.isfinite(ways.times[Practice.NEW, Part.WHOLE]).any()
+        }
+        return [number for number, job in enumerate(jobs) if job.ways in hopeless]
+
+
+def _times(course: Course) -> list[float]:
+    """By `Part`. A team that could not finish the building may still do the design."""
+    whole, design = (
+        mean if (mean := mean_periods(course, part)) <= MAX_PERIODS else math.inf
+        for part in (Part.WHOLE, Part.DESIGN)
+    )
+    return [whole, design, whole - design if whole < math.inf else math.inf]
