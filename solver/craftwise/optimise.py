@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from craftwise import progress
 from craftwise.errors import BadInput
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel as Model
-    from ortools.sat.python.cp_model import CpSolver
     from ortools.sat.python.cp_model import IntVar as Variable
-    from ortools.sat.python.cp_model import LinearExprT as Sum
 
 __all__ = ["Model", "Solution", "Sum", "Variable", "minimise", "new_model", "weighted"]
 
 TIME_LIMIT = 30.0
+Sum = Any
+"""A CP-SAT linear expression or a whole number. OR-Tools' own union of types cannot be added up."""
+Terms = dict[int, int]
+"""A linear sum: the weight of each column of a `Program`."""
+T = TypeVar("T")
 
 # Several times faster than the defaults on small linear models. One worker keeps answers repeatable.
 _SMALL_MODEL: dict[str, Any] = {
@@ -69,10 +74,13 @@ def minimise(
     time_limit: float = TIME_LIMIT,
     label: str = "Searching",
     small: bool = True,
+    effort: float | None = None,
 ) -> Solution:
     """Minimise each objective in turn, holding the earlier ones at their best. This adds to `model`.
 
     `small=False` keeps CP-SAT's presolve, which pays on schedules and other large models.
+    `effort` limits each objective's search in CP-SAT's own measure of work, roughly seconds, so that a
+    search cut short by it ends the same way on every run.
     """
     from ortools.sat.python import cp_model
 
@@ -86,7 +94,10 @@ def minimise(
             setattr(solver.parameters, name, setting)
         solver.parameters.num_workers = 1
         solver.parameters.max_time_in_seconds = max(0.0, started + time_limit - time.monotonic())
-        status = _solve(solver, model, label, started, time_limit)
+        if effort is not None:
+            solver.parameters.max_deterministic_time = effort
+        solver.parameters.catch_sigint_signal = False
+        status = _watched(partial(solver.solve, model), solver.stop_search, label, started, time_limit)
         if status == cp_model.MODEL_INVALID:
             raise BadInput(f"the numbers are too large to solve exactly ({model.validate()[:80]})")
         if status == cp_model.INFEASIBLE:
@@ -106,17 +117,178 @@ def minimise(
     return Solution(values, proven=True, bound=bound)
 
 
-def _solve(solver: CpSolver, model: Model, label: str, started: float, time_limit: float) -> object:
+def _watched(
+    solve: Callable[[], T], stop: Callable[[], object], label: str, started: float, time_limit: float
+) -> T:
     """Solve in a thread, so that this one stays free to report progress and to hear Ctrl-C."""
-    solver.parameters.catch_sigint_signal = False
     with ThreadPoolExecutor(1) as pool:
-        solving = pool.submit(solver.solve, model)
+        solving = pool.submit(solve)
         try:
             while not wait([solving], timeout=0.1).done:
                 progress.tick(label, time.monotonic() - started, time_limit)
         finally:
             # A stop that arrives before the search has begun is not remembered, hence the loop.
             while not solving.done():
-                solver.stop_search()
+                stop()
                 wait([solving], timeout=0.02)
         return solving.result()
+
+
+@dataclass
+class Program:
+    """An integer linear program in plain numbers, which any of the solvers can take."""
+
+    bounds: list[tuple[int, int]] = field(default_factory=list)
+    rows: list[tuple[Terms, int]] = field(default_factory=list)
+    """Each sum is at least its floor."""
+
+    def column(self, high: int, low: int = 0) -> int:
+        self.bounds.append((low, high))
+        return len(self.bounds) - 1
+
+    def at_least(self, terms: Mapping[int, int], floor: int = 0) -> int:
+        self.rows.append((dict(terms), floor))
+        return len(self.rows) - 1
+
+    def copy(self) -> Program:
+        return Program(list(self.bounds), [(dict(terms), floor) for terms, floor in self.rows])
+
+
+def total(terms: Mapping[int, int], values: Sequence[int]) -> int:
+    return sum(weight * values[column] for column, weight in terms.items())
+
+
+# SCIP reckons in floats, to one part in a million. Beyond this size it could miss a difference of 1.
+_SCIP_IS_EXACT_TO = 500_000
+_SCIP = {
+    "misc/catchctrlc": "FALSE",
+}
+
+
+def minimise_program(
+    program: Program,
+    objective: Terms,
+    *,
+    hint: Sequence[int] | None = None,
+    nodes: int | None = None,
+    time_limit: float = TIME_LIMIT,
+    label: str = "Searching",
+) -> Solution:
+    """By SCIP, which is the faster on flows, or by CP-SAT where floats would not be exact.
+
+    `hint` is a solution to start from. With `nodes`, SCIP gives up after that many branches.
+    """
+    started = time.monotonic()
+    sums = [objective, *(terms for terms, _ in program.rows)]
+    if all(abs(weight) <= _SCIP_IS_EXACT_TO for terms in sums for weight in terms.values()):
+        found = _by_scip(program, objective, hint, nodes, time_limit, label)
+        if found and (found.values is None or _is_exact(program, objective, found.values)):
+            return found
+    model = new_model()
+    columns = [model.new_int_var(low, high, "") for low, high in program.bounds]
+    aim, *rows = (weighted([columns[column] for column in terms], list(terms.values())) for terms in sums)
+    for row, (_, floor) in zip(rows, program.rows, strict=True):
+        model.add(row >= floor)
+    for column, value in zip(columns, hint or (), strict=False):
+        model.add_hint(column, value)
+    return minimise(model, aim, time_limit=started + time_limit - time.monotonic(), label=label)
+
+
+def _is_exact(program: Program, objective: Terms, values: Sequence[int]) -> bool:
+    return abs(total(objective, values)) <= 100 * _SCIP_IS_EXACT_TO and all(
+        total(terms, values) >= floor for terms, floor in program.rows
+    )
+
+
+def _loaded(name: str, program: Program, *, whole: bool) -> Any:
+    from ortools.linear_solver.pywraplp import Solver
+
+    solver = Solver.CreateSolver(name)
+    columns = [solver.Var(low, high, whole, "") for low, high in program.bounds]
+    for terms, floor in program.rows:
+        row = solver.Constraint(floor, math.inf)
+        for column, weight in terms.items():
+            row.SetCoefficient(columns[column], weight)
+    return solver
+
+
+def _by_scip(
+    program: Program,
+    objective: Terms,
+    hint: Sequence[int] | None,
+    nodes: int | None,
+    time_limit: float,
+    label: str,
+) -> Solution | None:
+    """None if SCIP gets into numerical trouble."""
+    from ortools.linear_solver.pywraplp import MPSolverParameters
+
+    started = time.monotonic()
+    solver = _loaded("SCIP", program, whole=True)
+    columns = solver.variables()
+    for column, weight in objective.items():
+        solver.Objective().SetCoefficient(columns[column], weight)
+    if hint:
+        solver.SetHint(columns, [*hint, *[0] * (len(columns) - len(hint))])
+    settings = _SCIP | {"limits/totalnodes": nodes or -1}
+    solver.SetSolverSpecificParametersAsString("\n".join(f"{name} = {settings[name]}" for name in settings))
+    # A limit of 0 would mean none.
+    solver.SetTimeLimit(max(1, int(1000 * min(time_limit, 1e9))))
+    no_gap = MPSolverParameters()
+    no_gap.SetDoubleParam(no_gap.RELATIVE_MIP_GAP, 0)
+    status = _watched(partial(solver.Solve, no_gap), solver.InterruptSolve, label, started, time_limit)
+    if status in (solver.INFEASIBLE, solver.NOT_SOLVED):
+        return Solution(None, proven=status == solver.INFEASIBLE)
+    if status not in (solver.OPTIMAL, solver.FEASIBLE):
+        return None
+    values = tuple(round(column.solution_value()) for column in columns)
+    if status == solver.OPTIMAL:
+        return Solution(values, proven=True, bound=total(objective, values))
+    return Solution(values, proven=False, bound=math.floor(solver.Objective().BestBound()))
+
+
+@dataclass(frozen=True)
+class Relaxed:
+    """The optimum of a `Relaxation`, and what a change to it would cost."""
+
+    value: float
+    values: Sequence[float]
+    reduced_costs: Sequence[float]
+    """Of each column."""
+    duals: Sequence[float]
+    """Of each row."""
+
+
+class Relaxation:
+    """A `Program` with fractions allowed. Columns can be added, and each solve starts from the last."""
+
+    def __init__(self, program: Program) -> None:
+        self._solver = _loaded("GLOP", program, whole=False)
+        self._solver.SetSolverSpecificParametersAsString("use_preprocessing: false")
+        self._columns, self._rows = self._solver.variables(), self._solver.constraints()
+
+    def column(self, in_rows: Mapping[int, int]) -> int:
+        self._columns.append(self._solver.NumVar(0, math.inf, ""))
+        for row, weight in in_rows.items():
+            self._rows[row].SetCoefficient(self._columns[-1], weight)
+        return len(self._columns) - 1
+
+    def close(self, column: int) -> None:
+        self._columns[column].SetUb(0)
+
+    def aim_at(self, objective: Mapping[int, int]) -> None:
+        self._solver.Objective().Clear()
+        for column, weight in objective.items():
+            self._solver.Objective().SetCoefficient(self._columns[column], weight)
+
+    def minimise(self, time_limit: float) -> Relaxed | None:
+        """None if no optimum was found, for whatever reason."""
+        self._solver.SetTimeLimit(max(1, int(1000 * min(time_limit, 1e9))))
+        if self._solver.Solve() != self._solver.OPTIMAL:
+            return None
+        return Relaxed(
+            self._solver.Objective().Value(),
+            [column.solution_value() for column in self._columns],
+            [column.reduced_cost() for column in self._columns],
+            [row.dual_value() for row in self._rows],
+        )

@@ -1,0 +1,249 @@
+"""Every way to fill a craft, as a network whose size does not depend on the number of copies.
+
+A *want* is something to be met, and each of its *ways* is a handful of smaller wants. A `Job` wants its
+core and a `Fill`; a `Fill` shares its slots among `Cover`s; a `Cover` takes one `Slot` at a time. The network
+speaks of element values alone. Which material fills a `Slot` is settled once for all crafts, in the model.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import combinations_with_replacement, count
+from typing import NamedTuple
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.portents import NO_HELP, Portent
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """A piece of this value for this element, or a core. `row` balances what is wanted and supplied."""
+
+    row: int
+    element: int | None
+    value: int
+    supplies: Mapping[int, str]
+    """The model's column for each material that can fill it."""
+
+
+@dataclass(eq=False)
+class Pool:
+    """The pieces that some crafts draw on together."""
+
+    slots: list[list[Slot]] = field(default_factory=lambda: [[] for _ in range(5)])
+    """For each element, from the largest value down."""
+    cores: dict[str, list[Slot]] = field(default_factory=dict)
+    """One for each element that the core can count for."""
+    largest_need: list[int] = field(default_factory=lambda: [0] * 5)
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Some crafts of one formula under one portent. `column` counts them, and `row` has each one filled."""
+
+    formula: str
+    portent: Portent | None
+    column: int
+    row: int
+    ways: Sequence[Way]
+
+
+class Cover(NamedTuple):
+    pool: Pool
+    element: int
+    need: int
+    slots: int
+
+
+class Fill(NamedTuple):
+    pool: Pool
+    needs: tuple[tuple[int, int, int], ...]
+    """Each element with its need, and the slots that only it may use."""
+    slots: int
+
+
+Want = Job | Fill | Cover | Slot
+Way = tuple[Want, ...]
+Arc = tuple[Want, Way]
+
+
+def _ceil(amount: int, each: int) -> int:
+    return -(-amount // each)
+
+
+def _most_pieces(pool: Pool, element: int, need: int) -> int:
+    return _ceil(need, pool.slots[element][-1].value)
+
+
+def _fill(pool: Pool, needs: tuple[tuple[int, int, int], ...], slots: int) -> Way:
+    """Slots that no filling could use are dropped, so that equal wants meet."""
+    if len(needs) == 1:
+        element, need, own_slots = needs[0]
+        return (Cover(pool, element, need, min(slots + own_slots, _most_pieces(pool, element, need))),)
+    useful = sum(max(0, _most_pieces(pool, element, need) - own_slots) for element, need, own_slots in needs)
+    return (Fill(pool, needs, min(slots, useful)),) if needs else ()
+
+
+def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> list[Way]:
+    """A job's ways: one for each use of the portent, and each element that the core could count for."""
+    formula, effect = bench.formulas[name], portent.effect if portent else NO_HELP
+    lacking = [need - a - b for need, a, b in zip(formula.needs, bench.feats.adds, effect.adds, strict=True)]
+    short = [e for e in range(5) if lacking[e] > 0]
+    cores = [(core,) for core in pool.cores[formula.core]] if formula.core else [()]
+    # Each choice is the pieces that are set down first, and which of them counts double.
+    choices: list[tuple[tuple[Slot, ...], Slot | None]] = [(core, None) for core in cores]
+    if effect.doubles_piece:
+        choices += [(core, core[0]) for core in cores if core]
+        choices += [((*core, slot), slot) for core in cores for e in short for slot in pool.slots[e]]
+
+    ways: dict[Way, None] = {}
+    for bonus in combinations_with_replacement(short or [0], effect.adds_anywhere):
+        for doubled_element in short if effect.doubles_element and short else [None]:
+            for first, doubled_piece in choices:
+                needs = [_ceil(lacking[e] - bonus.count(e), 1 + (e == doubled_element)) for e in range(5)]
+                own_slots, slots = list(bench.feats.slots), effect.slots(formula.capacity)
+                for slot in first:
+                    if slot.element is not None:
+                        needs[slot.element] -= slot.value * (1 + (slot is doubled_piece))
+                    if slot.element is not None and own_slots[slot.element]:
+                        own_slots[slot.element] -= 1
+                    else:
+                        slots -= 1
+                left = tuple((e, needs[e], own_slots[e]) for e in short if needs[e] > 0)
+                if all(pool.slots[e] for e, *_ in left) and slots >= sum(
+                    max(0, _ceil(need, pool.slots[e][0].value) - own) for e, need, own in left
+                ):
+                    ways[(*first, *_fill(pool, left, slots))] = None
+    for e in short:
+        pool.largest_need[e] = max(pool.largest_need[e], lacking[e])
+    return list(ways)
+
+
+def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
+    if isinstance(want, Job):
+        yield from want.ways
+    elif isinstance(want, Fill):
+        pool, (first, *rest), slots = want
+        element, need, own_slots = first
+        fewest, most = _ceil(need, pool.slots[element][0].value), _most_pieces(pool, element, need)
+        for taken in range(max(0, fewest - own_slots), min(slots, max(0, most - own_slots)) + 1):
+            yield (*_fill(pool, (first,), taken), *_fill(pool, tuple(rest), slots - taken))
+    else:
+        pool, element, need, slots = want
+        for slot in pool.slots[element]:
+            # The largest piece goes first, and it is at least the mean.
+            if slot.value * slots < need:
+                return
+            left = need - slot.value
+            if left <= 0:
+                yield (slot,)
+            else:
+                yield slot, Cover(pool, element, left, min(slots - 1, _most_pieces(pool, element, left)))
+
+
+class Prices:
+    """The least that each want comes to, given a price for each slot."""
+
+    def __init__(self, price_of_slot: Callable[[Slot], float], check_time: Callable[[], None]) -> None:
+        self._price_of_slot = price_of_slot
+        self._check_time = check_time
+        self._known: dict[Want, float] = {}
+        self._frontiers: dict[tuple[Pool, int], list[tuple[list[int], list[float]]]] = {}
+
+    def of(self, want: Want) -> float:
+        price = self._known.get(want)
+        if price is None:
+            if isinstance(want, Slot):
+                price = self._price_of_slot(want)
+            elif isinstance(want, Cover):
+                amounts, prices = self._frontier(want.pool, want.element, want.slots)
+                price = prices[bisect_left(amounts, want.need)]
+            else:
+                price = min(map(self.of_way, ways_of(want)), default=math.inf)
+            self._known[want] = price
+        return price
+
+    def of_way(self, way: Way) -> float:
+        return sum(map(self.of, way))
+
+    def _frontier(self, pool: Pool, element: int, slots: int) -> tuple[list[int], list[float]]:
+        """The amounts that so many pieces reach, where no larger amount is as cheap, and their prices."""
+        largest = pool.largest_need[element]
+        frontiers = self._frontiers.setdefault((pool, element), [([0], [0.0, math.inf])])
+        while len(frontiers) <= slots:
+            reached = list(zip(*frontiers[-1], strict=False))
+            cheapest = dict(reached)
+            if len(frontiers) == 1:
+                pieces = [(slot.value, self.of(slot)) for slot in pool.slots[element]]
+            else:
+                pieces = list(zip(*frontiers[1], strict=False))
+                older = set(zip(*frontiers[-2], strict=False))
+                reached = [each for each in reached if each not in older]
+            for value, each in pieces:
+                self._check_time()
+                for amount, price in reached:
+                    amount = amount + value if amount + value < largest else largest
+                    if price + each < cheapest.get(amount, math.inf):
+                        cheapest[amount] = price + each
+            amounts, prices = [], [math.inf]
+            for amount in sorted(cheapest, reverse=True):
+                if cheapest[amount] < prices[-1]:
+                    amounts.append(amount)
+                    prices.append(cheapest[amount])
+            frontiers.append((amounts[::-1], prices[::-1]))
+        return frontiers[slots]
+
+    def cheapest(self, job: Job) -> list[Arc]:
+        """The arcs of the job's cheapest filling."""
+        return _trace(job, lambda want: min(ways_of(want), key=self.of_way))
+
+    def by_regret(self, regrets: Mapping[Job, float]) -> Iterator[tuple[float, Arc]]:
+        """Every arc that can be part of a filling, after the least that using it adds to the jobs' price."""
+        heap: list[tuple[float, int, Arc]] = []
+        seen: set[Want] = set()
+        tie = count()
+
+        def reach(want: Want, regret: float) -> None:
+            if want not in seen and not isinstance(want, Slot):
+                seen.add(want)
+                for way in ways_of(want):
+                    if (price := self.of_way(way)) < math.inf:
+                        heappush(heap, (regret + price - self.of(want), next(tie), (want, way)))
+
+        for job, regret in regrets.items():
+            reach(job, regret)
+        while heap:
+            regret, _, arc = heappop(heap)
+            yield regret, arc
+            for want in arc[1]:
+                reach(want, regret)
+
+
+def _trace(job: Job, choose: Callable[[Job | Fill | Cover], Way]) -> list[Arc]:
+    arcs: list[Arc] = []
+    waiting: list[Want] = [job]
+    for want in waiting:
+        if not isinstance(want, Slot):
+            arcs.append((want, choose(want)))
+            waiting += arcs[-1][1]
+    return arcs
+
+
+def slots_in(arcs: Sequence[Arc]) -> Counter[Slot]:
+    return Counter(want for _, way in arcs for want in way if isinstance(want, Slot))
+
+
+def fillings(job: Job, copies: int, flows: Mapping[Want, Counter[Way]]) -> Iterator[tuple[list[Arc], int]]:
+    """Takes the job's crafts out of `flows`: each different filling, and how many crafts have it."""
+    while copies:
+        arcs = _trace(job, lambda want: flows[want].most_common(1)[0][0])
+        times = min(copies, *(flows[want][way] for want, way in arcs))
+        for want, way in arcs:
+            flows[want][way] -= times
+        copies -= times
+        yield arcs, times

@@ -1,0 +1,86 @@
+"""`craftwise plan`."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
+from craftwise.alchemy.plans.report import report
+from craftwise.alchemy.portents import read_portent
+from craftwise.cli.bench import BlankCount, Books, Crafter, Feat, Stocks, open_bench
+from craftwise.cli.formats import show_as
+from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, TimeLimit, examples
+from craftwise.cli.terminal import note
+from craftwise.errors import BadInput
+from craftwise.files.alchemy import read_count
+from craftwise.optimise import TIME_LIMIT
+
+app = typer.Typer()
+
+
+@app.command(
+    "plan",
+    epilog=examples(
+        'plan "Shovel x2" "Ruby Ring"',
+        'plan Shovel --saved "Shovel=3,4,6" --format mermaid',
+        "plan --most Shovel",
+        'plan "Ruby Ring" "Shovel x9" --together',
+    ),
+)
+def plan_command(
+    goals: Annotated[
+        list[str] | None, typer.Argument(metavar="GOAL...", help='What to end with more of: "Shovel x2".')
+    ] = None,
+    most: Annotated[
+        str | None, typer.Option(metavar="ITEM", help="Make as many of this as possible, beside any goals.")
+    ] = None,
+    together: Annotated[
+        bool,
+        typer.Option("--together", help="If not all goals fit, plan those that do. The first comes first."),
+    ] = False,
+    saved: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FORMULA=DICE", help='A portent that is waiting: "Shovel=3,4,6". Repeatable.'),
+    ] = None,
+    book: Books = None,
+    stock: Stocks = None,
+    blank_count: BlankCount = None,
+    crafter: Crafter = None,
+    feat: Feat = None,
+    house_rule: HouseRule = None,
+    campaign: Campaign = None,
+    time_limit: TimeLimit = TIME_LIMIT,
+    form: AsFormat = Format.TEXT,
+    as_json: Json = False,
+) -> None:
+    """The cheapest way to several things at once: what to break, what to craft, and from which pieces."""
+    if most and together:
+        raise BadInput("--most and --together ask different questions; give one of them")
+    bench = _with_saved(
+        open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign), saved or []
+    )
+    wanted: Counter[str] = Counter()
+    for name, count in (read_count(goal, bench.book) for goal in goals or ()):
+        wanted[name] += count
+    if most:
+        answer = plan_most(bench, most, wanted, time_limit=time_limit)
+    else:
+        answer = (plan_together if together else plan)(bench, wanted, time_limit=time_limit)
+    show_as(answer, lambda: report(answer), as_json, form)
+    if answer.works is False and wanted.total() > 1 and not (most or together or as_json):
+        note("To see how much of this fits, add --together.")
+
+
+def _with_saved(bench: Bench, typed: list[str]) -> Bench:
+    saved = dict(bench.saved)
+    for each in typed:
+        name, equals, dice = each.rpartition("=")
+        if not equals:
+            raise BadInput(f'a saved portent is written FORMULA=DICE, such as "Shovel=3,4,6", not "{each}"')
+        formula, hand = bench.formula_named(name), read_portent(dice)
+        if saved.setdefault(formula, hand) != hand:
+            raise BadInput(f'"{formula}" already has the saved portent {",".join(map(str, saved[formula]))}')
+    return replace(bench, saved=saved)
