@@ -1,6 +1,6 @@
 """Alchemy's books and stocks, from any mix of notation and sheets."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,8 +11,9 @@ from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.errors import BadInput
 from craftwise.files import grids, item_sheets, notation
 from craftwise.files.definitions import Clash, Definitions, best_spelling
-from craftwise.files.entries import Entry, ValuesReader, elements_in, split_count
-from craftwise.files.sheets import Sheet, text_of
+from craftwise.files.entries import Entry, ValuesReader, split_count
+from craftwise.files.item_files import ItemFile, open_file
+from craftwise.files.sheets import Sheet
 from craftwise.files.suggestions import nearest_each
 from craftwise.files.text import Source
 
@@ -135,44 +136,10 @@ def _is_book_file(path: Path) -> bool:
     )
 
 
-@dataclass(frozen=True)
-class _File:
-    """A file, opened once: lines of notation, or else the tabs of a sheet."""
-
-    source: Source
-    lines: Sequence[str] = ()
-    tabs: Sequence[grids.Grid] = ()
-
-    @classmethod
-    def of(cls, source: Source) -> "_File":
-        """Excel's "Unicode Text" and pasted cells are sheets too, so a header row makes any text one."""
-        if grids.is_workbook(source):
-            return cls(source, tabs=grids.workbook_grids(source))
-        lines = source.lines()
-        separator, known_headers = grids.separator_of(lines, item_sheets.layout().known_headers)
-        if known_headers > 1 or source.suffix in grids.TABLE_SUFFIXES:
-            return cls(source, tabs=[grids.text_grid(source.name, lines, separator)])
-        return cls(source, lines)
-
-    def element_lines(self) -> Iterator[tuple[str, str]]:
-        for number, line in enumerate(self.lines, 1):
-            if "lements" in line[:30].lower() and not line.lstrip().startswith("#"):
-                yield names.tidy(line), f"{self.source.name}, row {number}"
-        for tab in self.tabs:
-            for number, cells in tab.rows:
-                if str(cells[0]).lstrip().lower().startswith("elements:"):
-                    yield ",".join(map(text_of, cells)), f"{tab.place}, row {number}"
-
-
-def _opened(sources: Sequence[Source], definitions: Definitions) -> list[_File]:
-    """The files, with their `Elements:` lines read first, since every other line depends on those."""
-    files = [_File.of(source) for source in sources]
-    for line, place in (each for file in files for each in file.element_lines()):
-        try:
-            elements = elements_in(line)
-        except BadInput as error:
-            raise BadInput(error.cause, place=place) from None
-        if elements:
+def _opened(sources: Sequence[Source], definitions: Definitions) -> list[ItemFile]:
+    files = [open_file(source) for source in sources]
+    for file in files:
+        for elements, place in file.elements:
             definitions.name_elements(elements, place)
     return files
 
@@ -184,14 +151,10 @@ def _read_book(sources: Sequence[Source], clashes: list[Clash] | None) -> Defini
     entries = []
     for file in files:
         entries += notation.read_book_lines(file.source.name, file.lines, values)
-        for sheet in _sheets(file, definitions):
+        for sheet in file.sheets(definitions.elements):
             entries += item_sheets.read_rows(sheet, values, definitions.book.find, in_book=True)
     definitions.add(entries, in_book=True)
     return definitions
-
-
-def _sheets(file: _File, definitions: Definitions) -> list[Sheet]:
-    return item_sheets.layout(definitions.elements).sheets(file.source, file.tabs) if file.tabs else []
 
 
 def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count: int | None) -> Loaded:
@@ -205,7 +168,7 @@ def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count
         listed, headings = notation.read_stock_lines(file.source.name, file.lines, values, find)
         entries += listed
         notes += headings
-        sheets = _sheets(file, definitions)
+        sheets = file.sheets(definitions.elements)
         for sheet in sheets:
             rows = item_sheets.read_rows(sheet, values, find, in_book=False)
             if any("count" in each.columns for each in sheets):

@@ -124,21 +124,3 @@ class ValuesReader:
         position = self._positions[names.key(element)]
         self._terms[term] = position, read_whole(found[1] or found[4], self.elements[position], MAX_VALUE)
         return self._terms[term]
-
-
-def elements_in(line: str) -> Elements | None:
-    """The five names, if this is an `Elements:` line."""
-    found = re.fullmatch(r"\W{0,9}elements ?:([^\[]*)", line, re.IGNORECASE)
-    if not found:
-        return None
-    listed = [
-        name
-        for each in re.split(r"[,;]| and ", re.sub(" #( .*)?$", "", found[1]))
-        if (name := each.strip(" .*"))
-    ]
-    if len(listed) != 5 or len(set(map(names.key, listed))) != 5:
-        raise BadInput('"Elements:" takes five different names, with commas between them')
-    for name in listed:
-        if re.search(r"^[0-9]|[+&/\]]", checked_name(name)):
-            raise BadInput(f'an element cannot start with a digit or hold any of + & / ], as "{name}" does')
-    return listed[0], listed[1], listed[2], listed[3], listed[4]

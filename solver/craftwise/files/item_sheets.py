@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from craftwise import names
 from craftwise.alchemy.items import (
@@ -15,7 +16,7 @@ from craftwise.alchemy.items import (
     Values,
 )
 from craftwise.errors import BadInput
-from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, elements_in, rounded_cost
+from craftwise.files.entries import NOTHING, Elements, Entry, ValuesReader, checked_name, rounded_cost
 from craftwise.files.sheets import NO, YES, Column, Layout, Row, Sheet, header_key
 
 
@@ -59,12 +60,13 @@ _PLAIN_FIGURES = re.compile(
 _TOTALS = ("total", "totals", "grand total", "sum", "total:")
 
 
-def layout(elements: Sequence[str] = ELEMENTS) -> Layout:
+@lru_cache(maxsize=8)
+def layout(elements: Elements = ELEMENTS) -> Layout:
     by_element = {
         field: Column([name], [f"{name} value", f"{name} element"])
         for field, name in zip(_ELEMENT_FIELDS, elements, strict=True)
     }
-    return Layout(_COLUMNS | by_element)
+    return Layout(by_element | _COLUMNS)
 
 
 def columns_used(sheet: Sheet, elements: Sequence[str], *, in_book: bool) -> dict[str, str]:
@@ -78,11 +80,10 @@ def read_rows(
     sheet: Sheet, values: ValuesReader, is_known: Callable[[str], object], *, in_book: bool
 ) -> list[Entry]:
     """An entry for each row, in a book followed by one for each part. A stock's blank count is None."""
-    rows = [
-        row for row in sheet.rows if not row.text("name").lower().startswith("elements:") or _is_item(row)
-    ]
-    rows = _without_total(rows, is_known)
+    rows = _without_total(sheet.rows, is_known)
     _check_element_columns(sheet, rows, values.elements, is_known, in_book)
+    if not in_book:
+        _check_count_column(sheet)
     with_formulas = in_book or _has_formulas(sheet)
     entries = []
     for row in rows:
@@ -101,13 +102,6 @@ def read_rows(
     return entries
 
 
-def _is_item(row: Row) -> bool:
-    try:
-        return not elements_in(",".join(map(str, row.cells)))
-    except BadInput:
-        return True
-
-
 def _has_formulas(sheet: Sheet) -> bool:
     """A stock's "Capacity" column alone may well be a flask's."""
     return "capacity" in sheet.columns and ("core" in sheet.columns or "needs" in sheet.columns)
@@ -120,11 +114,27 @@ def _without_total(rows: list[Row], is_known: Callable[[str], object]) -> list[R
         return rows
     others = [row for row in rows if row is not totals[0]]
     total = totals[0].whole("count", MAX_COUNT * len(rows))
-    return (
-        others
-        if total is None or total == sum(row.whole("count", MAX_COUNT) or 0 for row in others)
-        else rows
-    )
+    counts = [count for row in others if (count := row.whole("count", MAX_COUNT))]
+    return others if total is None or (len(counts) > 1 and total == sum(counts)) else rows
+
+
+def _strays(sheet: Sheet) -> dict[int, str]:
+    """The unused columns of figures, but for the likes of a weight or a page number."""
+    return {
+        index: header
+        for index, header in sheet.unused.items()
+        if not _PLAIN_FIGURES.search(names.key(header).replace("_", " ")) and sheet.holds_numbers(index)
+    }
+
+
+def _check_count_column(sheet: Sheet) -> None:
+    """Names beside one unknown column of figures are most likely a counted list, not one of each."""
+    if sheet.columns.keys() <= {"name", "owner"} and len(strays := list(_strays(sheet).values())) == 1:
+        raise BadInput(
+            f'the figures under "{strays[0]}" might be counts. If so, call that column "Count"; '
+            'if not, add a "Count" column',
+            place=sheet.place,
+        )
 
 
 def _check_element_columns(
@@ -136,13 +146,12 @@ def _check_element_columns(
 ) -> None:
     """Refuses columns of figures that look like some other book's elements, which would be lost unread."""
     found = [sheet.positions[field] for field in _ELEMENT_FIELDS if field in sheet.positions]
+    if not found and {header_key(each) for each in sheet.columns.values()} >= {"element", "value"}:
+        cause = 'a "Value" beside an "Element" is unclear: call it "Cost", or write "2 Fire" in one cell'
+        raise BadInput(cause, place=sheet.place)
     if len(found) == 5 or "values" in sheet.columns or "needs" in sheet.columns:
         return
-    strays = {
-        index: header
-        for index, header in sheet.unused.items()
-        if not _PLAIN_FIGURES.search(names.key(header).replace("_", " ")) and sheet.holds_numbers(index)
-    }
+    strays = _strays(sheet)
     if found:
         strays = {index: strays[index] for index in strays if min(found) - 1 <= index <= max(found) + 1}
     elif not in_book:
@@ -156,8 +165,8 @@ def _check_element_columns(
         shown = ", ".join(f'"{header}"' for header in list(strays.values())[:5])
         raise BadInput(
             f"the figures under {shown} look like element values, but the book's elements are "
-            f'{", ".join(elements)}. Rename the columns, or name the elements with an "Elements:" line in the '
-            "book. If they are something else, give the sheet a column for each of the five elements",
+            f'{", ".join(elements)}. Rename the columns, or put an "Elements:" line in the book. '
+            "If they are something else, give the sheet a column for each of the five elements",
             place=sheet.place,
         )
 

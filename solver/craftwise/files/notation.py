@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from craftwise import names
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
 from craftwise.errors import BadInput
-from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, elements_in, rounded_cost
+from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, rounded_cost
 from craftwise.files.numbers import read_number, read_whole
 
 MAX_LINE = 1_000
@@ -17,7 +17,7 @@ _BULLET = re.compile(
 )
 _FORMULA = re.compile(r"(.*?) ?:? ?\[([^\[\]]*)\][ ,;]*((?:capacity|core)\b.*)", re.IGNORECASE)
 _CAPACITY = r"capacity ?[:=]? ?(?P<capacity>[^ ]+?)"
-_CORE = r"core\b ?[:=]? ?(?P<core>.*?)"
+_CORE = r"core\b(?: ?:|=| = )? ?(?P<core>.*?)"
 _FORMULA_ENDS = [
     re.compile(form, re.IGNORECASE)
     for form in (rf"{_CAPACITY}(?:[ ,;]+{_CORE})?[,;]?", rf"{_CORE}[ ,;]+{_CAPACITY}")
@@ -53,8 +53,8 @@ def _lines(name: str, lines: Sequence[str]) -> Iterator[_Line]:
             raise BadInput(f"a line can have at most {MAX_LINE:,} characters", place=place)
         if "**" in text:
             text = re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()
-        if "\t" in raw:
-            text = re.sub(r" ([0-9.,]+)$", r" x\1", text) if re.search(r"\t[0-9.,]+$", raw.rstrip()) else text
+        if "\t" in raw and re.search(r"\t[0-9]+$", raw.rstrip()):
+            text = " x".join(text.rsplit(" ", 1))
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]
         if not text.strip("-=_* "):
@@ -98,8 +98,6 @@ def read_stock_lines(
                 entries.append(Entry(line.text, line.place, may_hold_count=True))
             elif _FORMULA.fullmatch(line.text) or _breaks(line):
                 raise BadInput("a formula or a breakdown belongs in a book, not in a stock")
-            elif elements_in(line.text):
-                continue
             elif line.text.endswith(":"):
                 notes.append(f'{line.place}: "{line.text}" is taken for a heading, not an item or an owner')
             else:
@@ -168,13 +166,12 @@ def _definitions(line: _Line, values: ValuesReader) -> list[Entry]:
         raise BadInput("owner, keep and soulbound belong in a stock, not in a book")
     if found := _FORMULA.fullmatch(entry.name):
         return _formula(entry, found, values)
-    if elements_in(line.text):
-        return []
     if line.text.endswith(":") and not re.search(r"\b(?:into|breaks?)\b|[\[\]]", line.text, re.IGNORECASE):
         return []
     if re.search(r": ?\[[^\[\]]*\][,;.]?$", entry.name):
         raise BadInput('a formula needs a Capacity, as in "], Capacity 3"; a material takes no colon')
-    _take_values(entry, values)
+    if _take_values(entry, values):
+        raise BadInput("a count belongs in a stock or a list of parts, not on a material's line")
     if entry.values is None and (entry.cost is None or re.search(r"[\[\]]", entry.name)):
         first = values.elements[0]
         raise BadInput(
@@ -232,18 +229,23 @@ def _take_remarks(entry: Entry) -> None:
             entry.soulbound = True
 
 
-def _take_values(entry: Entry, values: ValuesReader) -> None:
-    """Moves "[2 Metal]" from the name to the values. In "Sword [Broken]" the brackets are the name's."""
+def _take_values(entry: Entry, values: ValuesReader) -> str:
+    """Moves "[2 Metal]" from the name to the values. In "Sword [Broken]" the brackets are the name's.
+
+    Returns the count that followed them, which is left on the name.
+    """
     if "[" not in entry.name and "]" not in entry.name:
-        return
+        return ""
     found = _VALUES.fullmatch(entry.name)
     if found and _are_values(found[2], values):
         entry.values = values(found[2])
         entry.name = f"{checked_name(found[1].rstrip(': '))} {found[3].lstrip(', ')}".rstrip()
-    elif entry.name.count("[") != entry.name.count("]"):
+        return found[3]
+    if entry.name.count("[") != entry.name.count("]"):
         raise BadInput("a square bracket is not closed" if "[" in entry.name else 'a "[" is missing')
-    elif stray := re.search(r"\[ ?[0-9]+ ?[^\W\d][^\[\]]*\](.+)", entry.name):
+    if stray := re.search(r"\[ ?[0-9]+ ?[^\W\d][^\[\]]*\](.+)", entry.name):
         raise BadInput(f'cannot read "{stray[1].strip(", ")}" after the element values')
+    return ""
 
 
 def _are_values(text: str, values: ValuesReader) -> bool:

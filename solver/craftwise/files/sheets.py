@@ -20,7 +20,7 @@ NO = frozenset(("no", "n", "false", "0", "0.0", *_NO_FIGURE))
 
 @dataclass(frozen=True)
 class Column:
-    """The headers that a column goes by. In one sheet the first alias beats the rest, and all beat `vague`."""
+    """A column's headers. Where a sheet has several, the first alias beats the rest, and all beat `vague`."""
 
     aliases: Sequence[str]
     vague: Sequence[str] = ()
@@ -227,7 +227,7 @@ class Layout:
             field: text_of(cells[index]) if index < len(cells) else "" for field, index in positions.items()
         }
         name = used.pop("name")
-        if str(cells[0]).startswith("# ") and not any(map(numbers.is_number, used.values())):
+        if str(cells[0]).startswith(("# ", "```")) and not any(map(numbers.is_number, used.values())):
             return False
         if grid.separator and any(map(text_of, cells[len(headers) :])):
             cause = f'this row has more cells than the header; quote any cell that holds a "{grid.separator}"'

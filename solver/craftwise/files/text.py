@@ -14,6 +14,13 @@ from craftwise.errors import BadInput
 MAX_FILE_BYTES = 10_000_000
 MAX_ROWS = 200_000
 
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def visible(text: str) -> str:
+    """Without the invisible marks that come along with pasted text, and would keep two names apart."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -59,8 +66,8 @@ class Source:
         return str(best)
 
     def lines(self) -> list[str]:
-        """The lines, as an editor numbers them, without the invisible marks of pasted text."""
-        text = re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", self.text())
+        """The lines, as an editor numbers them."""
+        text = visible(self.text())
         lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a").split("\n", MAX_ROWS)
         if len(lines) > MAX_ROWS and lines.pop().strip(" \t\n,;"):
             raise BadInput(f"a file can have at most {MAX_ROWS:,} rows", place=self.name)

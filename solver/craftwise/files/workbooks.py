@@ -10,64 +10,80 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from craftwise.errors import BadInput
+from craftwise.files.text import visible
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 5_000_000
 """In all tabs, each from A1 to its last filled row and column: calamine holds that whole rectangle."""
 
+_DAMAGED = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
 _FILLED_CELL = re.compile(rb"""<(?:\w{1,20}:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^<>]*(?<!/)>""")
 
 
 def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
     """Each tab's rows from row 1, by its name. A hidden tab, or a chart, is None."""
     try:
-        _measure(data)
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            _measure(archive)
+            is_xlsx = "xl/workbook.xml" in archive.namelist()
+            if not is_xlsx and "content.xml" not in archive.namelist():
+                raise ValueError("it is some other kind of archive")
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         tabs: dict[str, list[list[str | float]] | None] = {}
         for tab in book.sheets_metadata:
             tabs[tab.name] = None
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False, preserve_errors=True)
-                tabs[tab.name] = [
-                    [_cell(value) for value in row] if row.count("") < len(row) else [] for row in rows
-                ]
+                tabs[tab.name] = _rows(book, tab.name, is_xlsx)
     except BadInput:
         raise
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        expat.ExpatError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-    ) as error:
+    except _DAMAGED as error:
         raise BadInput(f"this cannot be opened as an XLSX or ODS workbook ({error})") from None
     return tabs
+
+
+def _rows(book: CalamineWorkbook, name: str, is_xlsx: bool) -> list[list[str | float]]:
+    """Text that is merged down a column, as an owner often is, goes for each of its rows."""
+    tab = book.get_sheet_by_name(name, load_merged_cells=is_xlsx)
+    rows = [
+        ["" if value == "" else _cell(value) for value in row] if row.count("") < len(row) else []
+        for row in tab.to_python(skip_empty_area=False, preserve_errors=True)
+    ]
+    for (top, column), (bottom, _) in tab.merged_cell_ranges if is_xlsx else ():
+        if top < len(rows) and column < len(rows[top]) and isinstance(text := rows[top][column], str):
+            for row in filter(None, rows[top + 1 : bottom + 1]):
+                row[column] = text
+    return rows
 
 
 def _cell(value: object) -> str | float:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return float(value)
-    return value.value if isinstance(value, CellError) else str(value)
+    return value.value if isinstance(value, CellError) else visible(str(value))
 
 
-def _measure(data: bytes) -> None:
-    with zipfile.ZipFile(BytesIO(data)) as archive:
-        members = [each for each in archive.infolist() if not re.match("xl/media/|Pictures/", each.filename)]
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise BadInput(f"a workbook can unpack to at most {MAX_UNPACKED_BYTES // 1_000_000} MB")
-        cells = 0
-        for member in members:
-            with archive.open(member) as file:
-                xml = file.read(member.file_size + 1)
-            for rows, columns in _ods_sizes(xml) if member.filename == "content.xml" else _xlsx_size(xml):
-                cells += rows * columns
-                if cells > MAX_CELLS:
-                    raise BadInput(
-                        f"a workbook can span at most {MAX_CELLS:,} cells, and a tab here reaches "
-                        f"row {rows:,} and column {columns:,}; clear any stray cell far from the table"
-                    )
+def _measure(archive: zipfile.ZipFile) -> None:
+    members = [each for each in archive.infolist() if not re.match("xl/media/|Pictures/", each.filename)]
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise BadInput(f"a workbook can unpack to at most {MAX_UNPACKED_BYTES // 1_000_000} MB")
+    cells = 0
+    for member in members:
+        with archive.open(member) as file:
+            xml = file.read(member.file_size + 1)
+        for rows, columns in _ods_sizes(xml) if member.filename == "content.xml" else _xlsx_size(xml):
+            cells += rows * columns
+            if cells > MAX_CELLS:
+                raise BadInput(
+                    f"a workbook can span at most {MAX_CELLS:,} cells, and a tab here reaches "
+                    f"row {rows:,} and column {columns:,}; clear any stray cell far from the table"
+                )
 
 
 def _xlsx_size(xml: bytes) -> Iterator[tuple[int, int]]:
