@@ -153,7 +153,7 @@ def test_a_cycle_of_parts_is_read_and_refused_at_the_bench():
     "sheet",
     [
         "Elements: A,B,C,D,E\nName,A,B,Capacity,Core,Breaks into\nRod,1,,,,\nAxe,1,2,3,Rod,Rod x2\n",
-        "Name;Elements;Needs;Capacity;Core;Parts\nAxe;;[1 A, 2 B];3;Rod;Rod, Rod\nRod;1 A\nElements: A;B;C;D;E",
+        "Name;Elements;Needs;Cap;Core;Parts\nAxe;;[1 A, 2 B];3;Rod;Rod, Rod\nRod;1 A\nElements: A;B;C;D;E",
     ],
 )
 def test_a_book_can_be_a_sheet(sheet):

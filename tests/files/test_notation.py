@@ -151,11 +151,10 @@ def test_a_known_name_wins_over_a_count():
 
 
 SCRAPS = [
-    "Gem", "gem", "Axe", " ", " ", "\n", "\n", "\n- ", "\t", ",", ", ", ";", ":", "[", "]", "[]", " [2 Wood]", '"',
-    "0", "3", "1,000", "1e9",
-    "-", ".", " x", "×", "²", "٣", "#", "**", "\xa0", "\x1b", "İ", "ß", "Fire",
-    "n/a", "'", ", Capacity ", ", Core ", ": [1 Fire], Capacity 2", " breaks into:", ", cost ",
-    ", keep ", ", owner ", "Elements: ", "name", "Total",
+    "Gem", "gem", "Axe", " ", " ", "\n", "\n", "\n- ", "\t", ",", ", ", ";", ":", "[", "]", "[]",
+    " [2 Wood]", '"', "0", "3", "1,000", "1e9", "-", ".", " x", "×", "²", "٣", "#", "**", "\xa0", "\x1b",
+    "İ", "ß", "Fire", "n/a", "'", ", Capacity ", ", Core ", ": [1 Fire], Capacity 2", " breaks into:",
+    ", cost ", ", keep ", ", owner ", "Elements: ", "name", "Total",
 ]  # fmt: skip
 HEADS = ["", "", "name,count,cost,keep,owner,wood\n", "name;elements;needs;capacity;core;parts\n"]
 

@@ -128,3 +128,9 @@ def test_text_merged_down_a_column_goes_for_each_row():
         tab.merge_range("A4:A5", "Ruby")
         tab.write_column("B4", [1, 2])
     assert read(data.getvalue()) == [("Ruby", 1, None), ("Ruby", 2, None)]
+
+
+def test_one_long_text_in_many_cells_counts_toward_the_unpacked_size():
+    for data in (xlsx(Bag=[["x" * 30_000] * 100] * 40), ods([["x" * 30_000]], repeats={0: 4_000})):
+        with pytest.raises(BadInput, match="unpack to at most 100 MB"):
+            read(data)

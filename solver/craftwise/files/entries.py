@@ -15,24 +15,18 @@ NOTHING = frozenset(("", "n/a", "n/a.", "na", "none", "none.", "-", "–", "—"
 
 _FIGURE = r"[-−+]?[0-9]+(?:[.,][0-9]+)*"
 _COUNT = rf"(?P<count>{_FIGURE}(?:[eE]\+?[0-9]+)?)"
-_COUNTED = [
-    re.compile(form, re.IGNORECASE)
-    for form in (
-        rf"(?P<name>.+?)(?:(?:,|:| [-–—])? [x*]| ?[×✕]) ?{_COUNT}",
-        rf"{_COUNT} ?(?:[x*] |[×✕] ?)(?P<name>.+)",
-        rf"(?P<name>.+?) ?\([x×] ?{_COUNT}\)",
-        rf"[x×]{_COUNT} (?P<name>.+)",
-        rf"(?P<name>.+?) \(?{_COUNT}[x×]\)?",
-    )
-]
-_COUNTED_IF_KNOWN = [
-    re.compile(form)
-    for form in (
-        rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
-        rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] ){_COUNT}",
-        rf"(?P<name>.+?) ?\({_COUNT}\)",
-    )
-]
+_COUNTED = (
+    rf"(?P<name>.+?)(?:(?:,|:| [-–—])? [xX*]| ?[×✕]) ?{_COUNT}",
+    rf"{_COUNT} ?(?:[xX*] |[×✕] ?)(?P<name>.+)",
+    rf"(?P<name>.+?) ?\([xX×] ?{_COUNT}\)",
+    rf"[xX×]{_COUNT} (?P<name>.+)",
+    rf"(?P<name>.+?) \(?{_COUNT}[xX×]\)?",
+)
+_COUNTED_IF_KNOWN = (
+    rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
+    rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] ){_COUNT}",
+    rf"(?P<name>.+?) ?\({_COUNT}\)",
+)
 _BETWEEN_VALUES = re.compile(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
 _VALUE = re.compile(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")
 
@@ -76,8 +70,8 @@ def split_count(text: str, is_known: Callable[[str], object]) -> tuple[str, int]
     if len(text) > 2 * names.MAX_NAME:
         return checked_name(text), 1
     unbulleted = text[1:] if text[:1] in "-*+" else text
-    sure = [found for form in _COUNTED if (found := form.fullmatch(text))]
-    likely = [found for form in _COUNTED_IF_KNOWN if (found := form.fullmatch(text))]
+    sure = [found for form in _COUNTED if (found := re.fullmatch(form, text))]
+    likely = [found for form in _COUNTED_IF_KNOWN if (found := re.fullmatch(form, text))]
     for found in (*sure, *likely):
         for name in (found["name"], found["name"].lstrip("-*+")):
             if is_known(name):

@@ -3,7 +3,8 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
 from io import BytesIO
 from xml.parsers import expat
 
@@ -26,6 +27,9 @@ _DAMAGED = (
     ValueError,
 )
 _FILLED_CELL = re.compile(rb"""<(?:\w{1,20}:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^<>]*(?<!/)>""")
+_UNPLACED_CELL = re.compile(rb"<(?:\w{1,20}:)?c(?=[\s>/])(?![^<>]*\br=)")
+_SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w{1,20}:)?v>([0-9]+)""")
+_ODS_CELLS = ("table:table-cell", "table:covered-table-cell")
 
 
 def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
@@ -71,46 +75,85 @@ def _cell(value: object) -> str | float:
 
 def _measure(archive: zipfile.ZipFile) -> None:
     members = [each for each in archive.infolist() if not re.match("xl/media/|Pictures/", each.filename)]
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise BadInput(f"a workbook can unpack to at most {MAX_UNPACKED_BYTES // 1_000_000} MB")
-    cells = 0
+    _limit_bytes(sum(member.file_size for member in members))
+    files = {}
     for member in members:
         with archive.open(member) as file:
-            xml = file.read(member.file_size + 1)
-        for rows, columns in _ods_sizes(xml) if member.filename == "content.xml" else _xlsx_size(xml):
-            cells += rows * columns
+            files[member.filename.lower()] = file.read(member.file_size + 1)
+    shared = list(map(len, re.split(rb"</(?:\w+:)?si>", files.pop("xl/sharedstrings.xml", b""))))
+    cells = text = 0
+    for name, xml in files.items():
+        for size in _ods_sizes(xml) if name == "content.xml" else [_xlsx_size(xml, shared)]:
+            cells, text = cells + size.rows * size.columns, text + size.text
             if cells > MAX_CELLS:
                 raise BadInput(
-                    f"a workbook can span at most {MAX_CELLS:,} cells, and a tab here reaches "
-                    f"row {rows:,} and column {columns:,}; clear any stray cell far from the table"
+                    f"a workbook can span at most {MAX_CELLS:,} cells, and a tab here reaches row "
+                    f"{size.rows:,} and column {size.columns:,}; clear any stray cell far from the table"
                 )
+    _limit_bytes(text)
 
 
-def _xlsx_size(xml: bytes) -> Iterator[tuple[int, int]]:
+def _limit_bytes(unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise BadInput(f"a workbook can unpack to at most {MAX_UNPACKED_BYTES // 1_000_000} MB")
+
+
+@dataclass
+class _Size:
+    rows: int = 0
+    columns: int = 0
+    text: int = 0
+    """Both formats store a repeated text once. This counts it each time."""
+
+
+def _xlsx_size(xml: bytes, shared: Sequence[int]) -> _Size:
+    size = _Size(
+        text=sum(shared[index] for index in map(int, _SHARED_TEXT.findall(xml)) if index < len(shared))
+    )
     if cells := _FILLED_CELL.findall(xml):
         last = max({letters.upper() for letters, _ in cells}, key=lambda letters: (len(letters), letters))
-        columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[:-9:-1]))
-        yield max(map(int, {row for _, row in cells})), columns
+        size.columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(last[:-9:-1]))
+        size.rows = max(map(int, {row for _, row in cells}))
+    if _UNPLACED_CELL.search(xml):
+        rows = re.split(rb"<(?:\w+:)?row\b", xml)
+        numbered = (re.match(rb"""[^<>]*?\br=["']([0-9]+)""", row) for row in rows)
+        size.rows += len(rows) + max((int(found[1]) for found in numbered if found), default=0)
+        size.columns += max(len(_UNPLACED_CELL.findall(row)) for row in rows)
+    return size
 
 
-def _ods_sizes(xml: bytes) -> list[tuple[int, int]]:
+def _ods_sizes(xml: bytes) -> list[_Size]:
     """ODS writes a run of like rows or cells once, and pads each tab with a million empty ones."""
-    sizes: list[tuple[int, int]] = []
-    row = column = 0
+    sizes = [_Size()]
+    row = column = row_run = column_run = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column
+        nonlocal row, column, row_run, column_run
         if tag == "table:table":
-            sizes.append((0, 0))
+            sizes.append(_Size())
             row = 0
         elif tag == "table:table-row":
-            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
-        elif tag in ("table:table-cell", "table:covered-table-cell") and sizes:
-            column += int(attributes.get("table:number-columns-repeated", 1))
+            row_run = abs(int(attributes.get("table:number-rows-repeated", 1)))
+            row, column = row + row_run, 0
+        elif tag in _ODS_CELLS:
+            column_run = abs(int(attributes.get("table:number-columns-repeated", 1)))
+            column += column_run
             if any(name.startswith("office:") or name == "table:formula" for name in attributes):
-                sizes[-1] = (row, max(column, sizes[-1][1]))
+                sizes[-1].rows, sizes[-1].columns = row, max(column, sizes[-1].columns)
+                add_text(len(attributes.get("office:string-value", "")))
+        elif tag == "text:s":
+            add_text(abs(int(attributes.get("text:c", 1))))
+
+    def end(tag: str) -> None:
+        nonlocal column_run
+        if tag in _ODS_CELLS:
+            column_run = 0
+
+    def add_text(length: int) -> None:
+        sizes[-1].text += length * row_run * column_run
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler = start
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = lambda text: None if text.isspace() else add_text(len(text))
     parser.Parse(xml, True)
     return sizes
