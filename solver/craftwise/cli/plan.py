@@ -12,9 +12,9 @@ from craftwise.alchemy.plans.report import report
 from craftwise.alchemy.portents import read_portent
 from craftwise.cli.bench import BlankCount, Books, Crafter, Feat, Stocks, open_bench
 from craftwise.cli.formats import show_as
-from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, TimeLimit, examples
+from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, Seed, TimeLimit, examples
 from craftwise.cli.terminal import note
-from craftwise.errors import BadInput
+from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import read_count
 from craftwise.optimise import TIME_LIMIT
 
@@ -54,11 +54,25 @@ def plan_command(
     campaign: Campaign = None,
     time_limit: TimeLimit = TIME_LIMIT,
     form: AsFormat = Format.TEXT,
+    apply: Annotated[
+        bool,
+        typer.Option("--apply", help="Carry the plan out in the campaign, rolling each craft's portent."),
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask first.")] = False,
+    seed: Seed = None,
     as_json: Json = False,
 ) -> None:
     """The cheapest way to several things at once: what to break, what to craft, and from which pieces."""
     if most and together:
         raise BadInput("--most and --together ask different questions; give one of them")
+    if apply and (book or stock or saved or feat or house_rule):
+        raise BadInput(
+            "--apply acts on the campaign as it stands, without --book, --stock, --saved, --feat or --house-rule"
+        )
+    if apply:
+        from craftwise.cli.campaign import agreed, open_campaign, show_done
+
+        opened = open_campaign(campaign, seed)
     bench = _with_saved(
         open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign), saved or []
     )
@@ -69,9 +83,14 @@ def plan_command(
         answer = plan_most(bench, most, wanted, time_limit=time_limit)
     else:
         answer = (plan_together if together else plan)(bench, wanted, time_limit=time_limit)
-    show_as(answer, lambda: report(answer), as_json, form)
+    if not (apply and as_json):
+        show_as(answer, lambda: report(answer), as_json, form)
     if answer.works is False and wanted.total() > 1 and not (most or together or as_json):
         note("To see how much of this fits, add --together.")
+    if apply and not answer.works:
+        raise Refused("there is no plan to apply")
+    if apply and agreed("Carry it out?", yes, as_json):
+        show_done(opened.crafting.apply(answer, crafter=crafter), as_json)
 
 
 def _with_saved(bench: Bench, typed: list[str]) -> Bench:

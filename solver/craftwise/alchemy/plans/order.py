@@ -9,7 +9,7 @@ from itertools import pairwise
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.model import Batch, PlanModel
 from craftwise.alchemy.plans.network import Want, Way, fillings, slots_in
-from craftwise.alchemy.plans.replay import Action, Break
+from craftwise.alchemy.plans.replay import Action, Break, consumed_by
 from craftwise.alchemy.plans.scope import saved_portents, wholes_first
 from craftwise.alchemy.referee import Foul, Move, referee
 
@@ -77,7 +77,7 @@ def _runs(
                 moves[frozenset(pieces.items())] += times
         for chosen, times in moves.most_common():
             move = _without_spare_pieces(bench, Move(job.formula, dict(sorted(chosen)), job.portent), kept)
-            yield _Run(move, times, move.used, referee(bench, move, move.used).consumed)
+            yield _Run(move, times, move.used, consumed_by(move))
 
 
 def _without_spare_pieces(bench: Bench, move: Move, kept: str | None) -> Move:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.plans.answer import Plan, Purchase
+from craftwise.alchemy.plans.clock import Clock
 from craftwise.alchemy.plans.model import MAX_CRAFTS, Objective, PlanModel
 from craftwise.alchemy.plans.order import in_order
 from craftwise.alchemy.plans.replay import Action, replay
-from craftwise.alchemy.plans.search import Clock, search
+from craftwise.alchemy.plans.search import search
 from craftwise.errors import BadInput
 from craftwise.optimise import TIME_LIMIT
 
@@ -51,6 +52,14 @@ def plan_together(bench: Bench, goals: Mapping[str, int], *, time_limit: float =
         answer = _cheapest_of_those(bench, goals, replace(best, proven=proven), clock)
     left_out = Counter(goals) - Counter(answer.goals if answer.works else {})
     return _with_shopping(bench, answer, clock).model_copy(update={"left_out": dict(left_out)})
+
+
+def any_plan(
+    bench: Bench, goals: Mapping[str, int], clock: Clock
+) -> tuple[bool | None, Sequence[Action] | None]:
+    """Whether there is a plan and, if so, one with the fewest steps."""
+    found = _find(bench, _exactly(goals), lambda model: [model.steps()], clock)
+    return _answer(bench, goals, found).works, found.actions
 
 
 def _checked(bench: Bench, goals: Mapping[str, int]) -> dict[str, int]:

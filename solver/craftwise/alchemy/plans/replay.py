@@ -19,6 +19,13 @@ Action = tuple[Break | Move, int]
 """What to do, and how many times in a row."""
 
 
+def consumed_by(move: Move) -> Counter[str]:
+    """For looking ahead; what a craft really consumes is the referee's to say."""
+    if move.portent and move.portent.effect.keeps_all:
+        return Counter()
+    return move.used - Counter([move.kept]) if move.kept else move.used
+
+
 def cost_of(bench: Bench, hand: Mapping[str, int]) -> int:
     """In ticks: what the party is short of, item by item, if it ends with `hand`."""
     return sum(bench.book.costs[name] * count for name, count in (bench.usable - Counter(hand)).items())

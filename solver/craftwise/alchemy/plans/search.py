@@ -8,45 +8,19 @@ among them is too cheap for any arc still outside to be part of a better one.
 from __future__ import annotations
 
 import math
-import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from craftwise import progress
+from craftwise.alchemy.plans.clock import LABEL, Clock, OutOfTime
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.network import Arc, Job, Prices, Slot, Want, Way, slots_in
 from craftwise.optimise import Program, Relaxation, Relaxed, Solution, minimise_program, total
 
-LABEL = "Planning"
 MAX_ARCS = 500_000
 _FIRST_ARCS = 300
 _TRIAL_NODES = 50
 _NOISE = 1e-6
-
-
-class OutOfTime(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class Clock:
-    time_limit: float
-    started: float = field(default_factory=time.monotonic)
-
-    @property
-    def left(self) -> float:
-        return self.started + self.time_limit - time.monotonic()
-
-    def share(self, share: float) -> Clock:
-        """A clock that runs out when this share of what is left has gone."""
-        return Clock(self.time_limit - (1 - share) * max(0, self.left), self.started)
-
-    def check(self) -> None:
-        left = self.left
-        progress.tick(LABEL, self.time_limit - left, self.time_limit)
-        if left <= 0:
-            raise OutOfTime
 
 
 @dataclass(frozen=True)

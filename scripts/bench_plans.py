@@ -1,0 +1,152 @@
+"""Times `craftwise plan` as a whole command against a one-craft plan, and sets it beside crafting greedily.
+
+python -m scripts.bench_plans [--sheet potionomics_ingredients.csv] [--seeds 5]
+"""
+
+import argparse
+import csv
+import json
+import random
+import statistics
+import tempfile
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from craftwise.alchemy.plans.planner import plan, plan_most
+from craftwise.alchemy.plans.replay import replay
+from craftwise.alchemy.search import best_move, cheapest_moves
+from craftwise.files.alchemy import read_bench
+from scripts.generate import Material, generate
+from scripts.timing import CRAFTWISE, output, ratio
+
+_SHOVELS = """Shovel: [1 Wood, 3 Metal], Capacity 3, Core n/a
+Shovel breaks into:
+- Iron Plate [2 Metal]
+- Oak Rod [1 Wood]
+- Iron Ingot [1 Metal]
+"""
+
+
+def sheet_materials(path, rng):
+    """The Potionomics sheet has no counts, so they are made up as the generator's are."""
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    values = [{e: int(row[column]) for e, column in enumerate("ABCDE") if int(row[column])} for row in rows]
+    return [
+        Material(f"Ingredient {number}", each, rng.choices([1, 2, 3, 6], [3, 2, 1, 1])[0], int(row["Price"]))
+        for number, (row, each) in enumerate(zip(rows, values, strict=True))
+    ]
+
+
+def many_crafts(folder, seed, crafts, kind="ordinary", times=None, sheet=None):
+    """A book, a stock, and goals: equal numbers of ten formulas, each of which can be made alone."""
+    case = generate(kind, 150 if kind == "ordinary" else 206, 30, seed)
+    if sheet:
+        case = replace(case, materials=sheet_materials(sheet, random.Random(seed)))
+    book, stock = case.for_plans(times or max(1, crafts // 16)).write(folder)
+    bench = read_bench(book, stock)
+    formulas = [name for name, found in cheapest_moves(bench, bench.formulas).items() if found.works][:10]
+    return book, stock, dict.fromkeys(formulas, crafts // 10)
+
+
+def shovels(folder, seed):
+    rng = random.Random(seed)
+    book, stock = Path(folder, "shovels.txt"), Path(folder, "bag.txt")
+    book.write_text(_SHOVELS)
+    counts = {"Oak Rod": 1000, "Iron Plate": 1000, "Iron Ingot": 1000, "Shovel": 0}
+    stock.write_text("".join(f"{name} x{count + rng.randint(1, 500)}\n" for name, count in counts.items()))
+    return book, stock, {"Shovel": 1000}
+
+
+def two_portents(goals, seed):
+    rng = random.Random(seed)
+    return [
+        word
+        for name in rng.sample(sorted(goals), 2)
+        for word in ("--saved", f"{name}={rng.choice(['1,3,5', '3,4,6', '1,2,3', '4,5,6', '2,6,6'])}")
+    ]
+
+
+def timed(book, stock, goals, *options):
+    words = [f"{name} x{count}" for name, count in goals.items()]
+    started = time.perf_counter()
+    printed = output(CRAFTWISE, "plan", *words, "--book", book, "--stock", stock, "--json", *options)
+    return time.perf_counter() - started, json.loads(printed)
+
+
+def speeds(folder, seeds, sheet):
+    large = "the Potionomics sheet" if sheet else "a sheet like Potionomics'"
+    cases = [
+        ("50 crafts of 10 formulas", 2, lambda seed: many_crafts(folder, seed, 50)),
+        ("1,000 such crafts", 4, lambda seed: many_crafts(folder, seed, 1000)),
+        ("1,000 Shovels", 1.5, lambda seed: shovels(folder, seed)),
+        ("50 crafts, two saved portents", 10, lambda seed: many_crafts(folder, seed, 50)),
+        (f"50 crafts from {large}", 10, lambda seed: many_crafts(folder, seed, 50, "large", sheet=sheet)),
+    ]
+    timed(*shovels(folder, 0))
+    for label, target, make in cases:
+        runs = []
+        for seed in seeds:
+            book, stock, goals = make(seed)
+            one, _ = timed(book, stock, {min(goals): 1})
+            whole, answer = timed(
+                book, stock, goals, *(two_portents(goals, seed) if "saved" in label else ())
+            )
+            runs.append((whole / one, whole, one, answer["proven"], answer["works"]))
+        _, whole, one, *_ = sorted(runs)[len(runs) // 2]
+        proven, works = (sum(bool(run[place]) for run in runs) for place in (3, 4))
+        summary = f"{works} of {len(runs)} have a plan, {proven} proven, worst {max(runs)[0]:.1f}×"
+        ratio(f"{label}, over one craft ({summary})", whole, one, at_most=target)
+
+
+def greedy_cost(bench, goals):
+    """One craft after another, each at its cheapest. None if it gets stuck."""
+    hand, actions = Counter(bench.usable), []
+    for name in Counter(goals).elements():
+        if not (move := best_move(bench, name, [None], hand).move):
+            return None
+        hand -= move.used
+        actions.append((move, 1))
+    return replay(bench, goals, actions).cost
+
+
+def against_greedy(folder, seeds):
+    """On the timed goals, and on goals that stretch a small stock as far as it goes."""
+    for label, tight in (("50 crafts, pieces to spare", False), ("as much as the stock allows", True)):
+        savings, stuck = [], 0
+        for seed in seeds:
+            book, stock, goals = many_crafts(folder, seed, 50, times=1 if tight else None)
+            bench = read_bench(book, stock)
+            if tight:
+                *others, last = goals
+                answer = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=3)
+            else:
+                answer = plan(bench, goals, shopping=False)
+            if answer.works and (greedy := greedy_cost(bench, answer.goals)):
+                savings.append(1 - answer.cost / greedy)
+            elif answer.works:
+                stuck += 1
+        saved = f"median saving {statistics.median(savings):.1%}, most {max(savings):.1%}" if savings else ""
+        print(
+            f"| Over greedy: {label} | greedy fails on {stuck} of {stuck + len(savings)} plans | {saved} | |"
+        )
+
+
+def main(arguments=()):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--sheet", help="The Potionomics ingredient sheet; without it, a like one is made up."
+    )
+    parser.add_argument("--seeds", type=int, default=7, help="How many fresh seeds each case is run on.")
+    options = parser.parse_args(arguments)
+    seeds = [random.randrange(10**9) for _ in range(options.seeds)]
+    print(f"Seeds: {seeds}")
+    with tempfile.TemporaryDirectory() as folder:
+        speeds(folder, seeds, options.sheet)
+        against_greedy(folder, seeds)
+
+
+if __name__ == "__main__":
+    main(None)
