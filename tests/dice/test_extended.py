@@ -14,9 +14,7 @@ def test_ten_exalted_dice_total_420_in_84_rolls():
 
 def test_a_botch_starts_the_total_again():
     roll = odds(Pool(game="wod", dice=6, difficulty=7))
-    gains = roll.successes
-    gains[0] -= roll.botch
-    rolls = extended_roll(Step(gains, restart=roll.botch), 9).duration()
+    rolls = extended_roll(Step.until_botch(roll), 9).duration()
     assert roll.botch == pytest.approx(0.031031)
     assert (round(rolls.mean, 4), rolls.median, rolls.p90) == (5.5662, 5, 8)
 

@@ -1,10 +1,12 @@
 """`craftwise dice`: the roller by itself."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from craftwise.cli.options import HouseRule, Json, Seed, examples
+from craftwise.cli.options import Campaign, HouseRule, Json, Seed, examples
+from craftwise.cli.setups import campaign_house_rules
 from craftwise.cli.terminal import show
 from craftwise.dice import throws
 from craftwise.dice.pools import read_faces
@@ -26,6 +28,10 @@ Specialty = Annotated[bool, _option("specialty", None)]
 Willpower = Annotated[bool, _option("willpower", None)]
 Automatic = Annotated[int, _option("automatic")]
 Additional = Annotated[int, _option("additional")]
+
+
+def _rules(house_rule: list[str] | None, campaign: Path | None) -> DiceRules:
+    return DiceRules().under(campaign_house_rules(DiceRules, campaign) | read_settings(house_rule or ()))
 
 
 def _fields(context: typer.Context, model: type[throws.Throw]) -> dict[str, object]:
@@ -57,13 +63,14 @@ def odds(
     automatic: Automatic = 0,
     additional: Additional = 0,
     house_rule: HouseRule = None,
+    campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """The exact odds of one roll, and how many rolls a target takes."""
     from craftwise.dice.question import Question, dice_odds, report  # Rolling needs no NumPy.
 
     question = validated(Question, _fields(context, Question))
-    answer = dice_odds(question, DiceRules().under(read_settings(house_rule or ())))
+    answer = dice_odds(question, _rules(house_rule, campaign))
     show(answer, lambda: report(answer), as_json)
 
 
@@ -87,6 +94,7 @@ def roll(
     additional: Additional = 0,
     seed: Seed = None,
     house_rule: HouseRule = None,
+    campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """Roll a pool, or count the successes of dice rolled at the table."""
@@ -96,7 +104,7 @@ def roll(
         raise BadInput("--seed is for dice rolled here, and --faces for dice rolled at the table; give one")
     answer = throws.throw_dice(
         validated(throws.Throw, _fields(context, throws.Throw)),
-        DiceRules().under(read_settings(house_rule or ())),
+        _rules(house_rule, campaign),
         faces=None if faces is None else read_faces(faces),
         seed=seed,
     )
