@@ -1,0 +1,64 @@
+"""Every format's kept sample opens whole."""
+
+from decimal import Decimal
+
+import pytest
+
+from craftwise.alchemy.bench import Feats
+from craftwise.alchemy.items import Formula
+from craftwise.campaign import formats
+from tests.campaign.parties import bags, sample, saved
+
+BREASTPLATE = "Hyper Dimensional Mythrite Breastplate"
+every_format = pytest.mark.parametrize("version", range(1, formats.VERSION + 1))
+
+
+@every_format
+def test_the_book_and_the_rules_are_whole(version, craftwise):
+    campaign = sample(version)
+    bench = campaign.bench("Bo")
+    assert bench.book.formulas[BREASTPLATE] == Formula(
+        needs=(2, 6, 0, 12, 6), capacity=6, core="Mythrite Lodestone"
+    )
+    assert bench.book.parts == {"Shovel": ["Iron Ingot", "Iron Plate", "Oak Rod"]}
+    assert bench.book.items["Odd Gem"].values == (0, 0, 3, 0, 0)
+    assert bench.book.items["Ruby"].cost == Decimal("12.5")
+    assert not bench.book.items["Río Token"].defined
+    assert bench.house_rules.changed() == {"reroll_together": True}
+    assert bench.feats == Feats(adds=(0, 0, 0, 0, 1), slots=(1, 0, 0, 0, 0))
+    assert bench.known == {"Shovel"}
+    assert campaign.bench("Ash").known == {"Shovel", "Ruby Ring", BREASTPLATE}
+    assert campaign.settings.summary().tables == {"wod": {"difficulty": {"crafting": 5}}}
+    assert craftwise("wod", "plan", "katana", "--json").json["crafting"]["difficulty"] == 6
+
+
+@every_format
+def test_the_bags_the_portents_and_the_journal_are_whole(version):
+    campaign = sample(version)
+    held = bags(campaign)
+    assert (held["Shovel, Ash, Soulbound"], held["Río Token"], held["Ruby, Cy"]) == (1, 2, 2)
+    assert campaign.bench().usable["Ruby"] == 1
+    assert saved(campaign) == [(BREASTPLATE, (1, 2, 2, 3))]
+    entries = campaign.journal.log(None).entries
+    assert [(each.id, each.action) for each in entries if each.undone] == [(8, "give")]
+    assert [each.dice for each in entries[:12] if each.action == "craft"] == [((4, 4, 5),), ((1, 2, 3),)]
+
+
+@every_format
+def test_every_action_can_still_be_undone(version):
+    campaign = sample(version)
+    while campaign.journal.log().next_undo:
+        campaign.journal.undo()
+    assert bags(campaign) == {
+        "Hardened Leather Straps, Ash": 1,
+        "Iron Ingot, Ash": 3,
+        "Mythrite Lodestone, Ash": 1,
+        "Steam Elemental Heart, Ash": 1,
+        "Iron Plate, Bo": 1,
+        "Shotgun Barrel, Bo": 1,
+        "Shovel, Bo": 1,
+        "Ruby, Cy": 2,
+        "Spirit Coral, Cy": 1,
+    }
+    assert saved(campaign) == [("Shovel", (1, 2, 3))]
+    assert campaign.bench("Bo").feats == Feats()
