@@ -20,6 +20,11 @@ def _trimmed(chances: Chances, floor: float) -> tuple[int, Chances]:
     return (int(kept[0]), chances[kept[0] : kept[-1] + 1]) if len(kept) else (0, chances[:0])
 
 
+def _floored(chances: Chances, floor: float) -> Chances:
+    chances[chances < floor] = 0
+    return chances[: len(chances) - int((chances[::-1] > 0).argmax())]
+
+
 def _stride(gains: Chances, target: int, rolls: int, floor: float) -> tuple[Chances, Chances]:
     """What `rolls` rolls, a power of two, do: their gains, and how they finish.
 
@@ -27,14 +32,11 @@ def _stride(gains: Chances, target: int, rolls: int, floor: float) -> tuple[Chan
     """
     together = gains
     for _ in range(rolls.bit_length() - 1):
-        together = np.convolve(together, together)[:target]
-        together[together < floor] = 0
-        together = together[: len(together) - int((together[::-1] > 0).argmax())]
+        together = _floored(np.convolve(together, together)[:target], floor)
     rows = [gains[:0:-1].cumsum()[::-1][:target]]
-    for _ in range(rolls - 1):
+    for roll in range(1, rolls):
         row = np.convolve(rows[-1], gains)[:target]
-        row[row < floor] = 0
-        rows.append(row[: len(row) - int((row[::-1] > 0).argmax())])
+        rows.append(row if roll % 4 else _floored(row, floor))
     finishing = np.zeros((rolls, max(map(len, rows))))
     for place, row in enumerate(rows):
         finishing[place, : len(row)] = row
@@ -53,7 +55,7 @@ def climb(gains: Chances, target: int, start: Chances, limit: int | None) -> Dis
     if lost > _SETTLED:
         longest = min(longest, -math.log(floor) / lost)
     within_spread(longest)
-    rolls = 1 << math.ceil(longest).bit_length() // 2
+    rolls = 1 << (math.ceil(longest).bit_length() + 1) // 2
     together, finishing = _stride(gains, target, rolls, floor)
     least, together = _trimmed(together, floor)
     low, state = _trimmed(start, floor)

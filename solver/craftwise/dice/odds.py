@@ -39,21 +39,22 @@ def _die(pool: Pool, depth: int = 0) -> dict[tuple[int, int], float]:
 
 @lru_cache(maxsize=1024)
 def odds(pool: Pool) -> Odds:
-    die = _die(pool)
-    most = max(hits for hits, _ in die)
-    shown = np.ones((1, 1))
+    # Hits and 1s make one number, hits * width + ones. A 1 adds no die, so each die shows at most one.
+    width = pool.size + 1
+    die = [(hits * width + ones, chance) for (hits, ones), chance in _die(pool).items()]
+    most, endless = max(die)[0], pool.adds_die(10)
+    shown = np.ones(1)
     for _ in range(pool.size):
-        rows, columns = shown.shape
-        grown = np.zeros((rows + most, columns + 1))
-        for (hits, ones), chance in die.items():
-            grown[hits : hits + rows, ones : ones + columns] += chance * shown
-        shown = grown[: np.flatnonzero(grown.any(axis=1))[-1] + 1]
-        if pool.adds_die(10):
-            shown = shown[: np.flatnonzero(shown.sum(axis=1) > 1e-18)[-1] + 1]
-    all_hits, all_ones = shown.nonzero()
-    successes, botched = np.array(list(map(pool.result, all_hits.tolist(), all_ones.tolist()))).T
-    chances = shown[all_hits, all_ones] / shown.sum()
-    with_ones = np.zeros((successes.max() + 1, shown.shape[1]))
+        grown = np.zeros(len(shown) + most)
+        for shift, chance in die:
+            grown[shift : shift + len(shown)] += chance * shown
+        shown = grown[: (np.flatnonzero(grown > 1e-19)[-1] // width + 1) * width] if endless else grown
+    (places,) = shown.nonzero()
+    all_hits, all_ones = np.divmod(places, width)
+    results = list(map(pool.result, all_hits.tolist(), all_ones.tolist()))
+    successes, botched = map(np.array, zip(*results, strict=True))
+    chances = shown[places] / shown.sum()
+    with_ones = np.zeros((successes.max() + 1, width))
     np.add.at(with_ones, (successes, all_ones), chances)
     with_ones.flags.writeable = False
     return Odds(with_ones, float(chances @ botched))

@@ -3,13 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from craftwise import progress
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.extended import Step, absorb, advance, extended_roll
+from craftwise.dice.extended import Step, advance, extended_roll
 from craftwise.dice.odds import Chances, odds
+from craftwise.errors import BadInput
 from craftwise.wod.project import Work
-from craftwise.wod.stages import Stage, pool
+from craftwise.wod.stages import LABELS, Stage, pool
 
 _NO_BETTER = 1 - 1e-12
+_HARDLY_ANY = 1e-13
+_MOST_DAYS = 200_000
 
 
 class Gathering:
@@ -62,14 +66,21 @@ class Gathering:
         left = self.points_left(spent)
         if not left:
             return extended_roll(self._plain, self._stage.successes, start=held)
-        start = np.zeros(self.spend.shape)
-        start[left, held] = 1
-        return absorb(self._roll, start)
+        state = np.zeros(self.spend.shape)
+        state[left, held] = 1
+        finished = [0.0]
+        while state[1:].sum() > _HARDLY_ANY:
+            progress.tick("Working out the odds")
+            if len(finished) > _MOST_DAYS:
+                raise BadInput(f"{LABELS[self._stage.name].lower()} would practically never finish")
+            spending = state * self.spend
+            after = (state - spending) @ self._without
+            after[:-1] += spending[1:] @ self._with
+            state = after[:, :-1]
+            finished.append(float(after[:, -1].sum()))
+        # With the Willpower gone, what is left is a plain extended roll.
+        rest = extended_roll(self._plain, self._stage.successes, start=state[0])
+        return Distribution(np.append(finished, rest.chances[1:]), tail=rest.tail, rate=rest.rate)
 
     def points_left(self, spent: int) -> int:
         return min(self.points, max(0, self._stage.willpower - spent))
-
-    def _roll(self, state: Chances) -> tuple[Chances, float]:
-        after = (state * ~self.spend) @ self._without
-        after[:-1] += (state * self.spend)[1:] @ self._with
-        return after[:, :-1], float(after[:, -1].sum())
