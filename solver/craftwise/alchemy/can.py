@@ -9,6 +9,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.fixes import Fix
 from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import deadline_in
 from craftwise.alchemy.search.tables import NEVER
@@ -31,6 +32,8 @@ class Prospect(Frozen):
     saved: tuple[int, ...] | None = None
     near_miss: Fix | None = None
     """The one small thing that would make it sure."""
+    by_plan: Reach | None = None
+    """How a plan would make it with no fresh portent, where no direct craft does."""
 
 
 class Unlocked(Frozen):
@@ -78,8 +81,9 @@ def can(
     if advice:
         unsure = [row["formula"] for row in rows if row["cost"] is None and row["odds"] < 1 and row["proven"]]
         near = fixes.near_misses(bench, unsure, deadline)
+        reached = reach(bench, unsure)
         for row in rows:
-            row["near_miss"] = near.get(row["formula"])
+            row["near_miss"], row["by_plan"] = near.get(row["formula"]), reached.get(row["formula"])
     prospects = tuple(Prospect(**row) for row in rows)
     unlocked = None
     if before:

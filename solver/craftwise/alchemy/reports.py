@@ -1,14 +1,11 @@
-"""The alchemy answers as report blocks."""
+"""A craft and `solve`'s advice as report blocks, and the wording that alchemy's reports share."""
 
 from collections.abc import Sequence
 
-from craftwise.alchemy.can import CanAnswer, Prospect
-from craftwise.alchemy.odds import OddsAnswer, RollResult
 from craftwise.alchemy.referee import Craft, Piece
 from craftwise.alchemy.shopping import ShoppingList
 from craftwise.alchemy.solve import Reroll, SolveAnswer
 from craftwise.report import (
-    Bars,
     Block,
     Heading,
     Items,
@@ -22,7 +19,7 @@ from craftwise.report import (
 )
 
 LONG_SHOT = "A failed portent stays until the item is made: it is never rolled again."
-_RITUALS = {
+RITUALS = {
     (False, False): "none",
     (True, False): "incense",
     (False, True): "full moon",
@@ -44,97 +41,6 @@ def times(name: str, count: int) -> str:
 
 def pieces_text(craft: Craft) -> str:
     return ", ".join(times(name, count) for name, count in craft.used.items()) or "no pieces"
-
-
-def sections(answer: CanAnswer) -> dict[str, list[Prospect]]:
-    """The formulas as a player wants them sorted: sure, gambles, waiting, near, unknown and out."""
-    found: dict[str, list[Prospect]] = {
-        key: [] for key in ("sure", "gambles", "waiting", "near", "unknown", "out")
-    }
-    for row in sorted(answer.formulas, key=lambda row: -row.odds):
-        if row.saved:
-            found["waiting"].append(row)
-        elif row.odds:
-            found["sure" if row.odds == 1 else "gambles"].append(row)
-        else:
-            found["unknown" if not row.proven else "near" if hint(row) else "out"].append(row)
-    return found
-
-
-def hint(row: Prospect) -> str:
-    """What stands between a formula and a sure thing."""
-    return row.near_miss.text if row.near_miss else ""
-
-
-def _chance(row: Prospect) -> str:
-    return percent(row.odds) if row.proven else f"≥ {percent(row.odds)}"
-
-
-def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
-    if answer.unlocked is not None:
-        return [*unlocked_report(answer), *house_rule_lines(answer.house_rules)]
-    found = sections(answer)
-    blocks: list[Block] = []
-    if rows := found["sure"]:
-        cells = [(row.formula, cost_text(row.cost), cost_text(row.expected_cost, 2)) for row in rows]
-        blocks += [Heading("Sure things"), Table(("Formula", ">Cost", ">Mean cost"), cells)]
-    if rows := found["gambles"]:
-        gambles = [(row.formula, _chance(row), cost_text(row.expected_cost, 2), hint(row)) for row in rows]
-        blocks += [
-            Heading("Gambles"),
-            Table(("Formula", ">Chance", ">Mean cost", "Not sure because"), gambles),
-        ]
-        blocks.append(Line(LONG_SHOT, "warn"))
-    if rows := found["waiting"]:
-        cells = [
-            (
-                row.formula,
-                dice_text(row.saved or ()),
-                f"works, at cost {cost_text(row.expected_cost)}"
-                if row.odds
-                else hint(row) or "does not work yet",
-            )
-            for row in rows
-        ]
-        blocks += [Heading("Saved portents"), Table(("Formula", "Dice", "Now"), cells)]
-    if rows := found["near"]:
-        blocks += [
-            Heading("Near misses"),
-            Table(("Formula", "What is lacking"), [(r.formula, hint(r)) for r in rows]),
-        ]
-    if rows := found["unknown"]:
-        blocks += [Heading("Not settled in time"), Items([row.formula for row in rows])]
-    if (rows := found["out"]) and everything:
-        blocks += [Heading("Out of reach"), Items([row.formula for row in rows])]
-    elif rows:
-        blocks.append(Line(f"{counted(len(rows), 'formula')} out of reach (--all lists them).", "quiet"))
-    if not answer.formulas:
-        blocks.append(Line("No formula matches."))
-    if answer.incense or answer.full_moon:
-        blocks.append(
-            Line(f"Rituals: {_RITUALS[answer.incense, answer.full_moon]}, with best play.", "quiet")
-        )
-    if not answer.proven:
-        blocks.append(Line("The time ran out: some odds may be higher, and some costs lower.", "warn"))
-    return blocks + house_rule_lines(answer.house_rules)
-
-
-def unlocked_report(answer: CanAnswer) -> list[Block]:
-    if not answer.unlocked:
-        return [Line("This loot makes nothing likelier or cheaper.")]
-
-    def change(before: str, after: str) -> str:
-        return after if before == after else f"{before} → {after}"
-
-    rows = [
-        (
-            each.formula,
-            change(percent(each.odds_before), percent(each.odds)),
-            change(cost_text(each.cost_before), cost_text(each.cost)),
-        )
-        for each in answer.unlocked
-    ]
-    return [Heading("What this loot unlocks"), Table(("Formula", ">Chance", ">Cost"), rows)]
 
 
 def piece_note(piece: Piece) -> str:
@@ -197,6 +103,10 @@ def failure_report(answer: SolveAnswer) -> list[Block]:
         blocks += [Line(f"There is {texts[0]}. Even with one:"), Items(texts[1:])]
     elif texts:
         blocks.append(Items(texts))
+    if answer.by_plan and answer.by_plan.works:
+        blocks.append(Line(f"A plan makes it from what you hold: {answer.by_plan.hint}.", "good"))
+    elif answer.by_plan:
+        blocks.append(Line("A plan may make it from what you hold; try plan before you shop."))
     if answer.shopping:
         blocks.append(Line(f"Under these dice, get {shopping_text(answer.shopping)}."))
     if answer.shopping_for_sure and answer.shopping_for_sure.buy:
@@ -272,54 +182,3 @@ def solve_report(answer: SolveAnswer) -> list[Block]:
     if answer.saved and answer.saved != answer.dice:
         blocks.append(Line(f"The saved portent, {dice_text(answer.saved)}, is the one that counts.", "warn"))
     return blocks + house_rule_lines(answer.house_rules)
-
-
-def odds_report(answer: OddsAnswer) -> list[Block]:
-    mean = "" if answer.expected_cost is None else f", at a mean cost of {cost_text(answer.expected_cost, 2)}"
-    if answer.saved:
-        verdict = f"works, at cost {cost_text(answer.expected_cost)}" if answer.odds else "does not work yet"
-        heading = Heading(f"{answer.formula}: the saved portent {dice_text(answer.saved)} {verdict}")
-        return [heading, *house_rule_lines(answer.house_rules)]
-    ritual = f" (rituals: {_RITUALS[answer.incense, answer.full_moon]})" * (
-        answer.incense or answer.full_moon
-    )
-    blocks: list[Block] = [
-        Heading(f"{answer.formula}: {'at least ' * (not answer.proven)}{percent(answer.odds)}{ritual}{mean}")
-    ]
-    if answer.odds:
-        rows = [
-            (
-                _RITUALS[each.incense, each.full_moon],
-                percent(each.odds),
-                each.fraction,
-                cost_text(each.expected_cost, 2),
-            )
-            for each in answer.rituals
-        ]
-        blocks += [Table(("Rituals", ">Chance", ">Exactly", ">Mean cost"), rows), *_chart(answer)]
-    else:
-        blocks.append(
-            Line("No roll makes it; solve says what is lacking." if answer.proven else "The time ran out.")
-        )
-    if 0 < answer.odds < 1:
-        blocks.append(Line(LONG_SHOT, "warn"))
-    return blocks + house_rule_lines(answer.house_rules)
-
-
-def _chart(answer: OddsAnswer) -> list[Block]:
-    by_cost: dict[float | None, list[RollResult]] = {}
-    for roll in sorted(answer.rolls, key=lambda roll: (roll.cost is None, roll.cost)):
-        by_cost.setdefault(roll.cost, []).append(roll)
-    rows = []
-    for cost, rolls in by_cost.items():
-        throws = sum(roll.throws for roll in rolls)
-        dice = ", ".join("".join(map(str, roll.dice)) for roll in rolls)
-        categories = ", ".join(dict.fromkeys(roll.category for roll in rolls if roll.category))
-        if len(rolls) > 10:
-            which = categories or "every other roll"
-        else:
-            which = f"{categories}: {dice}" if categories and len(categories + dice) < 44 else dice
-        rows.append(
-            ("fails" if cost is None else f"cost {cost_text(cost)}", throws / 216, f"{throws:>3}  {which}")
-        )
-    return [Heading("Of the 216 throws of three dice"), Bars(rows)]

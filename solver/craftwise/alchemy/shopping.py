@@ -6,19 +6,13 @@ from dataclasses import replace
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.plans.answer import Purchase
 from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import costed_shelf, effect_of, move_of
 from craftwise.model import Frozen
-
-
-class Purchase(Frozen):
-    material: str
-    count: int
-    cost: Cost
-    """Of them all."""
 
 
 class ShoppingList(Frozen):

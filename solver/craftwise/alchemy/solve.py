@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from pydantic import Field, InstanceOf
 
@@ -11,6 +12,7 @@ from craftwise.alchemy.bench import Bench, Loan
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.fixes import Fix, why_not
 from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.portents import Portent, category_named, hand
 from craftwise.alchemy.referee import Craft, Move, Piece, referee
 from craftwise.alchemy.search.asks import Ask
@@ -67,6 +69,8 @@ class SolveAnswer(Frozen):
     runners_up: tuple[Alternative, ...] = ()
     burns: BurntCores | None = None
     fixes: tuple[Fix, ...] = ()
+    by_plan: Reach | None = None
+    """How a plan would make it under these dice. If one would, there is nothing to shop for."""
     shopping: ShoppingList | None = None
     """To make it under these dice."""
     shopping_for_sure: ShoppingList | None = None
@@ -126,19 +130,25 @@ def solve(
         else None,
         house_rules=bench.house_rules.changed(),
     )
-    more: dict[str, object] = {}
-    if advice and craft and exactly is None:
-        more["burns"] = alternatives.burnt_cores(bench, ask, best, craft, wanted, deadline)
-        if craft.consumed:
-            more["runners_up"] = tuple(
-                alternatives.runners_up(bench, ask, best, wanted, runners_up, deadline)
-            )
-    elif advice and best.works is False:
-        more["fixes"] = tuple(why_not(bench, name, ask, wanted, held, deadline))
-    if advice and best.works is False and exactly is None:
-        more["shopping_for_sure"] = shopping_list(bench, name, ask, [None], bench.usable, deadline)
-        if rolled:
-            more["shopping"] = shopping_list(bench, name, ask, wanted, bench.usable, deadline)
+    if not advice or best.works is None or (craft and exactly is not None):
+        return answer
+    if craft:
+        count = runners_up if craft.consumed else 0
+        return answer.model_copy(
+            update={
+                "burns": alternatives.burnt_cores(bench, ask, best, craft, wanted, deadline),
+                "runners_up": tuple(alternatives.runners_up(bench, ask, best, wanted, count, deadline)),
+            }
+        )
+    more: dict[str, object] = {"fixes": tuple(why_not(bench, name, ask, wanted, held, deadline))}
+    by_plan = None
+    # A plan knows nothing of a forced category, or of pieces that are protected or insisted on.
+    if category is None and exactly is None and ask == Ask.of(bench.formulas[name]):
+        under_dice = replace(bench, saved={**bench.saved, name: rolled}) if rolled else bench
+        more["by_plan"] = by_plan = reach(under_dice, [name]).get(name)
+    if exactly is None and not (by_plan and by_plan.works):
+        more["shopping_for_sure"] = shopping_list(bench, name, ask, [None], held, deadline)
+        more["shopping"] = shopping_list(bench, name, ask, wanted, held, deadline) if rolled else None
     return answer.model_copy(update=more)
 
 

@@ -7,12 +7,14 @@ from typing import Annotated
 
 import typer
 
-from craftwise.alchemy import reports
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can import can
+from craftwise.alchemy.can_report import can_report
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.odds import odds
+from craftwise.alchemy.odds_report import odds_report
 from craftwise.alchemy.portents import read_portent
+from craftwise.alchemy.reports import solve_report
 from craftwise.alchemy.solve import solve
 from craftwise.cli.bench import BlankCount, Books, Crafter, Feat, FullMoon, Incense, Stocks, open_bench
 from craftwise.cli.options import Campaign, HouseRule, Json, TimeLimit, examples
@@ -65,7 +67,7 @@ def can_command(
         before=bench if loot else None,
         time_limit=time_limit,
     )
-    show(answer, lambda: reports.can_report(answer, everything or bool(name)), as_json)
+    show(answer, lambda: can_report(answer, everything or bool(name)), as_json)
 
 
 def _with_loot(bench: Bench, loot: list[str], blank_count: int | None) -> Bench:
@@ -131,7 +133,7 @@ def solve_command(
         insist=insisted,
         time_limit=time_limit,
     )
-    show(answer, lambda: reports.solve_report(answer), as_json)
+    show(answer, lambda: solve_report(answer), as_json)
 
 
 @app.command("odds", epilog=examples("odds Shovel", 'odds "Ruby Ring" --incense --full-moon'))
@@ -152,4 +154,4 @@ def odds_command(
     """The chance that a formula works, which rolls make it, and what the rituals would add."""
     bench = open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign)
     answer = odds(bench, formula, incense=incense, full_moon=full_moon, time_limit=time_limit)
-    show(answer, lambda: reports.odds_report(answer), as_json)
+    show(answer, lambda: odds_report(answer), as_json)
