@@ -255,3 +255,9 @@ def test_the_command_names_the_file_at_fault(craftwise):
     Path("mine.toml").write_text("want = { Gun = 1 }\n[character]\nintelligence = 7\nresolve = 4")
     ran = craftwise("overseer", "plan", "mine.toml")
     assert ran.code == 2 and 'mine.toml: want: unknown item "Gun"' in ran.err
+
+
+@pytest.mark.parametrize("craft", ["Crafts - Elixir Crafting", "elixir_crafting", "ELIXIR  crafting"])
+def test_a_craft_is_known_however_it_is_spelt(craft):
+    pill = plan(project({"Pill": item("D+100", craft)})).items[0]
+    assert (pill.make, pill.refining_days) == (1, 7)

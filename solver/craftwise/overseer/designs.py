@@ -13,7 +13,7 @@ from craftwise.errors import BadInput
 from craftwise.game import Setup
 from craftwise.model import Frozen
 from craftwise.overseer.prices import RANKS, Price, read_price
-from craftwise.overseer.project import Essence, Item, Project, ToolEssence
+from craftwise.overseer.project import Essence, Item, Project, ToolEssence, craft_key
 from craftwise.overseer.quote import REFINED, Kind, Quote, quote
 from craftwise.overseer.tables import MAKEABLE, MakeableRank, Rules, Tables
 from craftwise.overseer.why_not import why_not
@@ -68,7 +68,7 @@ class Design:
 
     @property
     def craft(self) -> str:
-        return names.key(self.item.craft or "")
+        return craft_key(self.item.craft)
 
     @property
     def refined(self) -> bool:
@@ -183,10 +183,10 @@ class Workshop:
 
     def _design(self, name: str, item: Item) -> Design:
         tables, character = self.tables, self.project.character
-        craft = names.key(item.craft or "")
+        craft = craft_key(item.craft)
         refined: dict[str, Kind] = {
-            names.key(tables.elixir_craft): "elixir",
-            names.key(tables.treasure_craft): "treasure",
+            craft_key(tables.elixir_craft): "elixir",
+            craft_key(tables.treasure_craft): "treasure",
         }
         essence = item.essence or ("magical" if craft in refined else "technological")
         if craft in refined and essence == "technological":
@@ -214,7 +214,7 @@ class Workshop:
             reading_dc=quoted.reading_dc or 0,
             making_dc=quoted.making_dc or 0,
             reader=Reader(reading, resolve, tables.resolve_dc, tables.rest_hours),
-            pool=self._pool(sum(dots for each, dots in character.crafts.items() if names.key(each) == craft)),
+            pool=self._pool(sum(dots for each, dots in character.crafts.items() if craft_key(each) == craft)),
         )
 
     def tools_for(self, design: Design) -> list[str]:

@@ -1,7 +1,7 @@
 """What a player writes down: the character, the items, and what is wanted."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -24,12 +24,17 @@ Blueprint = Literal["buy", "found", "read"]
 V = TypeVar("V")
 
 
-def _each_once(by_name: Mapping[str, V]) -> Mapping[str, V]:
+def _each_once(by_name: Mapping[str, V], key: Callable[[str], str] = names.key) -> Mapping[str, V]:
     seen: dict[str, str] = {}
     for name in by_name:
-        if seen.setdefault(names.key(name), name) != name:
-            raise ValueError(f'"{seen[names.key(name)]}" and "{name}" are one name, given twice')
+        if seen.setdefault(key(name), name) != name:
+            raise ValueError(f'"{seen[key(name)]}" and "{name}" are one name, given twice')
     return by_name
+
+
+def craft_key(craft: str | None) -> str:
+    """What "Crafts - Elixir Crafting" and "elixir_crafting" have in common."""
+    return re.sub(r"^crafts ", "", names.key(re.sub(r"[-–_:.]", " ", craft or "")))
 
 
 def _rank(value: Any) -> Any:
@@ -47,7 +52,7 @@ def _in_d(value: Any) -> Any:
     return price.rank_cost
 
 
-EachOnce = AfterValidator(_each_once)
+EachOnce = AfterValidator(lambda by_name: _each_once(by_name))
 Counts = Annotated[dict[Name, Annotated[int, Field(ge=0, le=MAX_COUNT)]], EachOnce]
 Skill = Annotated[int, Field(ge=0, le=MAX_SKILL)]
 ToolRank = Annotated[MakeableRank, BeforeValidator(_rank)]
@@ -74,8 +79,8 @@ class Character(Typed):
     science: Skill = Field(0, description="Science, for technological blueprints.")
     occult: Skill = Field(0, description="Occult, for magical blueprints.")
     magical_crafting: bool = Field(False, description="Has an ability that allows making magical items.")
-    crafts: Annotated[dict[Name, Skill], EachOnce] = Field(
-        {}, description="Each craft and its dots. A listed craft includes its specialty."
+    crafts: Annotated[dict[Name, Skill], AfterValidator(lambda crafts: _each_once(crafts, craft_key))] = (
+        Field({}, description="Each craft and its dots. A listed craft includes its specialty.")
     )
     specialties: Specialties = Field(default_factory=Specialties, description="Key specialties.")
     tools: Tools = Field(default_factory=Tools, description="The tools in hand.")

@@ -193,6 +193,14 @@ class Study:
         return [Distribution(chances, 1) for chances in np.array(found).T]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
+def _largest(reader: Reader) -> list[Study]:
+    return [Study(reader, 0)]
+
+
 def study(reader: Reader, most: int) -> Study:
-    return Study(reader, most)
+    """A table that reaches DC `most`: the reader's largest so far, if that will do."""
+    kept = _largest(reader)
+    if (table := kept[0]).most < most:
+        kept[0] = table = Study(reader, most)
+    return table

@@ -1,7 +1,7 @@
 """Why a character cannot make or repair an item: every reason, by name."""
 
 from craftwise import names
-from craftwise.overseer.project import Character, Essence, Item
+from craftwise.overseer.project import Character, Essence, Item, craft_key
 from craftwise.overseer.quote import Prerequisites, Quote
 from craftwise.overseer.tables import Tables
 from craftwise.report import counted
@@ -22,7 +22,7 @@ def why_not(item: Item, essence: Essence, quote: Quote, who: Character, tables: 
     if essence == "magical" and not who.magical_crafting:
         reasons.append("needs an ability that allows making magical items")
     reasons += _unmet(quote.prerequisites, item, who, tables)
-    if names.key(item.craft) not in map(names.key, who.crafts):
+    if craft_key(item.craft) not in map(craft_key, who.crafts):
         reasons.append(f"needs the {item.craft} craft")
     if not item.for_sale and item.blueprint == "buy":
         reasons.append("its blueprint must be found, as the Overseer does not sell it")
