@@ -1,0 +1,158 @@
+"""Long solves. A `slow` view runs in a thread of its own; if it takes a while, its visitor sees progress."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from threading import Event, Lock, Thread
+from typing import Any
+
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    copy_current_request_context,
+    current_app,
+    render_template,
+    request,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+
+from craftwise import progress
+from craftwise.web.visit import see, tell, visitor
+
+MAX_RUNNING = 4
+MAX_SECONDS = 300
+MAX_KEPT = 40
+PATIENCE_SECONDS = 1.0
+UNWATCHED_SECONDS = 90
+
+blueprint = Blueprint("jobs", __name__)
+View = Callable[..., ResponseReturnValue]
+
+
+class Stopped(Exception):
+    """Raised inside a solve, out of `progress.tick`, to end it."""
+
+
+@dataclass
+class Job:
+    title: str
+    back: str
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
+    started: float = field(default_factory=time.monotonic)
+    watched: float = field(default_factory=time.monotonic)
+    step: tuple[str, float, float | None] = ("", 0, None)
+    cancelled: bool = False
+    response: Response | None = None
+    ended: Event = field(default_factory=Event)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    def tick(self, label: str, done: float, total: float | None) -> None:
+        self.step = (label, done, total)
+        if self.cancelled:
+            raise Stopped("Cancelled.")
+        if self.seconds > MAX_SECONDS:
+            raise Stopped(f"Stopped at the page's limit of {MAX_SECONDS} seconds.")
+        if time.monotonic() - self.watched > UNWATCHED_SECONDS:
+            raise Stopped("Stopped, as its page was closed.")
+
+
+@dataclass
+class Jobs:
+    by_id: dict[str, Job] = field(default_factory=dict)
+    lock: Lock = field(default_factory=Lock)
+
+    def add(self, job: Job) -> None:
+        with self.lock:
+            running = [each for each in self.by_id.values() if not each.ended.is_set()]
+            if sum(each.seconds > PATIENCE_SECONDS for each in running) >= MAX_RUNNING:
+                abort(503, f"{MAX_RUNNING} long solves are running already. Try again when one has ended.")
+            for old in [each for each in self.by_id.values() if each.ended.is_set()][:-MAX_KEPT]:
+                del self.by_id[old.id]
+            self.by_id[job.id] = job
+
+    def stop(self, seconds: float) -> None:
+        """Cancel every job, and wait this long for each."""
+        jobs = list(self.by_id.values())
+        for job in jobs:
+            job.cancelled = True
+        for job in jobs:
+            job.ended.wait(seconds)
+
+
+def _jobs() -> Jobs:
+    jobs: Jobs = current_app.extensions["jobs"]
+    return jobs
+
+
+def slow(title: str, back: str = "/") -> Callable[[View], View]:
+    """For a view that may take long. Its page may be shown at another address, so its forms need an `action`."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def start(**arguments: Any) -> ResponseReturnValue:
+            _ = request.form, visitor()  # Read now: the thread may outlive the connection.
+            job = Job(title, back)
+            _jobs().add(job)
+            work = copy_current_request_context(lambda: _work(job, lambda: view(**arguments)))
+            Thread(target=work, daemon=True).start()
+            if job.ended.wait(PATIENCE_SECONDS) and job.response:
+                _jobs().by_id.pop(job.id, None)
+                return job.response
+            return see(url_for("jobs.watch", id=job.id))
+
+        return start
+
+    return decorate
+
+
+def _work(job: Job, view: Callable[[], ResponseReturnValue]) -> None:
+    try:
+        try:
+            with progress.watched(job.tick):
+                answer = view()
+        except Stopped as stopped:
+            tell(str(stopped), "quiet")
+            answer = see(job.back)
+        except Exception as error:
+            answer = current_app.handle_user_exception(error)
+        job.response = current_app.make_response(answer)
+    except Exception as error:
+        job.response = current_app.handle_exception(error)
+    finally:
+        job.ended.set()
+
+
+def _job(id: str) -> Job:
+    return _jobs().by_id.get(id) or abort(404, "This answer is no longer kept. Ask again.")
+
+
+@blueprint.get("/working/<id>")
+def watch(id: str) -> ResponseReturnValue:
+    job = _job(id)
+    job.watched = time.monotonic()
+    if job.response is None:
+        return render_template("working.html", job=job)
+    return Response(job.response.get_data(), job.response.status, job.response.headers.copy())
+
+
+@blueprint.get("/working/<id>/progress")
+def step(id: str) -> ResponseReturnValue:
+    job = _job(id)
+    job.watched = time.monotonic()
+    label, done, total = job.step
+    return {"ended": job.ended.is_set(), "label": label, "done": done, "total": total, "seconds": job.seconds}
+
+
+@blueprint.post("/working/<id>/cancel")
+def cancel(id: str) -> ResponseReturnValue:
+    job = _job(id)
+    job.cancelled = True
+    job.ended.wait(PATIENCE_SECONDS)
+    return see(url_for("jobs.watch", id=id))

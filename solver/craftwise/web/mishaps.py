@@ -1,0 +1,44 @@
+"""What the visitor sees when a request cannot be met, and no form has taken the error for its own."""
+
+from flask import Blueprint, Response, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+
+from craftwise.errors import BadInput, Refused
+from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
+from craftwise.web.visit import NoCampaign, here, see, tell
+
+blueprint = Blueprint("mishaps", __name__)
+
+
+@blueprint.app_template_filter()
+def sentence(error: object) -> str:
+    """An error's cause, which is worded to follow a place and a colon, standing alone."""
+    text = str(error)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+@blueprint.app_errorhandler(NoCampaign)
+def _no_campaign(error: NoCampaign) -> ResponseReturnValue:
+    tell("That needs a campaign. Start one here; it takes one tap.", "warn")
+    return see("/party")
+
+
+@blueprint.app_errorhandler(BadInput)
+@blueprint.app_errorhandler(Refused)
+def _turned_down(error: BadInput | Refused) -> ResponseReturnValue:
+    if request.method == "POST":
+        tell(sentence(error), "bad")
+        return see(here())
+    return render_template("mishap.html", title="That cannot be shown", cause=sentence(error)), 400
+
+
+@blueprint.app_errorhandler(HTTPException)
+def _http(error: HTTPException) -> ResponseReturnValue:
+    if isinstance(error, SecurityError):
+        text = "Craftwise answers only at the address that it printed.\n"
+        return Response(text, 400, mimetype="text/plain")
+    cause = error.description
+    if isinstance(error, RequestEntityTooLarge):
+        cause = f"A form may send {MAX_REQUEST_BYTES // 10**6} MB, in at most {MAX_FORM_FIELDS:,} fields."
+    return render_template("mishap.html", title=error.name, cause=cause), error.code or 500

@@ -1,0 +1,34 @@
+"""Serving the page with waitress."""
+
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Thread
+
+from flask import Flask
+from waitress import create_server, wasyncore
+
+from craftwise.web.guards import MAX_REQUEST_BYTES
+
+THREADS = 16
+
+
+@contextmanager
+def serving(app: Flask, port: int = 0) -> Iterator[int]:
+    """Serve `app` from other threads until the block ends. It is given the port; 0 picks a free one."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    listener = socket.create_server(("127.0.0.1", port))
+    channels: dict[int, wasyncore.dispatcher] = {}
+    server = create_server(
+        app, channels, sockets=[listener], threads=THREADS, max_request_body_size=4 * MAX_REQUEST_BYTES
+    )
+    loop = Thread(target=server.run, daemon=True)
+    loop.start()
+    try:
+        yield listener.getsockname()[1]
+    finally:
+        app.extensions["jobs"].stop(2)
+        server.task_dispatcher.shutdown(timeout=2)
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        loop.join(2)

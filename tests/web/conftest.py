@@ -1,0 +1,55 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from craftwise.campaign.campaign import Campaign
+from craftwise.web.app import create_app
+from craftwise.web.server import serving
+from scripts.browser import chromium
+
+
+@pytest.fixture
+def campaign():
+    """Not yet started: a test that needs it calls `campaign.new()`."""
+    return Campaign(Path("campaign.craftwise").absolute(), seed=1)
+
+
+@pytest.fixture
+def app(campaign):
+    app = create_app(campaign)
+    app.testing = True
+    return app
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def address(app):
+    with serving(app) as port:
+        yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("the browser tests need chromium on PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, address):
+    """A phone's tab. A script error, a breach of the content policy or a server error fails the test."""
+    faults = []
+    with browser.new_context(base_url=address, viewport={"width": 360, "height": 740}) as context:
+        page = context.new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("response", lambda reply: reply.status == 500 and faults.append(reply.url))
+        yield page
+    assert not faults
