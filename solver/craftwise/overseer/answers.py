@@ -57,6 +57,7 @@ class Shortfall(Frozen):
     have: float
     needed: float
     alone: bool
+    proven: bool
 
 
 class Plan(Frozen):

@@ -158,17 +158,17 @@ def _shortfalls(shop: Workshop, request: Request, time_limit: float) -> tuple[Sh
     limits = {each: getattr(budget, each) for each in RESOURCES if getattr(budget, each) is not None}
     found = []
     for resource, limit in limits.items():
-        choices = choose(
-            shop, request, budget.model_copy(update={resource: None}), resource, time_limit
-        ).choices
-        if choices:
-            needed = _used(shop, schedule(shop, choices, request.repairs))[resource]
-            found.append(Shortfall(budget=resource, have=limit, needed=needed, alone=True))
-    if found or not (choices := choose(shop, request, Budget(), time_limit=time_limit).choices):
+        search = choose(shop, request, budget.model_copy(update={resource: None}), resource, time_limit)
+        if search.choices:
+            needed = _used(shop, schedule(shop, search.choices, request.repairs))[resource]
+            found.append(
+                Shortfall(budget=resource, have=limit, needed=needed, alone=True, proven=search.proven)
+            )
+    if found or not (search := choose(shop, request, Budget(), time_limit=time_limit)).choices:
         return tuple(found)
-    used = _used(shop, schedule(shop, choices, request.repairs))
+    used = _used(shop, schedule(shop, search.choices, request.repairs))
     return tuple(
-        Shortfall(budget=resource, have=limit, needed=used[resource], alone=False)
+        Shortfall(budget=resource, have=limit, needed=used[resource], alone=False, proven=search.proven)
         for resource, limit in limits.items()
         if used[resource] > limit
     )

@@ -103,8 +103,10 @@ def _why_no_plan(plan: Plan) -> tuple[str, Sequence[str]]:
     if plan.why_not:
         return "There is no plan:", plan.why_not
     alone = all(short.alone for short in plan.shortfalls)
-    remedy = "The cheapest needs:" if not alone else "Any one of these would do:"
-    return f"No plan fits the budget. {remedy}", [_short(short) for short in plan.shortfalls]
+    remedy = " Any one of these would do:" if alone else " The cheapest needs:"
+    return f"No plan fits the budget.{remedy if plan.shortfalls else ''}", [
+        _short(short) for short in plan.shortfalls
+    ]
 
 
 def _no_plan(plan: Plan) -> list[Block]:
@@ -120,7 +122,8 @@ def refusal(plan: Plan) -> str:
 
 def _short(short: Shortfall) -> str:
     unit = {"ranks": "D of Ranks", "points": "points", "days": "days on average"}[short.budget]
-    return f"{number(short.needed)} {unit}, {number(short.needed - short.have)} more than the budget"
+    doubt = "" if short.proven else " (the search was cut short, so less may do)"
+    return f"{number(short.needed)} {unit}, {number(short.needed - short.have)} more than the budget{doubt}"
 
 
 _ITEM_HEADER = ["Item", "Price", ">Make", ">Buy", ">Reading hours", ">Making days", ">Chance"]
