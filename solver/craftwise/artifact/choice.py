@@ -25,23 +25,20 @@ class Choice(NamedTuple):
 
 def choose(staffing: Staffing, time_limit: float | None = None) -> Choice:
     found = schedules(staffing.problem, time_limit)
+    tables = dict.fromkeys((found.together, *found.alone, *found.others))
+    apart = min(found.alone, key=lambda table: table.end, default=None)
     times = {found.together: forecast(staffing, found.together.tasks)}
-    for table in (found.alone, *found.others):
-        if table and table not in times:
+    for table in sorted(tables, key=lambda table: table.end):
+        # A schedule's real mean is never below its end on mean times.
+        hopeful = table.end < min(time.mean for time in times.values())
+        if table not in times and (hopeful or table is apart):
             times[table] = forecast(staffing, table.tasks)
-
-    def at_worst(table: Timetable) -> float:
-        """A simulated schedule must win by more than its error."""
-        time = times[table]
-        return round(time.mean + (time.error if isinstance(time, Estimate) else 0), 6)
-
-    best = min(times, key=at_worst)
-    if found.alone and times[found.alone].mean < times[best].mean - 1e-6 and best is not found.together:
-        best = found.alone
-    table = Timetable(staffing.problem, joined(staffing, best.tasks))
-    return Choice(
-        table, times[best], times[found.together], times[found.alone] if found.alone else None, found
+    best = min(times, key=lambda table: round(times[table].mean, 6))
+    alone = min(
+        (times[table] for table in found.alone if table in times), key=lambda time: time.mean, default=None
     )
+    table = Timetable(staffing.problem, joined(staffing, best.tasks))
+    return Choice(table, times[best], times[found.together], alone, found)
 
 
 def shortfalls(staffing: Staffing) -> list[Shortfall]:

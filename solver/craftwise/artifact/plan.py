@@ -13,7 +13,6 @@ from craftwise.artifact.staffing import EVERY_TEAM_UP_TO, Staffing
 from craftwise.artifact.tree import tree
 from craftwise.dice.simulate import Estimate
 from craftwise.trees.schedule import Part, Practice, Slot, Timetable
-from craftwise.trees.scheduler import rounding
 
 
 def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
@@ -42,7 +41,7 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
             "days": time.duration(a_period if a_period < 1 else 1),
             "exact": not isinstance(time, Estimate),
             "error": time.error if isinstance(time, Estimate) else None,
-            "proven": every_team and table.end - found.bound <= 2 * rounding(staffing.problem),
+            "proven": every_team and found.proven,
             "bound": min(found.bound, table.end) if every_team else None,
             "together": together.duration(),
             "alone": alone and alone.duration(),

@@ -49,6 +49,11 @@ class Ways:
     lean: int
     """The first so many teams have no idle helper. The rest are each lead with everyone who can help."""
 
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """The finest tasks that the job can be cut into."""
+        return (Part.DESIGN, Part.BUILD) if self.divisible else (Part.WHOLE,)
+
     @cached_property
     def place(self) -> dict[Team, int]:
         return {team: place for place, team in enumerate(self.teams)}

@@ -24,10 +24,6 @@ class Budget(NamedTuple):
     seconds: float
 
 
-def _parts(ways: Ways) -> tuple[Part, ...]:
-    return (Part.DESIGN, Part.BUILD) if ways.divisible else (Part.WHOLE,)
-
-
 def _best_practices(problem: Problem) -> list[Practice]:
     """The best that each job can hope for: all but one of a family may be repeats."""
     seen = {family for _, family in problem.habits.known}
@@ -62,16 +58,26 @@ def loads(problem: Problem, within: float, budget: Budget, *, divided: bool) -> 
     end = model.new_int_var(0, math.ceil(within * TICKS), "")
     work: dict[int, list[optimise.Sum]] = defaultdict(list)
     taken = {}
-    alike = Counter(zip((job.ways for job in problem.jobs), _best_practices(problem), strict=True))
-    for (ways, practice), count in alike.items():
-        for part in _parts(ways) if divided else (Part.WHOLE,):
-            for place, team in enumerate(ways.teams[: ways.lean]):
-                time = ways.times[: practice + 1, part, place].min()
-                if time <= within:
-                    taken[ways, practice, part, place] = jobs = model.new_int_var(0, count, "")
-                    for member in team.members:
-                        work[member].append(int(time * TICKS) * jobs)
-            model.add(sum(taken.get((ways, practice, part, place), 0) for place in range(ways.lean)) == count)
+    tasks = [
+        (job.ways, practice, part)
+        for job, practice in zip(problem.jobs, _best_practices(problem), strict=True)
+        for part in (job.ways.parts if divided else (Part.WHOLE,))
+    ]
+    last = 0.0
+    if len({need for job in problem.jobs for need in job.needs}) == len(problem.jobs) - 1:
+        # With one goal, nothing else is left to do during its building.
+        ways, practice, part = tasks.pop()
+        last = float(ways.times[: practice + 1, part].min())
+        if not divided and ways.divisible:
+            tasks.append((ways, practice, Part.DESIGN))
+    for (ways, practice, part), count in Counter(tasks).items():
+        for place, team in enumerate(ways.teams[: ways.lean]):
+            time = ways.times[: practice + 1, part, place].min()
+            if time <= within:
+                taken[ways, practice, part, place] = jobs = model.new_int_var(0, count, "")
+                for member in team.members:
+                    work[member].append(int(time * TICKS) * jobs)
+        model.add(sum(taken.get((ways, practice, part, place), 0) for place in range(ways.lean)) == count)
     for terms in work.values():
         model.add(sum(terms) <= end)
     found = optimise.minimise(
@@ -80,12 +86,12 @@ def loads(problem: Problem, within: float, budget: Budget, *, divided: bool) -> 
     shares: dict[Ways, NDArray[np.int64]] = {}
     for (ways, _, _, place), jobs in taken.items() if found.values else ():
         shares.setdefault(ways, np.zeros(ways.lean, dtype=np.int64))[place] += found[jobs]
-    return (found.bound or 0) / TICKS, shares
+    return (found.bound or 0) / TICKS + last, shares
 
 
 def choices(problem: Problem) -> int:
     """The size of the whole model."""
-    return sum(job.ways.lean * len(_parts(job.ways)) for job in problem.jobs)
+    return sum(job.ways.lean * len(job.ways.parts) for job in problem.jobs)
 
 
 class _Choice(NamedTuple):
@@ -107,7 +113,7 @@ class _Model:
         self.ends: dict[tuple[int, Part], optimise.Variable] = {}
         self.choices: dict[tuple[int, Part], list[_Choice]] = {}
         self.busy: dict[int, list[Any]] = defaultdict(list)
-        self.parts = [_parts(job.ways) for job in problem.jobs]
+        self.parts = [job.ways.parts for job in problem.jobs]
         for job, practice in enumerate(_best_practices(problem)):
             repeats = practice == Practice.REPEAT and job and self._same_family(job - 1, job)
             for part in self.parts[job]:
