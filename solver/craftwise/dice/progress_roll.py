@@ -8,6 +8,7 @@ import numpy as np
 
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
 from craftwise.dice.extended import Step, advance, extended_roll
+from craftwise.dice.odds import Chances
 
 PATIENCE = 10_000
 """The rolls after which an attempt is no longer worth waiting for."""
@@ -39,7 +40,8 @@ class ProgressRoll:
     @property
     def can_sink(self) -> bool:
         """With no floor and no upward drift an attempt may go on for ever, so it ends at `PATIENCE`."""
-        return not self.floor and self._drift <= 0 and self.step.least < 0
+        over = not self.minimum and self.start >= self.target
+        return not (self.floor or over) and self._drift <= 0
 
     @cached_property
     def depth(self) -> int:
@@ -70,6 +72,10 @@ class ProgressRoll:
     @cached_property
     def hopeless(self) -> bool:
         """Whether it has less than an even chance of ending within `PATIENCE` rolls."""
+        # By Wald's identity and Markov's inequality, one that climbs briskly is likely to end in time.
+        climb = self.target - self.start + self._gains[-1]
+        if self._drift > 0 and self.minimum + climb / self._drift < PATIENCE / 2:
+            return False
         # A climb of the whole way must begin on some roll: Chernoff's bound on each settles the plain cases.
         tilts = np.geomspace(1e-3, 1.5, 40)
         growth = np.log(np.exp(np.outer(tilts, self._gains)) @ self.step.gains).clip(0)
@@ -80,13 +86,25 @@ class ProgressRoll:
         return (self._run(PATIENCE) if slow else self.rolls).by(PATIENCE) < 0.5
 
     @cached_property
+    def worths(self) -> Chances:
+        """About how many rolls one more success saves, at each progress from 0 to the target."""
+        heights = np.arange(self.target + 1) + math.sqrt(self._variance) / 2
+        if not self.floor or not self.step.least:
+            return np.full(len(heights), 1 / self._drift if self._drift > 0 else 0)
+        if not self._drift:
+            return 2 * heights / self._variance
+        return np.asarray(-np.expm1((-2 * self._drift * heights / self._variance).clip(max=20)) / self._drift)
+
+    @cached_property
     def rough_rolls(self) -> float:
         """About the mean number of rolls from 0, at no cost: Siegmund's corrected diffusion approximation."""
         drift, variance = self._drift, self._variance
         overshoot = 0.583 * math.sqrt(variance)
+        if self.can_sink:
+            return math.inf
         if self.target <= 0:
             return self.minimum
-        if self.can_sink or not self.step.can_rise:
+        if not self.step.can_rise:
             return math.inf
         if not self.floor or not self.step.least:
             return max(self.minimum, (self.target - 0.5 + overshoot) / drift)

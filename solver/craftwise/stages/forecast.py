@@ -9,7 +9,7 @@ import numpy as np
 
 from craftwise.dice.duration import Duration
 from craftwise.dice.mixed_intervals import MixedTime
-from craftwise.dice.progress_roll import ProgressRoll
+from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
 from craftwise.dice.simulate import Estimate, generator, sample_rolls
 from craftwise.stages.job import WAITING, Job, Phase, Rota, Shift, Stage, done_code
 from craftwise.stages.referee import State, days_to_roll, is_done, teams_of
@@ -18,8 +18,10 @@ from craftwise.stages.simulation import Floats, Start, simulate, steadied
 ERROR = 0.004
 """The 95% error that a simulation aims for, as a share of the mean. A miss by 1% is then five sigma."""
 MAX_RUNS = 200_000
-MAX_SIMULATED_ROLLS = 150_000_000
-_FIRST_RUNS = 4_000
+MAX_SIMULATED_ROLLS = 100_000_000
+_FEWEST_RUNS = 2_000
+_CHEAP_ROLLS = 700_000
+"""So many take no time that anyone notices, and steady the median and the p90."""
 
 
 class Course(NamedTuple):
@@ -95,25 +97,27 @@ class _Outlook:
         self.in_turn = all(self.settled) and one_at_a_time(self.rota, self.done)
 
     def play(self, runs: int, rng: "np.random.Generator") -> Floats:
-        """For each stage that is left, and each run: its start, its end, and whether it was on time."""
+        """For each stage that is left, and each run: its start, end, being on time, and luck."""
         if self.in_turn:
             rolls = np.array([sample_rolls(leg.roll.rolls, rng, runs) for leg in self.legs])
             offsets, days, rolled = np.array([(e.offset, e.days, e.rolled) for e in self.legs]).T[:, :, None]
             ends = np.cumsum(offsets + rolls * days, axis=0)
             begins, rolls = np.vstack([np.zeros(runs), ends[:-1]]), rolls + rolled
+            luck = np.zeros_like(ends)
         else:
             plays = simulate(self.job, self.phase, [self.rota], runs, rng, self.starts)
-            ends, rolls = plays.ends[self.left, 0], plays.rolls[self.left, 0]
+            ends, rolls, luck = (each[self.left, 0] for each in (plays.ends, plays.rolls, plays.luck))
             begins = (plays.first_rolls[self.left, 0] - [[leg.days] for leg in self.legs]).clip(0)
-        return np.array([begins, ends, rolls <= [[max(1, leg.stage.minimum)] for leg in self.legs]])
+        return np.array([begins, ends, rolls <= [[max(1, leg.stage.minimum)] for leg in self.legs], luck])
 
-    def steady_days(self, ends: Floats) -> Floats:
+    def steady_days(self, played: Floats) -> Floats:
         """Each run's days for this phase, with as much of the luck taken out as is known exactly."""
+        _, ends, _, luck = played
         if self.in_turn:
             return np.full(ends.shape[1], sum(leg.mean for leg in self.legs))
         if not self.settled[0] or any(leg.roll.can_sink for leg in self.legs):
             return np.asarray(ends.max(axis=0))
-        return steadied(ends.max(axis=0), ends[0], self.legs[0].mean)
+        return steadied(ends.max(axis=0), ends[0], self.legs[0].mean, luck[1:].sum(axis=0))
 
 
 def one_at_a_time(rota: Rota, done: Sequence[bool]) -> bool:
@@ -160,10 +164,11 @@ def _exact(legs: Sequence[_Leg]) -> Forecast | None:
 
 def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int) -> Forecast:
     rng = generator(seed)
-    rolls_a_run = sum(leg.roll.rolls.mean for each in outlooks if not each.in_turn for leg in each.legs)
-    most = max(_FIRST_RUNS, min(MAX_RUNS, int(MAX_SIMULATED_ROLLS / (1 + rolls_a_run))))
-    played = [np.empty((3, len(outlook.legs), 0)) for outlook in outlooks]
-    runs, wanted = 0, _FIRST_RUNS
+    rolled = [leg.roll for outlook in outlooks if not outlook.in_turn for leg in outlook.legs]
+    rolls_a_run = 1 + sum(PATIENCE if roll.can_sink else roll.rolls.mean for roll in rolled)
+    most = int(np.clip(MAX_SIMULATED_ROLLS / rolls_a_run, _FEWEST_RUNS, MAX_RUNS))
+    played = [np.empty((4, len(outlook.legs), 0)) for outlook in outlooks]
+    runs, wanted = 0, int(np.clip(round(_CHEAP_ROLLS / rolls_a_run, -3), _FEWEST_RUNS, 10 * _FEWEST_RUNS))
     while runs < wanted:
         played = [
             np.concatenate([before, outlook.play(wanted - runs, rng)], axis=2)
@@ -172,7 +177,7 @@ def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int) ->
         finished = np.isfinite(sum(each[1].max(axis=0) for each in played))
         steady = Estimate.of(
             sum(
-                outlook.steady_days(each[1][:, finished])
+                outlook.steady_days(each[:, :, finished])
                 for outlook, each in zip(outlooks, played, strict=True)
             )
         )
@@ -183,7 +188,7 @@ def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int) ->
     for each in played:
         each[:2] += days
         days = each[1].max(axis=0)
-    begins, ends, on_time = np.concatenate(played, axis=1)
+    begins, ends, on_time, _ = np.concatenate(played, axis=1)
     # The timeline is scaled to the steadied mean, so that its last stage ends when the project does.
     scale = steady.mean / days[finished].mean() if steady.mean else 1
     begins, ends = begins[:, finished] * scale, ends[:, finished] * scale

@@ -86,6 +86,13 @@ def pool_of(dice: int) -> Pool:
     return Pool(game="exalted", dice=dice)
 
 
+def _progress_roll(
+    dice: int, difficulty: int, successes: int, minimum: int, progress: int, floor: bool
+) -> ProgressRoll:
+    step = Step.over(odds(pool_of(dice)).successes, difficulty, can_fall=True)
+    return ProgressRoll(step, successes, minimum, progress, floor)
+
+
 def _preset(item: Item, tables: Tables) -> tuple[str, Preset]:
     """The item's name and figures. One that leaves figures out takes them from the preset that it names."""
     given = item.model_dump(include=set(Preset.model_fields), exclude_none=True)
@@ -133,7 +140,7 @@ class Job:
         self.given = {stage: self.team(getattr(project.staff, stage.name)) for stage in stages}
         # The search for a staff asks these again and again.
         self.shift, self._at_work = cache(self._shift), cache(self._free)
-        self.progress_roll = cache(self._progress_roll)
+        self._roll = cache(_progress_roll)
 
     def team(self, people: Iterable[str]) -> Team:
         return tuple(self._places[names.key(name)] for name in people)
@@ -176,11 +183,10 @@ class Job:
             for stage, row in zip(phase, table, strict=True)
         )
 
-    def _progress_roll(self, stage: Stage, dice: int, progress: int = 0, rolls: int = 0) -> ProgressRoll:
+    def progress_roll(self, stage: Stage, dice: int, progress: int = 0, rolls: int = 0) -> ProgressRoll:
         """The rest of a stage on its own, with nothing to cap it."""
-        step = Step.over(odds(pool_of(dice)).successes, stage.difficulty, can_fall=True)
-        minimum = max(0, stage.minimum - rolls)
-        return ProgressRoll(step, stage.successes, minimum, progress, self.rules.progress_floor)
+        minimum, floor = max(0, stage.minimum - rolls), self.rules.progress_floor
+        return self._roll(dice, stage.difficulty, stage.successes, minimum, progress, floor)
 
     def unused_helpers(self, teams: Sequence[Team]) -> list[str]:
         """Why some of the listed helpers add no die."""

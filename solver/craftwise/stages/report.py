@@ -34,8 +34,13 @@ def presets_report(answer: Presets) -> list[Block]:
 
 
 def _unit(days: float) -> tuple[str, int]:
-    """The unit in which a time of this length reads best, and how many of it make a day."""
+    """The longest unit that `days` fills, and how many of it make a day."""
     return ("day", 1) if days >= 1 else ("hour", 24) if days * 24 > 0.999 else ("minute", 1440)
+
+
+def _project_unit(days: Duration) -> tuple[str, int]:
+    """One in which the short stages still show beside Production."""
+    return _unit(days.mean / 4)
 
 
 def _span(days: float) -> str:
@@ -69,7 +74,7 @@ def report(plan: Plan) -> list[Block]:
         Table(header, [_row(stage) for stage in plan.stages]),
     ]
     if plan.days:
-        unit, scale = _unit(plan.days.mean)
+        unit, scale = _project_unit(plan.days)
         spans = [
             Span(stage.lead, stage.stage.capitalize(), stage.start * scale, stage.end * scale)
             for stage in plan.stages
@@ -86,7 +91,7 @@ def report(plan: Plan) -> list[Block]:
 
 
 def _facts(plan: Plan, days: Duration) -> list[tuple[str, str]]:
-    unit, scale = _unit(days.mean)
+    unit, scale = _project_unit(days)
     time = Duration(mean=days.mean * scale, median=days.median * scale, p90=days.p90 * scale)
     facts = [("Time", time.in_words(unit))]
     if plan.error is None:

@@ -37,6 +37,8 @@ class Plays:
     rolls: Floats
     first_rolls: Floats
     """The day on which each stage first rolled; 0 if it had rolled before."""
+    luck: Floats
+    """Roughly the days that its dice won or lost once nothing capped it; 0 for a phase's first stage."""
 
 
 class _Dice:
@@ -79,17 +81,20 @@ def simulate(
     ]
     sizes = {shift.dice for rota in rotas for row in rota for shift in row} | {each.dice for each in starts}
     roller = _dice(frozenset(sizes))
-    sinking = [job.progress_roll(stage, rotas[0][place][-1].dice) for place, stage in enumerate(phase)]
+    alone = [job.progress_roll(stage, row[-1].dice) for stage, row in zip(phase, rotas[0], strict=True)]
+    worths = [roll.worths * row[-1].days for roll, row in zip(alone, rotas[0], strict=True)]
+    floor = 0 if job.rules.progress_floor else -math.inf
     total = len(rotas) * runs
-    state = np.zeros((6, len(phase), total))
+    state = np.zeros((7, len(phase), total))
     state[:4] = np.array(starts).T[:, :, None]
     state[4] = [[0 if s.is_done(*at[:2]) else math.inf] for s, at in zip(phase, starts, strict=True)]
-    results = np.empty((3, len(phase), total))
+    results = np.empty((4, len(phase), total))
     live, now = np.arange(total), np.zeros(total)
+    which_rota = live // runs
     while len(live):
         watcher.tick("Simulating", total - len(live), total)
-        progress, rolls, dice, due, ends, first_rolls = state
-        moment, code = now * SAME_MOMENT, live // runs
+        progress, rolls, dice, due, ends, first_rolls, luck = state
+        moment = now * SAME_MOMENT
         soonest = np.full(len(live), _NEVER)
         # Which stages before this one are done, as a `done_code`, and the cap that the last of them sets.
         done_before, ceiling = np.zeros(len(live), np.intp), np.full(len(live), math.inf)
@@ -97,21 +102,21 @@ def simulate(
             held, ending = progress[place], due[place] <= moment
             rolling = ending & (held < ceiling)
             if rolling.any():
-                reached = np.minimum(held + (roller.roll(dice[place], rng) - stage.difficulty), ceiling)
-                np.copyto(
-                    held, np.maximum(reached, 0) if job.rules.progress_floor else reached, where=rolling
-                )
+                successes = roller.roll(dice[place], rng)
+                if place:
+                    # An Exalted die averages half a success, so this has a mean of 0 whatever its weight.
+                    weight = worths[place].take(held.astype(np.intp), mode="clip") * (ceiling == math.inf)
+                    luck[place] += (successes - dice[place] / 2) * weight * rolling
+                reached = np.minimum(held + (successes - stage.difficulty), ceiling)
+                np.copyto(held, np.maximum(reached, floor), where=rolling)
                 np.copyto(first_rolls[place], now, where=rolls[place] == 0)
                 rolls[place] += rolling
-                np.copyto(
-                    ends[place],
-                    now,
-                    where=rolling & (held >= stage.successes) & (rolls[place] >= stage.minimum),
-                )
+                ended = rolling & (held >= stage.successes) & (rolls[place] >= stage.minimum)
+                np.copyto(ends[place], now, where=ended)
             done = ends[place] < math.inf
             beginning = (ending | (due[place] == math.inf)) & ~done
             if beginning.any():
-                shift = (code << place) + done_before
+                shift = (which_rota << place) + done_before
                 days = shifts[place][1].take(shift)
                 if place:
                     # A capped stage skips every roll until an earlier stage has rolled again.
@@ -123,25 +128,27 @@ def simulate(
             soonest = np.minimum(soonest, due[place])
             done_before += done.astype(np.intp) << place
             ceiling = np.where(done, math.inf, held)
-        for place, alone in enumerate(sinking):
-            if alone.can_sink:
-                sunk = progress[place] < min(0, starts[place].progress) - alone.depth
+        for place, roll in enumerate(alone):
+            if roll.can_sink:
+                sunk = progress[place] < min(0, starts[place].progress) - roll.depth
                 lost = (sunk | (rolls[place] >= starts[place].rolls + PATIENCE)) & (ends[place] == math.inf)
                 due[:, lost], soonest[lost] = _NEVER * 2, _NEVER
         now = soonest
         over = now == _NEVER
         if 5 * np.count_nonzero(over) > len(live):
-            results[:, :, live[over]] = state[:, :, over][[4, 1, 5]]
+            results[:, :, live[over]] = state[:, :, over][[4, 1, 5, 6]]
             live, now, state = live[~over], now[~over], state.compress(~over, axis=2)
-    return Plays(*results.reshape(3, len(phase), len(rotas), runs))
+            which_rota = live // runs
+    return Plays(*results.reshape(4, len(phase), len(rotas), runs))
 
 
-def steadied(days: Floats, first_ends: Floats, known: Floats | float) -> Floats:
-    """`days` with the same mean and less noise: each run is corrected for the luck of the first stage.
+def steadied(days: Floats, first_ends: Floats, known: Floats | float, luck: Floats) -> Floats:
+    """`days` with the same mean and less noise, by control variates. Runs lie along the last axis.
 
-    That stage waits for nothing, so the mean of its end is `known` exactly. Runs lie along the last axis.
+    The first stage waits for nothing, so the mean of its end is `known`; that of the others' luck is 0.
     """
-    spread = first_ends - first_ends.mean(axis=-1, keepdims=True)
-    scatter = (spread**2).sum(axis=-1, keepdims=True)
-    slope = (spread * days).sum(axis=-1, keepdims=True) / (scatter + 1e-9 * (1 + np.square(known)))
-    return np.asarray(days - slope * (first_ends - known))
+    for control in (first_ends - known, luck):
+        spread = control - control.mean(axis=-1, keepdims=True)
+        scatter = np.square(spread).sum(axis=-1, keepdims=True) + 1e-9 * np.square(known) + 1e-30
+        days = days - control * (spread * days).sum(axis=-1, keepdims=True) / scatter
+    return days

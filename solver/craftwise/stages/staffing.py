@@ -12,27 +12,24 @@ from itertools import product
 import numpy as np
 
 from craftwise import progress
-from craftwise.dice.simulate import generator
-from craftwise.stages.forecast import one_at_a_time
 from craftwise.stages.job import WAITING, Job, Phase, Rota, Shift, Stage, Team, Teams, done_code
-from craftwise.stages.simulation import simulate, steadied
+from craftwise.stages.race import FEWEST_RUNS, ROLLS_A_HEAT, Race
 
 _LEADS = 5
 """How many of a stage's best leads are tried."""
 _EXPLORED = 6_000
 _RACED = 240
-_ROLLS_A_HEAT = 800_000
 _RACES = 3
+_HEATS = 8
+_ROLLS_IN_A_ROW = 3_000
+"""A heat takes a step for each roll of the phase, however few its runs, so a long phase gets few heats."""
 
 
 def choose_staff(job: Job) -> Teams:
     """A team for each stage. Those that the project gives are kept."""
-    return tuple(team for phase in job.phases for team in _Search(job, phase).best())
-
-
-def together(job: Job) -> Teams:
-    """Each stage's strongest team, whatever that makes the others wait for."""
-    return tuple(_full_teams(job, stage)[0] for stage in job.stages)
+    searches = [_Search(job, phase) for phase in job.phases]
+    works = all(search.can_work for search in searches)
+    return tuple(team for search in searches for team in (search.best() if works else search.strongest))
 
 
 def _rough_days(job: Job, stage: Stage, shift: Shift) -> float:
@@ -64,13 +61,17 @@ def _full_teams(job: Job, stage: Stage) -> list[Team]:
 class _Search:
     def __init__(self, job: Job, phase: Phase) -> None:
         self.job, self.phase = job, phase
-        self.rng = generator()
+        # With no floor a weak start digs a hole, and a Charm makes it matter when an interval begins.
+        charms = any(person.craftsman_needs_no_tools > 1 for person in job.crew)
+        self.waiting_is_worst = job.rules.progress_floor and not charms
         self.full = [_full_teams(job, stage) for stage in phase]
         self.leads = [self._leads(stage, full) for stage, full in zip(phase, self.full, strict=True)]
         self.rotas: dict[Teams, Rota] = {}
         self.staffs: dict[Rota, Teams] = {}
         """The smallest staff found for each rota."""
         self.rough: dict[Rota, float] = {}
+        self.strongest = tuple(full[0] for full in self.full)
+        self.can_work = self._works(self._try(self.strongest))
 
     def _leads(self, stage: Stage, full: Sequence[Team]) -> list[int]:
         """The best leads with all their helpers, and the best with none."""
@@ -82,11 +83,10 @@ class _Search:
         return list(dict.fromkeys(team[0] for team in [*alone[:_LEADS], *full[:_LEADS]]))
 
     def best(self) -> Teams:
-        strongest = tuple(full[0] for full in self.full)
-        plain = self._try(strongest)
+        plain = self._try(self.strongest)
         rolls = [self.job.progress_roll(s, row[-1].dice) for s, row in zip(self.phase, plain, strict=True)]
-        if all(self.job.given[s] for s in self.phase) or any(r.hopeless or r.can_sink for r in rolls):
-            return strongest
+        if all(self.job.given[s] for s in self.phase) or any(roll.can_sink for roll in rolls):
+            return self.strongest
         # No staff that the rough model finds this much slower is worth simulating.
         limit = 1.25 * sum(roll.rolls.mean * row[-1].days for roll, row in zip(rolls, plain, strict=True))
         alone = [
@@ -97,20 +97,28 @@ class _Search:
         for teams in product(*(full[:3] for full in self.full)):
             self._try(teams)
         self._explore()
-        length = sum(roll.rolls.mean for roll in rolls)
-        places = int(min(_RACED, max(8, _ROLLS_A_HEAT / (32 * length))))
-        field = [plain, *lone_leads, *self._promising(self.rough, limit, places)]
-        raced: set[Rota] = set()
-        for _ in range(_RACES):
+        length = max(1, sum(roll.rolls.mean for roll in rolls))
+        return self.staffs[self._fastest([plain, *lone_leads], limit, length)]
+
+    def _fastest(self, plain: Sequence[Rota], limit: float, length: float) -> Rota:
+        places = int(min(_RACED, max(8, ROLLS_A_HEAT / (FEWEST_RUNS * length))))
+        field = [*plain, *self._promising(self.rough, limit, places)]
+        heats = max(2, int(_ROLLS_IN_A_ROW / length))
+        if heats < _HEATS:
+            field = self._promising(field, math.inf, len(field))
+            if len(field) == 1:
+                return field[0]
+        race, raced = Race(self.job, self.phase, length), set[Rota]()
+        for _ in range(min(_RACES, math.ceil(heats / _HEATS))):
             raced.update(field)
-            means = self._race(list(dict.fromkeys(field)), length)
+            means = race.run(list(dict.fromkeys(field)), min(heats, _HEATS))
             winners = list(means)[:3]
             near = [self._try(teams) for rota in winners for teams in self._neighbours(self.staffs[rota])]
             fresh = self._promising(near, 1.03 * means[winners[0]], places // 2, winners)
             if not (fresh := [rota for rota in fresh if rota not in raced]):
                 break
             field = [*winners, *fresh]
-        return self.staffs[winners[0]]
+        return winners[0]
 
     def _try(self, teams: Teams) -> Rota:
         if teams not in self.rotas:
@@ -204,7 +212,8 @@ class _Search:
         pools: dict[tuple[float, ...], dict[Rota, list[int]]] = {}
         for rota in [*rivals, *quick[: 6 * count]]:
             shifts = [shift for row in rota for shift in row]
-            pools.setdefault(tuple(each.days for each in shifts), {})[rota] = [each.dice for each in shifts]
+            pace = () if self.waiting_is_worst else tuple(each.days for each in shifts)
+            pools.setdefault(pace, {})[rota] = [each.dice for each in shifts]
         unbeaten = set()
         for group in pools.values():
             dice = np.array(list(group.values()), np.int16)
@@ -217,39 +226,3 @@ class _Search:
             self.job.progress_roll(stage, row[-1].dice).hopeless
             for stage, row in zip(self.phase, rota, strict=True)
         )
-
-    def _race(self, field: list[Rota], length: float) -> dict[Rota, float]:
-        """The mean days of the last rotas left in, the fastest first. Each heat drops the slower ones."""
-        sums = np.zeros((3, len(field)))
-        for heat in range(8):
-            runs = int(min(6_000, max(32, _ROLLS_A_HEAT / (length * len(field)))))
-            sums += self._heat(field, runs)
-            count, means = sums[0], sums[1] / sums[0]
-            errors = np.sqrt((sums[2] / count - means**2).clip(0) / count)
-            order = np.argsort(means, kind="stable")
-            standings = {field[place]: float(means[place]) for place in order}
-            best = order[0]
-            order = order[(means - 2.5 * np.hypot(errors, errors[best]))[order] <= means[best]]
-            if len(order) == 1 or errors[order].max() <= 0.0012 * means[best]:
-                break
-            order = order[: max(4, len(field) // 2 if heat else len(field) * 2 // 3)]
-            field, sums = [field[place] for place in order], sums[:, order]
-        return standings
-
-    def _heat(self, field: Sequence[Rota], runs: int) -> np.ndarray:
-        """For each rota: the runs, the sum of their days and the sum of their squares."""
-        days = np.empty((len(field), runs))
-        overlapping = []
-        for place, rota in enumerate(field):
-            if one_at_a_time(rota, [False] * len(rota)):
-                days[place] = sum(self._alone(s, row[-1]) for s, row in zip(self.phase, rota, strict=True))
-            else:
-                overlapping.append(place)
-        if rotas := [field[place] for place in overlapping]:
-            ends = simulate(self.job, self.phase, rotas, runs, self.rng).ends
-            known = np.array([[self._alone(self.phase[0], rota[0][0])] for rota in rotas])
-            days[overlapping] = steadied(ends.max(axis=0), ends[0], known)
-        return np.array([np.full(len(field), runs), days.sum(axis=1), np.square(days).sum(axis=1)])
-
-    def _alone(self, stage: Stage, shift: Shift) -> float:
-        return self.job.progress_roll(stage, shift.dice).rolls.mean * shift.days
