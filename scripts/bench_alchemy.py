@@ -107,13 +107,13 @@ def advice(book, stock):
 def peak_memory(book, stock):
     program = (
         "import sys; from craftwise.alchemy.can import can; from craftwise.files.alchemy import read_bench;"
-        "can(read_bench(*sys.argv[1:])); print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        "can(read_bench(*sys.argv[1:]));"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
     if sys.platform == "linux":
         megabytes = int(output(sys.executable, "-c", program, book, stock)) / 1024
-        print(
-            f"| Peak memory of `can`, 500 × 1,000 | {megabytes:.0f} MB | | ≤ 500 MB{', missed' * (megabytes > 500)} |"
-        )
+        target = "≤ 500 MB" + ", missed" * (megabytes > 500)
+        print(f"| Peak memory of `can`, 500 × 1,000 | {megabytes:.0f} MB | | {target} |")
 
 
 def main():

@@ -51,7 +51,11 @@ def crowded_benches(draw, feats=True):
         return tuple(draw(st.integers(low, high) if e in elements else others) for e in range(5))
 
     materials = [
-        Item(name=f"Stuff {n}", values=values(0, 4, st.sampled_from([0, 0, 0, 2])), cost=draw(st.integers(0, 9)))
+        Item(
+            name=f"Stuff {n}",
+            values=values(0, 4, st.sampled_from([0, 0, 0, 2])),
+            cost=draw(st.integers(0, 9)),
+        )
         for n in range(draw(st.integers(1, 4)))
     ]
     core = draw(st.sampled_from([None, None, *(each.name for each in materials)]))

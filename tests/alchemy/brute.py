@@ -33,7 +33,9 @@ class Brute:
 
     def shortfall(self, pieces, category, dice, extra_slots=0):
         """How much the pieces lack in all, or None if they do not fit."""
-        slots = self.formula.capacity * (2 if category == "Three of a Kind" else 1) + (category == "Even Straight")
+        slots = self.formula.capacity * (2 if category == "Three of a Kind" else 1) + (
+            category == "Even Straight"
+        )
         placed = Counter(element for _, element, _ in pieces)
         if len(pieces) - sum(min(placed[e], self.feats.slots[e]) for e in range(5)) > slots + extra_slots:
             return None
@@ -45,8 +47,13 @@ class Brute:
             bonuses += [(element, value) for _, element, value in pieces]
         elif category == "High Straight":
             bonuses += enumerate(given)
-        lacks = [need - feat - own for need, feat, own in zip(self.formula.needs, self.feats.adds, given, strict=True)]
-        short = min(sum(max(0, lack - bonus * (e == to)) for e, lack in enumerate(lacks)) for to, bonus in bonuses)
+        lacks = [
+            need - feat - own
+            for need, feat, own in zip(self.formula.needs, self.feats.adds, given, strict=True)
+        ]
+        short = min(
+            sum(max(0, lack - bonus * (e == to)) for e, lack in enumerate(lacks)) for to, bonus in bonuses
+        )
         return max(0, short - dice * (category == "Sixes"))
 
     def crafts(self, category, dice):
@@ -83,7 +90,9 @@ class Brute:
                     rest = tuple(die for place, die in enumerate(free) if place not in chosen)
                     options.append(
                         mean(
-                            stop(tuple(sorted(rest + new))) if together else play(tuple(sorted(fixed + new)), rest)
+                            stop(tuple(sorted(rest + new)))
+                            if together
+                            else play(tuple(sorted(fixed + new)), rest)
                             for new in product(range(1, 7), repeat=count)
                         )
                     )

@@ -23,7 +23,7 @@ def texts(answer):
 def works(bench, options, fix=None):
     """By brute force, with the fix made."""
     items, stock = dict(bench.book.items), bench.stock
-    values = tuple((fix and fix.elements or {}).get(name, 0) for name in bench.book.elements)
+    values = tuple(((fix and fix.elements) or {}).get(name, 0) for name in bench.book.elements)
     if fix and fix.kind in ("core", "piece"):
         items["New"] = Item(name="New", values=values)
         stock += (Holding(item=fix.material or "New", count=1),)
@@ -46,7 +46,9 @@ def test_a_failed_craft_names_each_smallest_fix():
 def test_a_missing_core_comes_first():
     assert texts(solve(bench_of("Iron Plate"), "Ruby Ring")) == ["no Ruby"]
     assert texts(solve(bench_of("Iron Ingot"), "Ruby Ring"))[:2] == ["no Ruby", "1 Metal short"]
-    assert texts(solve(bench_of("Iron Plate\nRuby"), "Ruby Ring", protect=["ruby"])) == ["no Ruby that may be used"]
+    assert texts(solve(bench_of("Iron Plate\nRuby"), "Ruby Ring", protect=["ruby"])) == [
+        "no Ruby that may be used"
+    ]
 
 
 def test_a_large_shortfall_is_exact_too():
@@ -69,7 +71,11 @@ def test_every_fix_works_and_nothing_smaller_does(bench, dice):
             shortfalls = [brute.shortfall(pieces, *each) for pieces in brute.selections for each in options]
             assert sum(fix.elements.values()) == min(each for each in shortfalls if each is not None)
         else:
-            smaller = {"slots": fix.slots - 1} if fix.slots else {"elements": {e: v - 1 for e, v in fix.elements.items()}}
+            smaller = (
+                {"slots": fix.slots - 1}
+                if fix.slots
+                else {"elements": {e: v - 1 for e, v in fix.elements.items()}}
+            )
             assert not works(bench, options, fix.model_copy(update=smaller))
 
 
@@ -87,7 +93,9 @@ def test_the_shopping_list_is_the_cheapest_that_works(bench, dice):
     assume(len(set(dice)) > 1 and len(bench.stock) < 4)
     answer = solve(bench, "Thing", dice)
     assume(not answer.works)
-    brute = Brute(bench, "Thing", {holding.item: 4 if sorted(dice) == [2, 4, 6] else 3 for holding in bench.stock})
+    brute = Brute(
+        bench, "Thing", {holding.item: 4 if sorted(dice) == [2, 4, 6] else 3 for holding in bench.stock}
+    )
     for shopping, options in (answer.shopping, categories(dice)), (answer.shopping_for_sure, [(None, 0)]):
         bills = [
             sum(brute.costs[name] * count for name, count in (used - bench.usable).items())
@@ -104,7 +112,9 @@ def test_each_runner_up_is_the_cheapest_that_does_without_a_piece_of_those_befor
     crafts = [craft for each in categories(dice) for craft in Brute(bench, "Thing").crafts(*each)]
     shown = [answer.craft.used]
     for runner_up in (*answer.runners_up, None)[:3]:
-        best = min((cost for cost, _, used in crafts if not any(each <= used for each in shown)), default=None)
+        best = min(
+            (cost for cost, _, used in crafts if not any(each <= used for each in shown)), default=None
+        )
         assert best == (runner_up and runner_up.craft.cost)
         if runner_up:
             assert runner_up.extra_cost == best - answer.cost
@@ -153,9 +163,15 @@ def test_an_odd_straight_can_spare_the_core_instead_of_the_dearest_piece():
 
 def test_loot_unlocks_what_it_makes_likelier_or_cheaper():
     answer = can(bench_of(ROD_AND_INGOTS + "\nIron Plate"), before=bench_of(ROD_AND_INGOTS))
-    assert [(each.formula, each.odds_before, each.odds) for each in answer.unlocked] == [("Shovel", 192 / 216, 1)]
+    assert [(each.formula, each.odds_before, each.odds) for each in answer.unlocked] == [
+        ("Shovel", 192 / 216, 1)
+    ]
 
 
-@pytest.mark.parametrize(("material", "formulas"), [("ruby", ["Ruby Ring"]), ("Iron Plate", ["Ruby Ring", "Shovel"])])
+@pytest.mark.parametrize(
+    ("material", "formulas"), [("ruby", ["Ruby Ring"]), ("Iron Plate", ["Ruby Ring", "Shovel"])]
+)
 def test_can_keeps_to_the_formulas_that_can_use_a_material(material, formulas):
-    assert [row.formula for row in can(bench_of("Ruby\nIron Plate x2\nOak Rod"), uses=material).formulas] == formulas
+    assert [
+        row.formula for row in can(bench_of("Ruby\nIron Plate x2\nOak Rod"), uses=material).formulas
+    ] == formulas

@@ -72,7 +72,10 @@ def test_a_die_is_rerolled_only_once():
 
 def test_a_saved_portent_makes_the_odds_0_or_1_whatever_the_ritual():
     bench = bench_of(ROD_AND_INGOTS)
-    failing, working = replace(bench, saved={"Shovel": (2, 2, 3)}), replace(bench, saved={"Shovel": (2, 2, 3, 4)})
+    failing, working = (
+        replace(bench, saved={"Shovel": (2, 2, 3)}),
+        replace(bench, saved={"Shovel": (2, 2, 3, 4)}),
+    )
     assert odds(failing, "Shovel", full_moon=True).odds == can(failing, name="Shovel").formulas[0].odds == 0
     assert (odds(working, "Shovel").odds, odds(working, "Shovel").expected_cost) == (1, 3)
     assert solve(working, "Shovel").category == "Fours"

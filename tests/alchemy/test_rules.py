@@ -42,7 +42,9 @@ def test_the_referee_names_the_broken_rule(pieces, cause):
 def test_the_referee_wants_the_core_and_keeps_nothing_without_an_odd_straight():
     bench = bench_of("Mythrite Lodestone x2\nRuby")
     with pytest.raises(Foul, match="needs Ruby as its core"):
-        referee(bench, Move("Ruby Ring", {("Mythrite Lodestone", EARTH): 1, ("Mythrite Lodestone", METAL): 1}))
+        referee(
+            bench, Move("Ruby Ring", {("Mythrite Lodestone", EARTH): 1, ("Mythrite Lodestone", METAL): 1})
+        )
     with pytest.raises(Foul, match="cannot keep Ruby"):
         referee(bench, Move("Ruby Ring", {("Ruby", EARTH): 1, ("Mythrite Lodestone", METAL): 1}, kept="Ruby"))
 
@@ -50,7 +52,10 @@ def test_the_referee_wants_the_core_and_keeps_nothing_without_an_odd_straight():
 def test_one_piece_never_counts_for_two_elements_but_two_pieces_may():
     book = "Dragon Scale [2 Metal, 2 Fire]\nBrand: [2 Metal, 2 Fire], Capacity 2, Core n/a"
     assert solve(bench_of("Dragon Scale", book), "Brand").works is False
-    assert {each.element for each in solve(bench_of("Dragon Scale x2", book), "Brand").pieces} == {"Fire", "Metal"}
+    assert {each.element for each in solve(bench_of("Dragon Scale x2", book), "Brand").pieces} == {
+        "Fire",
+        "Metal",
+    }
 
 
 def test_a_core_held_zero_times_is_not_held():
@@ -62,7 +67,9 @@ def test_a_core_with_no_elements_still_takes_a_slot():
     book = "Iron Ingot [1 Metal]\nSeal: [2 Metal], Capacity 2, Core Shell Token"
     bench = bench_of("Iron Ingot x2\nShell Token", book)
     assert solve(bench, "Seal").works is False
-    assert ("Shell Token", None) in {(each.material, each.element) for each in solve(bench, "Seal", [2, 4, 6]).pieces}
+    assert ("Shell Token", None) in {
+        (each.material, each.element) for each in solve(bench, "Seal", [2, 4, 6]).pieces
+    }
 
 
 def test_a_lesser_category_is_used_where_the_grand_one_fails():
@@ -152,4 +159,10 @@ def test_a_feats_slot_takes_only_its_element_and_is_not_doubled():
 def test_the_cost_of_an_item_follows_the_rulings_in_order():
     book = BOOK + "Gear breaks into:\n- Iron Plate x2\n- Shell Token\n"
     costs = bench_of("name,count,cost\nRuby,1,12.5", book).book.costs
-    assert [costs[name] / 10_000 for name in ("Ruby", "Spirit Coral", "Gear", "Shovel", "Shell Token")] == [12.5, 9, 5, 4, 1]
+    assert [costs[name] / 10_000 for name in ("Ruby", "Spirit Coral", "Gear", "Shovel", "Shell Token")] == [
+        12.5,
+        9,
+        5,
+        4,
+        1,
+    ]

@@ -2,21 +2,28 @@
 
 import json
 import math
+import random
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 
+from craftwise import optimise
 from craftwise.alchemy.can import can
+from craftwise.alchemy.items import ELEMENTS
 from craftwise.alchemy.portents import Effect, Portent, portents
 from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search import best_move, branching, engine
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.moves import best_moves
+from craftwise.alchemy.search.model import add_craft
+from craftwise.alchemy.search.moves import best_moves, costed_shelf
+from craftwise.alchemy.search.tables import NEVER
 from craftwise.alchemy.solve import solve
 from craftwise.dice.sixes import hands
 from craftwise.files.alchemy import read_bench
+from scripts.generate import generate
 from tests.alchemy.benches import bench_of, crowded_benches
 from tests.alchemy.brute import PER_DIE, Brute
 
@@ -35,7 +42,10 @@ def results(bench, some=EVERY_EFFECT):
 def by_brute_force(bench):
     brute = Brute(bench, "Thing")
     return [
-        brute.best(each.category, each.dice.count(PER_DIE.index(each.category) + 1) if each.category in PER_DIE else 0)
+        brute.best(
+            each.category,
+            each.dice.count(PER_DIE.index(each.category) + 1) if each.category in PER_DIE else 0,
+        )
         for each in EVERY_EFFECT
     ]
 
@@ -62,7 +72,10 @@ def test_cp_sat_agrees_with_brute_force_in_every_category(bench):
 @given(crowded_benches())
 def test_a_new_category_that_adds_doubles_and_spares_changes_no_solver(bench):
     grand = Effect((0, 1, 0, 0, 0), 1, 1, doubles_piece=True, doubles_element=True, keeps_piece=True)
-    new = [Portent("Grand", (1, 1, 1), grand), Portent("Lesser", (1, 1, 1), replace(grand, doubles_element=False))]
+    new = [
+        Portent("Grand", (1, 1, 1), grand),
+        Portent("Lesser", (1, 1, 1), replace(grand, doubles_element=False)),
+    ]
     by_tables = results(bench, new)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(branching, "MAX_CELLS", -1)
@@ -81,6 +94,33 @@ def test_the_crowded_case_has_its_known_answers_wherever_cp_sat_takes_over(monke
         assert row.model_dump(include=set(known)) == pytest.approx(known)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_on_a_larger_shelf_the_tables_agree_with_cp_sat_on_every_piece(seed):
+    """Here most pieces are pruned as needless, which must hold with feats, protected pieces and gifts too."""
+    rng = random.Random(seed)
+    case = generate(rng.choice(["ordinary", "contested", "crowded"]), rng.randint(8, 60), 3, seed)
+    feats = [
+        f"+1 {rng.choice(['', 'Capacity for '])}{rng.choice(ELEMENTS)}" for _ in range(rng.randint(0, 3))
+    ]
+    bench = read_bench(*case.write("."), feats=feats)
+    shelf, _ = costed_shelf(bench, bench.usable)
+    cheap = [lot.material for lot in shelf.lots[:12]]
+    asks = [
+        Ask.of(formula, dict.fromkeys(rng.sample(cheap, rng.randint(0, 2)), 1))._replace(
+            caps=tuple((name, rng.randint(0, 1)) for name in rng.sample(cheap, rng.choice([0, 0, 1, 4]))),
+            gift=rng.choice([None, (0, 7, 0, 9, 0)]),
+            extra_slots=rng.randint(0, 3),
+        )
+        for formula in bench.formulas.values()
+    ]
+    effects = [each.effect for each in EVERY_EFFECT[::-1] if not any(each.effect.adds)]
+    search = engine.Search(shelf, bench.feats, asks, tuple((effect,) for effect in effects), math.inf)
+    for (row, ask), (column, effect) in product(enumerate(asks), enumerate(effects)):
+        model = optimise.new_model()
+        solution = optimise.minimise(model, add_craft(model, shelf, ask, bench.feats, effect).weight())
+        assert search.weight[row, column] == (solution.bound if solution.works else NEVER)
+
+
 def test_three_elements_cannot_share_a_material_that_is_held_twice():
     book = "Prism [1 Wood, 1 Fire, 1 Earth]\nBoulder [9 Earth]\nThing: [1 Wood, 1 Fire, 1 Earth], Capacity 3"
     assert solve(bench_of("Prism x2\nBoulder", book), "Thing").cost == 15
@@ -93,13 +133,17 @@ def test_amounts_too_large_for_tables_are_still_solved():
 
 
 def test_the_largest_and_finest_costs_are_exact():
-    stock = "name,count,cost,owner\nIron Plate,2,999999999.9999,Bo\nIron Ingot,1,0.0001,Ash\nOak Rod,1,0.0003,Bo"
+    stock = (
+        "name,count,cost,owner\nIron Plate,2,999999999.9999,Bo\nIron Ingot,1,0.0001,Ash\nOak Rod,1,0.0003,Bo"
+    )
     bench = bench_of(stock, crafter="Ash")
     assert solve(bench, "Shovel").cost == can(bench, name="Shovel").formulas[0].cost == 1_000_000_000.0003
 
 
 def test_a_search_cut_short_is_not_called_impossible():
-    bench = bench_of("Prism x2", "Prism [1 Wood, 1 Fire, 1 Earth]\nThing: [1 Wood, 1 Fire, 1 Earth], Capacity 3")
+    bench = bench_of(
+        "Prism x2", "Prism [1 Wood, 1 Fire, 1 Earth]\nThing: [1 Wood, 1 Fire, 1 Earth], Capacity 3"
+    )
     assert best_move(bench, "Thing", [None]).works is False
     answer = solve(bench, "Thing", time_limit=0)
     assert (answer.works, answer.proven, answer.bound) == (None, False, 9)

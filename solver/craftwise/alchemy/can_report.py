@@ -39,6 +39,10 @@ def hint(row: Prospect) -> str:
     return "; ".join([row.near_miss.text, *undecided] if row.near_miss else undecided)
 
 
+def _gamble_note(row: Prospect) -> str:
+    return f"sure if you {hint(row)}" if row.by_plan and row.by_plan.works else hint(row)
+
+
 def _chance(row: Prospect) -> str:
     return percent(row.odds) if row.proven else f"≥ {percent(row.odds)}"
 
@@ -52,10 +56,12 @@ def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
         cells = [(row.formula, cost_text(row.cost), cost_text(row.expected_cost, 2)) for row in rows]
         blocks += [Heading("Sure things"), Table(("Formula", ">Cost", ">Mean cost"), cells)]
     if rows := found["gambles"]:
-        gambles = [(row.formula, _chance(row), cost_text(row.expected_cost, 2), hint(row)) for row in rows]
+        gambles = [
+            (row.formula, _chance(row), cost_text(row.expected_cost, 2), _gamble_note(row)) for row in rows
+        ]
         blocks += [
             Heading("Gambles"),
-            Table(("Formula", ">Chance", ">Mean cost", "In the way"), gambles),
+            Table(("Formula", ">Chance", ">Mean cost", ""), gambles),
         ]
         blocks.append(Line(LONG_SHOT, "warn"))
     if rows := found["waiting"]:

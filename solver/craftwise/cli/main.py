@@ -1,6 +1,5 @@
 """The `craftwise` command. It loads only the module of the command that was typed."""
 
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -60,8 +59,6 @@ def build_app(command: str | None = None) -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
-    # Starting a pool of BLAS threads slows the import of NumPy, and nothing here would use them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with ProgressBar() as bar, progress.watched(bar):
             build_app(args[0] if args else None)(args, prog_name="craftwise")
