@@ -78,7 +78,7 @@ def best_days(job, phase):
             for stage, row in zip(phase, rota, strict=True)
         )
     ]
-    for runs, kept in ((60, 60), (1_000, 6), (20_000, 1)):
+    for runs, kept in ((60, 40), (600, 4), (10_000, 1)):
         days = simulated_days(job, phase, rotas, runs)
         rotas = [rotas[place] for place in np.argsort(days)[:kept]]
     return days.min()

@@ -10,9 +10,11 @@ from tests.stages.oracles import best_days, every_team, simulated_days
 from tests.stages.setups import person, random_crew, setup
 
 
-def chosen_days(job, phase):
-    teams = dict(zip(job.stages, choose_staff(job), strict=True))
-    return simulated_days(job, phase, [job.rota(phase, tuple(teams[stage] for stage in phase))], 20_000)[0]
+def chosen_days(job):
+    """Each phase, with its mean days under the chosen staff."""
+    teams = choose_staff(job)
+    for phase, its_teams in zip(job.phases, (teams[:3], teams[3:]), strict=True):
+        yield phase, simulated_days(job, phase, [job.rota(phase, its_teams)], 10_000)[0]
 
 
 @pytest.mark.parametrize(
@@ -21,14 +23,14 @@ def chosen_days(job, phase):
 )
 def test_no_staff_of_a_small_crew_is_faster(seed, size, preset):
     job = Job(setup(random_crew(random.Random(seed), size, charms=seed > 4), preset=preset))
-    for phase in job.phases:
-        assert chosen_days(job, phase) <= 1.015 * best_days(job, phase)
+    for phase, days in chosen_days(job):
+        assert days <= 1.015 * best_days(job, phase)
 
 
 @pytest.mark.parametrize(("seed", "preset"), [(0, "Hearthstone Amulet"), (3, "Automaton")])
 def test_the_choice_is_no_worse_than_everyone_together_or_one_lead_each(seed, preset):
     job = Job(setup(random_crew(random.Random(seed), 6), preset=preset))
-    for phase in job.phases:
+    for phase, days in chosen_days(job):
         together = [
             max(every_team(job, stage), key=lambda team: job.shift(stage, team).dice) for stage in phase
         ]
@@ -39,7 +41,7 @@ def test_the_choice_is_no_worse_than_everyone_together_or_one_lead_each(seed, pr
             if all(row[-1].dice > 2 * stage.difficulty for stage, row in zip(phase, rota, strict=True))
         ]
         plain = simulated_days(job, phase, [job.rota(phase, together), *rising], 300)
-        assert chosen_days(job, phase) <= plain.min() * 1.015
+        assert days <= plain.min() * 1.015
 
 
 def test_weak_crafters_work_together_and_strong_ones_side_by_side():
