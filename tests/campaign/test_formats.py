@@ -40,7 +40,7 @@ def test_the_bags_the_portents_and_the_journal_are_whole(version):
     assert campaign.bench().usable["Ruby"] == 1
     assert saved(campaign) == [(BREASTPLATE, (1, 2, 2, 3))]
     entries = campaign.journal.log(None).entries
-    assert [(each.id, each.action) for each in entries if each.undone] == [(8, "give")]
+    assert [(each.id, each.action) for each in entries[:12] if each.undone] == [(8, "give")]
     assert [each.dice for each in entries[:12] if each.action == "craft"] == [((4, 4, 5),), ((1, 2, 3),)]
 
 
@@ -62,3 +62,26 @@ def test_every_action_can_still_be_undone(version):
     }
     assert saved(campaign) == [("Shovel", (1, 2, 3))]
     assert campaign.bench("Bo").feats == Feats()
+
+
+def test_format_1_is_read_as_it_is_and_upgraded_by_its_first_change(craftwise):
+    campaign = sample(1)
+    untouched, log, bench = campaign.path.read_bytes(), campaign.journal.log(None), campaign.bench("Ash")
+    assert campaign.projects.list().projects == ()
+    assert craftwise("stock", "remove", "Ruby x9").code == 1
+    assert campaign.path.read_bytes() == untouched
+    craftwise("project", "start", "wod", "katana")
+    assert campaign.projects.downtime().project.next == ()
+    assert (campaign.journal.log(None).entries[:-2], campaign.bench("Ash")) == (log.entries, bench)
+
+
+def test_the_projects_of_format_2_go_on_from_where_they_stood():
+    projects = sample(2).projects
+    ring = projects.status("ring", gm=True)
+    assert (ring.elapsed, ring.gauges[0].done, len(ring.secrets)) == (11, 50, 1)
+    assert projects.status("hearthstone-amulet").elapsed == 21
+    assert projects.status("gauss-pistol").turns > 1
+    katana = projects.status("katana")
+    assert (katana.elapsed, projects.play("katana").played[0].roll.faces) == (1, katana.saved)
+    for each in projects.list().projects:
+        assert projects.downtime(each.name, supplied=True).project.next == ()

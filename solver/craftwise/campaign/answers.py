@@ -29,6 +29,8 @@ class Entry(Frozen):
     """The faces of each roll that it made or used."""
     changes: tuple[Change, ...]
     undone: bool
+    secrets: tuple[str, ...] = ()
+    """Empty unless the GM asked."""
 
 
 class Log(Frozen):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from craftwise.campaign.crafting import Crafting
     from craftwise.campaign.loot import Loot
     from craftwise.campaign.portents import Portents
+    from craftwise.campaign.projects import Projects
     from craftwise.campaign.settings import Settings
     from craftwise.campaign.stock import Stock
     from craftwise.files.text import Source
@@ -121,3 +122,9 @@ class Campaign:
         from craftwise.campaign.crafting import Crafting
 
         return Crafting(self._file)
+
+    @property
+    def projects(self) -> Projects:
+        from craftwise.campaign.projects import Projects
+
+        return Projects(self._file)

@@ -31,6 +31,10 @@ class Crafters:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
+    def names(self) -> list[str]:
+        with self._file.reading() as ledger:
+            return Party(ledger).crafters
+
     def list(self) -> Roster:
         with self._file.reading() as ledger:
             party = Party(ledger)

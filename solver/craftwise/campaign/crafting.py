@@ -93,7 +93,7 @@ class Attempt:
             saved = party.portent(self.crafter, self.formula)
         if self.portent is not None and (saved is None or saved.id != self.portent):
             raise OutOfDate(f"that portent for {self.formula} has been used or taken back")
-        if saved and not self.rolls:
+        if saved:
             refuse_other_dice(saved, self.dice)
         if self.category:
             category_named(self.category)

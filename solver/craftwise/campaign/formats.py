@@ -30,6 +30,23 @@ STEPS = (
         "CREATE UNIQUE INDEX tokens ON journal (token) WHERE token IS NOT NULL",
         "CREATE INDEX undoable ON journal (id) WHERE reversal IS NOT NULL",
     ),
+    (
+        # `file` is the project as its author wrote it; `state` is the game's own JSON.
+        """CREATE TABLE projects (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, game TEXT NOT NULL, file TEXT NOT NULL,
+            tables TEXT NOT NULL, house_rules TEXT NOT NULL)""",
+        """CREATE TABLE progress (
+            project INTEGER PRIMARY KEY, state TEXT NOT NULL, turns INTEGER NOT NULL, rolls INTEGER NOT NULL,
+            clock REAL NOT NULL, over INTEGER NOT NULL)""",
+        # These go by the project's name, so that they outlast an undo of its start.
+        """CREATE TABLE saved_rolls (
+            project TEXT NOT NULL, roll INTEGER NOT NULL, turns INTEGER NOT NULL, turn TEXT NOT NULL,
+            intervals INTEGER NOT NULL, faces TEXT NOT NULL, throws INTEGER NOT NULL,
+            PRIMARY KEY (project, roll))""",
+        "ALTER TABLE journal ADD COLUMN project INTEGER",
+        "ALTER TABLE journal ADD COLUMN secrets TEXT NOT NULL DEFAULT '[]'",
+        "CREATE INDEX by_project ON journal (project) WHERE project IS NOT NULL",
+    ),
 )
 VERSION = len(STEPS)
 
@@ -40,5 +57,8 @@ KEYS = {
     "learnt": ("crafter", "formula"),
     "holdings": ("item", "owner", "soulbound"),
     "portents": ("id",),
+    "projects": ("id",),
+    "progress": ("project",),
+    "saved_rolls": ("project", "roll"),
 }
 """The tables that actions change, with the columns that tell their rows apart."""

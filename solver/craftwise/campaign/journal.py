@@ -14,13 +14,14 @@ class Journal:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
-    def log(self, last: int | None = 20, *, before: int | None = None) -> Log:
+    def log(self, last: int | None = 20, *, before: int | None = None, gm: bool = False) -> Log:
         """The `last` entries, or all of them, that come before the entry with the id `before`."""
         with self._file.reading() as ledger:
             entries = ledger.entries(
                 "WHERE id < ? ORDER BY id DESC LIMIT ?",
                 min(before or _LAST_POSSIBLE_ID, _LAST_POSSIBLE_ID),
                 -1 if last is None else min(last, _LAST_POSSIBLE_ID),
+                gm=gm,
             )
             return Log(
                 entries=tuple(reversed(entries)),

@@ -19,7 +19,7 @@ Row = dict[str, Any]
 Reversal = list[tuple[str, Sequence[Any], Row | None]]
 """For each change in turn: its table, its row's key, and the row before it."""
 
-_ENTRY = "SELECT id, at, action, crafter, text, details, dice, changes, undone_by FROM journal"
+_ENTRY = "SELECT id, at, action, crafter, text, details, dice, changes, undone_by, secrets FROM journal"
 
 
 class Ledger:
@@ -83,7 +83,7 @@ class Ledger:
                 )
         return tuple(changes)
 
-    def entries(self, where: str, *values: Any) -> list[Entry]:
+    def entries(self, where: str, *values: Any, gm: bool = False) -> list[Entry]:
         return [
             Entry(
                 id=row["id"],
@@ -98,6 +98,7 @@ class Ledger:
                     for item, owner, bound, before, after in json.loads(row["changes"])
                 ),
                 undone=row["undone_by"] is not None,
+                secrets=json.loads(row["secrets"]) if gm else (),
             )
             for row in self.db.execute(f"{_ENTRY} {where}", values)
         ]
@@ -112,12 +113,15 @@ class Ledger:
         dice: Iterable[Sequence[int]] = (),
         notes: Iterable[str] = (),
         undoable: bool = True,
+        project: int | None = None,
+        secrets: Iterable[str] = (),
     ) -> Done:
         """End the action with its entry in the journal."""
         changes = self.changes()
         written = self.db.execute(
-            "INSERT INTO journal (at, action, crafter, text, details, dice, changes, token, reversal) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO journal "
+            "(at, action, crafter, text, details, dice, changes, token, reversal, project, secrets) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 datetime.now(UTC).isoformat(timespec="seconds"),
                 action,
@@ -128,6 +132,8 @@ class Ledger:
                 json.dumps([(e.item, e.owner, e.soulbound, e.before, e.after) for e in changes]),
                 self.token,
                 json.dumps(self.reversal) if undoable else None,
+                project,
+                json.dumps(list(secrets)),
             ),
         )
         (entry,) = self.entries("WHERE id = ?", written.lastrowid)

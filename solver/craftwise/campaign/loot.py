@@ -86,11 +86,10 @@ class Loot:
                         f"the party holds {in_words(dict.fromkeys(overlap[:3], 1))} already. Say what "
                         "the file is: --add (loot), --set (new counts) or --replace (the whole stock)"
                     )
-            ledger.db.execute("SAVEPOINT preview")
             details = read.take_in(ledger, mode or "add", bag)
             done = Done(entry=None, changes=ledger.changes(), notes=notes)
             if preview:
-                ledger.db.execute("ROLLBACK TO preview")
+                ledger.db.rollback()
             elif ledger.reversal:
                 files = listed([source.name for source in sources])
                 done = ledger.record(

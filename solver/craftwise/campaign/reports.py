@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from craftwise.campaign.stock import StockList
 
 MOST_SHOWN = 40
-"""Of an action's changes. JSON has them all."""
+"""Of an action's changes or details. JSON has them all."""
 
 
 def done_report(done: Done) -> list[Block]:
@@ -28,7 +28,7 @@ def done_report(done: Done) -> list[Block]:
 
 
 def details_report(details: Sequence[str]) -> list[Block]:
-    return [Items(details)] if details else []
+    return [Items(_cut(details, MOST_SHOWN))] if details else []
 
 
 def changes_report(changes: Sequence[Change]) -> list[Block]:
@@ -122,7 +122,7 @@ def _outlook(portent: Prospect) -> str:
     return outlook + later + "; has rerolls left" * bool(portent.rerollable)
 
 
-def log_report(log: Log) -> list[Block]:
+def log_report(log: Log, in_full: bool = False) -> list[Block]:
     blocks: list[Block] = []
     if log.earlier:
         blocks.append(Line(f"{counted(log.earlier, 'earlier entry', 'earlier entries')} not shown.", "quiet"))
@@ -131,22 +131,27 @@ def log_report(log: Log) -> list[Block]:
         at = entry.at.astimezone()
         rows = days.setdefault(f"{at:%A} {at.day} {at:%B %Y}", [])
         rows.append((f"#{entry.id}", f"{at:%H:%M}", entry.text + " (undone)" * entry.undone))
-        rows += [("", "", f"  {line}") for line in entry_lines(entry)]
+        rows += [("", "", f"  {line}") for line in entry_lines(entry, None if in_full else MOST_SHOWN)]
     for day, rows in days.items():
         blocks += [Heading(day), Table((">Entry", "Time", "Action"), rows)]
     return blocks
 
 
-def entry_lines(entry: Entry) -> list[str]:
+def entry_lines(entry: Entry, most: int | None = MOST_SHOWN) -> list[str]:
     """What the journal shows under an entry's one line."""
-    if entry.action not in ("import", "break", "plan", "undo") or not entry.changes:
-        return list(entry.details)
-    steps = [
-        f"{_item(each.item, each.soulbound)} {_step(each)}" + (f" ({each.owner})" if each.owner else "")
-        for each in entry.changes[:MOST_SHOWN]
-    ]
-    more = [f"and {len(entry.changes) - len(steps):,} more"] * (len(entry.changes) > len(steps))
-    return [*entry.details, ", ".join(steps + more)]
+    lines = _cut(entry.details, most)
+    if entry.action in ("import", "break", "plan", "undo") and entry.changes:
+        steps = [
+            f"{_item(each.item, each.soulbound)} {_step(each)}" + (f" ({each.owner})" if each.owner else "")
+            for each in entry.changes
+        ]
+        lines.append(", ".join(_cut(steps, most)))
+    return lines + [f"For the GM: {secret}" for secret in entry.secrets]
+
+
+def _cut(lines: Sequence[str], most: int | None) -> list[str]:
+    shown = list(lines[:most])
+    return shown + [f"and {len(lines) - len(shown):,} more (log --all has them)"] * (len(lines) > len(shown))
 
 
 def _item(name: str, soulbound: bool) -> str:

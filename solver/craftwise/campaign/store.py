@@ -26,14 +26,25 @@ _UNUSABLE = {
 
 @contextmanager
 def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
-    """One consistent view of the campaign. What is written is kept only if the block ends without error."""
+    """One consistent view of the campaign. What is written is kept only if the block ends without error.
+
+    A file of an older format is upgraded by the first action that changes it. Reading leaves it as it is.
+    """
     if not path.is_file():
         raise BadInput('there is no campaign here; start one with "craftwise new"', place=str(path))
     with _explained(path), closing(_connect(path, "rw")) as db:
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        _check_format(db, path)
+        version = _check_format(db, path)
+        if version < formats.VERSION and not write:
+            with closing(_connect(path, "memory")) as copy:
+                db.backup(copy)
+                _upgrade(copy, version)
+                yield copy
+            return
+        if version < formats.VERSION:
+            _upgrade(db, version)
         yield db
-        db.execute("COMMIT")
+        db.commit()
 
 
 @contextmanager
@@ -47,7 +58,7 @@ def creation(path: Path) -> Iterator[sqlite3.Connection]:
             db.execute(f"PRAGMA application_id = {formats.APPLICATION_ID}")
             _upgrade(db, 0)
             yield db
-            db.execute("COMMIT")
+            db.commit()
         try:
             os.link(draft, path)
         except OSError:

@@ -24,6 +24,7 @@ Who = Annotated[
     str | None, typer.Option("--crafter", metavar="NAME", help="Who acts, if the party has several crafters.")
 ]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+Gm = Annotated[bool, typer.Option("--gm", help="Show what is hidden from the players.")]
 GameTables = Annotated[
     list[str] | None,
     typer.Option(
@@ -179,13 +180,14 @@ def learn(
 @app.command(epilog=examples("log", "log --last 100", "log --all --json"))
 def log(
     last: Annotated[int, typer.Option(metavar="N", min=1, help="How many entries to show.")] = 20,
-    everything: Annotated[bool, typer.Option("--all", help="Show every entry.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Show every entry, in full.")] = False,
+    gm: Gm = False,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """The journal: every action, with the dice of every roll."""
-    answer = open_campaign(campaign).journal.log(None if everything else last)
-    show(answer, lambda: reports.log_report(answer), as_json)
+    answer = open_campaign(campaign).journal.log(None if everything else last, gm=gm)
+    show(answer, lambda: reports.log_report(answer, everything), as_json)
 
 
 @app.command(epilog=examples("undo", "undo 12"))
