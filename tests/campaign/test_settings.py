@@ -1,0 +1,108 @@
+from pathlib import Path
+
+import pytest
+
+from craftwise.campaign.answers import OutOfDate
+from craftwise.campaign.rules import every_kind_of_house_rules
+from tests.campaign.parties import BOOK, ONE_SHOVEL, bags, saved, source, started
+
+
+def test_a_question_uses_the_named_campaign_then_the_variable_then_the_folders(craftwise, monkeypatch):
+    def cost(*options):
+        return craftwise("solve", "Shovel", "--json", *options).json["cost"]
+
+    assert "sample party" in craftwise("can").err
+    for cost_of_rod, path in enumerate(("campaign.craftwise", "variable", "named"), 1):
+        started(f"name,cost\nOak Rod,{cost_of_rod}\nIron Ingot,\nIron Plate,", path)
+    assert (cost(), craftwise("can").err) == (4, "")
+    monkeypatch.setenv("CRAFTWISE_CAMPAIGN", "variable")
+    assert (cost(), cost("--campaign", "named")) == (5, 6)
+    assert craftwise("can", "--campaign", "missing").code == 2
+
+
+def test_a_question_may_swap_the_book_or_the_stock(craftwise):
+    started(ONE_SHOVEL + "\nOdd Gem [4 Earth]")
+    Path("book.txt").write_text("OAK ROD [1 Wood]\nIdol: [1 Wood, 4 Earth], Capacity 2")
+    assert craftwise("solve", "Idol", "--book", "book.txt", "--json").json["cost"] == 5
+    Path("loot.txt").write_text("Ruby\nIron Plate")
+    formulas = craftwise("can", "--stock", "loot.txt", "--json").json["formulas"]
+    assert {each["formula"]: each["cost"] for each in formulas} == {"Ruby Ring": 5, "Shovel": None}
+
+
+def test_new_has_the_starter_book_and_empty_bags(craftwise):
+    craftwise("new")
+    assert craftwise("stock", "list", "--json").json["stock"] == []
+    assert craftwise("update", "--json").json["formulas"] > 10
+
+
+def test_a_new_book_is_reported_and_loses_nothing():
+    campaign = started(ONE_SHOVEL + "\nRuby\nOdd Gem [3 Earth]")
+    campaign.portents.roll("Ruby Ring", (1, 2, 2))
+    before = campaign.bench()
+    book = """
+        OAK ROD [2 Wood]
+        Iron Ingot [1 Metal]
+        Iron Plate [2 Metal]
+        Tin [1 Metal]
+        Shovel: [1 Wood, 3 Metal], Capacity 4
+    """
+    assert set(campaign.settings.update([source(book)]).entry.details) == {
+        "OAK ROD: elements 1 Wood → 2 Wood.",
+        "Shovel: Capacity 3 → 4.",
+        "Shovel: parts Iron Ingot x1, Iron Plate x1, Oak Rod x1 → none.",
+        "Nothing defines Ruby any more, so it has no elements.",
+        "New: Tin [1 Metal].",
+        "Gone: Ruby Ring.",
+        "A portent is saved for Ruby Ring, which has no formula now. It stays saved.",
+    }
+    assert bags(campaign) == dict.fromkeys(("Iron Ingot", "Iron Plate", "OAK ROD", "Odd Gem", "Ruby"), 1)
+    assert saved(campaign) == [("Ruby Ring", (1, 2, 2))]
+    campaign.journal.undo()
+    assert campaign.bench() == before
+    assert campaign.settings.update([source(BOOK)]).entry is None
+
+
+def test_house_rules_go_campaign_then_file_then_option(craftwise):
+    def rules(*words):
+        return craftwise("wod", "plan", *words, "--json").json["house_rules"]
+
+    started(house_rules={"botch_resets": "false", "lunar_only_445": "true"})
+    assert rules("katana") == {"botch_resets": False}
+    assert rules("katana", "--house-rule", "botch_resets=true") == {}
+    assert craftwise("can", "--json").json["house_rules"] == {"lunar_only_445": True}
+    assert "botch_resets: false → true" in craftwise("update", "--house-rule", "botch-resets=true").out
+    assert 'did you mean "botch_resets"' in craftwise("update", "--house-rule", "botch_reset=true").err
+    assert craftwise("update", "--house-rule", "botch_resets=often").code == 2
+
+
+def test_the_campaign_holds_the_gms_tables(craftwise):
+    def difficulties(*words):
+        answer = craftwise("wod", "plan", "katana", *words, "--json").json
+        return answer["blueprint"]["difficulty"], answer["crafting"]["difficulty"]
+
+    started()
+    charts = Path("charts.toml")
+    charts.write_text("[difficulty]\ncrafting = 5\nblueprint = 5")
+    assert "wod.difficulty.crafting: 6 → 5" in craftwise("update", "--tables", "wod=charts.toml").out
+    charts.write_text("[difficulty]\ncrafting = 4")
+    assert (difficulties(), difficulties("--tables", charts)) == ((6, 6), (6, 5))
+    charts.write_text("[difficulty]\ncraftng = 4")
+    assert "charts.toml" in craftwise("update", "--tables", "wod=charts.toml").err
+
+
+def test_no_two_games_share_a_house_rules_name():
+    every = [name for kind in every_kind_of_house_rules() for name in kind.model_fields]
+    assert len(every) == len(set(every)) > 10
+
+
+def test_undo_is_in_the_log_and_refuses_an_entry_that_is_not_the_last(craftwise):
+    campaign = started()
+    first, second = (campaign.loot.add(each).entry.id for each in ("Ruby", "Oak Rod"))
+    with pytest.raises(OutOfDate):
+        campaign.journal.undo(first)
+    campaign.journal.undo(second)
+    log = craftwise("log", "--last", "2").out
+    assert "Added Oak Rod to the party's bag (undone)" in log
+    assert f"Undid #{second}" in log
+    assert "2 earlier entries" in log
+    assert [craftwise("undo").code for _ in range(2)] == [0, 1]

@@ -1,0 +1,163 @@
+from pathlib import Path
+
+import pytest
+
+from craftwise.campaign.answers import OutOfDate
+from craftwise.errors import BadInput, Refused
+from tests.campaign.parties import BOOK, ONE_SHOVEL, TWO_BAGS, bags, source, started
+
+
+def with_a_soulbound_shovel():
+    campaign = started("name,count,owner\nOak Rod,1,Ash\nIron Ingot,1,Ash\nIron Plate,1,Bo")
+    campaign.crafting.craft("Shovel", (4, 4, 5), crafter="Ash", category="Lunar")
+    return campaign
+
+
+def test_the_commands_take_their_options_after_the_subcommand(craftwise):
+    Path("book.txt").write_text(BOOK)
+    Path("stock.txt").write_text("Oak Rod\nIron Ingot x3")
+    at = ("--campaign", "far.db", "--json")
+    assert craftwise("new", "--book", "book.txt", "--stock", "stock.txt", *at).code == 0
+    craftwise("stock", "add", "Iron Ingot x3", *at)
+    assert craftwise("craft", "Shovel", "--roll", "4,5,6", *at).json["made"]
+    assert craftwise("undo", *at).code == 0
+    listed = craftwise("stock", "list", *at).json["stock"]
+    assert [(e["item"], e["count"], e["owner"]) for e in listed] == [
+        ("Iron Ingot", 6, None),
+        ("Oak Rod", 1, None),
+    ]
+
+
+def test_with_one_crafter_nobody_has_to_say_who(craftwise):
+    campaign = started(crafters=["Ash"])
+    craftwise("stock", "add", *ONE_SHOVEL.splitlines())
+    craftwise("craft", "Shovel", "--roll", "2,2,5")
+    assert bags(campaign) == {"Shovel, Ash": 1}
+    craftwise("break", "Shovel")
+    craftwise("stock", "remove", "Oak Rod")
+    assert bags(campaign) == {"Iron Ingot, Ash": 1, "Iron Plate, Ash": 1}
+
+
+def test_a_crafters_own_pieces_go_first():
+    campaign = started("name,count,owner\nOak Rod,1,Ash\nOak Rod,1,Bo\nIron Ingot,1,\nIron Plate,1,Ash")
+    campaign.crafting.craft("Shovel", (2, 2, 5), crafter="Bo")
+    assert bags(campaign) == {"Oak Rod, Ash": 1, "Shovel, Bo": 1}
+
+
+def test_an_action_on_several_items_happens_whole_or_not_at_all():
+    campaign = started(ONE_SHOVEL)
+    with pytest.raises(Refused, match="holds 1 of Iron Ingot, not 2"):
+        campaign.stock.remove(["Oak Rod", "Iron Ingot x2"])
+    assert bags(campaign)["Oak Rod"] == 1
+
+
+def test_give_finds_the_giver_or_asks(craftwise):
+    campaign = started(TWO_BAGS, crafters=["Cy"])
+    craftwise("give", "Iron Ingot x2", "--to", "bo")
+    assert (bags(campaign)["Iron Ingot, Ash"], bags(campaign)["Iron Ingot, Bo"]) == (1, 2)
+    assert "say whose" in craftwise("give", "Iron Ingot", "--to", "Cy").err
+    craftwise("give", "Iron Ingot", "--from", "Ash", "--to", "party")
+    assert bags(campaign)["Iron Ingot"] == 1
+    assert craftwise("give", "Oak Rod", "--to", "Di").code == 2
+
+
+def test_a_soulbound_piece_is_never_given_borrowed_or_broken_by_another():
+    campaign = with_a_soulbound_shovel()
+    for forbidden in (
+        lambda: campaign.stock.give("Shovel", "Bo"),
+        lambda: campaign.stock.give("Shovel", "party", giver="Ash"),
+        lambda: campaign.stock.break_down("Shovel", crafter="Bo"),
+        lambda: campaign.stock.break_down("Shovel"),
+    ):
+        with pytest.raises(Refused, match="Soulbound"):
+            forbidden()
+    assert not campaign.bench("Bo").usable
+    assert campaign.stock.break_down("Shovel", crafter="Ash").entry
+
+
+def test_the_first_crafter_to_be_named_takes_over_feats_and_soulbound_pieces():
+    campaign = started(ONE_SHOVEL)
+    campaign.crafters.feat(["+1 Fire"])
+    campaign.crafting.craft("Shovel", (4, 4, 5), category="Lunar")
+    with pytest.raises(Refused, match="whose"):
+        campaign.loot.bring_in([source(TWO_BAGS)], "add")
+    campaign.crafters.add("Cy", ["+1 Fire"])
+    assert (bags(campaign), campaign.bench().feats.adds) == ({"Shovel, Cy, Soulbound": 1}, (0, 2, 0, 0, 0))
+
+
+def test_kept_pieces_are_not_broken():
+    campaign = started("name,count,keep\nShovel,2,1")
+    with pytest.raises(Refused, match="keeps 1"):
+        campaign.stock.break_down("Shovel x2")
+    campaign.stock.set("shovel", keep=0)
+    campaign.stock.break_down("Shovel x2")
+    assert bags(campaign) == {"Iron Ingot": 2, "Iron Plate": 2, "Oak Rod": 2}
+
+
+def test_a_count_is_set_only_if_it_is_still_the_one_shown():
+    campaign = started(ONE_SHOVEL)
+    campaign.stock.set("Oak Rod", 5, was=1)
+    with pytest.raises(OutOfDate):
+        campaign.stock.set("Oak Rod", 2, was=1)
+    with pytest.raises(BadInput):
+        campaign.stock.set("Oak Rod", -1)
+    campaign.stock.set("Oak Rod", 10**9)
+    with pytest.raises(Refused, match="at most"):
+        campaign.loot.add("Oak Rod")
+
+
+def test_loot_can_define_an_item_and_correct_it():
+    campaign = started()
+    assert 'did you mean "Iron Ingot"' in campaign.loot.add("Iron Ingt").notes[0]
+    campaign.loot.add("Odd Gem [3 Earth]")
+    assert not campaign.loot.add("odd gem").notes
+    assert campaign.loot.add("Odd Gem [2 Earth]").entry.details == ("Odd Gem: elements 3 Earth → 2 Earth.",)
+    campaign.journal.undo()
+    assert (campaign.bench().book.items["Odd Gem"].values[2], bags(campaign)["Odd Gem"]) == (3, 2)
+    with pytest.raises(BadInput, match="two different"):
+        campaign.loot.add("Ruby [1 Earth]")
+
+
+def test_importing_a_sheet_twice_never_doubles_the_stock_unasked(craftwise):
+    campaign = started()
+    Path("bags.csv").write_text(TWO_BAGS)
+    craftwise("stock", "import", "bags.csv")
+    once = bags(campaign)
+    assert "--add" in craftwise("stock", "import", "bags.csv").out
+    assert bags(campaign) == once
+    campaign.stock.give("Iron Ingot x3", "Bo")
+    assert craftwise("stock", "import", "bags.csv").code == 1
+    craftwise("stock", "import", "bags.csv", "--replace")
+    assert bags(campaign) == once
+    craftwise("stock", "import", "bags.csv", "--add")
+    assert bags(campaign) == {slot: 2 * count for slot, count in once.items()}
+
+
+def test_a_preview_shows_what_the_import_then_does():
+    campaign = started(ONE_SHOVEL)
+    sheet = [source("Item;Qty;Owner\nOak Rod;4;\nIron Ingot;0;\nRuby;1;Di", "new.csv")]
+    untouched = campaign.path.read_bytes()
+    preview = campaign.loot.bring_in(sheet, "set", preview=True)
+    assert campaign.path.read_bytes() == untouched
+    assert (preview.already_held, preview.columns["new.csv"]["count"]) == (("Oak Rod",), "Qty")
+    assert campaign.loot.bring_in(sheet, "set").changes == preview.changes
+    assert bags(campaign) == {"Iron Plate": 1, "Oak Rod": 4, "Ruby, Di": 1}
+
+
+@pytest.mark.parametrize("sheet", ["bags.csv", "bags.XLSX"])
+def test_an_export_imports_back_the_same(sheet, craftwise):
+    campaign = with_a_soulbound_shovel()
+    campaign.loot.bring_in([source("name,count,cost,keep,Earth\n=1+1,2,12.5,1,3\n@Token,1,,,\nRuby,1,7,,")])
+    craftwise("stock", "export", sheet)
+    assert craftwise("stock", "export", sheet).code == 1
+    other = started(path="other.craftwise")
+    craftwise("stock", "import", sheet, "--campaign", other.path)
+    assert other.stock.list() == campaign.stock.list()
+    assert {"Shovel, Ash, Soulbound", "=1+1"} < set(bags(other))
+    assert craftwise("stock", "import", sheet, "--json").json["entry"] is None
+
+
+def test_a_crafter_leaves_only_with_an_empty_bag(craftwise):
+    started(TWO_BAGS, crafters=["Cy"])
+    assert [craftwise("crafter", "remove", name).code for name in ("Ash", "cy", "Cy")] == [1, 0, 2]
+    assert [craftwise("crafter", "add", name).code for name in ("ASH", "party", " ", "Cy")] == [1, 2, 2, 0]
