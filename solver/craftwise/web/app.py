@@ -12,7 +12,7 @@ from craftwise.web.jobs import Jobs
 from craftwise.web.visit import Notices, Table
 
 PARTS = (
-    *("guards", "visit", "mishaps", "jobs", "blocks"),
+    *("guards", "visit", "mishaps", "jobs", "blocks", "wording"),
     *("home", "formulas", "bags", "loot", "plans", "journal", "party", "games", "projects"),
 )
 

@@ -30,7 +30,7 @@ class Share:
     token: str = field(default_factory=lambda: secrets.token_urlsafe(16), repr=False)
 
     def link(self, port: int | str) -> str:
-        return f"http://{self.address}:{port}/join/{self.token}"
+        return f"http://{self.address}:{port}/join?token={self.token}"
 
     def admits(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
@@ -59,9 +59,10 @@ def _guard() -> None:
         abort(403, "This table is private. Open the link, or scan the QR code, that its host has.")
 
 
-@blueprint.get("/join/<token>")
-def join(token: str) -> ResponseReturnValue:
-    """The token moves into a cookie at once, so that no page has it in its address."""
+@blueprint.get("/join")
+def join() -> ResponseReturnValue:
+    """The token comes in the query, which is never logged, and moves into a cookie before any page shows."""
+    token = request.args.get("token", "")
     if not (shared := share()) or not shared.admits(token):
         abort(403, "This link is out of date. Ask the table's host for the new one.")
     response = redirect("/", 303)

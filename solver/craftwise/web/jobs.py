@@ -23,7 +23,7 @@ from flask.typing import ResponseReturnValue
 from craftwise import progress
 from craftwise.web.visit import see, tell, visitor
 
-MAX_RUNNING = 4
+MAX_RUNNING = 8
 MAX_SECONDS = 300
 MAX_KEPT = 40
 PATIENCE_SECONDS = 1.0
@@ -45,7 +45,8 @@ class Job:
     started: float = field(default_factory=time.monotonic)
     watched: float = field(default_factory=time.monotonic)
     step: tuple[str, float, float | None] = ("", 0, None)
-    cancelled: bool = False
+    stop: str = ""
+    """Why it is to end at its next tick."""
     response: Response | None = None
     ended: Event = field(default_factory=Event)
 
@@ -55,8 +56,8 @@ class Job:
 
     def tick(self, label: str, done: float, total: float | None) -> None:
         self.step = (label, done, total)
-        if self.cancelled:
-            raise Stopped("Cancelled.")
+        if self.stop:
+            raise Stopped(self.stop)
         if self.seconds > MAX_SECONDS:
             raise Stopped(f"Stopped at the page's limit of {MAX_SECONDS} seconds.")
         if time.monotonic() - self.watched > UNWATCHED_SECONDS:
@@ -69,19 +70,20 @@ class Jobs:
     lock: Lock = field(default_factory=Lock)
 
     def add(self, job: Job) -> None:
+        """Keep a job that has turned out to be long, if there is room for another."""
         with self.lock:
-            running = [each for each in self.by_id.values() if not each.ended.is_set()]
-            if sum(each.seconds > PATIENCE_SECONDS for each in running) >= MAX_RUNNING:
-                abort(503, f"{MAX_RUNNING} long solves are running already. Try again when one has ended.")
+            if sum(not (each.ended.is_set() or each.stop) for each in self.by_id.values()) >= MAX_RUNNING:
+                job.stop = f"{MAX_RUNNING} long solves are running already. Try again when one has ended."
             for old in [each for each in self.by_id.values() if each.ended.is_set()][:-MAX_KEPT]:
                 del self.by_id[old.id]
             self.by_id[job.id] = job
 
     def stop(self, seconds: float) -> None:
         """Cancel every job, and wait this long for each."""
-        jobs = list(self.by_id.values())
+        with self.lock:
+            jobs = list(self.by_id.values())
         for job in jobs:
-            job.cancelled = True
+            job.stop = "Craftwise was stopped."
         for job in jobs:
             job.ended.wait(seconds)
 
@@ -92,19 +94,18 @@ def _jobs() -> Jobs:
 
 
 def slow(title: str, back: str = "/") -> Callable[[View], View]:
-    """For a view that may take long. Its page may be shown at another address, so its forms need an `action`."""
+    """For a view that may take long. Its page may show at another address, so its forms need an `action`."""
 
     def decorate(view: View) -> View:
         @wraps(view)
         def start(**arguments: Any) -> ResponseReturnValue:
             _ = request.form, visitor()  # Read now: the thread may outlive the connection.
             job = Job(title, back)
-            _jobs().add(job)
             work = copy_current_request_context(lambda: _work(job, lambda: view(**arguments)))
             Thread(target=work, daemon=True).start()
             if job.ended.wait(PATIENCE_SECONDS) and job.response:
-                _jobs().by_id.pop(job.id, None)
                 return job.response
+            _jobs().add(job)
             return see(url_for("jobs.watch", id=job.id))
 
         return start
@@ -153,6 +154,6 @@ def step(id: str) -> ResponseReturnValue:
 @blueprint.post("/working/<id>/cancel")
 def cancel(id: str) -> ResponseReturnValue:
     job = _job(id)
-    job.cancelled = True
+    job.stop = "Cancelled."
     job.ended.wait(PATIENCE_SECONDS)
     return see(url_for("jobs.watch", id=id))

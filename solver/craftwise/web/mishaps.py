@@ -8,14 +8,33 @@ from craftwise.errors import BadInput, Refused
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
 from craftwise.web.visit import NoCampaign, here, see, tell
 
+_FOR_THE_PAGE = {
+    " with --blank-count 0|1": " here",
+    ' (see "craftwise stock set --keep")': "",
+    " (log --all has them)": "",
+    " To add them again, give --add.": "",
+    " with --crafter": "",
+    ', with "craftwise crafter add"': "",
+    "; name another file with --campaign": "",
+}
+"""Some messages point to an option of the command, where the page has a field."""
+
 blueprint = Blueprint("mishaps", __name__)
+
+
+@blueprint.app_template_filter()
+def reworded(text: str) -> str:
+    for option, field in _FOR_THE_PAGE.items():
+        text = text.replace(option, field)
+    return text
 
 
 @blueprint.app_template_filter()
 def sentence(error: object) -> str:
     """An error's cause, which is worded to follow a place and a colon, standing alone."""
-    text = str(error)
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    text = reworded(str(error))
+    first = text[:1] if "." in text.partition(" ")[0] else text[:1].upper()  # A file's name keeps its case.
+    return first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 @blueprint.app_errorhandler(NoCampaign)

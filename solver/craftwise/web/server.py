@@ -1,6 +1,8 @@
 """Serving the page with waitress."""
 
+import errno
 import logging
+import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,16 +11,21 @@ from threading import Thread
 from flask import Flask
 from waitress import create_server, wasyncore
 
+from craftwise.errors import Refused
 from craftwise.web.guards import MAX_REQUEST_BYTES
 
 THREADS = 16
 
 
 @contextmanager
-def serving(app: Flask, port: int = 0) -> Iterator[int]:
+def serving(app: Flask, port: int = 0, address: str = "127.0.0.1") -> Iterator[int]:
     """Serve `app` from other threads until the block ends. It is given the port; 0 picks a free one."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    listener = socket.create_server(("127.0.0.1", port))
+    try:
+        listener = socket.create_server((address, port))
+    except OSError as error:
+        hint = "; give another with --port" * (error.errno == errno.EADDRINUSE)
+        raise Refused(f"cannot listen on {address}:{port} ({os.strerror(error.errno or 0)}){hint}") from None
     channels: dict[int, wasyncore.dispatcher] = {}
     server = create_server(
         app, channels, sockets=[listener], threads=THREADS, max_request_body_size=4 * MAX_REQUEST_BYTES

@@ -1,20 +1,26 @@
 """What a view knows of its visitor: the campaign, who is crafting, and what to tell them next."""
 
+import re
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
 from threading import Lock
 from typing import TypeVar
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote
 
-from flask import Blueprint, Response, current_app, redirect, request
+from flask import Blueprint, Response, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import MAX_COUNT
 from craftwise.campaign.answers import AlreadyDone, Done, Entry
 from craftwise.campaign.campaign import Campaign
 from craftwise.errors import BadInput, Refused
+from craftwise.files.alchemy import read_bench
 from craftwise.report import Tone
 from craftwise.web.guards import COOKIE_SECONDS
 
@@ -33,8 +39,8 @@ class Notice:
     text: str
     tone: Tone = "good"
     details: Sequence[str] = ()
-    links: Sequence[tuple[str, str]] = ()
-    """Each a label and an address."""
+    links: Sequence[tuple[str, str, str]] = ()
+    """Each an address, a label and a remark."""
 
 
 @dataclass
@@ -79,13 +85,38 @@ def campaign() -> Campaign:
 
 @blueprint.app_template_global()
 def crafter() -> str | None:
-    """Who this browser crafts as; None is the party."""
-    chosen = unquote(request.cookies.get(CRAFTER, ""))
-    return chosen if chosen and chosen in crafter_names() else None
+    """Who this browser crafts as: the one that it chose, or the only one. None is the whole party."""
+    everyone, chosen = crafter_names(), unquote(request.cookies.get(CRAFTER, ""))
+    return everyone[0] if len(everyone) == 1 else chosen if chosen in everyone else None
 
 
+@blueprint.app_template_global()
 def crafter_names() -> list[str]:
-    return []
+    if "crafters" not in g:
+        g.crafters = campaign().crafters.names() if has_campaign() else []
+    return list(g.crafters)
+
+
+def bench() -> Bench:
+    """The campaign as this browser's crafter finds it, or else the sample party."""
+    return campaign().bench(crafter()) if has_campaign() else _sample_bench()
+
+
+@cache
+def _sample_bench() -> Bench:
+    return read_bench()
+
+
+def whole(typed: str, least: int = 0, most: int = MAX_COUNT) -> int:
+    """The number in a field."""
+    if not re.fullmatch(r"\s*[0-9]{1,18}\s*", typed) or not least <= int(typed) <= most:
+        raise BadInput(f"give a whole number from {least} to {most:,}")
+    return int(typed)
+
+
+def fingerprint(*shown: object) -> str:
+    """A form sends this back, to tell whether what its page showed still holds."""
+    return sha256(repr(shown).encode()).hexdigest()
 
 
 def visitor() -> str:
@@ -102,7 +133,7 @@ def _name_the_browser(response: Response) -> Response:
 
 
 def tell(
-    text: str, tone: Tone = "good", details: Sequence[str] = (), links: Sequence[tuple[str, str]] = ()
+    text: str, tone: Tone = "good", details: Sequence[str] = (), links: Sequence[tuple[str, str, str]] = ()
 ) -> None:
     """Put a notice at the top of this browser's next page."""
     table().notices.leave(visitor(), Notice(text, tone, details, links))
@@ -122,13 +153,15 @@ def once() -> Markup:
 D = TypeVar("D", bound=Done)
 
 
-def act(action: Callable[[str], D]) -> D | None:
-    """Call `action` with the form's one-time token, and tell what it did. None if the form had acted before."""
+def act(action: Callable[[str], D], *, quietly: bool = False) -> D | None:
+    """Call `action` with the form's one-time token, and tell what it did. None for a repeat."""
     try:
         done = action(request.form["once"])
     except AlreadyDone as repeat:
         tell(f"Done once, not twice: {repeat.entry.text}", "quiet")
         return None
+    if quietly:
+        return done
     if done.entry:
         tell(done.entry.text, "good", [*done.entry.details, *done.notes])
     elif done.notes:
@@ -152,6 +185,11 @@ def see(address: str) -> ResponseReturnValue:
 def here() -> str:
     """The page to return to: this one or, if this answers a form, the one that the form named."""
     if request.method == "GET":
-        return request.script_root + request.full_path.removesuffix("?")
-    parts = urlsplit(request.form.get("back") or request.referrer or "/")
-    return "/" + parts.path.lstrip("/\\") + (f"?{parts.query}" if parts.query else "")
+        return request.full_path.removesuffix("?")
+    return local(request.form.get("back") or request.referrer or "/")
+
+
+def local(address: str) -> str:
+    """The path and query of an address that a form sent, so that it cannot lead to another site."""
+    path = re.sub(r"^(https?://[^/]*)?[/\\\s]*", "", address)
+    return "/" + quote(path, safe="/?=&%+#")

@@ -1,0 +1,73 @@
+"""The first page: what can we make?"""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, current_app, render_template, request
+from flask.typing import ResponseReturnValue
+
+from craftwise import names
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.can import CanAnswer, can
+from craftwise.alchemy.can_report import sections
+from craftwise.web.jobs import slow
+from craftwise.web.visit import bench, campaign, crafter_names
+
+MOST_ROWS = 200
+"""Of each section, until all are asked for."""
+_REMEMBERED = 16
+
+blueprint = Blueprint("home", __name__)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    bench: Bench
+    options: dict[str, Any]
+    answer: CanAnswer
+
+
+def remembered_can(bench: Bench, **options: Any) -> CanAnswer:
+    """A whole table asks the same question between two actions, so the last few answers are kept."""
+    recent: deque[_Asked] = current_app.extensions.setdefault("can", deque(maxlen=_REMEMBERED))
+    for asked in recent.copy():
+        if asked.options == options and asked.bench == bench:
+            return asked.answer
+    answer = can(bench, **options)
+    if answer.proven:
+        recent.appendleft(_Asked(bench, options, answer))
+    return answer
+
+
+@blueprint.get("/")
+@slow("Working out what you can make", back="/bags")
+def first() -> ResponseReturnValue:
+    at, asked = bench(), request.args
+    search = names.tidy(asked.get("search", ""))
+    answer = remembered_can(
+        at,
+        incense="incense" in asked,
+        full_moon="full_moon" in asked,
+        name=search or None,
+        uses=asked.get("uses"),
+    )
+    everyones = campaign().portents.list().portents if len(crafter_names()) > 1 else ()
+    material = at.book.find(search)
+    return render_template(
+        "home.html",
+        bench=at,
+        answer=answer,
+        found=sections(answer),
+        others=[
+            each
+            for each in everyones
+            if each.crafter not in (None, at.crafter)
+            and each.formula in at.book.formulas
+            and names.key(search) in names.key(each.formula)
+            and "uses" not in asked
+        ],
+        search=search,
+        material=material if material and at.usable[material] else None,
+        most=None if "all" in asked else MOST_ROWS,
+    )

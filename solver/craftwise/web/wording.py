@@ -1,0 +1,53 @@
+"""What alchemy's templates share: the reports' wording, addresses, and elements as chips."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import urlencode
+
+from flask import Blueprint
+from flask.blueprints import BlueprintSetupState
+from markupsafe import Markup
+
+from craftwise.alchemy import reports
+from craftwise.alchemy.can_report import hint
+from craftwise.report import house_rule_lines
+
+_CHIP = Markup(
+    '<span class="element e{place}"><svg class="icon" aria-hidden="true">'
+    '<use href="/static/icons.svg#element-{place}"/></svg>{value:,} {name}</span>'
+)
+
+blueprint = Blueprint("wording", __name__)
+
+
+@blueprint.record_once
+def _lend_the_wording(state: BlueprintSetupState) -> None:
+    jinja = state.app.jinja_env
+    jinja.filters.update(cost=reports.cost_text, dice_text=reports.dice_text, pieces=reports.pieces_text)
+    jinja.globals.update(
+        LONG_SHOT=reports.LONG_SHOT, hint=hint, times=reports.times, house_rule_lines=house_rule_lines
+    )
+
+
+@blueprint.app_template_global()
+def address(path: str, **query: str | int | Sequence[str] | None) -> str:
+    """Names go in the query: in a path, a browser would take one such as ".." for a step back."""
+    given = urlencode({key: value for key, value in query.items() if value}, doseq=True)
+    return f"{path}?{given}" if given else path
+
+
+@blueprint.app_template_filter()
+@lru_cache(maxsize=8192)
+def formula_address(name: str) -> str:
+    return address("/formula", name=name)
+
+
+@blueprint.app_template_filter()
+@lru_cache(maxsize=8192)
+def chips(values: tuple[int, ...], elements: tuple[str, ...]) -> Markup:
+    """Each element has a shape and its name as well as a colour. Long lists draw this for every row."""
+    return Markup("").join(
+        _CHIP.format(place=place, value=value, name=elements[place])
+        for place, value in enumerate(values)
+        if value
+    )
