@@ -69,7 +69,7 @@ def test_a_large_tree_is_folded_unless_it_is_wanted_in_full(craftwise):
 
 def test_a_long_schedule_is_summed_up(craftwise):
     text = BLADE.replace("= 5", "= 8").replace("rating = 1", "rating = 4")
-    assert "36 artifacts of 1 dot" in run(craftwise, "plan", text=text).out
+    assert "Blade part 3 and 16 more" in run(craftwise, "plan", text=text).out
 
 
 def test_a_gm_can_change_the_tables(craftwise):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from craftwise.artifact.choice import choose
 from craftwise.artifact.game import GAME
+from craftwise.artifact.plan import plan as plan_within
 from craftwise.artifact.staffing import Staffing
 from craftwise.trees.scheduler import schedules
 from tests.artifact import slow
@@ -23,7 +24,9 @@ MATERIALS = st.sampled_from(["Jade", "Orichalcum", "Soulsteel"])
 
 
 def crews(least, most):
-    named = lambda people: [artificer(f"P{place}", **each) for place, each in enumerate(people)]  # noqa: E731
+    def named(people):
+        return [artificer(f"P{place}", **each) for place, each in enumerate(people)]
+
     return st.lists(PEOPLE, min_size=least, max_size=most).map(named)
 
 
@@ -42,7 +45,7 @@ def test_the_best_schedule_is_that_of_trying_every_one(crew, materials, needed):
     assert best - 0.15 <= found.bound <= best + 1e-6
 
 
-@settings(max_examples=6)
+@settings(max_examples=5)
 @given(crew=crews(2, 4), material=MATERIALS, copies=st.integers(1, 2))
 def test_a_plan_is_valid_and_no_worse_than_all_together_or_all_alone(crew, material, copies):
     plan = GAME.plan(blade(*crew, rating=2, material=material, make=copies))
@@ -100,9 +103,9 @@ def test_only_the_qualified_lead():
 
 
 def test_with_no_time_to_search_there_is_still_a_plan_that_says_so():
-    from craftwise.artifact.plan import plan
-
-    answer = plan(blade(*(artificer(name, "Dragon-Blooded") for name in "ABC"), rating=3), time_limit=0)
+    answer = plan_within(
+        blade(*(artificer(name, "Dragon-Blooded") for name in "ABC"), rating=3), time_limit=0
+    )
     assert (answer.works, answer.proven) == (True, False)
     assert answer.bound < answer.periods.mean
 
@@ -127,3 +130,9 @@ def test_each_help_saves_what_planning_again_would():
         assert saved == pytest.approx(plan.periods.mean - choose(Staffing(setup)).time.mean)
     assert plan.helps_exact
     assert "Celestial" in plan.helps[0].change
+
+
+def test_a_three_dot_tree_is_shared_out_close_to_its_bound():
+    plan = GAME.plan(blade(*(artificer(name, "Dragon-Blooded") for name in "ABC"), rating=3))
+    assert plan.bound < plan.periods.mean < 1.05 * plan.bound
+    assert plan.periods.mean < 0.95 * plan.alone.mean

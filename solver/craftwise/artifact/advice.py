@@ -1,7 +1,6 @@
 """What helps most: the periods that each of a few changes to the project would save."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 from craftwise import progress
@@ -16,6 +15,7 @@ Change = tuple[Literal["workshop", "assistant", "plans", "component"], str, Proj
 
 _JOBS_TO_TRY = 1_500
 _FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 2, 30
+_MOST_LEADS = 4
 
 
 def helps(staffing: Staffing, plan: Timetable, policy: Policy | None) -> tuple[list[Help], bool]:
@@ -30,9 +30,7 @@ def helps(staffing: Staffing, plan: Timetable, policy: Policy | None) -> tuple[l
     changes = list(_changes(staffing, plan))
     for place, (kind, words, project) in enumerate(changes):
         progress.tick("Finding what helps most", place, len(changes))
-        same_tree = kind in ("workshop", "assistant")
-        changed = Staffing(replace(staffing.setup, project=project), staffing.parts if same_tree else None)
-        after, in_turn = _quickly(changed, policy)
+        after, in_turn = _quickly(staffing.changed(project), policy)
         exact = exact and in_turn
         if before - after >= 0.005:
             found.append(Help(kind=kind, change=words, saved=before - after))
@@ -54,7 +52,7 @@ def _changes(staffing: Staffing, plan: Timetable) -> Iterator[Change]:
         name = parts.copies[task.job].name
         led[task.team.lead] = led.get(task.team.lead, 0) + end - start
         own[name] = own.get(name, 0) + end - start
-    for lead in sorted(led, key=lambda lead: -led[lead])[: max(1, most // 2)]:
+    for lead in sorted(led, key=lambda lead: -led[lead])[: min(most // 2, _MOST_LEADS)]:
         yield from _for_lead(staffing, lead)
     named = sorted((name for name in own if parts.nodes[name].named), key=lambda name: -own[name])
     for name in [name for name in named if project.artifacts[name].plans != "complete"][:most]:

@@ -90,9 +90,13 @@ def _obstacle(staffing: Staffing, job: int) -> str:
         return f"a {artifact.rating}-dot artifact takes Lore, Occult and Craft {minimum}; {'; '.join(lacks)}"
     courses = {team: staffing.course(artifact, Practice.NEW, team, team) for team in teams}
     best = min(
-        teams, key=lambda team: (mean_periods(courses[team], Part.WHOLE), -teams[team].pool("building").dice)
+        teams,
+        key=lambda team: (
+            mean_periods(courses[team], Part.WHOLE),
+            -courses[team].build.pool("building").dice,
+        ),
     )
-    effort, mean = teams[best], mean_periods(courses[best], Part.WHOLE)
+    effort, mean = courses[best].build, mean_periods(courses[best], Part.WHOLE)
     roll = f"{rules.crew[best.lead].name} builds with {counted(effort.pool('building').dice, 'die', 'dice')}"
     if mean == float("inf"):
         return f"it can never be finished, as {roll}, which cannot beat difficulty {effort.difficulty}"

@@ -179,9 +179,8 @@ class Referee:
             events.append(Event(text=f"The study has no more to teach.{destroyed}"))
         if before.progress < marks.building:
             for name in self._revealed(after.progress)[len(self._revealed(before.progress)) :]:
-                events.append(
-                    Event(text=f"The design of {self.label} reveals a component: {name}.", tone="good")
-                )
+                text = f"The design of {self.label} reveals a component: {name}."
+                events.append(Event(text=text, tone="good"))
             if after.progress >= marks.building:
                 events.append(Event(text=f"The design of {self.label} is complete.", tone="good"))
         return events

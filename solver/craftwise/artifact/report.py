@@ -2,19 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
-from craftwise.artifact import tree_report
-from craftwise.artifact.answer import ArtifactPlan, Shift
+from craftwise.artifact import schedule_report, tree_report
+from craftwise.artifact.answer import ArtifactPlan
 from craftwise.report import (
     Block,
     Curve,
     Facts,
-    Gantt,
     Heading,
     Items,
     Line,
-    Span,
     Table,
     counted,
     house_rule_lines,
@@ -24,8 +21,7 @@ from craftwise.report import (
 )
 
 _MOST_ROWS = 36
-_MOST_HELPS = 8
-_LONGEST_LABEL = 40
+_HELPS_OF_A_KIND = 2
 
 
 def report(plan: ArtifactPlan, full: bool = False) -> list[Block]:
@@ -35,7 +31,7 @@ def report(plan: ArtifactPlan, full: bool = False) -> list[Block]:
     blocks += tree_report.to_find(plan.tree)
     if plan.works:
         blocks += [
-            *_schedule(plan, full),
+            *schedule_report.report(plan, full),
             Heading("Chance of being finished"),
             Curve("day", plan.chance_by_day),
         ]
@@ -66,80 +62,19 @@ def _verdict(plan: ArtifactPlan) -> Iterator[Block]:
         yield Line(f"The search was cut short, so a sooner schedule may exist.{bound}", "quiet")
 
 
-def _team(shift: Shift) -> str:
-    return " + ".join((shift.lead, *shift.assistants))
-
-
-def _short(name: str) -> str:
-    half = _LONGEST_LABEL // 2
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
-
-
-def _label(shifts: list[Shift], copies: dict[str, int]) -> str:
-    first = shifts[0]
-    name = _short(first.artifact)
-    if len({(shift.artifact, shift.number) for shift in shifts}) == 1:
-        name += f" #{first.number}" if copies[first.artifact] > 1 else ""
-        return (
-            name
-            + ("" if len(shifts) > 1 or first.part == "whole" else f", {first.part}")
-            + ", repeat" * first.repeat
-        )
-    count = len({(shift.artifact, shift.number) for shift in shifts})
-    if len({shift.artifact for shift in shifts}) == 1:
-        return f"{name} ×{count}"
-    return f"{count:,} artifacts of {counted(first.rating, 'dot')}"
-
-
-def _schedule(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
-    teams: dict[str, list[Shift]] = {}
-    for shift in plan.schedule:
-        teams.setdefault(_team(shift), []).append(shift)
-    rows = [[shift] for shift in plan.schedule]
-    if not full and len(rows) > _MOST_ROWS:
-        rows = [
-            list(run) for shifts in teams.values() for _, run in groupby(shifts, lambda shift: shift.artifact)
-        ]
-    summed = not full and len(rows) > _MOST_ROWS
-    if summed:
-        rows = [
-            [shift for shift in shifts if shift.rating == rating]
-            for shifts in teams.values()
-            for rating in sorted({shift.rating for shift in shifts})
-        ]
-    copies = {each.name: each.count for each in plan.tree.components}
-    yield Heading("Schedule")
-    if any(shift.assistants for shift in plan.schedule):
-        yield Line("The first name in each team leads, and the others assist.", "quiet")
-    yield Gantt(
-        "period",
-        [Span(_team(row[0]), _label(row, copies), round(row[0].start), round(row[-1].end)) for row in rows],
-    )
-    if summed:
-        yield Line(
-            "Each bar runs from the first of its artifacts to the last. --full lists every one.", "quiet"
-        )
-    yield Heading("Each period's roll")
-    rolls = {
-        (team, f"{shift.rating}-dot", _dice(shift), str(shift.automatic), str(shift.difficulty)): None
-        for team, shifts in teams.items()
-        for shift in sorted(shifts, key=lambda shift: shift.rating)
-    }
-    yield Table(["Team", "Artifact", "Dice", ">Automatic", ">Difficulty"], list(rolls))
-
-
-def _dice(shift: Shift) -> str:
-    if len(set(shift.dice.values())) == 1:
-        return str(max(shift.dice.values()))
-    return ", ".join(f"{dice} {stage}" for stage, dice in shift.dice.items())
+def _flaw(chance: float) -> str:
+    """A flaw is never certain, though its chance may round to 1."""
+    return percent(min(chance, 0.9999))
 
 
 def _risks(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
     yield Heading("Risks and repair")
-    flaw = f"The chance of a hidden flaw in at least one artifact is {percent(plan.flaw or 0)}."
+    flaw = f"The chance of a hidden flaw in at least one artifact is {_flaw(plan.flaw or 0)}."
     yield Line(flaw if plan.flaw else "No design roll can botch, so there will be no hidden flaw.")
     for risk in plan.risks:
-        if risk.explosion:
+        if risk.explosion == 0:
+            yield Line(f"The copy dissected for {risk.artifact} is destroyed, but cannot explode.")
+        elif risk.explosion:
             yield Line(
                 f"The copy dissected for {risk.artifact} has a {percent(risk.explosion)} chance to explode, "
                 f"for {counted(risk.damage or 0, 'level')} of lethal damage to all at work.",
@@ -147,7 +82,7 @@ def _risks(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
             )
     named = {each.name for each in plan.tree.components if each.named}
     risks = [risk for risk in reversed(plan.risks) if full or risk.artifact in named]
-    rows = [[risk.artifact, percent(risk.flaw), str(risk.repair_difficulty)] for risk in risks]
+    rows = [[risk.artifact, _flaw(risk.flaw), str(risk.repair_difficulty)] for risk in risks]
     yield Table(["Artifact", ">Hidden flaw", ">Repair difficulty"], rows if full else rows[:_MOST_ROWS])
     if not full and len(rows) > _MOST_ROWS:
         yield Line(f"--full lists {len(rows) - _MOST_ROWS:,} more.", "quiet")
@@ -158,7 +93,7 @@ def _helps(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
     rows = []
     for each in plan.helps:
         shown[each.kind] += 1
-        if full or shown[each.kind] <= _MOST_HELPS // 4:
+        if full or shown[each.kind] <= _HELPS_OF_A_KIND:
             rows.append([number(each.saved, 0 if each.saved >= 10 else 1), each.change])
     if rows:
         yield Heading("What helps most")
@@ -188,7 +123,8 @@ def _shortfalls(plan: ArtifactPlan) -> Iterator[Block]:
         )
     roles: dict[tuple[str, str], list[int | None]] = {}
     for (who, rating), abilities in lacks.items():
-        roles.setdefault((who, listed(abilities)), []).append(rating)
+        if lacks.get((who, None), abilities) == abilities:
+            roles.setdefault((who, listed(abilities)), []).append(rating)
     lines = []
     for (who, short), ratings in roles.items():
         dots = [f"{rating}-dot" for rating in ratings if rating]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -102,6 +102,7 @@ class Rules:
 
     def __init__(self, setup: ArtifactSetup) -> None:
         self.project, self.tables, self.house_rules = setup.project, setup.tables, setup.house_rules
+        self._materials: dict[str, set[str]] = {}
         self.season = self.tables.season_days * self.house_rules.periods_per_day
         self.crew = [self._member(sheet) for sheet in self.project.crew]
         for name, artifact in self.project.artifacts.items():
@@ -141,15 +142,15 @@ class Rules:
             conjured=_letters(workshop) != _letters(sheet.workshop),
         )
 
-    def materials(self, typed: Iterable[str], place: str | None = None) -> frozenset[str]:
+    def materials(self, typed: Sequence[str], place: str | None = None) -> frozenset[str]:
         """The magical materials in words such as "Blue Jade" or "jade and orichalcum alloy"."""
-        found = set()
+        known = self._materials
         for words in typed:
-            named = {each for each in self.tables.materials if _letters(each) in _letters(words)}
-            if not named:
+            if words not in known:
+                known[words] = {each for each in self.tables.materials if _letters(each) in _letters(words)}
+            if not known[words]:
                 raise BadInput(names.unknown("magical material", words, self.tables.materials), place=place)
-            found |= named
-        return frozenset(found)
+        return frozenset(each for words in typed for each in known[words])
 
     def shortfalls(self, member: int, artifact: Artifact, role: Literal["lead", "assist"]) -> list[Shortfall]:
         leads = role == "lead"

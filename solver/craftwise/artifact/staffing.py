@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -10,15 +11,27 @@ import numpy as np
 from craftwise import progress
 from craftwise.artifact.course import Course, mean_periods
 from craftwise.artifact.parts import Parts
-from craftwise.artifact.project import Artifact
+from craftwise.artifact.project import Artifact, Project
 from craftwise.artifact.rules import ArtifactSetup, Effort, Rules
 from craftwise.dice.odds import odds
 from craftwise.errors import BadInput
 from craftwise.trees.schedule import Job, Part, Practice, Problem, Team, Ways
 
-MAX_PERIODS = 500_000
+MAX_PERIODS = 2_000_000
 """A team whose mean time on one artifact is longer would practically never finish it."""
 EVERY_TEAM_UP_TO = 6
+
+
+Key = tuple[object, ...]
+
+
+@dataclass
+class _Led:
+    """What has been worked out about the teams of one lead."""
+
+    efforts: dict[Key, Effort] = field(default_factory=dict)
+    lean: dict[Key, list[Team]] = field(default_factory=dict)
+    times: dict[Key, list[list[float]]] = field(default_factory=dict)
 
 
 class Staffing:
@@ -28,15 +41,26 @@ class Staffing:
         self.setup = setup
         self.rules = Rules(setup)
         self.parts = parts or Parts(setup.project, setup.tables)
-        self._teams: dict[tuple[object, ...], tuple[dict[Team, Effort], int]] = {}
-        self._ways: dict[tuple[object, ...], Ways] = {}
-        self._efforts: dict[tuple[object, ...], Effort] = {}
+        self._led = [_Led() for _ in setup.project.crew]
+        self._ways: dict[Key, Ways] = {}
+
+    def changed(self, project: Project) -> "Staffing":
+        """For other plans or stock, or else other workshops or hired help. It reuses what still holds."""
+        was = self.setup.project
+        same_crew = project.crew is was.crew
+        other = Staffing(replace(self.setup, project=project), None if same_crew else self.parts)
+        other._led = [
+            led if old is new else _Led()
+            for led, old, new in zip(self._led, was.crew, project.crew, strict=True)
+        ]
+        other._ways = self._ways if same_crew else {}
+        return other
 
     def effort(self, team: Team, artifact: Artifact) -> Effort:
-        key = team, artifact.rating, artifact.material, artifact.craft
-        if key not in self._efforts:
-            self._efforts[key] = self.rules.effort(team, artifact)
-        return self._efforts[key]
+        key, known = (team, artifact.rating, artifact.material, artifact.craft), self._led[team.lead].efforts
+        if key not in known:
+            known[key] = self.rules.effort(team, artifact)
+        return known[key]
 
     def course(self, artifact: Artifact, practice: Practice, design: Team, build: Team) -> Course:
         """The work on a copy that has not been touched since the project was written down."""
@@ -82,23 +106,20 @@ class Staffing:
         for begin, end in combinations(range(len(ranked) + 1), 2):
             yield tuple(sorted(ranked[begin:end]))
 
-    def teams(self, artifact: Artifact) -> tuple[dict[Team, Effort], int]:
+    def teams(self, artifact: Artifact) -> tuple[list[Team], int]:
         """As `Ways` lists them, with how many are lean."""
         key = artifact.rating, artifact.material, artifact.craft
-        if key not in self._teams:
-            crew = range(len(self.rules.crew))
-            able = [member for member in crew if not self.rules.shortfalls(member, artifact, "assist")]
-            leads = [member for member in crew if not self.rules.shortfalls(member, artifact, "lead")]
-            helpers = {lead: [member for member in able if member != lead] for lead in leads}
-            lean = dict.fromkeys(
-                self._lean(Team(lead, crowd), artifact)
-                for lead in leads
-                for crowd in self._crowds(helpers[lead])
-            )
-            everyone = dict.fromkeys(Team(lead, tuple(helpers[lead])) for lead in leads)
-            teams = [*sorted(lean, key=lambda team: len(team.helpers)), *everyone]
-            self._teams[key] = {team: self.effort(team, artifact) for team in teams}, len(lean)
-        return self._teams[key]
+        crew = range(len(self.rules.crew))
+        able = [member for member in crew if not self.rules.shortfalls(member, artifact, "assist")]
+        lean, everyone = [], []
+        for lead in (member for member in crew if not self.rules.shortfalls(member, artifact, "lead")):
+            helpers, known = [member for member in able if member != lead], self._led[lead].lean
+            if key not in known:
+                crowds = self._crowds(helpers)
+                known[key] = list(dict.fromkeys(self._lean(Team(lead, crowd), artifact) for crowd in crowds))
+            lean += known[key]
+            everyone.append(Team(lead, tuple(helpers)))
+        return list(dict.fromkeys([*sorted(lean, key=lambda team: len(team.helpers)), *everyone])), len(lean)
 
     def ways(self, artifact: Artifact, repeatable: bool) -> Ways:
         key = (
@@ -111,7 +132,10 @@ class Staffing:
             practices = list(Practice) if repeatable else [Practice.NEW]
             times = np.zeros((len(Practice), len(Part), len(teams)))
             for place, team in enumerate(teams):
-                times[:, :, place] = [_times(self.course(artifact, each, team, team)) for each in practices]
+                known = self._led[team.lead].times
+                if (alike := (key, self.effort(team, artifact))) not in known:
+                    known[alike] = [_times(self.course(artifact, each, team, team)) for each in practices]
+                times[:, :, place] = known[alike]
             divisible = all(self.rules.needs_design(artifact, practice) for practice in practices)
             self._ways[key] = Ways(tuple(teams), times, divisible, lean)
         return self._ways[key]

@@ -90,6 +90,8 @@ def _note(each: Component, reusable: bool) -> str:
         words.append(counted(each.successes or 0, "success", "successes"))
         words += [f"{each.plans:,} from plans"] if each.plans else []
         words += [f"{each.done:,} done"] if each.done else []
+        if 0 < each.revealed < len(each.components):
+            words.append(f"{each.revealed} of {len(each.components)} components revealed")
     if each.owned:
         words.append(f"{each.owned:,} owned" if each.count or each.owned > 1 else "owned")
     return ", ".join(words + ["reusable"] * reusable)

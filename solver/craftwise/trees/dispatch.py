@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from craftwise import progress
-from craftwise.trees.schedule import Part, Practice, Problem, Task, Timetable, Ways
+from craftwise.trees.schedule import Part, Practice, Problem, Task, Team, Timetable, Ways
 
 Shares = Mapping[Ways, NDArray[np.int64]]
 """How many of the jobs with the same `Ways` each lean team is to take."""
@@ -29,24 +29,15 @@ def together(problem: Problem) -> Timetable:
     opening: dict[int, Task] = {}
     for first, *copies in families:
         job = jobs[first]
-        times = sum(
-            (jobs[copy].ways.times[Practice.REPEAT, Part.WHOLE] for copy in copies),
-            job.ways.times[Practice.NEW, Part.WHOLE],
-        ).copy()
-        repeats = [
-            place
-            for place, team in enumerate(job.ways.teams if problem.habits.recent else ())
-            if problem.habits.practice(team.lead, job.family, 0) == Practice.REPEAT
-            and (job.ways.divisible or not job.needs)
-            and not job.begun
-            and times[place] < math.inf
-        ]
-        whole = job.ways.times[:, Part.WHOLE, repeats]
-        times[repeats] -= whole[Practice.NEW] - whole[Practice.REPEAT]
-        best = int(times.argmin())
-        teams[first] = job.ways.teams[best]
-        if best in repeats:
-            opening[first] = Task(first, Part.DESIGN if job.needs else Part.WHOLE, teams[first])
+        in_time = not job.begun and (job.ways.divisible or not job.needs)
+        repeating = frozenset(
+            lead
+            for lead in (problem.habits.recent if in_time else ())
+            if problem.habits.practice(lead, job.family, 0) == Practice.REPEAT
+        )
+        team = teams[first] = _best_team(job.ways, tuple(jobs[copy].ways for copy in copies), repeating)
+        if team.lead in repeating:
+            opening[first] = Task(first, Part.DESIGN if job.needs else Part.WHOLE, team)
     if len({team.lead for team in teams.values()}) > 1:
         for first, team in teams.items():
             theirs = (each for each in jobs[first].ways.teams if each.lead == team.lead)
@@ -60,6 +51,14 @@ def together(problem: Problem) -> Timetable:
         for copy in family:
             table.add(Task(copy, Part.BUILD if copy in table.designed else Part.WHOLE, teams[family[0]]))
     return table
+
+
+@lru_cache(maxsize=256)
+def _best_team(first: Ways, copies: tuple[Ways, ...], repeating: frozenset[int]) -> Team:
+    """For a whole family. The first copy is a repeat too under a lead who is `repeating`."""
+    practices = [Practice.REPEAT if team.lead in repeating else Practice.NEW for team in first.teams]
+    times = first.times[practices, Part.WHOLE, np.arange(len(first.teams))]
+    return first.teams[int(sum((ways.times[Practice.REPEAT, Part.WHOLE] for ways in copies), times).argmin())]
 
 
 class Policy(NamedTuple):

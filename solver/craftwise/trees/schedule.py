@@ -4,14 +4,17 @@ A job has one lead. Its design needs nothing, and its building needs other jobs 
 is a list of tasks: everyone does theirs in that order, and a task begins once its whole team is free.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Part(IntEnum):
@@ -84,7 +87,7 @@ class Habits:
     """For each lead, when they finished each family that they could still repeat."""
     known: set[tuple[int, str]] = field(default_factory=set)
 
-    def copy(self) -> "Habits":
+    def copy(self) -> Habits:
         return Habits(self.window, {lead: dict(last) for lead, last in self.recent.items()}, set(self.known))
 
     def practice(self, lead: int, family: str, now: float) -> Practice:

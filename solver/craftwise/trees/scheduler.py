@@ -14,6 +14,7 @@ from craftwise.trees.schedule import Problem, Timetable
 # What each step may spend. None is measured in seconds, so that every run gives the same schedule.
 _SEARCH_EFFORT = 0.1
 _SHARING_EFFORT = 0.004
+_CHOICES_IN_A_MOMENT, _MOST_CHOICES = 900, 30_000
 _JOBS_TO_DEAL = 4_000
 _JOBS_TO_BREED = 2_500
 _MOST_GENERATIONS = 150
@@ -52,7 +53,7 @@ class _Search:
     def __init__(self, problem: Problem, serial: Timetable, time_limit: float | None) -> None:
         self.problem, self.serial, self.time_limit = problem, serial, time_limit
         self.deadline = time.monotonic() + (TIME_LIMIT if time_limit is None else time_limit)
-        self.bound = search.longest_chain(problem)
+        self.bound = max(search.longest_chain(problem), search.least_work(problem))
         self.found: list[Timetable] = []
         # The searches round each task's time down, so a bound may fall this far short of the best.
         self.rounding = (2 * len(problem.jobs) + 1) / search.TICKS
@@ -106,7 +107,9 @@ class _Search:
             generations = min(_MOST_GENERATIONS, _JOBS_TO_BREED // len(problem.jobs))
             alone += [breeding.bred(problem, apart, generations // 2, alone=True)] if apart else []
             self.found += [*alone, breeding.bred(problem, seeds + alone, generations)]
-        if self.open and search.choices(problem) <= search.MAX_CHOICES:
+        if self.open and search.choices(problem) <= (
+            _CHOICES_IN_A_MOMENT if self.time_limit is None else _MOST_CHOICES
+        ):
             budget = self._budget(_SEARCH_EFFORT if self.time_limit is None else math.inf)
             table, least = search.searched(problem, self.bound, self.best, budget)
             self.found += _soonest([table])

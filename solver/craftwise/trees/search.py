@@ -15,7 +15,6 @@ from craftwise.trees.schedule import Part, Practice, Problem, Task, Timetable, W
 
 TICKS = 100
 """Times are rounded down to this many parts of a unit, so that a bound stays a bound."""
-MAX_CHOICES = 2_500
 
 
 class Budget(NamedTuple):
@@ -47,6 +46,17 @@ def longest_chain(problem: Problem) -> float:
         )
         ends.append(max([design, *(ends[need] for need in job.needs)]) + build)
     return float(max(ends))
+
+
+def least_work(problem: Problem) -> float:
+    """No schedule ends before the crew has put in the least time that each task can cost."""
+    work = 0.0
+    for (ways, practice), count in Counter(
+        zip((job.ways for job in problem.jobs), _best_practices(problem), strict=True)
+    ).items():
+        costs = ways.times[: practice + 1, list(ways.parts)] * [len(team.members) for team in ways.teams]
+        work += count * float(costs.min(axis=(0, 2)).sum())
+    return work / problem.people
 
 
 def loads(problem: Problem, within: float, budget: Budget, *, divided: bool) -> tuple[float, Shares]:
