@@ -106,3 +106,12 @@ def test_undo_is_in_the_log_and_refuses_an_entry_that_is_not_the_last(craftwise)
     assert f"Undid #{second}" in log
     assert "2 earlier entries" in log
     assert [craftwise("undo").code for _ in range(2)] == [0, 1]
+
+
+def test_loot_and_feats_keep_their_elements_when_the_book_reorders_them():
+    campaign = started("Odd Gem [3 Earth]")
+    campaign.crafters.feat(["+1 Wood"])
+    done = campaign.settings.update([source("Elements: Earth, Metal, Fire, Wood, Water" + BOOK)])
+    assert done.entry.details == ("The elements are now Earth, Metal, Fire, Wood, Water.",)
+    assert campaign.stock.list().stock[0].elements == {"Earth": 3}
+    assert campaign.crafters.list().crafters[0].feats == ("+1 Wood",)

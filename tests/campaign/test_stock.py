@@ -161,3 +161,17 @@ def test_a_crafter_leaves_only_with_an_empty_bag(craftwise):
     started(TWO_BAGS, crafters=["Cy"])
     assert [craftwise("crafter", "remove", name).code for name in ("Ash", "cy", "Cy")] == [1, 0, 2]
     assert [craftwise("crafter", "add", name).code for name in ("ASH", "party", " ", "Cy")] == [1, 2, 2, 0]
+
+
+def test_a_new_count_with_no_owner_is_for_the_bag_that_holds_the_item():
+    campaign = started(TWO_BAGS)
+    campaign.loot.bring_in([source("Iron Ingot x5")], "set")
+    assert (bags(campaign)["Iron Ingot, Ash"], "Iron Ingot" in bags(campaign)) == (5, False)
+    campaign.stock.give("Iron Ingot", "Bo")
+    with pytest.raises(BadInput, match="say whose"):
+        campaign.loot.bring_in([source("Iron Ingot x5")], "set")
+
+
+def test_an_owner_called_party_is_the_shared_bag():
+    campaign = started("name,owner\nRuby,Party\nShovel,Ash")
+    assert (bags(campaign), campaign.crafters.names()) == ({"Ruby": 1, "Shovel, Ash": 1}, ["Ash"])

@@ -1,6 +1,7 @@
 """The book as rows. The columns are the file's format, whatever the models come to look like."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -76,6 +77,8 @@ def _row(item: Item, source: str) -> Row:
 
 def write_book(ledger: Ledger, book: Book) -> None:
     """Replace the GM's book. Held and loot-defined names take its spelling."""
+    if order := _reordering(ledger.setting("elements", book.elements), book.elements):
+        _reorder(ledger, order)
     ledger.set("elements", book.elements)
     for row in ledger.rows("items"):
         spelt = book.find(row["name"]) or row["name"]
@@ -89,6 +92,20 @@ def write_book(ledger: Ledger, book: Book) -> None:
             ledger.put("holdings", dict(row, item=spelt))
     for item in book.items.values():
         ledger.put("items", _row(item, "book"))
+
+
+def _reordering(old: Sequence[str], new: Sequence[str]) -> list[int] | None:
+    """Where each element was, if the same five have only changed places. Renamed ones keep their places."""
+    before, after = (list(map(names.key, each)) for each in (old, new))
+    return list(map(before.index, after)) if before != after and set(before) == set(after) else None
+
+
+def _reorder(ledger: Ledger, order: Sequence[int]) -> None:
+    for table, columns in (("items", ("elements",)), ("crafters", ("adds", "slots"))):
+        for row in ledger.rows(table):
+            figures = {column: json.loads(row[column]) for column in columns if row[column]}
+            moved = {column: json.dumps([each[e] for e in order]) for column, each in figures.items()}
+            ledger.put(table, dict(row) | moved)
 
 
 def write_loot(ledger: Ledger, read_on: Book, merged: Book, now: Book) -> None:
@@ -116,10 +133,10 @@ def write_loot(ledger: Ledger, read_on: Book, merged: Book, now: Book) -> None:
 def differences(old: Book, new: Book) -> list[str]:
     """What a GM is told of a change of book."""
     lines = [f"The elements are now {', '.join(new.elements)}."] if old.elements != new.elements else []
-    added = []
+    added, reordered = [], _reordering(old.elements, new.elements)
     for name, item in new.items.items():
         was = old.items.get(old.find(name) or "")
-        before, after = _facts(new, was), _facts(new, item)
+        before, after = _facts(old if reordered else new, was), _facts(new, item)
         if item.defined and not (was and was.defined):
             added.append(f"{name} [{after['elements']}]" if after["elements"] else name)
         elif was and was.defined and not item.defined:
@@ -128,12 +145,16 @@ def differences(old: Book, new: Book) -> list[str]:
             lines += (
                 f"{name}: {fact} {before[fact] or 'none'} → {after[fact] or 'none'}."
                 for fact in after
-                if names.key(before[fact]) != names.key(after[fact])
+                if _as_set(before[fact]) != _as_set(after[fact])
             )
     removed = [name for name, item in old.items.items() if item.defined and not new.find(name)]
     return lines + [
         f"{what}: {'; '.join(some)}." for what, some in (("New", added), ("Gone", removed)) if some
     ]
+
+
+def _as_set(fact: str) -> set[str]:
+    return set(names.key(fact).split(", "))
 
 
 def _facts(book: Book, item: Item | None) -> dict[str, str]:

@@ -126,7 +126,7 @@ class Ledger:
                 datetime.now(UTC).isoformat(timespec="seconds"),
                 action,
                 crafter,
-                text,
+                text.encode(errors="replace").decode(),  # A file's name need not be valid Unicode.
                 json.dumps(list(details)),
                 json.dumps(list(dice)),
                 json.dumps([(e.item, e.owner, e.soulbound, e.before, e.after) for e in changes]),

@@ -11,9 +11,9 @@ from craftwise.alchemy.items import Book
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile, Ledger
-from craftwise.campaign.party import Party, Slot, whose
+from craftwise.campaign.party import PARTY, Party, Slot, whose
 from craftwise.campaign.stock import in_words
-from craftwise.errors import Refused
+from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import Loaded, read_stock
 from craftwise.files.text import Source
 from craftwise.report import listed
@@ -128,10 +128,16 @@ class Haul:
         if mode == "replace":
             for each in party.holdings():
                 party.hold(Slot.of(each), 0, 0)
+        nobody_is_named = mode == "set" and not owner and not any(each.owner for each in self.loaded.stock)
+        holders: dict[tuple[str, bool], list[str | None]] = {}
+        for each in party.holdings() if nobody_is_named else ():
+            holders.setdefault((each.item, each.soulbound), []).append(each.owner)
         written: set[Slot] = set()
         for each in self.loaded.stock:
-            bag = spelt[names.key(each.owner)] if each.owner else owner
+            bag = spelt.get(names.key(each.owner)) if each.owner else owner
             slot = Slot(before.find(each.item) or each.item, bag, each.soulbound)
+            if nobody_is_named:
+                slot = _recounted(slot, holders.get((slot.item, slot.soulbound), []))
             count, keep = party.held(slot)
             adds = mode == "add" or slot in written
             party.hold(slot, each.count + count * adds, each.keep + keep if adds else each.keep or keep)
@@ -141,9 +147,21 @@ class Haul:
         return details + after.bind_unowned() + books.differences(before, after.book)
 
 
+def _recounted(slot: Slot, holders: Sequence[str | None]) -> Slot:
+    """A new count with no owner is for the pieces that are held, not for more beside them."""
+    if not holders or None in holders:
+        return slot
+    if len(holders) > 1:
+        raise BadInput(
+            f"{slot.item} is in {listed(list(map(whose, holders)))}; say whose count this is "
+            "with an Owner column or --crafter"
+        )
+    return slot._replace(owner=holders[0])
+
+
 def _matches(rows: Iterable[Holding], held: Iterable[Holding], owner: str | None) -> bool:
     def counts(holdings: Iterable[Holding], owner: str | None) -> Mapping[tuple[str, str, bool], int]:
-        return {(e.item, names.key(e.owner or owner or ""), e.soulbound): e.count for e in holdings}
+        return {(e.item, names.key(e.owner or owner or PARTY), e.soulbound): e.count for e in holdings}
 
     now = counts(held, None)
     return all(now.get(slot, 0) == count for slot, count in counts(rows, owner).items())

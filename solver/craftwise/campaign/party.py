@@ -102,8 +102,7 @@ class Party:
 
     def bag(self, typed: str | None) -> str | None:
         """As `crafter`, with "party" for the bag that is nobody's."""
-        is_party = names.key(typed or "") == PARTY and PARTY not in map(names.key, self.crafters)
-        return None if is_party else self.crafter(typed)
+        return None if names.key(typed or "") == PARTY else self.crafter(typed)
 
     def holdings(self) -> tuple[Holding, ...]:
         return tuple(
@@ -190,7 +189,7 @@ class Party:
 
     def enrol(self, newcomers: Iterable[str]) -> list[str]:
         """Add those who are new. The first to be named takes over from the unnamed crafter."""
-        enrolled = {names.key(name) for name in self.crafters}
+        enrolled = {PARTY, *map(names.key, self.crafters)}
         new = list({names.key(name): name for name in newcomers if names.key(name) not in enrolled}.values())
         for name in new:
             self.set_feats(name, Feats())

@@ -14,21 +14,23 @@ from craftwise import names
 from craftwise.campaign import rules
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.games import game_named, play_of
-from craftwise.campaign.ledger import CampaignFile, Ledger, Row
-from craftwise.campaign.sitting import SavedRoll, Sitting, Taken
+from craftwise.campaign.ledger import CampaignFile, Row
+from craftwise.campaign.project_rows import (
+    Listed,
+    listing,
+    progress_row,
+    project_named,
+    project_row,
+    refuse_twin,
+    saved_rolls,
+)
+from craftwise.campaign.sitting import Sitting, Taken
 from craftwise.errors import BadInput, Refused
 from craftwise.files.projects import overlaid, read_tables, read_toml, setup_of
 from craftwise.files.text import Source
 from craftwise.game import Setup, Standing, Turn
-from craftwise.model import Frozen, Name, validated
+from craftwise.model import Frozen, validated
 from craftwise.report import counted
-
-
-class Listed(Frozen):
-    name: Name
-    game: str = ""
-    over: bool = False
-    turns: int = 0
 
 
 class ProjectList(Frozen):
@@ -62,7 +64,7 @@ class Projects:
 
     def list(self) -> ProjectList:
         with self._file.reading() as ledger:
-            return ProjectList(projects=tuple(_listing(ledger).values()))
+            return ProjectList(projects=tuple(listing(ledger).values()))
 
     def start(
         self,
@@ -80,7 +82,7 @@ class Projects:
         place, data = (project.name, read_toml(project)) if isinstance(project, Source) else (None, project)
         name = validated(Listed, {"name": name or (PurePath(place).stem if place else chosen.name)}).name
         with self._file.reading(token) as ledger:
-            _refuse_twin(ledger, name)
+            refuse_twin(ledger, name)
             changes = overlaid(rules.table_changes(ledger, chosen.name), read_toml(tables) if tables else {})
             table_rules = rules.house_rules_for(ledger, chosen.house_rules)
         figures = read_tables(chosen, [(tables.name if tables else str(self._file.path), changes)])
@@ -98,14 +100,14 @@ class Projects:
         sitting = Sitting(play_of(chosen), setup, state, 0, 0, 0, {}, self._file.rng)
         standing, over = sitting.standing(), not sitting.offered()
         with self._file.acting(token) as ledger:
-            _refuse_twin(ledger, name)
+            refuse_twin(ledger, name)
             project_id = ledger.next_id("projects")
             row = {"id": project_id, "name": name, "game": chosen.name}
             stored = {"file": dict(data), "tables": changes, "house_rules": dict(house_rules or {})}
             ledger.put("projects", row | {column: json.dumps(value) for column, value in stored.items()})
-            ledger.put("progress", _progress(row, sitting, over))
+            ledger.put("progress", progress_row(row, sitting, over))
             done = ledger.record("project", f"Started the project {name} ({chosen.name})", project=project_id)
-            sitting.saved = _saved_rolls(ledger, row)
+            sitting.saved = saved_rolls(ledger, row)
         return Played(**dict(done), project=self._status(row, sitting, standing, gm=False))
 
     def status(self, name: str | None = None, *, gm: bool = False) -> Status:
@@ -117,7 +119,7 @@ class Projects:
         """The project's last entries that have not been undone, oldest first."""
         with self._file.reading() as ledger:
             where = "WHERE project = ? AND undone_by IS NULL ORDER BY id DESC LIMIT ?"
-            return tuple(reversed(ledger.entries(where, _project(ledger, name)["id"], last)))
+            return tuple(reversed(ledger.entries(where, project_named(ledger, name)["id"], last)))
 
     def play(
         self,
@@ -166,7 +168,7 @@ class Projects:
     def drop(self, name: str, *, token: str | None = None) -> Done:
         """Give a project up, or clear away one that is over. Its entries stay in the journal."""
         with self._file.acting(token) as ledger:
-            row = _project(ledger, name)
+            row = project_named(ledger, name)
             ledger.delete("progress", row["id"])
             ledger.delete("projects", row["id"])
             return ledger.record("project", f"Dropped the project {row['name']}")
@@ -174,8 +176,8 @@ class Projects:
     def clear(self, name: str | None = None, *, token: str | None = None) -> Done:
         """For the GM: strike out the dice that undo left saved, on the record."""
         with self._file.acting(token) as ledger:
-            row = _project(ledger, name)
-            if not (saved := _saved_rolls(ledger, row)):
+            row = project_named(ledger, name)
+            if not (saved := saved_rolls(ledger, row)):
                 raise Refused(f"no dice are saved for {row['name']}")
             for place in saved:
                 ledger.delete("saved_rolls", names.key(row["name"]), place)
@@ -187,8 +189,8 @@ class Projects:
 
     def _open(self, name: str | None, token: str | None) -> tuple[Row, Sitting]:
         with self._file.reading(token) as ledger:
-            row = _project(ledger, name)
-            game, saved = game_named(row["game"]), _saved_rolls(ledger, row)
+            row = project_named(ledger, name)
+            game, saved = game_named(row["game"]), saved_rolls(ledger, row)
             table_rules = rules.house_rules_for(ledger, game.house_rules)
         place = f"{self._file.path}, project {row['name']}"
         setup = setup_of(
@@ -237,7 +239,7 @@ class Projects:
         """None if another action got in first."""
         if not sitting.taken and sitting.clock == row["clock"]:
             return Done(entry=None)
-        now = _progress(row, sitting, over=not sitting.offered())
+        now = progress_row(row, sitting, over=not sitting.offered())
         lines = [line for each in sitting.taken for line in _lines(each, self._file.rolled)]
         if action == "turn":
             text, *lines = lines
@@ -245,7 +247,7 @@ class Projects:
             rolls = counted(sitting.rolls - row["rolls"], "roll")
             text = f"a downtime of {counted(sitting.clock - row['clock'], unit)}, with {rolls}"
         with self._file.acting(token) as ledger:
-            if _row(ledger, row["id"]) != row or _saved_rolls(ledger, row) != sitting.saved:
+            if project_row(ledger, row["id"]) != row or saved_rolls(ledger, row) != sitting.saved:
                 return None
             ledger.put("progress", now)
             for place, thrown in sitting.thrown.items():
@@ -303,47 +305,3 @@ def _with_catalogue(game: str, setup: Setup[Any, Any, Any], sheets: Sequence[Sou
 
 def _lines(taken: Taken, rolled: str) -> list[str]:
     return [turn_in_words(taken, rolled), *(event.text for event in taken.events if not event.secret)]
-
-
-def _progress(row: Row, sitting: Sitting, over: bool) -> Row:
-    counts = {"turns": sitting.turns, "rolls": sitting.rolls, "clock": sitting.clock, "over": over}
-    return {"project": row["id"], "state": sitting.state.model_dump_json(), **counts}
-
-
-def _listing(ledger: Ledger) -> dict[int, Listed]:
-    rows = ledger.db.execute(
-        "SELECT id, name, game, over, turns FROM projects JOIN progress ON project = id ORDER BY id"
-    )
-    return {id: Listed(name=name, game=game, over=over, turns=turns) for id, name, game, over, turns in rows}
-
-
-def _row(ledger: Ledger, project: int) -> Row:
-    return (ledger.row("projects", project) or {}) | (ledger.row("progress", project) or {})
-
-
-def _project(ledger: Ledger, typed: str | None) -> Row:
-    listing = _listing(ledger)
-    if not listing:
-        raise BadInput('this campaign has no project; begin one with "craftwise project start"')
-    ids = {each.name: project for project, each in listing.items()}
-    if typed is None:
-        going = [each.name for each in listing.values() if not each.over] or list(ids)[-1:]
-        if len(going) > 1:
-            raise BadInput(f"say which project: {', '.join(going)}")
-        typed = going[0]
-    return _row(ledger, ids[names.choose("project", typed, ids)])
-
-
-def _refuse_twin(ledger: Ledger, name: str) -> None:
-    if names.key(name) in (names.key(each.name) for each in _listing(ledger).values()):
-        raise Refused(f'there is a project called "{name}" already; give this one another with --name')
-
-
-def _saved_rolls(ledger: Ledger, project: Row) -> dict[int, SavedRoll]:
-    rows = ledger.db.execute(
-        "SELECT * FROM saved_rolls WHERE project = ? ORDER BY roll", (names.key(project["name"]),)
-    )
-    return {
-        row["roll"]: SavedRoll(row["turns"], row["turn"], row["intervals"], tuple(json.loads(row["faces"])))
-        for row in rows
-    }
