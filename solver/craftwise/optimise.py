@@ -126,6 +126,8 @@ def _watched(
         try:
             while not wait([solving], timeout=0.1).done:
                 progress.tick(label, time.monotonic() - started, time_limit)
+                if time.monotonic() - started > time_limit:
+                    stop()
         finally:
             # A stop that arrives before the search has begun is not remembered, hence the loop.
             while not solving.done():
@@ -141,6 +143,8 @@ class Program:
     bounds: list[tuple[int, int]] = field(default_factory=list)
     rows: list[tuple[Terms, int]] = field(default_factory=list)
     """Each sum is at least its floor."""
+    exact: set[int] = field(default_factory=set)
+    """The rows whose sums are no more than that. A `Relaxation` lets them be more."""
 
     def column(self, high: int, low: int = 0) -> int:
         self.bounds.append((low, high))
@@ -150,8 +154,12 @@ class Program:
         self.rows.append((dict(terms), floor))
         return len(self.rows) - 1
 
+    def exactly(self, terms: Mapping[int, int], value: int = 0) -> int:
+        self.exact.add(len(self.rows))
+        return self.at_least(terms, value)
+
     def copy(self) -> Program:
-        return Program(list(self.bounds), [(dict(terms), floor) for terms, floor in self.rows])
+        return Program(list(self.bounds), [(dict(terms), floor) for terms, floor in self.rows], set(self.exact))
 
 
 def total(terms: Mapping[int, int], values: Sequence[int]) -> int:
@@ -160,8 +168,17 @@ def total(terms: Mapping[int, int], values: Sequence[int]) -> int:
 
 # SCIP reckons in floats, to one part in a million. Beyond this size it could miss a difference of 1.
 _SCIP_IS_EXACT_TO = 500_000
-_SCIP = {
+# Restarts, long rounds of cuts and strong branching cost more than they save on small flows.
+_SCIP: dict[str, object] = {
     "misc/catchctrlc": "FALSE",
+    "presolving/maxrestarts": 0,
+    "separating/maxroundsroot": 5,
+    "separating/maxrounds": 0,
+    "separating/aggregation/freq": -1,
+    "branching/relpscost/maxreliable": 1,
+    "branching/relpscost/sbiterquot": 0.1,
+    "branching/relpscost/initcand": 10,
+    "conflict/enable": "FALSE",
 }
 
 
@@ -187,8 +204,8 @@ def minimise_program(
     model = new_model()
     columns = [model.new_int_var(low, high, "") for low, high in program.bounds]
     aim, *rows = (weighted([columns[column] for column in terms], list(terms.values())) for terms in sums)
-    for row, (_, floor) in zip(rows, program.rows, strict=True):
-        model.add(row >= floor)
+    for row, (_, floor) in enumerate(program.rows):
+        model.add(rows[row] == floor if row in program.exact else rows[row] >= floor)
     for column, value in zip(columns, hint or (), strict=False):
         model.add_hint(column, value)
     return minimise(model, aim, time_limit=started + time_limit - time.monotonic(), label=label)
@@ -196,7 +213,8 @@ def minimise_program(
 
 def _is_exact(program: Program, objective: Terms, values: Sequence[int]) -> bool:
     return abs(total(objective, values)) <= 100 * _SCIP_IS_EXACT_TO and all(
-        total(terms, values) >= floor for terms, floor in program.rows
+        floor <= total(terms, values) <= (floor if row in program.exact else math.inf)
+        for row, (terms, floor) in enumerate(program.rows)
     )
 
 
@@ -205,8 +223,8 @@ def _loaded(name: str, program: Program, *, whole: bool) -> Any:
 
     solver = Solver.CreateSolver(name)
     columns = [solver.Var(low, high, whole, "") for low, high in program.bounds]
-    for terms, floor in program.rows:
-        row = solver.Constraint(floor, math.inf)
+    for place, (terms, floor) in enumerate(program.rows):
+        row = solver.Constraint(floor, floor if whole and place in program.exact else math.inf)
         for column, weight in terms.items():
             row.SetCoefficient(columns[column], weight)
     return solver

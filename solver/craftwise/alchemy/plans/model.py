@@ -75,6 +75,9 @@ class PlanModel:
             for name in scope.items
             if name in bench.book.parts and scope.supply[name]
         }
+        self._feeders = {bench.formulas[name].core for name in scope.formulas} | {
+            name for name in scope.formulas if name in self.breaks or any(bench.book.items[name].values)
+        }
         self._break_first()
         self.bought = {name: column(for_sale[name]) for name in scope.items if name in for_sale}
         for name, bought in self.bought.items():
@@ -231,8 +234,11 @@ class PlanModel:
     def _add_job(self, name: str, portent: Portent | None, pool: Pool) -> Job | None:
         if not (ways := openings(self.bench, name, portent, pool)):
             return None
-        column = self.program.column(1 if portent else self._most_crafts)
-        return Job(name, portent, column, self.program.at_least({column: -1}), ways)
+        most = 1 if portent else self._most_crafts
+        if name in self.goals and name not in self._feeders:
+            most = min(most, self.program.bounds[self.goals[name]][1])
+        column = self.program.column(most)
+        return Job(name, portent, column, self.program.exactly({column: -1}), ways)
 
     def _keep_one_piece(self, jobs: Sequence[Job], drawn: Mapping[str, Terms]) -> dict[str, int]:
         kept = {name: self.program.column(1) for name in drawn}
@@ -254,7 +260,7 @@ class PlanModel:
                 column = self.program.column(min(most, 10 * MAX_CRAFTS) + 1)
                 supplies[column] = name
                 drawn.setdefault(name, {})[column] = -1
-            return Slot(self.program.at_least(dict.fromkeys(supplies, 1)), element, value, supplies)
+            return Slot(self.program.exactly(dict.fromkeys(supplies, 1)), element, value, supplies)
 
         for e in sorted({e for name in formulas for e in needed_elements(self.bench, name)}):
             by_value: dict[int, list[str]] = {}

@@ -17,6 +17,7 @@ from itertools import combinations_with_replacement, count
 from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import MAX_VALUE
 from craftwise.alchemy.portents import NO_HELP, Portent
 
 
@@ -58,6 +59,8 @@ class Cover(NamedTuple):
     element: int
     need: int
     slots: int
+    largest: int = MAX_VALUE
+    """Pieces are taken from the largest down, so that each handful has one path."""
 
 
 class Fill(NamedTuple):
@@ -134,20 +137,25 @@ def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
         for taken in range(max(0, fewest - own_slots), min(slots, max(0, most - own_slots)) + 1):
             yield (*_fill(pool, (first,), taken), *_fill(pool, tuple(rest), slots - taken))
     else:
-        pool, element, need, slots = want
+        pool, element, need, slots, largest = want
         for slot in pool.slots[element]:
             # The largest piece goes first, and it is at least the mean.
             if slot.value * slots < need:
                 return
             left = need - slot.value
+            if slot.value > largest:
+                continue
             if left <= 0:
                 yield (slot,)
             else:
-                yield slot, Cover(pool, element, left, min(slots - 1, _most_pieces(pool, element, left)))
+                yield (
+                    slot,
+                    Cover(pool, element, left, min(slots - 1, _most_pieces(pool, element, left)), slot.value),
+                )
 
 
 class Prices:
-    """The least that each want comes to, given a price for each slot."""
+    """The least that each want comes to, given a price for each slot, with its pieces in any order."""
 
     def __init__(self, price_of_slot: Callable[[Slot], float], check_time: Callable[[], None]) -> None:
         self._price_of_slot = price_of_slot
@@ -200,7 +208,14 @@ class Prices:
 
     def cheapest(self, job: Job) -> list[Arc]:
         """The arcs of the job's cheapest filling."""
-        return _trace(job, lambda want: min(ways_of(want), key=self.of_way))
+
+        def best_way(want: Job | Fill | Cover) -> Way:
+            return min(
+                ways_of(want._replace(largest=MAX_VALUE) if isinstance(want, Cover) else want),
+                key=self.of_way,
+            )
+
+        return _trace(job, best_way)
 
     def by_regret(self, regrets: Mapping[Job, float]) -> Iterator[tuple[float, Arc]]:
         """Every arc that can be part of a filling, after the least that using it adds to the jobs' price."""

@@ -6,20 +6,31 @@ yield to fetching the pieces of that search's moves. Only what is left needs the
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.plans.clock import Clock
 from craftwise.alchemy.plans.replay import Action, Break, consumed_by, replay
 from craftwise.alchemy.plans.scope import salvage, saved_portents, scope_of, wholes_first
+from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Foul, Move
-from craftwise.alchemy.search import Found, best_move, cheapest_moves
+from craftwise.alchemy.search.asks import Ask, Lot, Shelf
+from craftwise.alchemy.search.engine import Search
+from craftwise.alchemy.search.moves import deadline_in, effect_of, move_of
+from craftwise.alchemy.search.tables import NEVER
 from craftwise.model import Frozen
 from craftwise.report import listed
 
 TIME_LIMIT = 2.0
 _MOST_NAMED = 3
-_MOST_FETCHES = 200
+_MOST_FETCHES = 50
+_TROUBLE = (1, 256, 4096)
+"""What a piece weighs if it is in the bag, has to be broken out, or has to be crafted.
+
+Its values are added to that, which leaves the stronger pieces for the plan's other crafts.
+"""
 
 
 class Reach(Frozen):
@@ -40,16 +51,16 @@ def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float = TIME_LIM
     if not formulas or not (feeders or any(bench.usable[name] for name in book.parts)):
         return {}
     feeders &= set(scope_of(bench, formulas).formulas)
-    parts = salvage(bench) - bench.usable
-    moves, unknown = _at_best(bench, {*formulas, *feeders}, feeders, clock)
+    everything = salvage(bench, bench.usable)
+    ways, unknown = _at_best(bench, {*formulas, *feeders}, feeders, bench.usable, clock)
 
     found = {}
     for name in formulas:
-        if name in moves or name in unknown or parts[name]:
-            actions = _Fetcher(bench, moves).one_more(name)
-            if actions is not None:
+        is_a_part = everything[name] > bench.usable[name]
+        if is_a_part or name in ways or name in unknown:
+            if (actions := _Fetcher(bench, ways, clock).one_more(name)) is not None:
                 found[name] = Reach(works=True, hint=_hint(name, actions))
-            else:
+            elif is_a_part or not _needs_its_core_twice(bench, name, feeders, clock):
                 found[name] = Reach(works=None)
     undecided = [name for name, each in found.items() if not each.works]
     for place, name in enumerate(undecided):
@@ -61,35 +72,74 @@ def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float = TIME_LIM
     return {name: each for name, each in found.items() if each.works is not False}
 
 
-def _at_best(
-    bench: Bench, formulas: set[str], feeders: set[str], clock: Clock
-) -> tuple[dict[str, Move], set[str]]:
-    """A move for each formula if things could be both broken and kept, and whatever is crafted were plenty.
+class _Way(NamedTuple):
+    move: Move
+    crafted: frozenset[str]
+    """What it may count on being crafted first."""
 
-    Each move uses only what was crafted in earlier rounds. Also returns the formulas that ran out of time.
-    """
-    held, moves, unknown = salvage(bench), dict[str, Move](), set[str]()
-    waiting, plenty = sorted(formulas), set[str]()
-    while True:
-        found: dict[str, Found] = cheapest_moves(bench, waiting, held, max(0, clock.left))
-        for name in waiting:
-            if name in bench.saved:
-                found[name] = best_move(bench, name, saved_portents(bench, name), held, max(0, clock.left))
-        moves |= {name: each.move for name, each in found.items() if each.move}
-        unknown |= {name for name, each in found.items() if each.works is None}
-        waiting = [name for name in waiting if found[name].works is False]
-        new = feeders.intersection([*moves, *unknown]) - plenty
-        if not (new and waiting):
-            return moves, unknown
-        plenty |= new
-        held.update(dict.fromkeys(new, MAX_COUNT))
+
+def _moves(
+    bench: Bench, formulas: Sequence[str], bag: Counter[str], crafted: frozenset[str], clock: Clock
+) -> tuple[dict[str, Move], set[str]]:
+    """Moves if things could be both broken and kept, and `crafted` were plenty; and where time ran out."""
+    items = bench.book.items
+    sources = (bag, salvage(bench, bag) - bag, dict.fromkeys(crafted, MAX_COUNT))
+    shelf = Shelf(
+        Lot(weight + min(sum(items[name].values), _TROUBLE[1] // 8), name, count, items[name].values)
+        for weight, pieces in zip(_TROUBLE, sources, strict=True)
+        for name, count in pieces.items()
+    )
+    alike: dict[tuple[Portent | None, ...], list[str]] = {}
+    for name in formulas:
+        alike.setdefault(tuple(saved_portents(bench, name)) or (None,), []).append(name)
+    moves, unknown = {}, set()
+    for portents, names in alike.items():
+        groups = tuple((replace(effect_of(portent), keeps_piece=False),) for portent in portents)
+        asks = [Ask.of(bench.formulas[name]) for name in names]
+        search = Search(shelf, bench.feats, asks, groups, deadline_in(clock.left))
+        for number, (name, best) in enumerate(zip(names, search.weight.argmin(axis=1).tolist(), strict=True)):
+            if (placement := search.placement(number, best)) is not None:
+                moves[name] = move_of(bench, name, portents[best], shelf, placement)
+            elif search.bound[number].min() < NEVER:
+                unknown.add(name)
+    return moves, unknown
+
+
+def _at_best(
+    bench: Bench, formulas: set[str], feeders: set[str], bag: Counter[str], clock: Clock
+) -> tuple[dict[str, _Way], set[str]]:
+    """Each round may use what the rounds before it crafted. No plan makes a formula that is left out."""
+    ways, unknown, crafted = dict[str, _Way](), set[str](), frozenset[str]()
+    while waiting := sorted(formulas - ways.keys() - unknown):
+        moves, cut_short = _moves(bench, waiting, bag, crafted, clock)
+        ways |= {name: _Way(move, crafted) for name, move in moves.items()}
+        unknown |= cut_short
+        if feeders.isdisjoint([*moves, *cut_short]):
+            break
+        crafted = frozenset(feeders.intersection([*ways, *unknown]))
+    return ways, unknown
+
+
+def _needs_its_core_twice(bench: Bench, name: str, feeders: set[str], clock: Clock) -> bool:
+    """Whether the formula depends on some intermediate that would use up its own last core."""
+    core = bench.formulas[name].core
+    if (
+        not core
+        or core in feeders
+        or not bench.usable[core]
+        or core in bench.book.parts
+        or feeders & {*bench.saved}
+    ):
+        return False
+    ways, unknown = _at_best(bench, feeders, feeders, bench.usable - Counter([core]), clock)
+    return not any(_moves(bench, [name], bench.usable, frozenset([*ways, *unknown]), clock))
 
 
 class _Fetcher:
-    """Builds one plan with no search: takes each piece from the bag, or breaks or crafts something for it."""
+    """Builds one plan greedily: takes each piece from the bag, or breaks or crafts something for it."""
 
-    def __init__(self, bench: Bench, moves: Mapping[str, Move]) -> None:
-        self._bench, self._moves = bench, moves
+    def __init__(self, bench: Bench, ways: Mapping[str, _Way], clock: Clock) -> None:
+        self._bench, self._ways, self._clock = bench, ways, clock
         self._hand = Counter(bench.usable)
         self._broken: Counter[str] = Counter()
         self._crafts: list[Action] = []
@@ -97,7 +147,7 @@ class _Fetcher:
 
     def one_more(self, name: str) -> list[Action] | None:
         self._hand[name] = 0
-        if not (self._by_crafting(name) or self._by_breaking(name)):
+        if not (self._by_breaking(name) or self._by_crafting(name, afresh=False)):
             return None
         breaks = [
             (Break(whole), self._broken[whole]) for whole in wholes_first(self._bench) if self._broken[whole]
@@ -118,10 +168,18 @@ class _Fetcher:
                 return True
         return False
 
-    def _by_crafting(self, name: str) -> bool:
-        if not (self._may_go_on() and (move := self._moves.get(name))):
+    def _by_crafting(self, name: str, afresh: bool = True) -> bool:
+        if name not in self._ways or not self._may_go_on():
             return False
-        for material in move.used.elements():
+        move, crafted = self._ways[name]
+        if afresh and not move.used <= self._hand:
+            moves, _ = _moves(self._bench, [name], self._hand, crafted, self._clock)
+            if name not in moves:
+                return False
+            move = moves[name]
+        lacking = move.used - self._hand
+        self._hand -= move.used
+        for material in lacking.elements():
             if not (self._hand[material] or self._by_breaking(material) or self._by_crafting(material)):
                 return False
             self._hand[material] -= 1
@@ -131,7 +189,7 @@ class _Fetcher:
 
     def _may_go_on(self) -> bool:
         self._fetches += 1
-        return self._fetches <= _MOST_FETCHES
+        return self._fetches <= _MOST_FETCHES and self._clock.left > 0
 
 
 def _hint(goal: str, actions: Sequence[Action]) -> str:

@@ -31,9 +31,9 @@ def wholes_first(bench: Bench) -> list[str]:
     return [name for name in reversed(parts_first(bench.book.parts)) if name in bench.book.parts]
 
 
-def salvage(bench: Bench) -> Counter[str]:
-    """Every usable piece, and every part of one, as if breaking a thing also left it whole."""
-    supply = Counter(bench.usable)
+def salvage(bench: Bench, held: Counter[str]) -> Counter[str]:
+    """Every piece that is held, and every part of one, as if breaking a thing also left it whole."""
+    supply = +held
     for name in wholes_first(bench):
         if supply[name]:
             for part in bench.book.items[name].parts:
@@ -47,7 +47,7 @@ def needed_elements(bench: Bench, formula: str) -> list[int]:
 
 def scope_of(bench: Bench, goals: Iterable[str], for_sale: Collection[str] = ()) -> Scope:
     """The goals, all that could go into them, and the formulas that could replace any of that."""
-    book, supply = bench.book, salvage(bench)
+    book, supply = bench.book, salvage(bench, bench.usable)
     possible = {*supply, *bench.formulas, *for_sale}
     by_element = [[name for name in possible if book.items[name].values[e]] for e in range(5)]
     wholes: dict[str, list[str]] = {}

@@ -19,7 +19,7 @@ from craftwise.optimise import Program, Relaxation, Relaxed, Solution, minimise_
 
 MAX_ARCS = 500_000
 _FIRST_ARCS = 300
-_TRIAL_NODES = 50
+_TRIAL_NODES = 200
 _NOISE = 1e-6
 
 
@@ -141,7 +141,7 @@ class _Search:
         if isinstance(want, Job | Slot):
             return self.program.rows[want.row][0]
         if want not in self.rows:
-            self.rows[want] = self.program.at_least({})
+            self.rows[want] = self.program.exactly({})
         return self.program.rows[self.rows[want]][0]
 
     def _price(self) -> bool:
