@@ -7,6 +7,7 @@ from craftwise.campaign.campaign import Campaign
 from craftwise.web.app import create_app
 from craftwise.web.server import serving
 from scripts.browser import chromium
+from tests.web.pages import Page
 
 
 @pytest.fixture
@@ -53,3 +54,8 @@ def page(browser, address):
         page.on("response", lambda reply: reply.status == 500 and faults.append(reply.url))
         yield page
     assert not faults
+
+
+@pytest.fixture
+def visit(client):
+    return lambda address: Page(client, address)

@@ -64,7 +64,9 @@ def _page(typed: str, **errors: Exception) -> ResponseReturnValue:
         protect=protect,
         swaps=swaps(at, answer.move, protect) if answer.move and dice else {},
         spending=_spending(answer),
-        failure=reports.failure_report(answer),
+        failure=reports.failure_report(
+            answer.model_copy(update={"shopping_for_sure": None}) if dice else answer
+        ),
         advice=reports.advice_report(answer.model_copy(update={"runners_up": ()})),
         chances=chances,
         odds_blocks=odds_report(chances.model_copy(update={"house_rules": {}}))[1:] if chances else (),

@@ -86,7 +86,7 @@ def _sheet() -> Source | None:
 
 def _bring_in(sheet: Source | None, *, preview: bool, token: str | None = None) -> Imported:
     form = request.form
-    pasted = [Source("the list", form["text"].encode("utf-8-sig"))] if form["text"].strip() else []
+    pasted = [Source("the loot", form["text"].encode("utf-8-sig"))] if form["text"].strip() else []
     if not (sources := [*pasted, *filter(None, [sheet])]):
         raise BadInput("type or paste some loot, or choose a file")
     return campaign().loot.bring_in(

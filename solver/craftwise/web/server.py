@@ -7,9 +7,11 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
+from typing import Any
 
 from flask import Flask
-from waitress import create_server, wasyncore
+from waitress import wasyncore
+from waitress.server import create_server
 
 from craftwise.errors import Refused
 from craftwise.web.guards import MAX_REQUEST_BYTES
@@ -26,7 +28,7 @@ def serving(app: Flask, port: int = 0, address: str = "127.0.0.1") -> Iterator[i
     except OSError as error:
         hint = "; give another with --port" * (error.errno == errno.EADDRINUSE)
         raise Refused(f"cannot listen on {address}:{port} ({os.strerror(error.errno or 0)}){hint}") from None
-    channels: dict[int, wasyncore.dispatcher] = {}
+    channels: dict[int, Any] = {}
     server = create_server(
         app, channels, sockets=[listener], threads=THREADS, max_request_body_size=4 * MAX_REQUEST_BYTES
     )
