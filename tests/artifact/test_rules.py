@@ -96,7 +96,7 @@ def test_a_specialty_counts_toward_its_own_minimum_alone():
 @pytest.mark.parametrize(("intelligence", "words"), [(1, "can never be finished"), (4, "practically never")])
 def test_a_hopeless_roll_says_so(intelligence, words):
     lead = artificer(intelligence=intelligence, craft=3, workshop="Rudimentary")
-    plan = GAME.plan(blade(lead, rating=3, unnamed="find"))
+    plan = GAME.plan(blade(lead, rating=3, unnamed="find", tables={"ratings": {"3": {"successes": 9000}}}))
     assert not plan.works
     assert words in plan.reasons[0]
 

@@ -110,3 +110,18 @@ def test_limits_are_refused_clearly():
         project(chain)
     with pytest.raises(BadInput, match="at most 6,000 artifacts"):
         GAME.plan(blade(rating=5, make=12))
+
+
+def test_a_repeat_is_begun_at_once_even_if_a_later_copy_lacks_a_component():
+    artifacts = {"Blade": {"rating": 2, "components": ["Hilt"]}, "Hilt": {"rating": 1}}
+    setup = project(
+        artifacts, artificer(last_made="Blade"), make={"Blade": 2}, own={"Hilt": 1}, unnamed="find"
+    )
+    shifts = [(shift.artifact, shift.part, shift.repeat) for shift in GAME.plan(setup).schedule]
+    assert shifts == [
+        ("Blade", "design", True),
+        ("Hilt", "whole", False),
+        ("Blade", "building", True),
+        ("Blade", "whole", True),
+    ]
+    assert tree(setup).successes == 420 + 2 * 1050

@@ -187,13 +187,14 @@ class Referee:
 
     def finish(self) -> Ruling:
         """The copy has all its successes and all its components."""
-        state, (work, _, end), job = self.state, self.position, self.task.job
+        state, work, job = self.state, self.position.work, self.task.job
+        arrivals = (state.arriving.get(need, 0) for need in self.copy.needs)
+        end = max(state.now, state.clocks[self.task.team.lead], *arrivals)
         after = habits(self.staffing, state)
         after.finish(self.task.team.lead, self.copy.name, end)
         runs = packed(task for task in unpacked(state.runs).tasks if task.job != job)
         copies = self.staffing.parts.copies
         to_come = {copies[each].name for each in unpacked(runs).next_task}
-        members = self.task.team.members
         events = [Event(text=f"{self.label} is finished, after period {end:,}.", tone="good")]
         if work.flaws:
             flaws = counted(work.flaws, "flaw")
@@ -201,7 +202,6 @@ class Referee:
             events.append(Event(text=text, tone="bad"))
         update = {
             "runs": runs,
-            "clocks": tuple(end if member in members else clock for member, clock in enumerate(state.clocks)),
             "works": {each: other for each, other in state.works.items() if each != job},
             "supplied": tuple(each for each in state.supplied if each != job),
             "arriving": state.arriving | {job: end},

@@ -92,10 +92,10 @@ def _first_copies(rules: Rules, parts: Parts) -> dict[str, Practice]:
     practices = {}
     for name, artifact, _ in parts.to_craft():
         if name in habits.recent.get(0, ()) and not artifact.done:
-            waits = any(
-                parts.nodes[part].artifact and parts.totals[part].to_get
-                for part in parts.nodes[name].components
-            )
+            crafted = [
+                parts.totals[part] for part in parts.nodes[name].components if parts.nodes[part].artifact
+            ]
+            waits = any(total.to_get > total.wanted for total in crafted)
             too_late = waits and not rules.needs_design(artifact, Practice.REPEAT)
             practices[name] = Practice.KNOWN if too_late else habits.practice(0, name, 0)
     return practices

@@ -29,7 +29,8 @@ def together(problem: Problem) -> Timetable:
     opening: dict[int, Task] = {}
     for first, *copies in families:
         job = jobs[first]
-        in_time = not job.begun and (job.ways.divisible or not job.needs)
+        waits = any(jobs[copy].needs for copy in (first, *copies))
+        in_time = not job.begun and (job.ways.divisible or not waits)
         repeating = frozenset(
             lead
             for lead in (problem.habits.recent if in_time else ())
@@ -37,13 +38,13 @@ def together(problem: Problem) -> Timetable:
         )
         team = teams[first] = _best_team(job.ways, tuple(jobs[copy].ways for copy in copies), repeating)
         if team.lead in repeating:
-            opening[first] = Task(first, Part.DESIGN if job.needs else Part.WHOLE, team)
+            opening[first] = Task(first, Part.DESIGN if waits else Part.WHOLE, team)
     if len({team.lead for team in teams.values()}) > 1:
         for first, team in teams.items():
             theirs = (each for each in jobs[first].ways.teams if each.lead == team.lead)
             teams[first] = max(theirs, key=lambda each: len(each.helpers))
     # A copy of what a lead has just made is begun before anything else, while it is still a repeat.
-    families.sort(key=lambda family: family[0] not in opening or bool(jobs[family[0]].needs))
+    families.sort(key=lambda family: family[0] not in opening or opening[family[0]].part == Part.DESIGN)
     for task in opening.values():
         if task.part == Part.DESIGN:
             table.add(task)

@@ -51,9 +51,8 @@ def longest_chain(problem: Problem) -> float:
 def least_work(problem: Problem) -> float:
     """No schedule ends before the crew has put in the least time that each task can cost."""
     work = 0.0
-    for (ways, practice), count in Counter(
-        zip((job.ways for job in problem.jobs), _best_practices(problem), strict=True)
-    ).items():
+    alike = Counter(zip((job.ways for job in problem.jobs), _best_practices(problem), strict=True))
+    for (ways, practice), count in alike.items():
         costs = ways.times[: practice + 1, list(ways.parts)] * [len(team.members) for team in ways.teams]
         work += count * float(costs.min(axis=(0, 2)).sum())
     return work / problem.people
