@@ -1,11 +1,13 @@
 """What the commands, the page and the project tracker need to know of a dice game."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Concatenate, Generic, Literal, ParamSpec, TypeVar
 
 from craftwise.dice.duration import Duration
 from craftwise.dice.pools import Pool, Roll
+from craftwise.errors import BadInput
 from craftwise.house_rules import HouseRules
 from craftwise.model import Frozen, Typed
 from craftwise.report import Block
@@ -15,6 +17,7 @@ T = TypeVar("T", bound=Typed)
 H = TypeVar("H", bound=HouseRules)
 A = TypeVar("A", bound=Frozen)
 S = TypeVar("S", bound=Frozen)
+More = ParamSpec("More")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,25 @@ class Setup(Generic[P, T, H]):
     project: P
     tables: T
     house_rules: H
+    place: str | None = field(default=None, compare=False)
+    """The file that the project came from."""
+
+
+def names_its_file(
+    question: Callable[Concatenate[Setup[P, T, H], More], A],
+) -> Callable[Concatenate[Setup[P, T, H], More], A]:
+    """Puts the project's file before a fault that shows only once it is loaded, such as an unknown name."""
+
+    @wraps(question)
+    def ask(setup: Setup[P, T, H], /, *args: More.args, **kwargs: More.kwargs) -> A:
+        try:
+            return question(setup, *args, **kwargs)
+        except BadInput as error:
+            if setup.place in (None, error.place):
+                raise
+            raise BadInput(str(error), place=setup.place) from None
+
+    return ask
 
 
 class Turn(Frozen):

@@ -5,7 +5,7 @@ from typing import Self
 
 from craftwise import names
 from craftwise.errors import BadInput
-from craftwise.model import Typed, validated
+from craftwise.model import Typed, field_key, validated
 
 
 class HouseRules(Typed):
@@ -30,5 +30,5 @@ def read_settings(typed: Iterable[str]) -> dict[str, str]:
         name, equals, value = pair.partition("=")
         if not equals:
             raise BadInput(f'a house rule is written NAME=VALUE, not "{pair}"')
-        settings[names.key(name).replace("-", "_").replace(" ", "_")] = value.strip()
+        settings[field_key(name)] = value.strip()
     return settings

@@ -1,7 +1,8 @@
 """The base of every input and answer, and how a failed validation is put into words."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic import model_validator as validator
@@ -16,23 +17,41 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
+def field_key(typed: str) -> str:
+    """What "Fire Rate", "fire-rate" and "fire_rate" have in common."""
+    return names.key(typed).replace("-", "_").replace(" ", "_")
+
+
+def _counts_a_bool(typed: object, read: object) -> bool:
+    """Whether pydantic took a true or false for 1 or 0."""
+    if isinstance(typed, Mapping) and isinstance(read, dict):
+        return any(map(_counts_a_bool, typed.values(), read.values()))
+    if isinstance(typed, list | tuple) and isinstance(read, tuple):
+        return any(map(_counts_a_bool, typed, read))
+    return isinstance(typed, bool) and type(read) in (int, float)
+
+
 class Typed(Frozen):
     """A model that people write by hand: keys match in any case, and a misspelt one is an error."""
 
-    @validator(mode="before")
+    @validator(mode="wrap")
     @classmethod
-    def _match_keys(cls, data: Any) -> Any:
+    def _match_keys(cls, data: Any, build: Callable[[Any], Self]) -> Self:
         if not isinstance(data, Mapping):
-            return data
+            return build(data)
         matched = {}
         for typed, value in data.items():
-            field = names.key(str(typed)).replace("-", "_").replace(" ", "_")
+            field = field_key(str(typed))
             if field not in cls.model_fields:
                 raise ValueError(names.unknown("key", str(typed), cls.model_fields))
             if field in matched:
                 raise ValueError(f'"{field}" is given twice')
             matched[field] = value
-        return matched
+        model = build(matched)
+        for field, value in matched.items():
+            if _counts_a_bool(value, getattr(model, field)):
+                raise ValueError(f'"{field}" takes numbers, not true or false')
+        return model
 
 
 def _name(text: str) -> str:
@@ -52,11 +71,35 @@ def any_case(what: str, choices: Iterable[str]) -> BeforeValidator:
     )
 
 
+_PLAIN_WORDS = {
+    r"^Field required": "this is missing",
+    r"^Input should be a valid integer.*": "this should be a whole number",
+    r"^Input should be a valid number.*": "this should be a number, such as 2 or 2.5",
+    r"^Input should be a valid boolean.*": "this should be true or false",
+    r"^Input should be a valid string.*": "this should be text, in quotes",
+    r"^Input should be a valid tuple.*": "this should be a list, in square brackets",
+    r"^Input should be a valid dictionary.*": "this should be a table of keys and values",
+    r"^(Input|String|Tuple|Dictionary|Value) should": "this should",
+    r"greater than or equal to": "at least",
+    r"less than or equal to": "at most",
+    r" after validation": "",
+}
+
+
+def _plainly(message: str) -> str:
+    """Pydantic's messages speak of Python's types. The project's own stand as they are."""
+    if (own := message.removeprefix("Value error, ")) != message:
+        return own
+    for pattern, words in _PLAIN_WORDS.items():
+        message = re.sub(pattern, words, message)
+    return message
+
+
 class InvalidFields(BadInput):
     """A failed validation. `fields` maps the path of each bad field to its cause, for forms."""
 
     def __init__(self, error: ValidationError, place: str | None) -> None:
-        self.fields = {each["loc"]: each["msg"].removeprefix("Value error, ") for each in error.errors()}
+        self.fields = {each["loc"]: _plainly(each["msg"]) for each in error.errors()}
         causes = [f"{_path(path)}: {cause}" if path else cause for path, cause in self.fields.items()]
         super().__init__("; ".join(causes[:5]), place=place)
 

@@ -4,7 +4,11 @@ import pytest
 
 from craftwise.errors import BadInput
 from craftwise.files.catalogue import read_catalogue, with_catalogue
+from craftwise.files.projects import read_project
 from craftwise.files.text import Source
+from craftwise.overseer.game import GAME
+from craftwise.overseer.plan import plan
+from craftwise.overseer.play import PLAY
 from tests.overseer.projects import project
 
 CLEAN = """Name,Price,Craft,Specialties,Parts,For sale,Blueprint
@@ -68,3 +72,29 @@ def test_can_sorts_by_saving_and_says_why_not(craftwise):
     assert (
         "needs Intelligence 14" in craftwise("overseer", "can", "gauss-pistol", "--catalogue", "shop.csv").out
     )
+
+
+def test_an_item_that_the_sheet_prices_needs_no_price_of_its_own():
+    setup = project({"Rifle": {"blueprint": "read"}})
+    rifle = plan(with_catalogue(setup, [Source("shop.csv", CLEAN.encode())])).items[0]
+    assert (rifle.item, rifle.price, rifle.reading_hours) == ("Rifle", "DD+1200", 0)
+    with pytest.raises(BadInput, match=r"items\.Rifle\.price: this is missing"):
+        plan(setup)
+
+
+@pytest.mark.parametrize(
+    ("want", "sheets", "cause"),
+    [
+        ("Rifel = 1", [], '^mine.toml: want: unknown item "Rifel"'),
+        ("Rifel = 1", [CLEAN], '^mine.toml with shop.csv: want: .*did you mean "Rifle"'),
+        ("Rifle = true", [CLEAN], '^mine.toml: "want" takes numbers'),
+    ],
+)
+def test_a_fault_names_its_files_once_whether_planned_or_played(want, sheets, cause):
+    Path("mine.toml").write_text(
+        f"want = {{ {want} }}\n[Character]\nintelligence = 7\nresolve = 4\n[House-Rules]"
+    )
+    for question in (plan, PLAY.start):
+        with pytest.raises(BadInput, match=cause):
+            setup = read_project(GAME, "mine.toml")
+            question(with_catalogue(setup, [Source("shop.csv", text.encode()) for text in sheets]))

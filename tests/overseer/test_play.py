@@ -145,7 +145,7 @@ def agrees(values, mean):
 WEAK = character("Unranked", resolve=1, crafts={"ranged": 0, "elixir crafting": 0})
 RISKY = {"furnace_check_on_any_failure": True}
 PROJECTS = {
-    "rests": project({"Tome": item("2500")}, who=WEAK | {"crafts": {"ranged": 30}}),
+    "rests": project({"Tome": item("2500")}, who=WEAK | {"crafts": {"ranged": 20}}),
     "1s": project({"Dart": item("40"), "Net": item("60"), "Bow": item("90")}, who=WEAK),
     "refining": project({"Pill": item("400", "elixir crafting", blueprint="read")}, who=WEAK),
     "repair": project({"Car": item("500", structure=9, hardness=3)}, {}, WEAK, repair={"Car": 3}),

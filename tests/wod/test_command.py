@@ -54,7 +54,11 @@ def test_a_gms_tables_and_house_rules(craftwise):
         ('["damage"]', '["damage"]\nnext_difficulty = 9', "made_by"),
         ('["damage"]', '[]\nmade_by = "artisan"\nnext_difficulty = 7', "starts at 8"),
         ("complexity = 1", "complexity = 4", "no level 4"),
-        ("crafts = 4", "crafts = 400", "20"),
+        ("crafts = 4", "crafts = 400", "artisan.crafts: this should be at most 12"),
+        ("crafts = 4", "crafts = true", 'artisan: "crafts" takes numbers'),
+        ("crafts = 4", "", "artisan.crafts: this is missing"),
+        ('["damage"]', '"damage"', "upgrade.goal: this should be a list"),
+        ("[upgrade]", "[house_rule]", 'did you mean "house_rules"'),
     ],
 )
 def test_bad_input_names_the_file_and_the_cause(craftwise, right, wrong, cause):

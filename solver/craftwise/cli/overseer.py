@@ -1,7 +1,5 @@
 """`craftwise overseer`: Terror Infinity's crafting."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, cast, get_args
 
@@ -22,7 +20,6 @@ from craftwise.cli.options import (
 )
 from craftwise.cli.setups import open_rules, open_setup
 from craftwise.cli.terminal import show
-from craftwise.errors import BadInput
 from craftwise.files.text import Source
 from craftwise.optimise import TIME_LIMIT
 from craftwise.overseer import quote as quotes
@@ -38,25 +35,19 @@ Catalogue = Annotated[
 ]
 
 
-@contextmanager
 def _opened(
     file: str,
     catalogue: list[Path] | None,
     tables: Path | None,
     house_rule: list[str] | None,
     campaign: Path | None,
-) -> Iterator[OverseerSetup]:
-    """The project with its catalogues. A fault found while it is in use is laid at its file."""
+) -> OverseerSetup:
     setup = open_setup(GAME, file, tables, house_rule, campaign)
     if catalogue:
         from craftwise.files.catalogue import with_catalogue
 
         setup = with_catalogue(setup, map(Source.at, catalogue))
-    try:
-        yield setup
-    except BadInput as error:
-        place = error.place or " with ".join(map(str, [file, *(catalogue or ())]))
-        raise BadInput(error.cause, place=place) from None
+    return setup
 
 
 @app.command(epilog=examples("overseer quote DD+1200", "overseer quote C+2000 --kind elixir"))
@@ -91,8 +82,7 @@ def plan(
     """
     from craftwise.overseer.plan import plan as best_plan
 
-    with _opened(file, catalogue, tables, house_rule, campaign) as setup:
-        answer = best_plan(setup, time_limit)
+    answer = best_plan(_opened(file, catalogue, tables, house_rule, campaign), time_limit)
     show_as(answer, lambda: GAME.report(answer), as_json, form)
 
 
@@ -108,8 +98,7 @@ def can(
     """Which items the character can make, sorted by saving, and why not the rest."""
     from craftwise.overseer.can import can as offers
 
-    with _opened(file, catalogue, tables, house_rule, campaign) as setup:
-        answer = offers(setup)
+    answer = offers(_opened(file, catalogue, tables, house_rule, campaign))
     show(answer, lambda: can_report(answer), as_json)
 
 
@@ -126,6 +115,5 @@ def read(
     """When to rest while reading a blueprint: a rule of thumb, and the exact table."""
     from craftwise.overseer.advice import read as advice
 
-    with _opened(file, catalogue, tables, house_rule, campaign) as setup:
-        answer = advice(setup, item)
+    answer = advice(_opened(file, catalogue, tables, house_rule, campaign), item)
     show(answer, lambda: reading_report(answer), as_json)

@@ -5,7 +5,6 @@ import typer
 from craftwise.cli.options import Campaign, HouseRule, Json, ProjectFile, Tables, examples
 from craftwise.cli.setups import open_setup
 from craftwise.cli.terminal import show
-from craftwise.errors import BadInput
 from craftwise.wod.game import GAME
 
 app = typer.Typer(
@@ -25,9 +24,5 @@ def plan(
 
     The samples are ak-47, full-plate, katana and revolver.
     """
-    setup = open_setup(GAME, file, tables, house_rule, campaign)
-    try:
-        answer = GAME.plan(setup)
-    except BadInput as error:
-        raise BadInput(str(error), place=file) from None
+    answer = GAME.plan(open_setup(GAME, file, tables, house_rule, campaign))
     show(answer, lambda: GAME.report(answer), as_json)

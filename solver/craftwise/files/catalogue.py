@@ -57,11 +57,14 @@ def read_catalogue(sources: Iterable[Source]) -> dict[str, Item]:
 
 def with_catalogue(setup: OverseerSetup, sources: Iterable[Source]) -> OverseerSetup:
     """The project with the sheets' items. What its own file says of an item goes over the sheet's row."""
+    sources = list(sources)
     own = {names.key(name): (name, item) for name, item in setup.project.items.items()}
     for name, listed in read_catalogue(sources).items():
         name, stated = own.get(names.key(name), (name, listed))
         own[names.key(name)] = name, listed.model_copy(update=stated.model_dump(exclude_unset=True))
-    return replace(setup, project=setup.project.model_copy(update={"items": dict(own.values())}))
+    project = setup.project.model_copy(update={"items": dict(own.values())})
+    place = " with ".join(filter(None, [setup.place, *(source.name for source in sources)]))
+    return replace(setup, project=project, place=place)
 
 
 def _fields(row: Row, known: set[str]) -> dict[str, object]:

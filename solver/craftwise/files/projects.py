@@ -11,7 +11,7 @@ from craftwise import names
 from craftwise.errors import BadInput
 from craftwise.files.text import Source
 from craftwise.game import A, Game, H, P, Setup, T
-from craftwise.model import validated
+from craftwise.model import field_key, validated
 
 
 def read_toml(source: Source) -> dict[str, Any]:
@@ -41,9 +41,9 @@ def project_source(game: str, path: str | PathLike[str]) -> Source:
 def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with `changes` laid over it, table by table, with keys matched in any case."""
     merged = dict(base)
-    spelling = {names.key(key): key for key in base}
+    spelling = {field_key(key): key for key in base}
     for typed, value in changes.items():
-        key = spelling.get(names.key(typed), typed)
+        key = spelling.get(field_key(typed), typed)
         both_tables = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
         merged[key] = overlaid(merged[key], value) if both_tables else value
     return merged
@@ -69,11 +69,16 @@ def setup_of(
 ) -> Setup[P, T, H]:
     """A project's data, checked. Its `[house_rules]` go over `table_rules`, and `house_rules` over both."""
     project = dict(data)
-    own = validated(game.house_rules, project.pop("house_rules", {}), f"{place or 'project'}, house_rules")
+    typed = next((key for key in project if field_key(key) == "house_rules"), "house_rules")
+    own = validated(game.house_rules, project.pop(typed, {}), f"{place or 'project'}, house_rules")
+    for key in project:
+        if field_key(key) not in game.project.model_fields:
+            known = [*game.project.model_fields, "house_rules"]
+            if names.nearest(key, known) == "house_rules":
+                raise BadInput(names.unknown("key", key, known), place=place)
     rules = game.house_rules().under(table_rules or {}).under(own.model_dump(exclude_unset=True))
-    return Setup(
-        validated(game.project, project, place), tables or read_tables(game), rules.under(house_rules or {})
-    )
+    checked = validated(game.project, project, place)
+    return Setup(checked, tables or read_tables(game), rules.under(house_rules or {}), place)
 
 
 def read_project(

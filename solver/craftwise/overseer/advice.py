@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from craftwise.game import names_its_file
 from craftwise.overseer.answers import Reading, Rests
 from craftwise.overseer.designs import OverseerSetup, Workshop
 from craftwise.overseer.reading import Place, Study, study
@@ -14,6 +15,7 @@ def rule_of_thumb(table: Study, dc: int) -> str:
     return f"rest once the penalty reaches {penalty}"
 
 
+@names_its_file
 def read(setup: OverseerSetup, item: str) -> Reading:
     shop = Workshop(setup)
     tools = {name.lower(): name for name in shop.tool_sets}

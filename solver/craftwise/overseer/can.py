@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 
 from craftwise import progress
 from craftwise.errors import BadInput
+from craftwise.game import names_its_file
 from craftwise.overseer.answers import ItemOdds, Offer, Offers
 from craftwise.overseer.choices import Search, choose
 from craftwise.overseer.designs import OverseerSetup, Workshop
@@ -13,6 +14,7 @@ from craftwise.overseer.project import Budget
 from craftwise.overseer.schedule import Choices, bill_of, schedule
 
 
+@names_its_file
 def can(setup: OverseerSetup) -> Offers:
     """Every item, each priced as if it were the only one made. The greatest saving comes first."""
     shop = Workshop(setup)

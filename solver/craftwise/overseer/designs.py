@@ -19,7 +19,7 @@ from craftwise.overseer.tables import MAKEABLE, MakeableRank, Rules, Tables
 from craftwise.overseer.why_not import why_not
 from craftwise.trees.graph import parts_first
 
-MAX_DC = 5_000
+MAX_DC = 2_000
 MAX_DEPTH = 50
 
 OverseerSetup: TypeAlias = Setup[Project, Tables, Rules]
@@ -105,6 +105,9 @@ class Workshop:
         self.items = dict(self.project.items)
         self._spelling = {names.key(name): name for name in self.items}
         self._designs: dict[str, Design] = {}
+        for name, item in self.items.items():
+            if item.price is None:
+                raise BadInput(f"items.{name}.price: this is missing, and no catalogue gives it")
         self._add_tools("technological")
         self._add_tools("magical")
 
@@ -192,10 +195,10 @@ class Workshop:
         if craft in refined and essence == "technological":
             raise BadInput(f"items.{name}: what is made by {item.craft} is magical, not technological")
         kind = refined.get(craft, "magical" if essence == "magical" else "technological")
-        quoted = quote(item.price, tables, self.rules, kind)
+        quoted = quote(item.price or "", tables, self.rules, kind)
         reasons = why_not(item, essence, quoted, character, tables)
         if not reasons and (quoted.reading_dc or 0) > MAX_DC:
-            raise BadInput(f"items.{name}: a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}")
+            raise BadInput(f"items.{name}.price: a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}")
         materials = read_price(item.materials or quoted.materials or "0")
         resolve = Pool(
             game="overseer", dice=character.resolve, additional=tables.additional(character.resolve)
@@ -205,7 +208,7 @@ class Workshop:
             name=name,
             item=item,
             essence=essence,
-            price=read_price(item.price),
+            price=read_price(quoted.price),
             quote=quoted,
             why_not=reasons,
             parts=self.parts[name],

@@ -5,6 +5,7 @@ from typing import Literal
 
 from craftwise.errors import BadInput
 from craftwise.optimise import TIME_LIMIT
+from craftwise.game import names_its_file
 from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
 from craftwise.overseer.choices import RESOURCES, Resource, choose
 from craftwise.overseer.describe import planned, trees
@@ -19,6 +20,7 @@ from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, price_of
 from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
 
 
+@names_its_file
 def plan(setup: OverseerSetup, time_limit: float = TIME_LIMIT) -> Plan:
     shop = Workshop(setup)
     request = Request(shop.want, shop.repairs)

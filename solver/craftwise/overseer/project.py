@@ -11,8 +11,8 @@ from craftwise.model import Name, Typed, any_case
 from craftwise.overseer.prices import ItemPrice, MaterialsPrice, read_price
 from craftwise.overseer.tables import MAKEABLE, MakeableRank
 
-MAX_ATTRIBUTE = 60
-MAX_SKILL = 30
+MAX_ATTRIBUTE = 40
+MAX_SKILL = 20
 MAX_COUNT = 10_000
 MAX_ITEMS = 20_000
 MAX_STRUCTURE = 10_000
@@ -87,7 +87,8 @@ class Character(Typed):
 
 
 class Item(Typed):
-    price: ItemPrice = Field(description="The Overseer's price, such as DD+1200.")
+    price: ItemPrice | None = Field(None, description="The Overseer's price, such as DD+1200.")
+    """Only an item that a catalogue prices may leave it out."""
     essence: Annotated[Essence, any_case("essence", get_args(Essence))] | None = Field(
         None, description="Unless given: magical for elixirs and treasures, else technological."
     )

@@ -2,6 +2,7 @@
 
 from craftwise.dice.distribution import Distribution, total
 from craftwise.dice.odds import odds
+from craftwise.game import names_its_file
 from craftwise.wod.answer import Advice, Option, Plan, StageOdds, UpgradeOdds
 from craftwise.wod.gamble import Gamble
 from craftwise.wod.gathering import Gathering
@@ -11,6 +12,7 @@ from craftwise.wod.rarity import rarity
 from craftwise.wod.stages import Stage, Upgrading, levels, pool, stages, upgrading
 
 
+@names_its_file
 def plan(work: Work) -> Plan:
     project, item = work.project, work.project.item
     steps, upgrade = stages(work), upgrading(work)

@@ -9,9 +9,9 @@ from craftwise.model import Name, Typed, any_case
 from craftwise.report import listed
 from craftwise.wod.tables import Complexity, DamageType, Kind, Rules, Tables, UpgradeName
 
-MAX_DOTS = 20
+MAX_DOTS = 12
 MAX_FIGURE = 10_000
-MAX_WILLPOWER = 20
+MAX_WILLPOWER = 10
 MAX_GOAL = 20
 
 _Dots = Annotated[int, Field(ge=0, le=MAX_DOTS)]
