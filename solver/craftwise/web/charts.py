@@ -20,7 +20,7 @@ MAX_GANTT_ROWS = 40
 MAX_POINTS_DRAWN = 120
 MAX_COLUMNS = 4
 
-_LETTER = 7.2
+_LETTER, _SMALL_LETTER = 7.3, 6.7
 """The width in pixels of a letter of the drawings' text, on the generous side."""
 _LINE, _PADDING, _GAP, _INDENT = 17, 7, 6, 16
 _NARROW, _WIDE, _COLUMN_GAP = 300, 740, 20
@@ -48,8 +48,9 @@ class Axis(NamedTuple):
 
 def axis(first: float, last: float) -> Axis:
     """Round ticks, few enough for a phone."""
-    if last <= first:
-        first, last = max(0, first - 1), last + 1
+    if last - first < 0.01 * max(last, 1):
+        margin = max(1, 0.01 * last)
+        first, last = max(0, first - margin), last + margin
     rough = (last - first) / (7 if last < 1_000 else 5 if last < 100_000 else 3)
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
@@ -151,8 +152,10 @@ class Box:
     def place(self, x: float, y: float, width: float) -> None:
         self.x, self.y, self.width = x, y, width
         hidden = len(self.node.children) - len(self.children)
-        self.label = _wrapped(self.node.label, width)
-        self.note = _wrapped(self.node.note, width) + [f"+ {hidden:,} not drawn"] * bool(hidden)
+        self.label = _wrapped(self.node.label, width, _LETTER)
+        self.note = _wrapped(self.node.note, width, _SMALL_LETTER) + [f"+ {hidden:,} not drawn"] * bool(
+            hidden
+        )
 
 
 class Diagram(NamedTuple):
@@ -165,8 +168,8 @@ class Diagram(NamedTuple):
         return all(len(box.children) == len(box.node.children) for box in self.boxes)
 
 
-def _wrapped(text: str, width: float) -> list[str]:
-    letters = (width - 2 * _PADDING - 2) / _LETTER * len(text) / max(cell_len(text), len(text), 1)
+def _wrapped(text: str, width: float, letter: float) -> list[str]:
+    letters = (width - 2 * _PADDING - 2) / letter * len(text) / max(cell_len(text), len(text), 1)
     return textwrap.wrap(text, max(int(letters), 4), max_lines=3, placeholder="…")
 
 

@@ -203,13 +203,13 @@ class Reading:
             if place in above or any(row.name_error for row in each.parts if each.shape.kind == "named"):
                 continue
             if place[-1:] == ("[key]",):
-                each.name_error = _plainly(cause)
+                each.name_error = cause
             elif each.shape.is_value:
-                each.error = _plainly(cause) if each.text.strip() else "this is needed"
+                each.error = cause if each.text.strip() else "this is needed"
             elif each.shape.has_rows and not each.parts:
                 each.error = "add at least one"
             elif not _blame_what_is_quoted(each, cause):
-                each.error = _plainly(cause)
+                each.error = cause
 
     @property
     def faulty(self) -> bool:
@@ -245,19 +245,3 @@ def _blame_what_is_quoted(within: Field, cause: str) -> bool:
     else:
         values[0].error = cause
     return True
-
-
-_PLAIN_WORDS = {
-    r"^Input should be a valid integer.*": "this should be a whole number",
-    r"^Input should be a valid number.*": "this should be a number, such as 2 or 2.5",
-    r"^(Input|String|Tuple|Dictionary|Value) should": "this should",
-    r"greater than or equal to": "at least",
-    r"less than or equal to": "at most",
-    r" after validation": "",
-}
-
-
-def _plainly(cause: str) -> str:
-    for pattern, words in _PLAIN_WORDS.items():
-        cause = re.sub(pattern, words, cause)
-    return cause

@@ -1,0 +1,114 @@
+"""One flow for each dice game, on a phone's screen."""
+
+import pytest
+from playwright.sync_api import expect
+
+from craftwise.files.projects import read_project
+from craftwise.stages.game import GAME as STAGES
+
+
+@pytest.fixture(autouse=True)
+def _a_campaign(campaign):
+    campaign.new()
+    expect.set_options(timeout=20_000)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def open_sample(page, name):
+    page.goto("/games")
+    page.get_by_role("link", name=name).click()
+    expect(page.locator("#answer")).to_be_visible()
+    assert fits(page)
+
+
+def fits(page):
+    return page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_world_of_darkness_from_a_slip_to_tapped_dice_and_undo(page, campaign):
+    open_sample(page, "Katana")
+    crafts = page.get_by_label("Crafts", exact=True)
+    crafts.fill("5o")
+    expect(page.get_by_text("The form has changed")).to_be_visible()
+    crafts.press("Enter")
+    expect(crafts).to_have_accessible_description("This should be a whole number.")
+    expect(crafts).to_be_focused()
+    expect(crafts).to_have_value("5o")
+    crafts.fill("5")
+    press(page, "Plan it")
+    expect(page.get_by_role("img", name="The chance of being finished")).to_be_in_viewport()
+    press(page, "Track")
+    expect(page.get_by_role("heading", name="Roll 10 dice")).to_be_visible()
+    for face in (7, 8, 9, 10, 2, 3, 4, 5, 6, 1):
+        press(page, str(face))
+    press(page, "Take one back")
+    expect(page.get_by_text("9 of 10 dice")).to_be_visible()
+    expect(page.get_by_role("button", name="Roll for me")).to_be_hidden()
+    press(page, "2")
+    page.get_by_role("button", name="Use my dice").dblclick()
+    expect(page.get_by_text("4 of 9", exact=True)).to_be_visible()
+    assert campaign.projects.status().turns == 1 and fits(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("0 of 9", exact=True)).to_have_count(2)
+
+
+def test_an_artifact_from_its_tree_and_schedule_to_a_downtime(page, campaign):
+    open_sample(page, "Sentinel armour")
+    expect(page.get_by_role("list", name="What goes into Sentinel")).to_contain_text("Plug Circuit")
+    schedule = page.get_by_role("list", name="Schedule")
+    expect(schedule).to_contain_text("Cinder")
+    page.locator("summary", has_text="Cinder").click()
+    press(page, "Remove Cinder")
+    expect(page.locator("#answer")).to_have_count(0)
+    press(page, "Plan it")
+    expect(schedule).to_contain_text("Ayla")
+    expect(schedule).not_to_contain_text("Cinder")
+    press(page, "Start tracking")
+    page.get_by_role("heading", name="Downtime").click()
+    page.get_by_label("Length in periods").fill("30")
+    press(page, "Spend it")
+    expect(page.get_by_text("30 periods spent")).to_be_visible()
+    assert campaign.projects.status().elapsed == 30 and fits(page)
+
+
+def test_overseer_from_a_new_row_to_the_end_without_scripts(browser, address, campaign):
+    with browser.new_context(base_url=address, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto("/games/overseer?sample=gauss-pistol")
+        press(page, "Add to Items")
+        page.locator(":focus").fill("Flare")
+        record = page.locator(".record", has_text="Items 2")
+        record.get_by_label("Price").fill("45")
+        press(page, "Add to Want")
+        page.get_by_label("Want 2, name").fill("flare")
+        page.get_by_label("Want 2", exact=True).fill("3")
+        press(page, "Plan it")
+        expect(page.locator("#answer")).to_contain_text("Buy Flare ×3")
+        press(page, "Track")
+        press(page, "Do it")
+        expect(page.locator(".history > li")).to_have_count(2)
+        page.get_by_role("heading", name="Downtime").click()
+        press(page, "Roll to the end")
+        expect(page.get_by_text("Finished", exact=True)).to_be_visible()
+    assert campaign.projects.status().status == "finished"
+
+
+def test_a_five_stage_project_is_saved_opened_again_and_rolled(page, campaign):
+    open_sample(page, "Barn")
+    page.locator("summary", has_text="deadline").click()
+    page.get_by_label("Deadline").fill("200")
+    with page.expect_download() as download:
+        press(page, "Save as TOML")
+    download.value.save_as(download.value.suggested_filename)
+    assert read_project(STAGES, "Barn.toml").project.project.deadline == 200
+    page.goto("/games/stages")
+    page.get_by_label("A project's TOML file").set_input_files("Barn.toml")
+    expect(page.get_by_label("Deadline")).to_have_value("200")
+    expect(page.get_by_role("list", name="Schedule")).to_contain_text("Production")
+    press(page, "Track")
+    press(page, "Roll for me")
+    expect(page.locator(".history > li")).to_have_count(2)
+    assert campaign.projects.status("Barn").turns == 1 and fits(page)
