@@ -126,8 +126,6 @@ def _watched(
         try:
             while not wait([solving], timeout=0.1).done:
                 progress.tick(label, time.monotonic() - started, time_limit)
-                if time.monotonic() - started > time_limit:
-                    stop()
         finally:
             # A stop that arrives before the search has begun is not remembered, hence the loop.
             while not solving.done():
@@ -159,7 +157,9 @@ class Program:
         return self.at_least(terms, value)
 
     def copy(self) -> Program:
-        return Program(list(self.bounds), [(dict(terms), floor) for terms, floor in self.rows], set(self.exact))
+        return Program(
+            list(self.bounds), [(dict(terms), floor) for terms, floor in self.rows], set(self.exact)
+        )
 
 
 def total(terms: Mapping[int, int], values: Sequence[int]) -> int:

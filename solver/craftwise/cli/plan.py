@@ -67,7 +67,7 @@ def plan_command(
         raise BadInput("--most and --together ask different questions; give one of them")
     if apply and (book or stock or saved or feat or house_rule):
         raise BadInput(
-            "--apply acts on the campaign as it stands, without --book, --stock, --saved, --feat or --house-rule"
+            "--apply acts on the campaign, without --book, --stock, --saved, --feat or --house-rule"
         )
     if apply:
         from craftwise.cli.campaign import agreed, open_campaign, show_done

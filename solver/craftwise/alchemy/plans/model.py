@@ -3,7 +3,7 @@
 Without a saved portent, order needs no place in it. Crafts that only feed each other in a ring gain nothing
 and add steps, so the best plan has none, and the crafts of any other plan that balances can be put in order.
 A saved portent must come first among its formula's crafts, and what it keeps must be in hand at that moment.
-The *loose* model asks only for what that implies in every order. The *strict* one has a turn for each portent.
+The *loose* model asks only for what holds in every order. The *strict* one has a turn for each portent.
 """
 
 import math
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.plans.copies import MAX_COPIES, add_copy, is_vast
 from craftwise.alchemy.plans.network import Job, Pool, Slot, openings
 from craftwise.alchemy.plans.scope import needed_elements, saved_portents, scope_of
 from craftwise.alchemy.portents import NO_HELP, Portent
@@ -238,7 +239,13 @@ class PlanModel:
         if name in self.goals and name not in self._feeders:
             most = min(most, self.program.bounds[self.goals[name]][1])
         column = self.program.column(most)
-        return Job(name, portent, column, self.program.exactly({column: -1}), ways)
+        row = self.program.exactly({column: -1})
+        if most <= MAX_COPIES and is_vast(pool, ways, most):
+            return Job(
+                name, portent, column, row, (), [add_copy(self.program, row, pool, ways) for _ in range(most)]
+            )
+        pool.largest_need = list(map(max, pool.largest_need, self.bench.formulas[name].needs))
+        return Job(name, portent, column, row, ways)
 
     def _keep_one_piece(self, jobs: Sequence[Job], drawn: Mapping[str, Terms]) -> dict[str, int]:
         kept = {name: self.program.column(1) for name in drawn}
@@ -255,7 +262,7 @@ class PlanModel:
         def add_slot(element: int | None, value: int, materials: Iterable[str]) -> Slot:
             supplies = {}
             for name in materials:
-                # This bound is never reached, or the price of a slot would not show in its reduced costs.
+                # Out of reach, so that scarcity is priced in the stock's row, which every slot shares.
                 most = self._scope.supply[name] + (name in self._renewable) * self._most_crafts
                 column = self.program.column(min(most, 10 * MAX_CRAFTS) + 1)
                 supplies[column] = name

@@ -20,6 +20,9 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_VALUE
 from craftwise.alchemy.portents import NO_HELP, Portent
 
+_FEW_SLOTS = 7
+"""With more, one path for each handful of pieces takes more arcs than it spares the solver."""
+
 
 @dataclass(frozen=True, eq=False)
 class Slot:
@@ -52,6 +55,8 @@ class Job:
     column: int
     row: int
     ways: Sequence[Way]
+    copies: Sequence[Mapping[int, Sequence[Slot]]] = ()
+    """In place of `ways`, if each craft has its own assignment."""
 
 
 class Cover(NamedTuple):
@@ -122,8 +127,6 @@ def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> li
                     max(0, _ceil(need, pool.slots[e][0].value) - own) for e, need, own in left
                 ):
                     ways[(*first, *_fill(pool, left, slots))] = None
-    for e in short:
-        pool.largest_need[e] = max(pool.largest_need[e], lacking[e])
     return list(ways)
 
 
@@ -148,10 +151,8 @@ def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
             if left <= 0:
                 yield (slot,)
             else:
-                yield (
-                    slot,
-                    Cover(pool, element, left, min(slots - 1, _most_pieces(pool, element, left)), slot.value),
-                )
+                room = min(slots - 1, _most_pieces(pool, element, left))
+                yield slot, Cover(pool, element, left, room, slot.value if room <= _FEW_SLOTS else MAX_VALUE)
 
 
 class Prices:

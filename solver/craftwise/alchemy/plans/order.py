@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.model import Batch, PlanModel
-from craftwise.alchemy.plans.network import Want, Way, fillings, slots_in
+from craftwise.alchemy.plans.network import Job, Slot, Want, Way, fillings, slots_in
 from craftwise.alchemy.plans.replay import Action, Break, consumed_by
 from craftwise.alchemy.plans.scope import saved_portents, wholes_first
 from craftwise.alchemy.referee import Foul, Move, referee
@@ -61,8 +61,7 @@ def _runs(
     kept = next((name for name, column in batch.kept.items() if values[column]), None)
     for job in batch.jobs:
         moves: Counter[frozenset[tuple[tuple[str, int | None], int]]] = Counter()
-        for arcs, copies in fillings(job, values[job.column], flows):
-            slots = list(slots_in(arcs).elements())
+        for slots, copies in _fillings(job, values, flows):
             while copies:
                 taken: Counter[int] = Counter()
                 pieces: Counter[tuple[str, int | None]] = Counter()
@@ -78,6 +77,16 @@ def _runs(
         for chosen, times in moves.most_common():
             move = _without_spare_pieces(bench, Move(job.formula, dict(sorted(chosen)), job.portent), kept)
             yield _Run(move, times, move.used, consumed_by(move))
+
+
+def _fillings(
+    job: Job, values: Sequence[int], flows: Mapping[Want, Counter[Way]]
+) -> Iterator[tuple[list[Slot], int]]:
+    for copy in job.copies:
+        if any(values[column] for column in copy):
+            yield [slot for column, slots in copy.items() for slot in [*slots] * values[column]], 1
+    for arcs, times in fillings(job, 0 if job.copies else values[job.column], flows):
+        yield list(slots_in(arcs).elements()), times
 
 
 def _without_spare_pieces(bench: Bench, move: Move, kept: str | None) -> Move:

@@ -96,12 +96,11 @@ def _find(
     for strict in (False, True):
         model = PlanModel(bench, dict(sorted(goals.items())), strict=strict, for_sale=for_sale or {})
         objectives = aims(model)
-        outcome = search(model, objectives, clock if strict or not model.saved else clock.share(0.6))
+        outcome = search(model, objectives, clock if strict or not model.saved else clock.share(0.9))
         bounds.append(outcome.bound * objectives[0].unit)
         if outcome.values is None:
-            if outcome.proven or strict or not model.saved:
-                return _Found(None, outcome.proven, max(bounds))
-        elif (actions := in_order(model, outcome.values, outcome.flows)) is not None:
+            return _Found(None, outcome.proven, max(bounds))
+        if (actions := in_order(model, outcome.values, outcome.flows)) is not None:
             reached = {name: outcome.values[model.goals[name]] for name in goals}
             bought = {name: outcome.values[c] for name, c in model.bought.items() if outcome.values[c]}
             return _Found(actions, outcome.proven, max(bounds), reached, bought)

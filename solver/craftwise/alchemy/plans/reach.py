@@ -1,7 +1,7 @@
 """Which formulas a plan would reach where no single craft does, so that nobody shops for what is in the bag.
 
-The single-craft search rules most of them out, on a stock far richer than any plan could have. Most of the rest
-yield to fetching the pieces of that search's moves. Only what is left needs the plans' model.
+The single-craft search rules most of them out, on a stock far richer than any plan could have. Most of the
+rest yield to fetching the pieces of that search's moves. Only what is left needs the plans' model.
 """
 
 from collections import Counter
@@ -67,8 +67,8 @@ def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float = TIME_LIM
         if clock.left > 0:
             from craftwise.alchemy.plans.planner import any_plan
 
-            works, actions = any_plan(bench, {name: 1}, clock.share(min(1, 3 / (len(undecided) - place))))
-            found[name] = Reach(works=works, hint=_hint(name, actions) if actions else None)
+            works, steps = any_plan(bench, {name: 1}, clock.share(min(1, 3 / (len(undecided) - place))))
+            found[name] = Reach(works=works, hint=_hint(name, steps) if steps else None)
     return {name: each for name, each in found.items() if each.works is not False}
 
 

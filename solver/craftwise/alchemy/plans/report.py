@@ -50,9 +50,14 @@ def _plan(answer: Plan) -> list[Block]:
         verdict = "No room beside these for" if answer.proven else "Left out"
         blocks.append(Line(f"{verdict}: {', '.join(_each(answer.left_out))}.", "warn"))
     if not answer.proven:
+        least = answer.bound == answer.cost
+        doubt = (
+            "none costs less for these" if least else f"none for these costs less than {_cost(answer.bound)}"
+        )
         more = " A plan for more may exist." if answer.most or answer.left_out else ""
-        least = f"No plan for these costs less than {_cost(answer.bound)}."
-        blocks.append(Line(f"The search was cut short, so this may not be the best. {least}{more}", "warn"))
+        blocks.append(
+            Line(f"The search was cut short. This may not be the best plan, but {doubt}.{more}", "warn")
+        )
     facts = [
         ("Spent", _each(answer.spent or {}) or ["nothing"]),
         ("Left over", _each(answer.left or {})),

@@ -17,7 +17,7 @@ from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.network import Arc, Job, Prices, Slot, Want, Way, slots_in
 from craftwise.optimise import Program, Relaxation, Relaxed, Solution, minimise_program, total
 
-MAX_ARCS = 500_000
+MAX_ARCS = 100_000
 _FIRST_ARCS = 300
 _TRIAL_NODES = 200
 _NOISE = 1e-6
@@ -46,8 +46,9 @@ class _Search:
     def __init__(self, model: PlanModel, objective: Objective, clock: Clock) -> None:
         self.jobs, self.objective, self.clock = model.jobs, objective, clock
         self.program, self.goal_rows = model.program.copy(), model.goal_rows
-        self.best: Sequence[int] | None = None
+        self.best: list[int] | None = None
         self.bound = objective.floor
+        self.most_crafts = sum(self.program.bounds[job.column][1] for job in self.jobs)
         self.fractional_bound = -math.inf
         self.columns: dict[Arc, int] = {}
         self.rows: dict[Want, int] = {}
@@ -58,19 +59,18 @@ class _Search:
         """Whether the best plan, or the lack of any, is proven."""
         if not self._price():
             return True
-        arcs = _FIRST_ARCS
-        while arcs <= MAX_ARCS:
+        arcs = min(_FIRST_ARCS, MAX_ARCS)
+        while True:
             complete = self._let_in(self._value() - 1, arcs)
-            found = self._solve(self.objective, None if complete else _TRIAL_NODES)
-            if found.proven or found.bound is not None:
-                inside = self._value() if found.proven else found.bound
-                self.bound = max(self.bound, _whole(min(inside, self._least_outside())))
-            if self.bound >= self._value() or (complete and found.proven):
+            last = complete or arcs == MAX_ARCS
+            found = self._solve(self.objective, None if last else _TRIAL_NODES)
+            inside = self._value() if found.proven else self.bound if found.bound is None else found.bound
+            if (least := min(inside, self._least_outside())) == math.inf:
                 return True
-            if complete:
-                break
-            arcs *= 3
-        return False
+            self.bound = math.ceil(max(self.bound, least))
+            if self.bound >= self._value() or last:
+                return self.bound >= self._value()
+            arcs = min(3 * arcs, MAX_ARCS)
 
     def break_ties(self, objectives: Sequence[Objective]) -> bool:
         cost, last = self._value(), self.objective
@@ -130,7 +130,7 @@ class _Search:
     def _add(self, arc: Arc) -> None:
         if arc not in self.columns:
             want, way = arc
-            self.columns[arc] = column = self.program.column(self._most)
+            self.columns[arc] = column = self.program.column(self.most_crafts)
             self._terms(want)[column] = 1
             for each, times in Counter(way).items():
                 self._terms(each)[column] = -times
@@ -146,7 +146,6 @@ class _Search:
 
     def _price(self) -> bool:
         """Solves the model in fractions. False if even that cannot be done."""
-        self._most = sum(self.program.bounds[job.column][1] for job in self.jobs)
         fractions = _Fractions(self.program, self.jobs, self.goal_rows, self.clock)
         relaxed = fractions.minimise(self.objective)
         if fractions.impossible:
@@ -167,14 +166,12 @@ class _Search:
         return True
 
 
-def _whole(bound: float) -> float:
-    return math.ceil(bound) if math.isfinite(bound) else bound
-
-
 def _prices(relaxed: Relaxed, clock: Clock) -> Prices:
     """A slot that nothing asks for yet is priced at its cheapest material, which saves many rounds."""
     return Prices(
-        lambda slot: max(0, relaxed.duals[slot.row] + min(relaxed.reduced_costs[c] for c in slot.supplies)),
+        lambda slot: (
+            max(0, relaxed.duals[slot.row]) + max(0, min(relaxed.reduced_costs[c] for c in slot.supplies))
+        ),
         clock.check,
     )
 

@@ -1,0 +1,67 @@
+"""One assignment for each copy of a craft, in place of the network where that would be vast."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import comb
+
+from craftwise.alchemy.plans.network import Cover, Fill, Pool, Slot, Way
+from craftwise.optimise import Program
+
+MAX_COPIES = 100
+_ARCS_A_COPY = 20_000
+"""With this many arcs for each copy, and for five more, assignments are the quicker."""
+Copy = Mapping[int, Sequence[Slot]]
+"""The slots that each of a copy's columns stands for."""
+
+
+def _rest(way: Way) -> tuple[tuple[tuple[int, int, int], ...], int]:
+    """The needs and the slots that a job's way leaves, once its first pieces are down."""
+    match way[-1:]:
+        case (Fill(_, needs, slots),):
+            return needs, slots
+        case (Cover(_, element, need, slots),):
+            return ((element, need, 0),), slots
+    return (), 0
+
+
+def is_vast(pool: Pool, ways: Sequence[Way], copies: int) -> bool:
+    """By an estimate of the arcs: for each slot, every value from every amount that can be reached."""
+    for needs, slots in map(_rest, ways):
+        for element, need, own_slots in needs:
+            values, pieces = len(pool.slots[element]), slots + own_slots
+            amounts = min(need, comb(values + (need - 1) // pool.slots[element][0].value, values))
+            if values * pieces * amounts > _ARCS_A_COPY * (copies + 5):
+                return True
+    return False
+
+
+def add_copy(program: Program, job_row: int, pool: Pool, ways: Sequence[Way]) -> Copy:
+    """At most one more craft for the job, which starts in one of its `ways`."""
+    chosen = {program.column(1): way for way in ways}
+    program.at_least(dict.fromkeys(chosen, -1), -1)
+    program.rows[job_row][0].update(dict.fromkeys(chosen, 1))
+    copy = {column: [want for want in way if isinstance(want, Slot)] for column, way in chosen.items()}
+
+    room: dict[int, int] = {}
+    lacking: dict[int, dict[int, int]] = {}
+    own_room: dict[int, dict[int, int]] = {}
+    for column, way in chosen.items():
+        needs, room[column] = _rest(way)
+        for element, need, own_slots in needs:
+            lacking.setdefault(element, {})[column] = -need
+            own_room.setdefault(element, {})[column] = own_slots
+    most = max(room.values())
+    for element, short in lacking.items():
+        pieces = {
+            program.column(most + max(own_room[element].values())): slot for slot in pool.slots[element]
+        }
+        copy |= {column: [slot] for column, slot in pieces.items()}
+        shared_slots = program.column(most)
+        room[shared_slots] = -1
+        program.at_least({column: slot.value for column, slot in pieces.items()} | short)
+        program.at_least(own_room[element] | {shared_slots: 1} | dict.fromkeys(pieces, -1))
+    program.at_least(room)
+    for column, slots in copy.items():
+        for slot, count in Counter(slots).items():
+            program.rows[slot.row][0][column] = -count
+    return copy

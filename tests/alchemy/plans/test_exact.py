@@ -1,0 +1,110 @@
+"""Plans against a search over every reachable stock."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from craftwise import optimise
+from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.plans import copies, search
+from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
+from craftwise.alchemy.plans.reach import reach
+from craftwise.alchemy.plans.scope import saved_portents
+from craftwise.alchemy.search import best_move
+from tests.alchemy.plans.benches import bench_of
+from tests.alchemy.plans.slow import TooMany, best, endings, small_bench, some_goals
+
+KNOWN = [json.loads(line) for line in Path(__file__).with_name("known_plans.jsonl").read_text().splitlines()]
+
+
+@cache
+def searched():
+    cases = []
+    for seed in range(80):
+        with suppress(TooMany):
+            bench = small_bench(seed)
+            cases.append((seed, bench, list(endings(bench, most_states=800))))
+    assert len(cases) > 60
+    return cases
+
+
+def score(answer):
+    assert answer.proven
+    return (
+        (answer.cost, answer.step_count, sum(loan.count for loan in answer.loans)) if answer.works else None
+    )
+
+
+def test_plans_with_known_costs():
+    for case in KNOWN:
+        saved = {name: tuple(sorted(dice)) for name, dice in case["saved"].items()}
+        answer = plan(bench_of(case["book"], case["stock"], saved=saved), case["goals"], shopping=False)
+        assert (answer.cost, answer.works, answer.proven) == (case["cost"], case["cost"] is not None, True), (
+            case
+        )
+
+
+@pytest.mark.parametrize("way", ["as shipped", "one arc at first", "by CP-SAT", "copy by copy"])
+def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
+    if way == "one arc at first":
+        monkeypatch.setattr(search, "_FIRST_ARCS", 1)
+    if way == "copy by copy":
+        monkeypatch.setattr(copies, "_ARCS_A_COPY", 0)
+    if way == "by CP-SAT":
+        monkeypatch.setattr(optimise, "_SCIP_IS_EXACT_TO", 0)
+    for seed, bench, ends in searched():
+        goals = some_goals(seed + 1000 * len(way))
+        assert score(plan(bench, goals, shopping=False)) == best(bench, ends, goals), (seed, goals)
+
+
+def most_of(bench, ends, goals, name, limit):
+    return max((n for n in range(1, limit + 1) if best(bench, ends, goals | {name: n})), default=0)
+
+
+def test_as_many_as_possible_and_then_the_cheapest():
+    for seed, bench, ends in searched()[:40]:
+        if not any(bench.feats.adds):
+            answer, most = plan_most(bench, "Lamp"), most_of(bench, ends, {}, "Lamp", 20)
+            assert answer.goals == {"Lamp": most or 1}, seed
+            assert score(answer) == best(bench, ends, answer.goals), seed
+
+
+def test_what_fits_together_goes_by_priority():
+    for seed, bench, ends in searched()[:40]:
+        asked, fits = {"Pick": 2, "Alloy": 1, "Lamp": 2}, {}
+        for name, count in asked.items():
+            if most := most_of(bench, ends, fits, name, count):
+                fits[name] = most
+        answer = plan_together(bench, asked)
+        assert answer.goals == (fits or asked), seed
+        assert score(answer) == best(bench, ends, answer.goals), seed
+
+
+def test_a_shopping_list_is_enough():
+    lists = 0
+    for seed, bench, _ in searched()[:50]:
+        if shopping := plan(bench, {"Pick": 2}).shopping:
+            bought = [Holding(item=each.material, count=each.count) for each in shopping]
+            assert plan(replace(bench, stock=(*bench.stock, *bought)), {"Pick": 2}).works, seed
+            lists += 1
+    assert lists > 10
+
+
+def test_reach_marks_just_what_some_plan_makes():
+    marked = 0
+    for seed, bench, ends in searched():
+        unsure = [
+            name
+            for name in bench.formulas
+            if not best_move(bench, name, saved_portents(bench, name) or [None]).move
+        ]
+        reached = reach(bench, unsure, time_limit=60)
+        assert {name: each.works for name, each in reached.items()} == {
+            name: True for name in unsure if best(bench, ends, {name: 1})
+        }, seed
+        marked += len(reached)
+    assert marked > 5
