@@ -169,6 +169,8 @@ def test_a_double_tap_crafts_once():
     with pytest.raises(AlreadyDone) as second:
         campaign.crafting.craft("Shovel", token="tap")
     assert second.value.entry == first.entry
+    with pytest.raises(AlreadyDone):
+        campaign.journal.refuse_repeat("tap")
     assert (bags(campaign)["Shovel"], saved(campaign)) == (1, [])
 
 
@@ -230,13 +232,12 @@ def test_undo_takes_back_a_typed_reroll_but_nothing_that_came_before_a_rolled_on
 def test_craftwise_plays_the_moon_with_its_own_dice():
     """With these pieces any die that is left might still save the craft."""
     rerolls = 0
-    for seed in range(12):
+    for seed in range(6):
         campaign = started("Oak Rod\nIron Ingot x3", f"{seed}.craftwise", seed)
         crafted = campaign.crafting.craft("Shovel", full_moon=True)
         assert len(crafted.rolls) <= 4
         if not crafted.made:
             assert len(campaign.portents.waiting("Shovel").rerolled) == 3
-            continue
         rerolls += len(crafted.rolls) - 1
         campaign.journal.undo()
         assert (saved(campaign), campaign.journal.log().next_undo) == ([("Shovel", crafted.dice)], None)

@@ -219,6 +219,10 @@ def test_a_project_that_cannot_begin_leaves_nothing(craftwise):
     Path("bad.toml").write_text(ALICE.replace("difficulty", "dificulty"))
     assert craftwise("project", "start", "wod", "ak-47").code == 1
     assert "bad.toml" in craftwise("project", "start", "stages", "bad.toml").err
+    Path("gun.toml").write_text(
+        project_source("overseer", "gauss-pistol").text().replace("Pistol", "Pistl", 1)
+    )
+    assert "gun.toml" in craftwise("project", "start", "overseer", "gun.toml").err
     assert campaign.projects.list().projects == ()
     assert [craftwise("project", "start", "WoD", "katana").code for _ in range(2)] == [0, 1]
     craftwise("project", "drop", "Katana")

@@ -135,7 +135,9 @@ def differences(old: Book, new: Book) -> list[str]:
     lines = [f"The elements are now {', '.join(new.elements)}."] if old.elements != new.elements else []
     added, reordered = [], _reordering(old.elements, new.elements)
     for name, item in new.items.items():
-        was = old.items.get(old.find(name) or "")
+        was = old.items.get(name) or old.items.get(old.find(name) or "")
+        if was == item and not reordered:
+            continue
         before, after = _facts(old if reordered else new, was), _facts(new, item)
         if item.defined and not (was and was.defined):
             added.append(f"{name} [{after['elements']}]" if after["elements"] else name)

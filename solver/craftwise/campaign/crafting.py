@@ -136,7 +136,10 @@ class Attempt:
             best = advice.reroll.best if advice.reroll else ()
             faces, fell = self.choose(advice) if self.choose else (best, None)
             if faces:
-                rolled = portents.reroll(self.formula, faces, fell, crafter=self.crafter, showing=saved.dice)
+                joins = [entry.id for entry in self.rolls]
+                rolled = portents.reroll(
+                    self.formula, faces, fell, crafter=self.crafter, showing=saved.dice, joins=joins
+                )
                 self.rolls += filter(None, [rolled.entry])
                 self.dice = None
             else:

@@ -29,6 +29,11 @@ class Journal:
                 next_undo=_next_undo(ledger),
             )
 
+    def refuse_repeat(self, token: str | None) -> None:
+        """Raise `AlreadyDone` if an action has used this token."""
+        with self._file.reading(token):
+            pass
+
     def undo(self, entry: int | None = None, *, token: str | None = None) -> Done:
         """Take back the last action; if `entry` is given, only if that is still the last."""
         with self._file.acting(token) as ledger:

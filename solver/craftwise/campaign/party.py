@@ -104,7 +104,9 @@ class Party:
         """As `crafter`, with "party" for the bag that is nobody's."""
         return None if names.key(typed or "") == PARTY else self.crafter(typed)
 
-    def holdings(self) -> tuple[Holding, ...]:
+    def holdings(self, item: str | None = None) -> tuple[Holding, ...]:
+        """All of them, or those of one item."""
+        of_item = "SELECT * FROM holdings WHERE item = ? ORDER BY owner, soulbound"
         return tuple(
             Holding(
                 item=self.book.item_named(row["item"]) if self._other_book else row["item"],
@@ -113,7 +115,7 @@ class Party:
                 keep=row["keep"],
                 soulbound=row["soulbound"],
             )
-            for row in self.ledger.rows("holdings")
+            for row in (self.ledger.db.execute(of_item, (item,)) if item else self.ledger.rows("holdings"))
         )
 
     def held(self, slot: Slot) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Rolling portents and keeping them. Dice are in the file before anyone sees them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -110,11 +110,12 @@ class Portents:
         *,
         crafter: str | None = None,
         showing: Sequence[int] | None = None,
+        joins: Iterable[int] = (),
         token: str | None = None,
     ) -> Rolled:
         """Under a full moon, reroll the dice that show `faces`. `new` is how they fell at the table.
 
-        With `showing`, only if the portent's dice are still those.
+        With `showing`, only if the portent's dice are still those. One undo covers the entries it `joins`.
         """
         if not faces or (new is not None and (len(new) != len(faces) or not set(new) <= set(range(1, 7)))):
             raise BadInput(
@@ -139,6 +140,7 @@ class Portents:
                 moon_sets=None if party.bench(crafter).house_rules.reroll_together else saved.moon_sets,
             )
             ledger.put("portents", after.as_row())
+            ledger.take_over(joins)
             how = self._file.rolled if new is None else "typed"
             text = (
                 f"{who(crafter)} rerolled {spelt(faces)} to {spelt(fell)} ({how}); "

@@ -28,7 +28,7 @@ from craftwise.campaign.sitting import Sitting, Taken
 from craftwise.errors import BadInput, Refused
 from craftwise.files.projects import overlaid, read_tables, read_toml, setup_of
 from craftwise.files.text import Source
-from craftwise.game import Setup, Standing, Turn
+from craftwise.game import Setup, Standing, Turn, names_its_file
 from craftwise.model import Frozen, validated
 from craftwise.report import counted
 
@@ -93,10 +93,7 @@ class Projects:
             setup = _with_catalogue(chosen.name, setup, catalogue)
             own_rules = {"house_rules": data["house_rules"]} if "house_rules" in data else {}
             data = setup.project.model_dump(mode="json", exclude_unset=True) | own_rules
-        try:
-            state = play_of(chosen).start(setup)
-        except BadInput as error:
-            raise (error if error.place else BadInput(error.cause, place=place)) from None
+        state = names_its_file(play_of(chosen).start)(setup)
         sitting = Sitting(play_of(chosen), setup, state, 0, 0, 0, {}, self._file.rng)
         standing, over = sitting.standing(), not sitting.offered()
         with self._file.acting(token) as ledger:

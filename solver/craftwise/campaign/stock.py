@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
@@ -147,7 +147,7 @@ class Stock:
                     raise Refused(f"the book does not say what {item} breaks into")
                 if crafter is None and party.crafters:
                     _holder(party, item, None)
-                bench = party.bench(crafter)
+                bench = Bench(party.book, party.holdings(item), crafter)
                 if count > bench.usable[item]:
                     raise Refused(_why_not_broken(party, item, count, bench.usable[item], crafter))
                 for bag, taken in bench.draw(item, count):
@@ -185,7 +185,7 @@ def _holder(party: Party, item: str, typed: str | None, other_than: Iterable[str
     """The bag that was named, or else the only one that holds `item`."""
     if typed:
         return party.bag(typed)
-    owners = {each.owner for each in party.holdings() if each.item == item and each.count} - set(other_than)
+    owners = {each.owner for each in party.holdings(item) if each.count} - set(other_than)
     if len(owners) > 1 and len(party.crafters) > 1:
         bags = listed(sorted(map(whose, owners)))
         raise BadInput(f"{item} is in {bags}; say whose with --crafter")
@@ -193,7 +193,7 @@ def _holder(party: Party, item: str, typed: str | None, other_than: Iterable[str
 
 
 def _why_not_broken(party: Party, item: str, count: int, usable: int, crafter: str | None) -> str:
-    bags = [each for each in party.holdings() if each.item == item and each.count]
+    bags = [each for each in party.holdings(item) if each.count]
     reasons = [f"{usable:,} of {item} can be broken, not {count:,}"]
     for bag in bags:
         if bag.soulbound and bag.owner != crafter:

@@ -1,15 +1,19 @@
 """The options that the alchemy questions share, and the bench that they come to."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from craftwise.alchemy.bench import Bench
 from craftwise.campaign import located
 from craftwise.cli.terminal import note
 from craftwise.house_rules import read_settings
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.bench import Bench
 
 Books = Annotated[
     list[Path] | None,

@@ -84,7 +84,9 @@ def craft(
     blocks = crafted_report(crafted, seen=asks and bool(crafted.solution.works))
     if not crafted.made and (advice := crafted.solution.reroll) and advice.best:
         faces = ",".join(map(str, advice.best))
-        blocks.append(Line(f"Roll it again, then repeat this command with --reroll {faces}=NEW for --roll."))
+        blocks.append(
+            Line(f"Reroll at the table, then craft again with --reroll {faces}=NEW in place of --roll.")
+        )
     show(crafted, lambda: blocks, as_json)
 
 
