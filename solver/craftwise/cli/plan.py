@@ -32,7 +32,7 @@ app = typer.Typer()
 )
 def plan_command(
     goals: Annotated[
-        list[str] | None, typer.Argument(metavar="GOAL...", help='What to end with more of: "Shovel x2".')
+        list[str] | None, typer.Argument(metavar="GOAL", help='What to end with more of: "Shovel x2".')
     ] = None,
     most: Annotated[
         str | None, typer.Option(metavar="ITEM", help="Make as many of this as possible, beside any goals.")
@@ -73,9 +73,10 @@ def plan_command(
         from craftwise.cli.campaign import agreed, open_campaign, show_done
 
         opened = open_campaign(campaign, seed)
-    bench = _with_saved(
-        open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign), saved or []
-    )
+        bench = opened.bench(crafter)
+    else:
+        bench = open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign)
+        bench = _with_saved(bench, saved or [])
     wanted: Counter[str] = Counter()
     for name, count in (read_count(goal, bench.book) for goal in goals or ()):
         wanted[name] += count
@@ -85,6 +86,8 @@ def plan_command(
         answer = (plan_together if together else plan)(bench, wanted, time_limit=time_limit)
     if not (apply and as_json):
         show_as(answer, lambda: report(answer), as_json, form)
+    if form in (Format.MERMAID, Format.DOT) and not (as_json or (answer.works and answer.proven)):
+        note("No plan reaches this." if answer.proven else "The search was cut short.")
     if answer.works is False and wanted.total() > 1 and not (most or together or as_json):
         note("To see how much of this fits, add --together.")
     if apply and not answer.works:

@@ -10,7 +10,8 @@ import pytest
 
 from craftwise import optimise
 from craftwise.alchemy.bench import Holding
-from craftwise.alchemy.plans import copies, search
+from craftwise.alchemy.plans import copies, planner, search
+from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.scope import saved_portents
@@ -48,12 +49,18 @@ def test_plans_with_known_costs():
         )
 
 
-@pytest.mark.parametrize("way", ["as shipped", "one arc at first", "by CP-SAT", "copy by copy"])
+@pytest.mark.parametrize(
+    "way", ["as shipped", "one arc at first", "by CP-SAT", "copy by copy", "in strict turns"]
+)
 def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
     if way == "one arc at first":
         monkeypatch.setattr(search, "_FIRST_ARCS", 1)
     if way == "copy by copy":
         monkeypatch.setattr(copies, "_ARCS_A_COPY", 0)
+    if way == "in strict turns":
+        monkeypatch.setattr(
+            planner, "PlanModel", lambda *args, **options: PlanModel(*args, **options | {"strict": True})
+        )
     if way == "by CP-SAT":
         monkeypatch.setattr(optimise, "_SCIP_IS_EXACT_TO", 0)
     for seed, bench, ends in searched():

@@ -152,6 +152,11 @@ def test_the_shopping_list_goes_through_the_whole_tree():
     }
 
 
+def test_a_goal_with_no_formula_is_itself_shopped_for():
+    answer = plan(bench_of(FORGE, "Ore"), {"Ore": 2})
+    assert [(root.item, root.count, root.source) for root in answer.tree] == [("Ore", 2, "shopping")]
+
+
 def test_a_goal_that_nothing_known_makes_is_named():
     answer = plan(bench_of(FORGE + "Sun: [99 Fire], Capacity 2, Core n/a", "Ore"), {"Sun": 1, "Nail": 1})
     assert (answer.works, answer.shopping, answer.beyond_reach) == (False, None, ("Sun",))

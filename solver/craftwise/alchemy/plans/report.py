@@ -47,16 +47,20 @@ def _plan(answer: Plan) -> list[Block]:
     elif answer.most and answer.proven:
         blocks.append(Line(f"That is as many of {answer.most} as can be had."))
     if answer.left_out:
+        more = [
+            f"{n:,} more {item}" if item in answer.goals else _some(item, n)
+            for item, n in answer.left_out.items()
+        ]
         verdict = "No room beside these for" if answer.proven else "Left out"
-        blocks.append(Line(f"{verdict}: {', '.join(_each(answer.left_out))}.", "warn"))
+        blocks.append(Line(f"{verdict}: {'; '.join(more)}.", "warn"))
     if not answer.proven:
         least = answer.bound == answer.cost
         doubt = (
             "none costs less for these" if least else f"none for these costs less than {_cost(answer.bound)}"
         )
-        more = " A plan for more may exist." if answer.most or answer.left_out else ""
+        larger = " A plan for more may exist." if answer.most or answer.left_out else ""
         blocks.append(
-            Line(f"The search was cut short. This may not be the best plan, but {doubt}.{more}", "warn")
+            Line(f"The search was cut short. This may not be the best plan, but {doubt}.{larger}", "warn")
         )
     facts = [
         ("Spent", _each(answer.spent or {}) or ["nothing"]),

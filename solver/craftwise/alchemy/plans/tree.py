@@ -24,6 +24,9 @@ def tree_of(
     for source, counts in bags:
         for name, count in counts.items():
             lots[name][source, name] = count
+    for name in goals:
+        # A goal is beyond what was held, so what is found for it goes before the stock.
+        lots[name] = Counter(dict(reversed(lots[name].items())))
 
     def take(name: str, count: int, kept: int = 0) -> Pieces:
         """The newest pieces go first."""
