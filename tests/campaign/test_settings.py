@@ -115,3 +115,13 @@ def test_loot_and_feats_keep_their_elements_when_the_book_reorders_them():
     assert done.entry.details == ("The elements are now Earth, Metal, Fire, Wood, Water.",)
     assert campaign.stock.list().stock[0].elements == {"Earth": 3}
     assert campaign.crafters.list().crafters[0].feats == ("+1 Wood",)
+
+
+def test_a_campaign_that_is_sent_on_does_not_tell_where_its_files_lay(craftwise):
+    folder = Path("private")
+    folder.mkdir()
+    (folder / "book.txt").write_text(BOOK)
+    (folder / "bags.csv").write_text("name,count\nRuby,1")
+    craftwise("new", "--book", folder / "book.txt", "--stock", folder / "bags.csv")
+    assert craftwise("stock", "import", folder / "bags.csv", "--add").code == 0
+    assert b"private" not in Path("campaign.craftwise").read_bytes()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Literal, get_args
 
 from craftwise import names
@@ -91,7 +92,7 @@ class Loot:
             if preview:
                 ledger.db.rollback()
             elif ledger.reversal:
-                files = listed([source.name for source in sources])
+                files = listed([PurePath(source.name).name for source in sources])
                 done = ledger.record(
                     "import", f"Imported {files} ({mode or 'add'})", details=details, notes=notes
                 )

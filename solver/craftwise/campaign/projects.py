@@ -29,7 +29,7 @@ from craftwise.errors import BadInput, Refused
 from craftwise.files.projects import overlaid, read_tables, read_toml, setup_of
 from craftwise.files.text import Source
 from craftwise.game import Setup, Standing, Turn, names_its_file
-from craftwise.model import Frozen, validated
+from craftwise.model import Frozen, field_key, validated
 from craftwise.report import counted
 
 
@@ -91,7 +91,7 @@ class Projects:
         )
         if catalogue:
             setup = _with_catalogue(chosen.name, setup, catalogue)
-            own_rules = {"house_rules": data["house_rules"]} if "house_rules" in data else {}
+            own_rules = {key: value for key, value in data.items() if field_key(key) == "house_rules"}
             data = setup.project.model_dump(mode="json", exclude_unset=True) | own_rules
         state = names_its_file(play_of(chosen).start)(setup)
         sitting = Sitting(play_of(chosen), setup, state, 0, 0, 0, {}, self._file.rng)

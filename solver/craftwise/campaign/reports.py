@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from craftwise.campaign.answers import Change, Done, Entry, Log
@@ -57,7 +58,7 @@ def columns_in_words(columns: Mapping[str, Mapping[str, str]]) -> list[str]:
         return header if header.lower() == field.lower() else f"{header} (as {field})"
 
     return [
-        f"Columns read from {sheet}: {', '.join(column(*each) for each in used.items())}."
+        f"Columns read from {PurePath(sheet).name}: {', '.join(column(*each) for each in used.items())}."
         for sheet, used in columns.items()
     ]
 

@@ -1,6 +1,7 @@
 """What the GM decides: the book, whether formulas must be learnt, house rules and tables."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from craftwise import names
@@ -66,7 +67,7 @@ class Settings:
             party = Party(ledger)
             pieces = sum(each.count for each in haul.loaded.stock)
             details = [
-                f"Book: {', '.join(source.name for source in book) or 'the starter book'}, with "
+                f"Book: {', '.join(PurePath(source.name).name for source in book) or 'the starter book'}, with "
                 f"{counted(len(read.formulas), 'formula')}{' to be learnt' * must_learn}.",
                 f"Stock: {counted(pieces, 'piece')}.",
                 *columns_in_words(haul.loaded.columns),
