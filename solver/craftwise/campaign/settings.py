@@ -66,8 +66,9 @@ class Settings:
             haul.take_in(ledger, "add", None)
             party = Party(ledger)
             pieces = sum(each.count for each in haul.loaded.stock)
+            files = ", ".join(PurePath(source.name).name for source in book)
             details = [
-                f"Book: {', '.join(PurePath(source.name).name for source in book) or 'the starter book'}, with "
+                f"Book: {files or 'the starter book'}, with "
                 f"{counted(len(read.formulas), 'formula')}{' to be learnt' * must_learn}.",
                 f"Stock: {counted(pieces, 'piece')}.",
                 *columns_in_words(haul.loaded.columns),
