@@ -116,3 +116,9 @@ def test_a_long_table_or_list_folds_its_tail_and_loses_nothing():
         assert [each.text for each in page.all(tag)] == lines
         assert sum(each.in_view for each in page.all(tag)) == 40
     assert [each.attributes["start"] for each in page.all("ol")] == ["1", "41"]
+
+
+def test_a_long_name_is_cut_sooner_in_broad_letters_and_keeps_its_end():
+    thin, broad = (charts.shortened(letter * 50 + " part 2", 30) for letter in "aW")
+    assert thin.endswith("… part 2") and broad.endswith("… part 2")
+    assert len(broad) < len(thin) == 30

@@ -51,13 +51,13 @@ def test_a_double_tap_starts_one_project_and_a_second_needs_another_name(campaig
 def test_a_project_that_the_rules_forbid_is_not_started(campaign, client):
     campaign.new()
     sheet = Sheet.at(client, "/games/wod", sample="ak-47").press("track")
-    assert "Crafts" in sheet.errors["title"]
+    assert "Crafts" in sheet.root.one(id="not-started").text
     assert not campaign.projects.list().projects
 
 
 def test_tracking_without_a_campaign_says_so_and_keeps_the_form(client):
     sheet = Sheet.at(client, "/games/wod", sample="katana").press("track")
-    assert "campaign" in sheet.errors["title"]
+    assert "campaign" in sheet.root.one(id="not-started").text
     assert sheet.input("project.item.name").value == "Katana"
 
 

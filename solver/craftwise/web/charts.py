@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from craftwise.report import Curve, Gantt, Span, Tree, counted, number, percent
 
@@ -20,7 +20,7 @@ MAX_GANTT_ROWS = 40
 MAX_POINTS_DRAWN = 120
 MAX_COLUMNS = 4
 
-_LETTER, _SMALL_LETTER = 7.3, 6.7
+_LETTER, _SMALL_LETTER = 6.9, 6.4
 """The width in pixels of a letter of the drawings' text, on the generous side."""
 _LINE, _PADDING, _GAP, _INDENT = 17, 7, 6, 16
 _NARROW, _WIDE, _COLUMN_GAP = 300, 740, 20
@@ -28,9 +28,19 @@ _LEAST_BAR = 0.4
 """In percent, so that the shortest job is still seen."""
 
 
+def _breadth(text: str) -> float:
+    """About how many ordinary letters would be as wide, as SVG neither wraps nor measures text."""
+    return sum(1.7 if each in "MWmw" else 1.25 if each.isupper() else cell_len(each) for each in text)
+
+
 def shortened(text: str, letters: int) -> str:
     """Cut in the middle, as the names of like jobs differ at their ends."""
-    return text if cell_len(text) <= letters else f"{set_cell_size(text, letters - 9).rstrip()}…{text[-8:]}"
+    if _breadth(text) <= letters:
+        return text
+    start, end = text[:letters], text[-7:]
+    while start and _breadth(f"{start}…{end}") > letters:
+        start = start[:-1]
+    return f"{start.rstrip()}…{end}"
 
 
 class Axis(NamedTuple):
@@ -101,8 +111,8 @@ class Timeline(NamedTuple):
     def margins(self) -> tuple[int, int]:
         """On a wide screen, the percent of the width that the names take, and the times."""
         rows = [row for lane in self.lanes.values() for row in lane]
-        names, times = max(cell_len(row.label) for row in rows), max(len(row.times) for row in rows)
-        return min(round(names * 1.1), 36) + 2, min(round(times * 1.1), 30) + 2
+        names, times = max(_breadth(row.label) for row in rows), max(len(row.times) for row in rows)
+        return min(round(names * 1.05), 36) + 2, min(round(times * 1.1), 30) + 2
 
 
 def timeline(chart: Gantt) -> Timeline:
@@ -169,7 +179,7 @@ class Diagram(NamedTuple):
 
 
 def _wrapped(text: str, width: float, letter: float) -> list[str]:
-    letters = (width - 2 * _PADDING - 2) / letter * len(text) / max(cell_len(text), len(text), 1)
+    letters = (width - 2 * _PADDING - 2) / letter * len(text) / max(_breadth(text), len(text), 1)
     return textwrap.wrap(text, max(int(letters), 4), max_lines=3, placeholder="…")
 
 
@@ -207,7 +217,7 @@ def columns(root: Tree) -> Diagram:
     boxes = _boxes(root)
     count = 1 + max(box.depth for box in boxes)
     if count > MAX_COLUMNS:
-        return outline(root, _WIDE)
+        return outline(root, _WIDE * 0.7)
     width = min(240, (_WIDE + _COLUMN_GAP) // count - _COLUMN_GAP)
     y = bottom = 0.0
     for box in boxes:

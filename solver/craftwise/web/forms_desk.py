@@ -36,7 +36,7 @@ def _data_in(game: AnyGame, source: Source) -> dict[str, Any]:
     project: dict[str, Any] = setup_of(game, data, source.name).project.model_dump(
         mode="json", exclude_unset=True
     )
-    own = next((table for key, table in data.items() if field_key(key) == "house_rules"), {})
+    own: object = next((table for key, table in data.items() if field_key(key) == "house_rules"), {})
     rules = validated(game.house_rules, own)
     return project | {"house_rules": rules.model_dump(mode="json", exclude_unset=True)}
 
@@ -61,7 +61,7 @@ class Desk:
     title: str = ""
     report: list[Block] | None = None
     errors: dict[str, str] = field(default_factory=dict)
-    """Those that belong to no field of the project: "title", "file" and "answer"."""
+    """Those that belong to no field of the project: "title", "file", "track" and "answer"."""
 
     def __post_init__(self) -> None:
         settings = campaign().settings.summary() if has_campaign() else None
@@ -112,7 +112,7 @@ class Desk:
     def track(self) -> ResponseReturnValue | None:
         reading, setup = self.check()
         if not has_campaign():
-            self.errors["title"] = "a project is tracked in a campaign, and none has been started"
+            self.errors["track"] = "a project is tracked in a campaign, and none has been started"
         elif not (name := names.tidy(self.title)) or len(name) > names.MAX_NAME:
             self.errors["title"] = f"to track the project, give it a name of at most {names.MAX_NAME} letters"
         elif setup:
@@ -125,7 +125,8 @@ class Desk:
             except BadInput as error:
                 reading.blame({(): str(error)})
             except (Refused, Stopped) as error:
-                self.errors["title"] = "another project has this name" if _tracked(name) else str(error)
+                taken = {"title": "another project has this name"}
+                self.errors |= taken if _tracked(name) else {"track": str(error)}
         return None
 
     def change_rows(self, action: str, path: str) -> None:

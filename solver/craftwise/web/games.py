@@ -29,40 +29,43 @@ def index() -> ResponseReturnValue:
 
 
 @blueprint.get("/games/<name>")
-@slow("Planning the project", back="/games")
 def start(name: str) -> ResponseReturnValue:
     desk = Desk(_game(name), forms.blank(form_shape(name)))
     if sample := request.args.get("sample"):
         desk.open(sample_source(name, sample))
         desk.title = desk.title.replace("-", " ").capitalize()
-        desk.plan()
+        return _plan(desk=desk)
     return desk.page()
 
 
 @blueprint.post("/games/<name>")
-@slow("Planning the project", back="/games")
 def send(name: str) -> ResponseReturnValue:
     game = _game(name)
-    desk = Desk(
-        game,
-        forms.refuse_too_large(forms.sent(form_shape(name), request.form)),
-        request.form.get("title", ""),
-    )
+    form = forms.refuse_too_large(forms.sent(form_shape(name), request.form))
+    desk = Desk(game, form, request.form.get("title", ""))
     action, _, path = request.form.get("do", "plan").partition(" ")
     if action == "save":
         return desk.save() or desk.page()
     if action == "track":
-        return desk.track() or desk.page()
-    if action == "open":
-        _open_upload(desk)
-    elif action == "plan":
-        desk.plan()
-    else:
-        desk.change_rows(action, path)
+        return _track(desk=desk)
+    if action == "plan" or (action == "open" and _open_upload(desk)):
+        return _plan(desk=desk)
+    desk.change_rows(action, path)
     return desk.page()
 
 
-def _open_upload(desk: Desk) -> None:
+@slow("Planning the project", back="/games")
+def _plan(desk: Desk) -> ResponseReturnValue:
+    desk.plan()
+    return desk.page()
+
+
+@slow("Starting the project", back="/games")
+def _track(desk: Desk) -> ResponseReturnValue:
+    return desk.track() or desk.page()
+
+
+def _open_upload(desk: Desk) -> bool:
     """A file that cannot be used leaves the form as it was."""
     try:
         if not (upload := request.files.get("file")):
@@ -70,5 +73,4 @@ def _open_upload(desk: Desk) -> None:
         desk.open(Source(upload.filename or "", upload.read()))
     except BadInput as error:
         desk.errors["file"] = str(error)
-    else:
-        desk.plan()
+    return "file" not in desk.errors
