@@ -43,6 +43,13 @@ def project(rng, count, parts=False):
     return {"want": {name: rng.randint(1, 3) for name in items}, "character": character, "items": items}
 
 
+def trinkets(rng, count):
+    """Cheap Unranked items, which share days, with time for about half of them."""
+    items = {f"Item {place}": {"price": rng.randint(3, 100), "craft": "device"} for place in range(count)}
+    want = {name: rng.randint(1, 4) for name in items}
+    return project(rng, 0) | {"want": want, "items": items, "budget": {"days": count}}
+
+
 def main():
     seed = int(sys.argv[1]) if sys.argv[1:] else random.randrange(10**6)
     print(f"Overseer, seed {seed}")
@@ -52,6 +59,7 @@ def main():
         ("plan, 50 items", "plan", project(rng, 50), 5),
         ("plan, 50 items with parts", "plan", project(rng, 50, parts=True), 5),
         ("plan, 50 items in 500 days", "plan", project(rng, 50, parts=True) | {"budget": {"days": 500}}, 5),
+        ("plan, 50 cheap items in 50 days", "plan", trinkets(rng, 50), None),
         ("plan, 500 items", "plan", project(rng, 500, parts=True), None),
         ("can, 1,000 items", "can", project(rng, 1000), None),
     ]

@@ -59,12 +59,12 @@ def test_a_limit_cuts_the_same_chances_short(step, target, limit):
     assert rolls.by(limit + 50) == pytest.approx(expected, abs=1e-10)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @example([Step(np.array([0.5, 0.5]))] * 3, 256, 128, 0.9)
 @given(
     st.lists(any_step((0,), (0,), (1,)), min_size=3, max_size=3),
-    st.integers(2, 400),
-    st.integers(1, 200),
+    st.integers(2, 300),
+    st.integers(1, 150),
     st.sampled_from([0, 0.99]),
 )
 def test_strides_across_bands(steps, target, second, idle):

@@ -89,7 +89,9 @@ def test_dice_from_the_table(dice, words, successes, botch):
 def test_the_campaigns_house_rules_apply(craftwise, dice):
     craftwise("new", "--house-rule", "botch_on_more_ones=true")
     assert dice("roll --game wod --faces 6,1,1 --json").json["botch"]
-    assert not dice("roll --game wod --faces 6,1,1 --house-rule botch_on_more_ones=false --json").json["botch"]
+    assert not dice("roll --game wod --faces 6,1,1 --house-rule botch_on_more_ones=false --json").json[
+        "botch"
+    ]
 
 
 def test_a_seed_repeats_a_roll_and_its_faces_score_the_same(dice):
@@ -123,7 +125,8 @@ def test_thrown_dice_follow_the_odds(pool):
         ("roll --game wod --faces 3,11", "1 to 10"),
         ("roll --game wod --faces 3,x", "numbers"),
         ("roll --game wod --pool 3 --faces 3,4", "3 dice"),
-        ("roll --game overseer --faces 0,0", "more for its 10s"),
+        ("roll --game overseer --faces 0,0", "each 10 adds a die"),
+        ("roll --game overseer --pool 2 --faces 0,4", "more for its 10s"),
     ],
 )
 def test_bad_input_names_its_cause(dice, words, cause):

@@ -4,18 +4,7 @@ import numpy as np
 import pytest
 
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.odds import odds
-from craftwise.dice.pools import Pool
-from craftwise.dice.simulate import Estimate, generator, sample_rolls, sample_successes
-
-
-def test_sampled_successes_follow_the_odds_and_the_seed():
-    pool = Pool(game="overseer", dice=4, additional=2)
-    sampled = sample_successes(pool, generator(1), (200, 200))
-    assert np.bincount(sampled.ravel())[:6] / sampled.size == pytest.approx(
-        odds(pool).successes[:6], abs=0.01
-    )
-    assert (sampled == sample_successes(pool, generator(1), (200, 200))).all()
+from craftwise.dice.simulate import Estimate, generator, sample_rolls
 
 
 def test_sampled_rolls_cover_the_tail_and_failure():
@@ -24,7 +13,7 @@ def test_sampled_rolls_cover_the_tail_and_failure():
     assert estimate.chance == pytest.approx(0.7, abs=0.01)
     for roll in range(12):
         assert estimate.by(roll) == pytest.approx(rolls.by(roll), abs=0.01)
-        assert estimate.distribution().by(roll) == pytest.approx(estimate.by(roll))
+    assert (Estimate.of(sample_rolls(rolls, generator(), 50_000)).times == estimate.times).all()
 
 
 def test_the_error_holds_the_true_mean_19_times_in_20():

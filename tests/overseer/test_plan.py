@@ -1,4 +1,5 @@
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -154,6 +155,33 @@ def test_a_budget_of_days_buys_some_copies_and_makes_the_rest():
     best = plan(project({"Gun": item("D+100")}, {"Gun": 5}, budget={"days": 3.5}))
     assert counts(best) == {"Gun": (3, 2)}
     assert best.on_time == pytest.approx((1 - 0.7**17) ** 3)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(10, 100), min_size=1, max_size=3), st.floats(0, 6))
+def test_a_budget_of_days_makes_the_cheap_items_that_save_most(sizes, days):
+    items = {f"Item {place}": item(size) for place, size in enumerate(sizes)}
+    best = plan(project(items, dict.fromkeys(items, 2), budget={"days": days}))
+    odds, bills = best.items[0], []
+    for made in product(range(3), repeat=len(sizes)):
+        copies = [size for size, count in zip(sizes, made, strict=True) for _ in range(count)]
+        read = sum(map(bool, made))
+        hours = read * odds.reading_hours + 8 * max(0, read - 1)
+        if slow.fewest_days(copies) * odds.making_days + hours / 24 <= days:
+            bills.append(read + 2 * sum(sizes) + sum(size // 3 / odds.chance - size for size in copies))
+    assert best.mean.points == pytest.approx(min(bills))
+
+
+def test_a_plan_reads_as_a_player_would_say_it(craftwise):
+    said = " ".join(craftwise("overseer", "plan", "armoury").out.split())
+    assert "Make 6 items and 1 set of tools; buy 1 item; repair 1 item" in said
+    assert "Flare (DC 5, about 1 hour). " in said and "hours): rest once the penalty reaches 11." in said
+    assert "11 days 23 hours on average" in said and "by day 12 " in said
+
+
+def test_a_saving_of_ranks_that_costs_points_says_so():
+    facts = dict(GAME.report(plan(project({"Gun": item("C+100")})))[1].facts)
+    assert facts["Mean saving"] == "1.67 D, but it costs 106 points more"
 
 
 def test_what_falls_short():

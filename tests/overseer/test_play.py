@@ -5,9 +5,11 @@ import pytest
 
 from craftwise.dice.pools import roll, score
 from craftwise.errors import Refused
+from craftwise.overseer.designs import Workshop
 from craftwise.overseer.plan import plan
 from craftwise.overseer.play import PLAY
 from craftwise.overseer.steps import Step
+from craftwise.overseer.times import time_of
 from tests.overseer.projects import character, item, project
 
 
@@ -165,8 +167,9 @@ def test_simulated_play_agrees_with_the_exact_odds(name):
     ends = [Table(setup, start).play_out(rng) for _ in range(80 if name == "furnace" else 250)]
     days = [end.hours / 24 for end in ends]
     assert agrees(days, best.days.mean)
-    day, chance = min(best.curve, key=lambda point: abs(point[1] - 0.6))
-    assert agrees([each <= day + 1e-9 for each in days], chance)
+    time, median = time_of(Workshop(setup), start.steps), round(best.days.median * 24)
+    assert agrees([end.hours <= median for end in ends], time.by(median))
+    assert all(chance == time.by(day * 24) for day, chance in best.curve)
     assert min(end.spent.points for end in ends) == best.points
     points = [end.spent.points for end in ends]
     assert agrees(points, best.mean.points)

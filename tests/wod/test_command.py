@@ -56,6 +56,7 @@ def test_a_gms_tables_and_house_rules(craftwise):
         ("complexity = 1", "complexity = 4", "no level 4"),
         ("crafts = 4", "crafts = 400", "artisan.crafts: this should be at most 12"),
         ("crafts = 4", "crafts = true", 'artisan: "crafts" takes numbers'),
+        ('"Katana"', "“Katana”", "name = “Katana”"),
         ("crafts = 4", "", "artisan.crafts: this is missing"),
         ('["damage"]', '"damage"', "upgrade.goal: this should be a list"),
         ("[upgrade]", "[house_rule]", 'did you mean "house_rules"'),
@@ -64,3 +65,8 @@ def test_a_gms_tables_and_house_rules(craftwise):
 def test_bad_input_names_the_file_and_the_cause(craftwise, right, wrong, cause):
     ran = plan(craftwise, KATANA.replace(right, wrong))
     assert (ran.code, "item.toml" in ran.err, cause in ran.err) == (2, True, True)
+
+
+def test_a_file_pasted_from_chat_gives_the_same_answer(craftwise):
+    pasted = KATANA.replace(" = ", "\N{NO-BREAK SPACE}= ").replace("\n", "\r")
+    assert "7.62 days" in plan(craftwise, pasted).out

@@ -10,6 +10,8 @@ from craftwise.dice.extended import Step, absorb, extended_roll
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 
+_LONGEST = 100_000
+
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
@@ -21,7 +23,7 @@ class Attempt:
 
 def attempt(pool: Pool, target: int, *, most_ones: int | None = None, limit: int | None = None) -> Attempt:
     """Roll toward `target`, at least once. A roll that falls short spoils it if the 1s pass `most_ones`."""
-    never = Distribution(np.zeros(1))
+    never = Distribution.never()
     if target <= 0:
         return Attempt(Distribution.certain(1), never)
     with_ones = odds(pool).with_ones
@@ -53,9 +55,6 @@ def attempt(pool: Pool, target: int, *, most_ones: int | None = None, limit: int
     start[0, 0] = 1
     # With a limit, `absorb` follows every roll, and so does the record of spoiled attempts.
     return Attempt(absorb(roll, start, _LONGEST if limit is None else limit), Distribution(np.array(spoiled)))
-
-
-_LONGEST = 100_000
 
 
 def _at_least(chances: Chances, counts: np.ndarray) -> Chances:

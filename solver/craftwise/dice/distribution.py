@@ -101,14 +101,6 @@ class Distribution(Timing):
             return Distribution.never()
         return Distribution(chances[kept[0] : kept[-1] + 1], self.first + int(kept[0]))
 
-    def stretched(self, factor: int) -> Distribution:
-        """The same time counted in a unit that is `factor` times shorter."""
-        plain = self.written_out()
-        within_spread(len(plain.chances) * factor)
-        chances = np.zeros((len(plain.chances) - 1) * factor + 1)
-        chances[::factor] = plain.chances
-        return Distribution(chances, plain.first * factor)
-
     def __add__(self, other: Distribution) -> Distribution:
         """One after the other, independently."""
         a, b = self.written_out(), other.written_out()

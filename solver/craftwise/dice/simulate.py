@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.odds import Chances, odds
-from craftwise.dice.pools import Pool
+from craftwise.dice.odds import Chances
 from craftwise.dice.timing import Timing
 from craftwise.report import Curve
 
@@ -21,20 +20,15 @@ def generator(seed: int = 0) -> "np.random.Generator":
     return np.random.default_rng(seed)
 
 
-def draw(chances: Chances, rng: "np.random.Generator", size: Size) -> NDArray[np.intp]:
+def _draw(chances: Chances, rng: "np.random.Generator", size: Size) -> NDArray[np.intp]:
     """Random places in `chances`, each as often as its share of their sum."""
     running = np.cumsum(chances)
     return np.asarray(np.searchsorted(running[:-1] / running[-1], rng.random(size), side="right"))
 
 
-def sample_successes(pool: Pool, rng: "np.random.Generator", size: Size) -> NDArray[np.intp]:
-    """The successes of many rolls of `pool`. A botch counts as 0."""
-    return draw(odds(pool).successes, rng, size)
-
-
 def sample_rolls(rolls: Distribution, rng: "np.random.Generator", size: Size) -> NDArray[np.float64]:
     """How many rolls each of many attempts takes; infinity for one that never finishes."""
-    place = draw(np.append(rolls.chances, [rolls.tail, 1 - rolls.chance]), rng, size)
+    place = _draw(np.append(rolls.chances, [rolls.tail, 1 - rolls.chance]), rng, size)
     taken: NDArray[np.float64] = rolls.first + place.astype(float)
     in_tail = place == len(rolls.chances)
     if rolls.tail and rolls.rate < 1:
@@ -93,10 +87,3 @@ class Estimate(Timing):
         even = np.linspace(self.quantile(0.005), self.quantile(0.995), points)
         times = np.unique(self.times[np.searchsorted(self.times, even, side="right") - 1]).tolist()
         return Curve(unit, [(time * interval, self.by(time)) for time in times])
-
-    def distribution(self) -> Distribution:
-        """The runs as a distribution, with each time rounded up to a whole number."""
-        if not len(self.times):
-            return Distribution.never()
-        whole = np.ceil(self.times).astype(np.intp)
-        return Distribution(np.bincount(whole - whole[0]) / self.runs, int(whole[0]))

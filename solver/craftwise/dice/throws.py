@@ -111,7 +111,9 @@ def throw_dice(
     else:
         die = throw.dice(rules, 1)
         added = sum(die.adds_die(face or 10) for face in faces)
-        pool = throw.dice(rules, max(1, len(faces) - added))
+        if added == len(faces):
+            raise BadInput("each 10 adds a die, so roll the last one's and type it too")
+        pool = throw.dice(rules, len(faces) - added)
         result = score(pool, faces)
     needed = throw.to_pass()
     return Thrown(

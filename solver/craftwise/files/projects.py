@@ -1,5 +1,6 @@
 """The dice games' TOML: projects, the bundled samples, and tables that a GM may override."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
@@ -15,11 +16,14 @@ from craftwise.model import field_key, validated
 
 
 def read_toml(source: Source) -> dict[str, Any]:
+    """Text pasted from chat has non-breaking spaces, which TOML forbids and nobody can see."""
+    lines = re.split(r"\r\n?|\n", source.text().replace("\N{NO-BREAK SPACE}", " "))
     try:
-        return tomllib.loads(source.text())
+        return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
-        cause = error.cause if isinstance(error, BadInput) else f"this is not valid TOML: {error}"
-        raise BadInput(cause, place=source.name) from None
+        at = re.search(r"at line (\d+), column \d+\)$", str(error))
+        line = f": {lines[int(at[1]) - 1].strip()[:80]}" if at else ""
+        raise BadInput(f"this is not valid TOML: {error}{line}", place=source.name) from None
 
 
 def samples(game: str) -> list[str]:

@@ -9,15 +9,17 @@ from craftwise.overseer.reading import Place, Study, study
 
 
 def rule_of_thumb(table: Study, dc: int) -> str:
-    penalty = table.simple_rule(dc).penalty
-    if penalty >= table.reader.pool.dice:
-        return f"rest only once the penalty reaches {penalty} and takes every die"
-    return f"rest once the penalty reaches {penalty}"
+    rule = table.simple_rule(dc)
+    if rule.seldom_applies:
+        return f"a rest is seldom needed; take one if the penalty reaches {rule.penalty}"
+    if rule.penalty >= table.reader.pool.dice:
+        return f"rest only once the penalty reaches {rule.penalty}, your whole pool"
+    return f"rest once the penalty reaches {rule.penalty}"
 
 
 @names_its_file
 def read(setup: OverseerSetup, item: str) -> Reading:
-    shop = Workshop(setup)
+    shop = Workshop.of(setup)
     tools = {name.lower(): name for name in shop.tool_sets}
     design = shop[tools.get(item.lower()) or shop.named(item, "read")]
     known = Reading(item=design.name, why_not=design.why_not, house_rules=shop.rules.changed())

@@ -78,7 +78,7 @@ class Plan(Frozen):
     days: Duration | None = None
     on_time: float | None = None
     """The chance of finishing within the budget of days."""
-    curve: tuple[tuple[float, float], ...] = ()
+    curve: tuple[tuple[int, float], ...] = ()
     items: tuple[ItemPlan, ...]
     repairs: tuple[Repair, ...] = ()
     steps: tuple[PlannedStep, ...] = ()

@@ -17,7 +17,7 @@ from craftwise.overseer.schedule import Choices, bill_of, schedule
 @names_its_file
 def can(setup: OverseerSetup) -> Offers:
     """Every item, each priced as if it were the only one made. The greatest saving comes first."""
-    shop = Workshop(setup)
+    shop = Workshop.of(setup)
     if not shop.project.items:
         raise BadInput("there are no items; list them under [items], or give a catalogue")
     tables = readable(shop, shop.items)

@@ -57,17 +57,18 @@ def choose(
     time_limit: float = TIME_LIMIT,
 ) -> Search:
     """The plan of least mean cost within `budget` or, to explain a shortfall, the one that uses `least`."""
-    return _BuyOrMake(shop, request).solve(budget, least, time_limit)
+    return _BuyOrMake(shop, request, budget).solve(least, time_limit)
 
 
 class _BuyOrMake:
-    def __init__(self, shop: Workshop, request: Request) -> None:
-        self.shop, self.request = shop, request
+    def __init__(self, shop: Workshop, request: Request, budget: Budget) -> None:
+        self.shop, self.request, self.budget = shop, request, budget
         self.model = new_model()
         self.terms: list[_Term] = []
         self.most = most_needed(shop, request)
         self.makeable = [name for name, most in self.most.items() if most and not why_not_made(shop, name)]
         self.packings: list[Packing] = []
+        self.reading_hours: dict[str, float] = {}
 
         self.buy = {
             name: self._paid(most * request.can_buy(shop, name), shop[name].price)
@@ -124,10 +125,10 @@ class _BuyOrMake:
     def _blueprints_are_paid_once(self) -> None:
         shop, repairs = self.shop, self.request.repairs
         unread = [name for name in dict.fromkeys([*self.makeable, *repairs]) if shop[name].unread]
-        hours = reading_hours(shop, unread)
+        self.reading_hours = reading_hours(shop, unread)
         only_to_repair = []
         for name in unread:
-            read = self._paid(1, shop[name].blueprint_price, hours=hours[name])
+            read = self._paid(1, shop[name].blueprint_price, hours=self.reading_hours[name])
             self.model.add(read == (1 if name in repairs else self.any_made[name]))
             if name in repairs:
                 only_to_repair.append(self.model.new_bool_var(""))
@@ -177,8 +178,22 @@ class _BuyOrMake:
             packing = Packing(self.model, self.shop, {name: self.make[name] for name in group}, most)
             days = making(self.shop[group[0]], self.shop.rules).mean_days
             self._takes(packing.days, most, days * HOURS_IN_A_DAY)
-            self._rests_between([self.any_made[name] for name in group if self.shop[name].unread])
+            unread = [name for name in group if self.shop[name].unread]
+            self._rests_between([self.any_made[name] for name in unread])
+            self._only_whole_batches_fit(packing, days, unread)
             self.packings.append(packing)
+
+    def _only_whole_batches_fit(self, packing: Packing, batch_days: float, unread: list[str]) -> None:
+        """The most batches after each number of readings. The budget implies it, but proofs stall without."""
+        if self.budget.days is None or not unread:
+            return
+        reading, rest = min(self.reading_hours[name] for name in unread), self.shop.tables.rest_hours
+        counts = list(range(len(unread) + 1))
+        left = [self.budget.days - (n * reading + max(0, n - 1) * rest) / HOURS_IN_A_DAY for n in counts]
+        exactly = [self.model.new_bool_var("") for _ in counts]
+        self.model.add(sum(exactly) == 1)
+        self.model.add(weighted(exactly, counts) == sum(self.any_made[name] for name in unread))
+        self.model.add(packing.days <= weighted(exactly, [math.floor(d / batch_days + 1e-3) for d in left]))
 
     def _sum(self, weights: Iterable[float], finest: int = _FINEST) -> tuple[Sum, float]:
         """The weighted terms in whole numbers, and the factor that made them so."""
@@ -187,14 +202,14 @@ class _BuyOrMake:
         scale = min(finest, 10 ** math.floor(math.log10(_LARGEST / max(largest, 1))))
         return weighted([term.variable for term in self.terms], [round(w * scale) for w in weights]), scale
 
-    def solve(self, budget: Budget, least: Resource | None, time_limit: float) -> Search:
+    def solve(self, least: Resource | None, time_limit: float) -> Search:
         used = {
             "ranks": self._sum((term.price.in_e / TRADE for term in self.terms), TRADE),
             "points": self._sum((term.price.points for term in self.terms), 1),
             "days": self._sum((term.hours / HOURS_IN_A_DAY for term in self.terms), HOURS_IN_A_DAY * 10**5),
         }
         for resource, (total, scale) in used.items():
-            if (limit := getattr(budget, resource)) is not None:
+            if (limit := getattr(self.budget, resource)) is not None:
                 self.model.add(total <= math.floor(limit * scale + 1e-6))
         orders = [term.mean.order(self.shop.project.d_worth) for term in self.terms]
         objectives = [used[least]] if least else [self._sum(order[i] for order in orders) for i in (0, 1)]

@@ -33,18 +33,22 @@ def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study])
     if step.action == "read":
         table, dc = tables[step.name], design.reading_dc
         hours = counted(round(table.hours(dc), 1), "hour")
-        return f"Read the blueprint of {step.name} (DC {dc}, about {hours}): {rule_of_thumb(table, dc)}."
+        advice = "" if table.simple_rule(dc).seldom_applies else f": {rule_of_thumb(table, dc)}"
+        return f"Read the blueprint of {step.name} (DC {dc}, about {hours}){advice}."
     if step.action == "repair":
         lost = step.items[step.name]
         hours = counted(round(repair_hours(design, lost).mean, 1), "hour")
         return f"Repair {lost:,} Structure of {step.name} for {price.in_words()} (about {hours})."
     odds = making(design, shop.rules)
-    several = step.times > 1
-    days = counted(round(odds.succeeded.mean, 1), "day") + " each" * several
+    in_all = Step(action="make", items={name: count * step.times for name, count in step.items.items()})
+    days = f"{'about ' * (not design.refined)}{counted(round(odds.succeeded.mean, 1), 'day')}"
+    if sum(step.items.values()) > 1:
+        days = f"{step.times:,} batches of {days}" if step.times > 1 else f"one batch of {days}"
+    elif step.times > 1:
+        days += " each"
     return (
-        f"{'Refine' if design.refined else 'Make'} {step.what}{f', {step.times:,} times,' * several} "
-        f"from materials for {price.in_words()} "
-        f"(DC {design.making_dc}, {'about ' * (not design.refined)}{days}, {percent(odds.chance)} a try)."
+        f"{'Refine' if design.refined else 'Make'} {in_all.what} from materials for {price.in_words()} "
+        f"(DC {design.making_dc}, {days}, {percent(odds.chance)} to succeed)."
     )
 
 

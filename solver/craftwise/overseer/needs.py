@@ -60,7 +60,7 @@ def obstacles(shop: Workshop, request: Request) -> list[str]:
 
     needed = _needed(shop, request, lambda name: forced(name) and not why_not_made(shop, name))
     found = [
-        f"{name} ×{count:,} is not for sale and cannot be made: {'; '.join(why_not_made(shop, name))}"
+        f"{name} is not for sale and cannot be made: {'; '.join(why_not_made(shop, name))}"
         for name, count in needed.items()
         if count and forced(name) and why_not_made(shop, name)
     ]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from craftwise.errors import BadInput
-from craftwise.optimise import TIME_LIMIT
 from craftwise.game import names_its_file
+from craftwise.optimise import TIME_LIMIT
 from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
 from craftwise.overseer.choices import RESOURCES, Resource, choose
 from craftwise.overseer.describe import planned, trees
@@ -22,7 +22,7 @@ from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
 
 @names_its_file
 def plan(setup: OverseerSetup, time_limit: float = TIME_LIMIT) -> Plan:
-    shop = Workshop(setup)
+    shop = Workshop.of(setup)
     request = Request(shop.want, shop.repairs)
     if not request.want and not request.repairs:
         raise BadInput('nothing is wanted; add a line such as want = { "Gauss Pistol" = 1 } at the top')
@@ -106,7 +106,7 @@ def _plan(shop: Workshop, request: Request, choices: Choices) -> Plan:
         mean_days=mean_hours(shop, steps) / HOURS_IN_A_DAY,
         days=time.duration(1 / HOURS_IN_A_DAY) if time else None,
         on_time=time.by(int(days * HOURS_IN_A_DAY + 1e-9)) if time and days is not None else None,
-        curve=tuple(time.curve("day", 1 / HOURS_IN_A_DAY).points) if time and time.mean else (),
+        curve=time.by_day() if time and time.mean else (),
         items=_items(shop, request, choices, bill.held),
         repairs=tuple(_repair(shop, step) for step in steps if step.action == "repair"),
         steps=tuple(planned(shop, step, tables) for step in steps),

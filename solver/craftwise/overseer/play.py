@@ -26,7 +26,7 @@ def start(setup: OverseerSetup) -> State:
 
 
 def turns(setup: OverseerSetup, state: State) -> tuple[Turn, ...]:
-    shop = Workshop(setup)
+    shop = Workshop.of(setup)
     found = allowed(shop, state)
     if [turn.name for turn in found] == ["study", "rest"]:
         design = shop[state.steps[state.at].name]
@@ -49,7 +49,7 @@ def elapsed(setup: OverseerSetup, state: State) -> float:
 
 
 def standing(setup: OverseerSetup, state: State) -> Standing:
-    shop, (unit, hours) = Workshop(setup), _unit(state)
+    shop, (unit, hours) = Workshop.of(setup), _unit(state)
     going = state.at < len(state.steps)
     gauges = [Gauge(label="Steps", done=state.at, total=len(state.steps))]
     notes = [f"Spent so far: {state.spent.in_words()}."]

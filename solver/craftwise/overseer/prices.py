@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
-from craftwise.report import counted, number
+from craftwise.report import counted, listed, number
 
 MAX_POINTS = 10_000_000
 MAX_S_RANKS = 999
@@ -103,8 +103,9 @@ class Cost(Frozen):
         return self.rank_cost * d_worth + self.points, self.rank_cost
 
     def __str__(self) -> str:
-        ranks, points = (number(round(v, n) + 0.0, n) for v, n in ((self.rank_cost, 2), (self.points, 0)))
-        return f"{ranks} D and {points} points" if ranks != "0" else f"{points} points"
+        ranks, points = round(self.rank_cost, 2), round(self.points)
+        parts = [f"{number(ranks)} D"] * bool(ranks) + [counted(points, "point")] * bool(points)
+        return listed(parts) or "nothing"
 
 
 def read_price(typed: str) -> Price:

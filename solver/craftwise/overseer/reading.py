@@ -19,6 +19,7 @@ from craftwise.overseer.designs import Reader
 
 _NEGLIGIBLE = 1e-13
 _TIE = 1e-9
+_SELDOM = 0.01
 
 
 class Place(NamedTuple):
@@ -32,6 +33,7 @@ class SimpleRule(NamedTuple):
 
     penalty: int
     hours: float
+    seldom_applies: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,12 +128,13 @@ class Study:
 
     def simple_rule(self, dc: int) -> SimpleRule:
         """The best rule that looks at the penalty alone."""
-        best = int(self._simple[:, dc].round(9).argmin())
-        return SimpleRule(best + 1, float(self._simple[best, dc]))
+        hours, resting = self._simple
+        best = int(hours[:, dc].round(9).argmin())
+        return SimpleRule(best + 1, float(hours[best, dc]), bool(resting[best, :dc].sum() < _SELDOM))
 
     @cached_property
-    def _simple(self) -> Chances:
-        """The mean hours for each DC when resting at a penalty of 1, 2, 3…, from one sitting's odds."""
+    def _simple(self) -> tuple[Chances, Chances]:
+        """Resting at a penalty of 1, 2, 3…: the mean hours by DC, and the chance of each sitting's gain."""
         limits = len(self._gains) - 1
         size = min(self.most, len(self._tiring) * self._gains.shape[1])
         held = np.zeros((limits, size))  # by penalty and by the successes of this sitting
@@ -148,7 +151,7 @@ class Study:
             span = min(left, size)
             later = np.einsum("kg,kg->k", resting[:, 1:span], hours[:, left - 1 : left - span : -1])
             hours[:, left] = (sitting[:, left - 1] + later) / (1 - resting[:, 0])
-        return hours
+        return hours, resting
 
     def times(self, places: Sequence[Place]) -> list[Distribution]:
         """The hours still to go from each place, under best play.
@@ -172,13 +175,17 @@ class Study:
         low, high = 0, 1
         while low < high and unfinished.max() > 10 * _NEGLIGIBLE:
             progress.tick("Timing the reading", low, blocks)
-            tired = (tiring @ finishing[self._next_hour]).reshape(len(tiring), penalties, -1, block)
-            rolled = np.zeros((len(tiring), penalties, high - low + 1, block))
-            rolled[:, :, :-1] = tired @ within
-            rolled[:, :, 1:] += tired @ across
+            # A spare block ends each hour's row, so that one product per penalty serves all the hours.
+            tired = np.zeros((penalties, len(tiring), (high - low + 1) * block))
+            np.matmul(tiring[:-1], finishing[1:], out=tired.swapaxes(0, 1)[:-1, :, :-block])
+            tired[:, -1, :-block] = tiring[-1] @ finishing[-1]
+            tired = tired.reshape(penalties, -1, block)
+            rolled = tired @ within
+            rolled[:, 1:] += tired[:, :-1] @ across
+            rolled = rolled.reshape(penalties, len(tiring), -1).swapaxes(0, 1)
             begin, end = max(low, 1), min(high + 1, blocks)
             span = slice(begin * block, end * block)
-            finishing = rolled[:, :, begin - low : end - low].reshape(len(tiring), penalties, -1)
+            finishing = rolled[:, :, (begin - low) * block : (end - low) * block]
             np.copyto(finishing, rested[0][span], where=rests[:, :, span])
             rested = [*rested[1:], np.zeros(blocks * block)]
             rested[-1][span] = finishing[0, 0]

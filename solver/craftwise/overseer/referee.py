@@ -82,7 +82,7 @@ def _purpose(step: Step) -> str:
 
 
 def referee(setup: OverseerSetup, state: State, turn: Turn, roll: Roll | None, intervals: int = 1) -> Outcome:
-    shop = Workshop(setup)
+    shop = Workshop.of(setup)
     if turn not in allowed(shop, state):
         raise Refused(f'"{turn.name}" cannot be done now')
     if intervals != 1:

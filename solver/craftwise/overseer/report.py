@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from craftwise.overseer.answers import ItemPlan, Offer, Offers, Plan, Reading, Shortfall
+from craftwise.overseer.designs import Furnace
 from craftwise.overseer.prices import TRADE, Cost, Price, read_price
 from craftwise.overseer.quote import REFINED, Quote
+from craftwise.overseer.steps import HOURS_IN_A_DAY
 from craftwise.report import (
     Block,
     Curve,
@@ -38,7 +40,7 @@ def quote_report(quote: Quote) -> list[Block]:
         ("Materials", read_price(quote.materials or "0").in_words()),
         ("Needs", f"Intelligence {needs.intelligence}, {needs.skill} {needs.dots}, {specialties}{including}"),
         ("Tools", f"{quote.rank}-Rank or better, from {quote.tools}" if quote.tools else "free"),
-        ("Refining", refining if quote.kind in REFINED else f"only as an elixir or treasure: {refining}"),
+        ("Refining", refining if quote.kind in REFINED else f"{refining}, if it is an elixir or treasure"),
     ]
     return [heading, Facts(facts), *house_rule_lines(quote.house_rules)]
 
@@ -51,50 +53,58 @@ def plan_report(plan: Plan) -> list[Block]:
         blocks.append(Line(f"The search was cut short, so there may be a better plan.{least}", "warn"))
     blocks += [Line(note, "warn") for note in plan.notes]
     if plan.works:
-        blocks.append(Table(_ITEM_HEADER, [_item_row(item) for item in plan.items]))
-        blocks += [Line(_furnace(item), "warn") for item in plan.items if item.furnace]
+        if rows := [_item_row(item) for item in plan.items if item.role != "repaired"]:
+            blocks.append(Table(_ITEM_HEADER, rows))
+        if furnaces := [_furnace(item, item.furnace) for item in plan.items if item.furnace]:
+            blocks += [Heading("The furnace"), Items(furnaces)]
         if reasons := [f"{item.item}: {'; '.join(item.why_not)}" for item in plan.items if item.why_not]:
             blocks += [Heading("Cannot be made"), Items(reasons)]
         blocks += [Heading("Steps"), Items([step.text for step in plan.steps], numbered=True)]
         blocks += [Heading("Tree"), *plan.tree]
-    if len(plan.curve) > 1:
+    if len(plan.curve) > 2:
         blocks += [Heading("Chance of being finished"), Curve("day", plan.curve)]
     return blocks + house_rule_lines(plan.house_rules)
 
 
 def _summary(plan: Plan) -> list[Block]:
-    made, bought = (sum(getattr(item, way) for item in plan.items) for way in ("make", "buy"))
-    jobs = {"make": made, "buy": bought, "repair": len(plan.repairs)}
-    heading = listed([f"{job} {counted(count, 'item')}" for job, count in jobs.items() if count])
-    facts = [
-        (
-            "Bill",
-            f"{Price(round((plan.rank_cost or 0) * TRADE), plan.points or 0).in_words()} if no roll fails",
-        ),
-        ("Mean bill", f"{plan.mean}, with retries"),
-    ]
-    if plan.saving and made:
-        facts.append(("Saving", f"{_saving(plan.saving)}, against {plan.buying} for buying"))
+    bill = Price(round((plan.rank_cost or 0) * TRADE), plan.points or 0).in_words()
+    facts = [("Bill", bill)]
+    if any(item.make for item in plan.items):
+        facts = [("Bill", f"{bill} if no roll fails"), ("Mean bill", f"{plan.mean}, with retries")]
+        if plan.saving:
+            facts += [("Buying instead", str(plan.buying)), ("Mean saving", _saving(plan.saving))]
     if plan.days is None:
-        facts.append(
-            ("Time", f"{counted(round(plan.mean_days or 0), 'day')} on average, nearly all of it retries")
-        )
+        facts.append(("Time", f"{_time(plan.mean_days or 0)} on average, nearly all of it retries"))
     elif plan.days.mean:
-        facts.append(("Time", plan.days.in_words("day")))
+        mean, median, p90 = map(_time, (plan.days.mean, plan.days.median, plan.days.p90))
+        facts += [("Time", f"{mean} on average"), ("", f"median {median}, 9 times in 10 within {p90}")]
     if plan.on_time is not None:
         facts.append(("On time", f"{percent(plan.on_time)} within the budget of days"))
-    return [Heading(heading.capitalize()), Facts(facts)]
+    return [Heading(_jobs(plan)), Facts(facts)]
+
+
+def _jobs(plan: Plan) -> str:
+    """Such as "Make 3 items and 1 set of tools; buy 1 item"."""
+    jobs = {}
+    for way in ("make", "buy"):
+        tools = sum(getattr(item, way) for item in plan.items if item.role == "tools")
+        items = sum(getattr(item, way) for item in plan.items) - tools
+        sets = counted(tools, "set of tools", "sets of tools")
+        jobs[way] = listed([counted(items, "item")] * bool(items) + [sets] * bool(tools))
+    jobs["repair"] = counted(len(plan.repairs), "item") * bool(plan.repairs)
+    return "; ".join(f"{job} {what}" for job, what in jobs.items() if what).capitalize()
+
+
+def _time(in_days: float) -> str:
+    days, hours = divmod(round(in_days * HOURS_IN_A_DAY), HOURS_IN_A_DAY)
+    return " ".join([counted(days, "day")] * bool(days) + [counted(hours, "hour")] * bool(hours))
 
 
 def _saving(saving: Cost) -> str:
     """A negative saving is spelt out, so that it cannot be read as a gain."""
-    amounts = [(round(saving.rank_cost, 2), "D"), (round(saving.points), "points")]
-    words = [
-        f"{number(abs(amount))} {unit} {'less' if amount > 0 else 'more'}"
-        for amount, unit in amounts
-        if amount
-    ]
-    return listed(words) or "nothing"
+    saved = Cost(rank_cost=max(0, saving.rank_cost), points=max(0, saving.points))
+    more = str(saved - saving)
+    return str(saved) if more == str(Cost()) else f"{saved}, but it costs {more} more"
 
 
 def _why_no_plan(plan: Plan) -> tuple[str, Sequence[str]]:
@@ -138,12 +148,10 @@ def _item_row(item: ItemPlan) -> list[str]:
     return [item.item, item.price, number(item.make), number(item.buy), *_odds_cells(item)]
 
 
-def _furnace(item: ItemPlan) -> str:
-    assert item.furnace is not None
+def _furnace(item: ItemPlan, furnace: Furnace) -> str:
     return (
-        f"{item.item}: each try risks the furnace ({item.furnace.tools or 'the free tools'}) with chance "
-        f"{percent(item.furnace_lost or 0)}. Its blast deals {item.furnace.damage} lethal damage "
-        f"within {item.furnace.radius} m."
+        f"{item.item}: {percent(item.furnace_lost or 0)} of tries blow up the "
+        f"{furnace.tools or 'free tools'}, for {furnace.damage} lethal damage within {furnace.radius} m."
     )
 
 
@@ -151,9 +159,9 @@ def can_report(offers: Offers) -> list[Block]:
     made = [offer for offer in offers.items if offer.can_make]
     blocks: list[Block] = [Heading(f"Can make {len(made):,} of {counted(len(offers.items), 'item')}")]
     if made:
-        header = ["Item", "Price", ">Saves D", ">Saves points", ">Read h", ">Make d", ">Chance", "Get first"]
+        header = ["Item", "Price", ">Saves D", ">Saves points", ">Read", ">Make", ">Chance", "Get first"]
         blocks.append(Table(header, [_offer_row(offer) for offer in made]))
-        legend = "Mean savings on one copy, after its blueprint, parts and tools."
+        legend = "Means for one copy, after its blueprint, parts and tools. Read is in hours, Make in days."
         blocks.append(Line(legend, "quiet"))
     if not offers.proven:
         blocks.append(Line("A search was cut short, so some savings may be greater.", "warn"))
@@ -176,10 +184,8 @@ def reading_report(reading: Reading) -> list[Block]:
         return [Line(f"The blueprint of {reading.item} is of no use:", "bad"), Items(reading.why_not)]
     facts = [
         ("Best rests", reading.hours.in_words("hour")),
-        (
-            "Rule of thumb",
-            f"{reading.advice}: {counted(round(reading.advice_hours or 0, 2), 'hour')} on average",
-        ),
+        ("Rule of thumb", reading.advice or ""),
+        ("By that rule", f"{counted(round(reading.advice_hours or 0, 2), 'hour')} on average"),
     ]
     columns = max(len(row.penalties) for row in reading.rests)
     header = [">Successes left", *(f">{hour}{'+' * (hour == columns)} h" for hour in range(1, columns + 1))]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -54,6 +55,11 @@ class Time(Timing):
     def quantile(self, share: float) -> int:
         days, hours = self._plain
         return bisect_left(range(days.last * HOURS_IN_A_DAY + hours.last), share - ROUNDING, key=self.by)
+
+    def by_day(self) -> tuple[tuple[int, float], ...]:
+        """The curve, at the ends of whole days."""
+        days = sorted({math.ceil(hour / HOURS_IN_A_DAY) for hour, _ in self.curve("hour").points})
+        return tuple((day, self.by(day * HOURS_IN_A_DAY)) for day in days)
 
 
 def studies(shop: Workshop, items: Iterable[str]) -> dict[str, Study]:
