@@ -1,6 +1,7 @@
 """Plans against a search over every reachable stock."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -10,12 +11,18 @@ import pytest
 
 from craftwise import optimise
 from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.items import TICKS
 from craftwise.alchemy.plans import copies, planner, search
 from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.scope import saved_portents
+from craftwise.alchemy.portents import NO_HELP
 from craftwise.alchemy.search import best_move
+from craftwise.alchemy.search.asks import Ask, Lot, Shelf
+from craftwise.alchemy.search.model import add_craft
+from craftwise.files.alchemy import read_bench
+from scripts.generate import generate
 from tests.alchemy.plans.benches import bench_of
 from tests.alchemy.plans.slow import TooMany, best, endings, small_bench, some_goals
 
@@ -66,6 +73,38 @@ def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
     for seed, bench, ends in searched():
         goals = some_goals(seed + 1000 * len(way))
         assert score(plan(bench, goals, shopping=False)) == best(bench, ends, goals), (seed, goals)
+
+
+def cost_craft_by_craft(bench, goals):
+    """By the single-craft CP-SAT model, once for each craft. It shares nothing with the plans' network."""
+    model, shelf = (
+        optimise.new_model(),
+        Shelf(
+            Lot(bench.book.costs[name] // TICKS, name, count, bench.book.items[name].values)
+            for name, count in bench.usable.items()
+        ),
+    )
+    crafts = [
+        add_craft(model, shelf, Ask.of(bench.formulas[name]), bench.feats, NO_HELP)
+        for name in Counter(goals).elements()
+    ]
+    for place, lot in enumerate(shelf.lots):
+        model.add(sum(craft.used(place) for craft in crafts if place in craft.uses) <= lot.pieces)
+    found = optimise.minimise(model, sum(craft.weight() for craft in crafts))
+    assert found.proven
+    return found.bound
+
+
+@pytest.mark.parametrize("kind", ["ordinary", "contested", "large"])
+def test_larger_plans_agree_with_one_assignment_for_each_craft(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_FIRST_ARCS", 1)
+    costs = []
+    for seed in range(6):
+        bench = read_bench(*generate(kind, 24, 2, seed).for_plans(1).write(tmp_path))
+        goals = dict.fromkeys(bench.formulas, 2)
+        costs.append(plan(bench, goals, shopping=False).cost)
+        assert costs[-1] == cost_craft_by_craft(bench, goals), seed
+    assert any(costs)
 
 
 def most_of(bench, ends, goals, name, limit):

@@ -210,7 +210,8 @@ class _Fractions:
                 return None
             prices, before = _prices(relaxed, self._clock), len(self.fillings)
             for job in self._jobs:
-                if prices.of(job) < relaxed.duals[job.row] - 1e-9:
+                # Every job starts with a filling, or a deep tree would take a round for each level.
+                if prices.of(job) < (relaxed.duals[job.row] - 1e-9 if before else math.inf):
                     arcs = prices.cheapest(job)
                     if frozenset(arcs) not in self._seen:
                         self._seen.add(frozenset(arcs))
