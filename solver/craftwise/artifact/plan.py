@@ -12,9 +12,11 @@ from craftwise.artifact.rules import ArtifactSetup, Stage, explosion_damage
 from craftwise.artifact.staffing import EVERY_TEAM_UP_TO, Staffing
 from craftwise.artifact.tree import tree
 from craftwise.dice.simulate import Estimate
+from craftwise.game import names_its_file
 from craftwise.trees.schedule import Part, Practice, Slot, Timetable
 
 
+@names_its_file
 def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
     """With `time_limit`, the search for a schedule may go on for that many seconds, rather than a moment."""
     staffing = Staffing(setup)

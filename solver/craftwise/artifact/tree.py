@@ -3,6 +3,7 @@
 from craftwise.artifact.parts import Parts
 from craftwise.artifact.project import Artifact
 from craftwise.artifact.rules import ArtifactSetup, Rules
+from craftwise.game import names_its_file
 from craftwise.model import Frozen
 from craftwise.trees.schedule import Practice
 
@@ -53,6 +54,7 @@ class ArtifactTree(Frozen):
     house_rules: dict[str, object]
 
 
+@names_its_file
 def tree(setup: ArtifactSetup, parts: Parts | None = None) -> ArtifactTree:
     rules, parts = Rules(setup), parts or Parts(setup.project, setup.tables)
     practices = _first_copies(rules, parts)

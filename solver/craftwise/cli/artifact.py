@@ -1,7 +1,5 @@
 """`craftwise artifact`: the component tree of an Exalted artifact, and a plan to build it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -23,15 +21,6 @@ app = typer.Typer(
 )
 
 Full = Annotated[bool, typer.Option("--full", help="List every artifact, however many there are.")]
-
-
-@contextmanager
-def _about(file: str | None) -> Iterator[None]:
-    """Names the file in the errors that only the game's tables can show."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(str(error), place=file) from None
 
 
 @app.command(
@@ -59,8 +48,7 @@ def show_tree(
         setup = Setup(validated(Project, of_rating(rating)), *open_rules(GAME, tables, house_rule, campaign))
     else:
         raise BadInput("give either a file (or the sample, sentinel-armour) or --rating")
-    with _about(file):
-        answer = tree(setup)
+    answer = tree(setup)
     show_as(answer, lambda: tree_report.report(answer, full), as_json, form)
 
 
@@ -84,6 +72,5 @@ def show_plan(
     from craftwise.artifact.plan import plan
 
     setup = open_setup(GAME, file, tables, house_rule, campaign)
-    with _about(file):
-        answer = plan(setup, time_limit)
+    answer = plan(setup, time_limit)
     show_as(answer, lambda: report.report(answer, full), as_json, form)

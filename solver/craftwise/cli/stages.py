@@ -5,7 +5,6 @@ import typer
 from craftwise.cli.options import Campaign, HouseRule, Json, ProjectFile, Seed, Tables, examples
 from craftwise.cli.setups import open_rules, open_setup
 from craftwise.cli.terminal import show
-from craftwise.errors import BadInput
 
 app = typer.Typer(name="stages", help="Plan an Exalted project in five stages.", no_args_is_help=True)
 
@@ -23,11 +22,7 @@ def plan(
     from craftwise.stages import plan as planner
     from craftwise.stages.game import GAME
 
-    setup = open_setup(GAME, file, tables, house_rule, campaign)
-    try:
-        answer = planner.plan(setup, seed or 0)
-    except BadInput as error:
-        raise BadInput(error.cause, place=error.place or file) from None
+    answer = planner.plan(open_setup(GAME, file, tables, house_rule, campaign), seed or 0)
     show(answer, lambda: GAME.report(answer), as_json)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from craftwise.dice.duration import Duration
 from craftwise.dice.odds import odds
 from craftwise.dice.progress_roll import PATIENCE
+from craftwise.game import names_its_file
 from craftwise.model import Frozen
 from craftwise.report import counted
 from craftwise.stages.forecast import Forecast, forecast, hopeless_stages, tidy
@@ -99,6 +100,7 @@ def _stage_plan(job: Job, stage: Stage, team: Team, ahead: Forecast | None) -> S
     )
 
 
+@names_its_file
 def plan(setup: StagesSetup, seed: int = 0) -> Plan:
     """`seed` is for the simulation, if one is needed. It does not change which staff is chosen."""
     job = Job(setup)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from craftwise.dice.pools import Roll
 from craftwise.errors import Refused
-from craftwise.game import Event, Turn, names_its_file
+from craftwise.game import Event, Turn
 from craftwise.model import Frozen
 from craftwise.report import counted
 from craftwise.wod.limits import making_limits, upgrade_limits
@@ -48,7 +48,6 @@ def allowed_upgrade(work: Work) -> Upgrading | None:
     return upgrade if upgrade and not upgrade_limits(work, stages(work), upgrade) else None
 
 
-@names_its_file
 def start(work: Work) -> State:
     steps, upgrade = stages(work), upgrading(work)
     exists = work.project.item_exists
