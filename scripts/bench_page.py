@@ -1,4 +1,4 @@
-"""The page, through a real `craftwise serve`: the first page, alone and beside a long plan, and a busy table."""
+"""Through a real `craftwise serve`: the first page, alone and beside a long plan, and a busy table."""
 
 import html
 import json

@@ -58,8 +58,9 @@ class Page(HTMLParser):
             self.links.append(given["href"])
         elif tag == "button" and "name" in given:
             self._form.buttons[given["name"]] = given.get("value", "")
-        elif tag == "input" and "name" in given and given.get("type") != "file":
-            if given.get("type") not in ("radio", "checkbox") or "checked" in given:
+        elif tag == "input" and "name" in given:
+            is_sent = given.get("type") not in ("radio", "checkbox", "file") or "checked" in given
+            if is_sent:
                 self._form.values.add(given["name"], given.get("value", "on"))
 
     def handle_data(self, data):

@@ -22,6 +22,8 @@ def finish(app, monkeypatch):
             progress.tick("Weighing", 1, 4)
         if outcome == "bad":
             raise BadInput("too heavy")
+        if outcome == "fault":
+            raise ZeroDivisionError
         return "the answer"
 
     yield finish
@@ -40,6 +42,12 @@ def test_an_error_after_a_wait_is_still_shown(client, visit, finish):
     job = client.get("/long/bad").location
     finish.set()
     assert "Too heavy." in visit(job).text
+
+
+def test_a_fault_ends_the_wait(client, visit, finish):
+    job = client.get("/long/fault").location
+    finish.set()
+    assert visit(job).status == 500
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_no_page_is_wider_than_a_phone(page, campaign):
     campaign.loot.add("W" * 150)
     campaign.portents.roll("Blunderbuss", (1, 2, 3), crafter="Ash", full_moon=True)
     page.goto("/party")
-    press(page, "Ash 12 pieces")
+    press(page, "Ash 10 pieces")
     page.get_by_role("heading", name="What can Ash make?").wait_for()
     for address in (
         *("/", "/formula?name=Tent", "/formula?name=Blunderbuss", "/plans?goal=Clockwork+Owl"),

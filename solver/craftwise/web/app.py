@@ -1,7 +1,6 @@
 """The page, as a Flask app. Each module of `PARTS` has a `blueprint`."""
 
 from importlib import import_module
-from importlib.util import find_spec
 
 from flask import Flask
 
@@ -32,7 +31,5 @@ def create_app(campaign: Campaign, share: guards.Share | None = None) -> Flask:
         number=report.number, percent=report.percent, counted=report.counted, listed=report.listed
     )
     for part in PARTS:
-        name = f"craftwise.web.{part}"
-        if find_spec(name) and hasattr(import_module(name), "blueprint"):
-            app.register_blueprint(import_module(name).blueprint)
+        app.register_blueprint(import_module(f"craftwise.web.{part}").blueprint)
     return app

@@ -19,6 +19,7 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import InternalServerError
 
 from craftwise import progress
 from craftwise.web.visit import see, tell, visitor
@@ -124,8 +125,9 @@ def _work(job: Job, view: Callable[[], ResponseReturnValue]) -> None:
         except Exception as error:
             answer = current_app.handle_user_exception(error)
         job.response = current_app.make_response(answer)
-    except Exception as error:
-        job.response = current_app.handle_exception(error)
+    except Exception:
+        current_app.logger.exception("%s failed", job.title)
+        job.response = current_app.make_response(current_app.handle_http_exception(InternalServerError()))
     finally:
         job.ended.set()
 

@@ -13,8 +13,8 @@ from craftwise.alchemy.can_report import unlocked_report
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.loot import Imported, Mode
 from craftwise.campaign.party import PARTY
-from craftwise.campaign.reports import columns_in_words
 from craftwise.errors import BadInput, Refused
+from craftwise.files.columns import columns_in_words
 from craftwise.files.text import Source
 from craftwise.report import Table, counted
 from craftwise.web.jobs import slow
@@ -109,7 +109,7 @@ def _take(sheet: Source | None, token: str) -> Done:
     form, preview = request.form, _bring_in(sheet, preview=True, token=token)
     if _effect(preview) != form["take"]:
         raise OutOfDate("this is not what the last preview showed, so nothing has changed yet")
-    if sheet or preview.columns:
+    if sheet or preview.columns or preview.mode != "add":
         return _bring_in(sheet, preview=False, token=token)
     return campaign().loot.add(form["text"], owner=form.get("owner") or PARTY, token=token)
 

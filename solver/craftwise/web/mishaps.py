@@ -1,5 +1,7 @@
 """What the visitor sees when a request cannot be met, and no form has taken the error for its own."""
 
+import re
+
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
@@ -8,15 +10,11 @@ from craftwise.errors import BadInput, Refused
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
 from craftwise.web.visit import NoCampaign, here, see, tell
 
-_FOR_THE_PAGE = {
-    " with --blank-count 0|1": " here",
-    ' (see "craftwise stock set --keep")': "",
-    " (log --all has them)": "",
-    " To add them again, give --add.": "",
-    " with --crafter": "",
-    ', with "craftwise crafter add"': "",
-    "; name another file with --campaign": "",
-}
+_COMMAND_TALK = re.compile(
+    r" with --blank-count 0\|1| with --crafter| To add them again, give --add\.|; to see what .* --loot .*"
+    r'|; name another file with --campaign| \(log --all has them\)| \(see "craftwise [^"]*"\)'
+    r'|, with "craftwise crafter add"'
+)
 """Some messages point to an option of the command, where the page has a field."""
 
 blueprint = Blueprint("mishaps", __name__)
@@ -24,9 +22,7 @@ blueprint = Blueprint("mishaps", __name__)
 
 @blueprint.app_template_filter()
 def reworded(text: str) -> str:
-    for option, field in _FOR_THE_PAGE.items():
-        text = text.replace(option, field)
-    return text
+    return _COMMAND_TALK.sub("", text)
 
 
 @blueprint.app_template_filter()

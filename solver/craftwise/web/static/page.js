@@ -3,10 +3,13 @@
 
 // A long solve: show its progress in place, and its answer when it ends.
 const working = document.querySelector("[data-progress]");
+let cancelled = false;
+working?.addEventListener("submit", () => (cancelled = true));
 async function watch() {
   try {
     const reply = await fetch(working.dataset.progress);
     const step = reply.ok ? await reply.json() : { ended: true };
+    if (cancelled) return;
     if (step.ended) return location.reload();
     const bar = working.querySelector("progress");
     if (step.total) Object.assign(bar, { max: step.total, value: step.done });
