@@ -22,7 +22,7 @@ from craftwise.alchemy.portents import NO_HELP, portents
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import costed_shelf
-from craftwise.dice.sixes import hands
+from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
 from scripts.generate import generate
 from scripts.timing import command_seconds, output, ratio, seconds

@@ -84,6 +84,12 @@ def test_protecting_some_or_all_of_a_material(craftwise):
     assert not craftwise(*solve, "Iron Ingot").json["works"]
 
 
+def test_the_columns_that_were_read_are_shown(craftwise):
+    Path("bag.csv").write_text("Name,Total,(Base) Price,Amount Owned\nOak Rod,9,4,2\n")
+    ran = craftwise("can", "--book", "book.txt", "--stock", "bag.csv", "--json")
+    assert "(Base) Price (as cost), Amount Owned (as count)" in ran.err
+
+
 def test_loot_may_be_typed_or_in_a_file(craftwise):
     Path("loot.txt").write_text("Iron Plate")
     for loot in ("Iron Plate", "Odd Gear [2 Metal] x1", "loot.txt"):

@@ -21,7 +21,7 @@ from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import best_moves, costed_shelf
 from craftwise.alchemy.search.tables import NEVER
 from craftwise.alchemy.solve import solve
-from craftwise.dice.sixes import hands
+from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
 from scripts.generate import generate
 from tests.alchemy.benches import bench_of, crowded_benches

@@ -13,7 +13,7 @@ from pydantic import Field
 from craftwise import names
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COUNT, MAX_VALUE, NO_VALUES, Book, Formula, Values
 from craftwise.alchemy.portents import Portent, portents
-from craftwise.dice.sixes import Hand
+from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused
 from craftwise.house_rules import HouseRules
 from craftwise.model import Frozen, Name

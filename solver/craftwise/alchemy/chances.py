@@ -17,7 +17,8 @@ from craftwise.alchemy.search.engine import Groups, Search
 from craftwise.alchemy.search.moves import costed_shelf
 from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice import sixes
-from craftwise.dice.sixes import Hand, Rerolls, Scores
+from craftwise.dice.hands import Hand, hands, places
+from craftwise.dice.sixes import Rerolls, Scores
 
 Ticks = NDArray[np.int64]
 
@@ -25,7 +26,7 @@ Ticks = NDArray[np.int64]
 @cache
 def _groups() -> tuple[Groups, Ticks, Ticks]:
     """The effects of no portent and of each roll; and the rolls that keep everything, with their groups."""
-    effects = [[each.effect for each in portents(hand) if not each.soulbound] for hand in sixes.hands(3)]
+    effects = [[each.effect for each in portents(hand) if not each.soulbound] for hand in hands(3)]
     groups: list[tuple[Effect, ...]] = [
         (NO_HELP,),
         *(tuple(e for e in each if not e.keeps_all) for each in effects),
@@ -55,7 +56,7 @@ class RollCosts:
         shelf, unit = costed_shelf(bench, bench.usable)
         search = Search(shelf, bench.feats, asks, groups, deadline)
         costs = np.where(search.weight < NEVER, search.weight * unit, NEVER).T
-        by_roll = costs[1 : 1 + len(sixes.hands(3))].copy()
+        by_roll = costs[1 : 1 + len(hands(3))].copy()
         for roll, group in zip(free_rolls, free_groups, strict=True):
             by_roll[roll, costs[group] < NEVER] = 0
         return cls(costs[0], by_roll, (search.bound == search.weight).all(axis=1))
@@ -77,7 +78,7 @@ class RollCosts:
 
     def under(self, ask: int, dice: Hand) -> complex:
         one = replace(self, by_roll=self.by_roll[:, ask : ask + 1])
-        return complex(one.scores(len(dice))[sixes.places(len(dice))[dice], 0])
+        return complex(one.scores(len(dice))[places(len(dice))[dice], 0])
 
 
 def chance_and_cost(score: complex, throws: int = 1) -> tuple[float, float | None]:

@@ -9,7 +9,7 @@ from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import best_moves, best_of, deadline_in
 from craftwise.alchemy.search.tables import NEVER
-from craftwise.dice.sixes import hands
+from craftwise.dice.hands import hands
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT
 

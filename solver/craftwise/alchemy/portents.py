@@ -8,7 +8,7 @@ from itertools import combinations
 
 from craftwise import names
 from craftwise.alchemy.items import NO_VALUES, Values
-from craftwise.dice.sixes import Hand
+from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 
 

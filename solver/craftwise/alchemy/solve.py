@@ -18,7 +18,7 @@ from craftwise.alchemy.referee import Craft, Move, Piece, referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
-from craftwise.dice.sixes import Hand
+from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT

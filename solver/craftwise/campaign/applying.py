@@ -16,8 +16,8 @@ from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, Slot, who
 from craftwise.campaign.portents import save, use_up
 from craftwise.campaign.stock import in_words
+from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
-from craftwise.dice.sixes import Hand
 from craftwise.errors import Refused
 
 Queues = dict[str, deque[Saved]]

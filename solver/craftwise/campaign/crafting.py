@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.portents import category_named
 from craftwise.alchemy.referee import Craft, Foul, Move, referee
 from craftwise.alchemy.solve import SolveAnswer, solve
@@ -14,8 +15,9 @@ from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, Slot, who
 from craftwise.campaign.portents import Portents, refuse_other_dice, roll_in, save, spelt, typed_hand, use_up
 from craftwise.campaign.stock import Pieces, counted_pieces, in_words
-from craftwise.dice.sixes import Hand
+from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
+from craftwise.files.alchemy import read_pieces
 from craftwise.optimise import TIME_LIMIT
 from craftwise.report import listed
 
@@ -58,6 +60,7 @@ class Attempt:
     choose: ChooseReroll | None
     time_limit: float
     token: str | None
+    protected: Counter[str] = field(default_factory=Counter)
     rolls: list[Entry] = field(default_factory=list)
 
     def run(self) -> Crafted:
@@ -97,8 +100,7 @@ class Attempt:
             refuse_other_dice(saved, self.dice)
         if self.category:
             category_named(self.category)
-        for typed in self.protect:
-            bench.book.item_named(typed)
+        self.protected = read_pieces(self.protect, bench.book, unstated=MAX_COUNT)
         if self.exactly:
             self.exactly = counted_pieces(self.exactly, bench.book)
             if short := self.exactly - bench.usable:
@@ -129,7 +131,7 @@ class Attempt:
                 saved.dice,
                 full_moon=True,
                 rerolled=saved.rerolled,
-                protect=self.protect,
+                protect=self.protected,
                 advice=False,
                 time_limit=self.time_limit,
             )
@@ -162,7 +164,7 @@ class Attempt:
             category=self.category,
             full_moon=rerolls_left,
             rerolled=saved.rerolled if saved and rerolls_left else (),
-            protect=self.protect,
+            protect=self.protected,
             exactly=self.exactly,
             runners_up=0,
             time_limit=self.time_limit,

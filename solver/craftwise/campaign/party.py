@@ -14,7 +14,7 @@ from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.campaign.books import book_with_loot, stored_book
 from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.rules import house_rules_for
-from craftwise.dice.sixes import Hand
+from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused
 
 PARTY = "party"

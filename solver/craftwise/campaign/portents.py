@@ -12,8 +12,8 @@ from craftwise.alchemy.portents import hand
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, who
+from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
-from craftwise.dice.sixes import Hand
 from craftwise.errors import BadInput, Refused
 from craftwise.model import Frozen
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from pathlib import PurePath
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from craftwise.campaign.answers import Change, Done, Entry, Log
+from craftwise.files.columns import columns_in_words
 from craftwise.report import Block, Facts, Heading, Items, Line, Table, counted, house_rule_lines, number
 
 if TYPE_CHECKING:
@@ -51,16 +51,6 @@ def import_report(imported: Imported) -> list[Block]:
         )
         blocks = [Line(title), *details_report(imported.details), *blocks]
     return blocks + [Line(line, "quiet") for line in columns_in_words(imported.columns)]
-
-
-def columns_in_words(columns: Mapping[str, Mapping[str, str]]) -> list[str]:
-    def column(field: str, header: str) -> str:
-        return header if header.lower() == field.lower() else f"{header} (as {field})"
-
-    return [
-        f"Columns read from {PurePath(sheet).name}: {', '.join(column(*each) for each in used.items())}."
-        for sheet, used in columns.items()
-    ]
 
 
 def stock_report(answer: StockList) -> list[Block]:

@@ -12,8 +12,8 @@ from craftwise.campaign.games import GAMES, AnyGame, game_named
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.loot import Haul
 from craftwise.campaign.party import Party
-from craftwise.campaign.reports import columns_in_words
 from craftwise.files.alchemy import read_book, read_stock, starter_book
+from craftwise.files.columns import columns_in_words
 from craftwise.files.projects import read_toml
 from craftwise.files.text import Source
 from craftwise.model import Frozen

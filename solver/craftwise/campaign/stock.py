@@ -162,9 +162,9 @@ def counted_pieces(pieces: Pieces, book: Book) -> Counter[str]:
     if isinstance(pieces, Mapping):
         pairs = list(pieces.items())
     else:
-        from craftwise.files.alchemy import read_count
+        from craftwise.files.alchemy import read_pieces
 
-        pairs = [read_count(typed, book) for typed in ([pieces] if isinstance(pieces, str) else pieces)]
+        pairs = list(read_pieces(pieces, book).items())
     if not pairs or not all(1 <= count <= MAX_COUNT for _, count in pairs):
         raise BadInput(f"name at least one piece, with a count from 1 to {MAX_COUNT:,}")
     counts: Counter[str] = Counter()

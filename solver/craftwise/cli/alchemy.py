@@ -1,7 +1,6 @@
 """The alchemy questions: can, solve and odds."""
 
 import os
-from collections import Counter
 from dataclasses import replace
 from typing import Annotated
 
@@ -16,11 +15,21 @@ from craftwise.alchemy.odds_report import odds_report
 from craftwise.alchemy.portents import read_portent
 from craftwise.alchemy.reports import solve_report
 from craftwise.alchemy.solve import solve
-from craftwise.cli.bench import BlankCount, Books, Crafter, Feat, FullMoon, Incense, Stocks, open_bench
+from craftwise.cli.bench import (
+    BlankCount,
+    Books,
+    Crafter,
+    Feat,
+    FullMoon,
+    Incense,
+    Protect,
+    Stocks,
+    open_bench,
+)
 from craftwise.cli.options import Campaign, HouseRule, Json, TimeLimit, examples
 from craftwise.cli.terminal import note, show
 from craftwise.dice.pools import read_faces
-from craftwise.files.alchemy import read_count, read_stock
+from craftwise.files.alchemy import read_pieces, read_stock
 from craftwise.files.text import Source
 from craftwise.optimise import TIME_LIMIT
 
@@ -96,10 +105,7 @@ def solve_command(
     rerolled: Annotated[
         str | None, typer.Option(metavar="DICE", help="The faces of the dice that have had their reroll.")
     ] = None,
-    protect: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ITEM", help='Leave this material alone, or some of it: "Ruby x1". Repeatable.'),
-    ] = None,
+    protect: Protect = None,
     insist: Annotated[
         list[str] | None, typer.Option(metavar="ITEM", help="Use this piece. Repeatable.")
     ] = None,
@@ -115,13 +121,6 @@ def solve_command(
 ) -> None:
     """The cheapest way to make a formula under the dice that you rolled."""
     bench = open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign)
-    protected: Counter[str] = Counter()
-    for typed in protect or ():
-        item, count = read_count(typed, bench.book)
-        protected[item] += MAX_COUNT if bench.book.find(typed) else count
-    insisted: Counter[str] = Counter()
-    for typed in insist or ():
-        insisted.update(dict([read_count(typed, bench.book)]))
     answer = solve(
         bench,
         formula,
@@ -129,8 +128,8 @@ def solve_command(
         category=category,
         full_moon=full_moon,
         rerolled=read_faces(rerolled) if rerolled else (),
-        protect=protected,
-        insist=insisted,
+        protect=read_pieces(protect or (), bench.book, unstated=MAX_COUNT),
+        insist=read_pieces(insist or (), bench.book),
         time_limit=time_limit,
     )
     show(answer, lambda: solve_report(answer), as_json)

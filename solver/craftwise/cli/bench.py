@@ -32,6 +32,12 @@ Feat = Annotated[
     list[str] | None,
     typer.Option("--feat", metavar="FEAT", help='Such as "+1 Metal" or "+1 Capacity for Wood". Repeatable.'),
 ]
+Protect = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--protect", metavar="ITEM", help='Leave this material alone, or some: "Ruby x1". Repeatable.'
+    ),
+]
 Incense = Annotated[bool, typer.Option("--incense", help="Roll four dice, and choose three.")]
 FullMoon = Annotated[bool, typer.Option("--full-moon", help="Each die may be rerolled once.")]
 
@@ -50,6 +56,7 @@ def open_bench(
     if path and not stock:
         return _campaign_bench(path, book, crafter, feat or [], rules)
     from craftwise.files.alchemy import load, read_stock
+    from craftwise.files.columns import columns_in_words
 
     if not path:
         loaded = load(book or (), stock or (), blank_count=blank_count)
@@ -66,7 +73,7 @@ def open_bench(
             loaded = read_stock(own_book, [Source.at(each) for each in stock or ()], blank_count=blank_count)
     if not stock:
         note("Using the sample party. Give --stock, or start a campaign with: craftwise new")
-    for each in loaded.notes:
+    for each in (*columns_in_words(loaded.columns if stock else {}), *loaded.notes):
         note(each)
     return loaded.bench(crafter, feat or (), rules)
 

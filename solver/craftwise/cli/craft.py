@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from craftwise.campaign import reports
-from craftwise.cli.bench import FullMoon, Incense
+from craftwise.cli.bench import FullMoon, Incense, Protect
 from craftwise.cli.campaign import Who, Yes, may_ask, open_campaign, show_done
 from craftwise.cli.options import Campaign, Json, Seed, TimeLimit, examples
 from craftwise.cli.stock import Pieces
@@ -46,9 +46,7 @@ def craft(
     use: Annotated[
         list[str] | None, typer.Option(metavar="ITEM", help="Use these pieces and no others. Repeatable.")
     ] = None,
-    protect: Annotated[
-        list[str] | None, typer.Option(metavar="MATERIAL", help="Leave this material alone. Repeatable.")
-    ] = None,
+    protect: Protect = None,
     crafter: Who = None,
     yes: Yes = False,
     seed: Seed = None,

@@ -1,6 +1,5 @@
 """`craftwise plan`."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Annotated
 
@@ -15,7 +14,7 @@ from craftwise.cli.formats import show_as
 from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, Seed, TimeLimit, examples
 from craftwise.cli.terminal import note
 from craftwise.errors import BadInput, Refused
-from craftwise.files.alchemy import read_count
+from craftwise.files.alchemy import read_pieces
 from craftwise.optimise import TIME_LIMIT
 
 app = typer.Typer()
@@ -77,9 +76,7 @@ def plan_command(
     else:
         bench = open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign)
         bench = _with_saved(bench, saved or [])
-    wanted: Counter[str] = Counter()
-    for name, count in (read_count(goal, bench.book) for goal in goals or ()):
-        wanted[name] += count
+    wanted = read_pieces(goals or (), bench.book)
     if most:
         answer = plan_most(bench, most, wanted, time_limit=time_limit)
     else:

@@ -1,4 +1,4 @@
-"""Handfuls of six-sided dice, whose order does not matter, and the best play with extra dice and rerolls.
+"""The best play with a hand of six-sided dice, given an extra die or rerolls.
 
 A *score* is a complex number, so that NumPy's order (by real part, then by imaginary part) is the
 player's: first the chance of winning, then whatever breaks ties. Scores are by hand, then by question.
@@ -6,29 +6,14 @@ player's: first the chance of winning, then whatever breaks ties. Scores are by 
 
 from collections import Counter
 from functools import cache
-from itertools import combinations, combinations_with_replacement
-from math import factorial, prod
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-Hand = tuple[int, ...]
+from craftwise.dice.hands import Hand, hands, places
+
 Scores = NDArray[np.complex128]
-FACES = range(1, 7)
-
-
-@cache
-def hands(dice: int) -> dict[Hand, int]:
-    """Each sorted hand of `dice` d6, with the number of the 6 ** dice throws that give it."""
-    return {
-        hand: factorial(dice) // prod(factorial(hand.count(face)) for face in set(hand))
-        for hand in combinations_with_replacement(FACES, dice)
-    }
-
-
-@cache
-def places(dice: int) -> dict[Hand, int]:
-    return {hand: place for place, hand in enumerate(hands(dice))}
 
 
 @cache

@@ -1,5 +1,6 @@
 """Alchemy's books and stocks, from any mix of notation and sheets."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -19,6 +20,7 @@ from craftwise.files.text import Source
 
 __all__ = [
     "Clash", "Loaded", "book_sources", "crafter_named", "load", "read_bench", "read_book", "read_count",
+    "read_pieces",
     "read_stock", "sample_party", "starter_book",
 ]  # fmt: skip
 
@@ -123,6 +125,15 @@ def read_count(text: str, book: Book | None = None) -> tuple[str, int]:
     find = (book or Book(items={})).find
     name, count = split_count(names.tidy(text), find)
     return find(name) or name, count
+
+
+def read_pieces(typed: Iterable[str] | str, book: Book, *, unstated: int = 1) -> Counter[str]:
+    """The book's items, as typed in a command. A name with no count stands for `unstated` pieces."""
+    pieces: Counter[str] = Counter()
+    for text in [typed] if isinstance(typed, str) else typed:
+        name, count = read_count(text, book)
+        pieces[book.item_named(name)] += unstated if book.find(text) else count
+    return pieces
 
 
 def _listed(paths: Paths) -> list[Path]:

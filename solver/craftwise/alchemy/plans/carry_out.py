@@ -17,7 +17,7 @@ from craftwise.alchemy.referee import Foul, Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import deadline_in, move_of
-from craftwise.dice.sixes import Hand
+from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
 
 MAX_ROLLS = 10_000
