@@ -52,7 +52,8 @@ def build_app(command: str | None = None) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in [module for module, commands in MODULES.items() if command in commands] or MODULES:
+    wanted = [module for module, commands in MODULES.items() if command in commands]
+    for module in wanted if wanted or command == "--version" else MODULES:
         app.add_typer(import_module(f"craftwise.cli.{module}").app)
     return app
 
