@@ -69,11 +69,12 @@ def whole_page(port, path, **form):
 
 
 def beside_a_plan(seed):
-    case = generate("ordinary", 200, 200, seed).for_plans(20)
+    case = generate("ordinary", 200, 200, seed).for_plans(3)
     with served(case) as (campaign, port):
         _, idle = first_page(campaign, port)
         sure = [row.formula for row in can(campaign.bench()).formulas if row.cost is not None]
-        _, job = ask(port, "/plans?" + urlencode({"goal": sure[:100], "count": [3] * 100}, doseq=True))
+        goals = {"goal": sure, "count": [20] * len(sure), "aim": "together"}
+        _, job = ask(port, f"/plans?{urlencode(goals, doseq=True)}")
         assert job, "the plan was not a long one"
         _, busy = first_page(campaign, port)
         assert not json.loads(ask(port, f"{job}/progress")[0])["ended"], "the plan ended too soon"

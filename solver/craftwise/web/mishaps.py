@@ -4,7 +4,7 @@ import re
 
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge, SecurityError
 
 from craftwise.errors import BadInput, Refused
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
@@ -16,6 +16,8 @@ _COMMAND_TALK = re.compile(
     r'|, with "craftwise crafter add"'
 )
 """Some messages point to an option of the command, where the page has a field."""
+
+_TITLES = {403: "Not let in", 404: "Nothing is here", 413: "That is too large", 500: "Something went wrong"}
 
 blueprint = Blueprint("mishaps", __name__)
 
@@ -56,4 +58,7 @@ def _http(error: HTTPException) -> ResponseReturnValue:
     cause = error.description
     if isinstance(error, RequestEntityTooLarge):
         cause = f"A form may send {MAX_REQUEST_BYTES // 10**6} MB, in at most {MAX_FORM_FIELDS:,} fields."
-    return render_template("mishap.html", title=error.name, cause=cause), error.code or 500
+    elif isinstance(error, InternalServerError):
+        cause = "This is a fault in Craftwise. The terminal that runs it has the details."
+    status = error.code or 500
+    return render_template("mishap.html", title=_TITLES.get(status, error.name), cause=cause), status

@@ -37,7 +37,8 @@ def serving(app: Flask, port: int = 0, address: str = "127.0.0.1") -> Iterator[i
     try:
         yield listener.getsockname()[1]
     finally:
-        app.extensions["jobs"].stop(2)
+        # Requests end first, as one that is under way may yet leave a long solve behind.
         server.task_dispatcher.shutdown(timeout=2)
+        app.extensions["jobs"].stop(2)
         server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
         loop.join(2)
