@@ -29,7 +29,7 @@ def serving(app: Flask, port: int = 0, address: str = "127.0.0.1") -> Iterator[i
         hint = "; give another with --port" * (error.errno == errno.EADDRINUSE)
         raise Refused(f"cannot listen on {address}:{port} ({os.strerror(error.errno or 0)}){hint}") from None
     channels: dict[int, Any] = {}
-    server = create_server(
+    server: Any = create_server(  # Its stubs mistype `trigger`.
         app, channels, sockets=[listener], threads=THREADS, max_request_body_size=4 * MAX_REQUEST_BYTES
     )
     loop = Thread(target=server.run, daemon=True)
