@@ -8,6 +8,7 @@ from craftwise.artifact.choice import choose
 from craftwise.artifact.game import GAME
 from craftwise.artifact.plan import plan as plan_within
 from craftwise.artifact.staffing import Staffing
+from craftwise.trees.schedule import Part, Task, Team, Timetable, unsplit
 from craftwise.trees.scheduler import schedules
 from tests.artifact import slow
 from tests.artifact.projects import SHORT, artificer, blade, project
@@ -110,9 +111,23 @@ def test_with_no_time_to_search_there_is_still_a_plan_that_says_so():
     assert answer.bound < answer.periods.mean
 
 
-def test_a_large_crew_is_not_called_proven():
-    plan = GAME.plan(blade(*(artificer(name) for name in "ABCDEFGH")))
-    assert (len(plan.schedule[0].assistants), plan.proven) == (7, False)
+def test_a_large_crew_is_proven_only_by_a_bound_that_holds_for_every_team():
+    crew = [artificer(name, "Dragon-Blooded") for name in "ABCDEFGH"]
+    one, tree = GAME.plan(blade(*crew)), GAME.plan(blade(*crew, rating=2))
+    assert (one.proven, one.bound) == (True, pytest.approx(one.periods.mean))
+    assert not tree.proven
+    assert 0 < tree.bound < tree.periods.mean
+
+
+def test_a_design_is_parted_from_its_building_only_where_that_saves_time():
+    problem = Staffing(blade(rating=2)).problem
+    alone = Team(0)
+    hopping = [Task(job, part, alone) for part in (Part.DESIGN, Part.BUILD) for job in range(4)]
+    assert unsplit(Timetable(problem, hopping)).tasks == [Task(job, Part.WHOLE, alone) for job in range(4)]
+    problem = Staffing(blade(artificer(), artificer("Bram"), rating=2)).problem
+    parts = [Task(job, Part.WHOLE, Team(1)) for job in range(3)]
+    meanwhile = [Task(3, Part.DESIGN, alone), *parts, Task(3, Part.BUILD, alone)]
+    assert unsplit(Timetable(problem, meanwhile)).tasks == meanwhile
 
 
 def test_each_help_saves_what_planning_again_would():

@@ -9,10 +9,14 @@ from craftwise.artifact.staffing import MAX_PERIODS, Staffing
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.simulate import Estimate
 from craftwise.report import counted, listed, number
-from craftwise.trees.schedule import Part, Practice, Timetable
+from craftwise.trees.schedule import Part, Practice, Timetable, unsplit
 from craftwise.trees.scheduler import Schedules, schedules
 
 Time = Distribution | Estimate
+
+_MOST_TO_SIMPLIFY = 100
+_WORTH_OF_SIMPLICITY = 1.002
+"""A schedule with less hopping between artifacts is preferred if it takes at most so many times as long."""
 
 
 class Choice(NamedTuple):
@@ -37,8 +41,13 @@ def choose(staffing: Staffing, time_limit: float | None = None) -> Choice:
     alone = min(
         (times[table] for table in found.alone if table in times), key=lambda time: time.mean, default=None
     )
-    table = Timetable(staffing.problem, joined(staffing, best.tasks))
-    return Choice(table, times[best], times[found.together], alone, found)
+    together = times[found.together]
+    table, time = Timetable(staffing.problem, joined(staffing, best.tasks)), times[best]
+    if len(table.slots) <= _MOST_TO_SIMPLIFY and (simpler := unsplit(table)) is not table:
+        at_most = min(time.mean * _WORTH_OF_SIMPLICITY, together.mean, (alone or together).mean)
+        if (its_time := forecast(staffing, simpler.tasks)).mean <= at_most:
+            table, time = simpler, its_time
+    return Choice(table, time, together, alone, found)
 
 
 def shortfalls(staffing: Staffing) -> list[Shortfall]:

@@ -2,20 +2,18 @@
 
 import math
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from craftwise.artifact.rules import Effort, Marks
+from craftwise.artifact.spectrum import Bands, rolls_through
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import Step, advance, extended_roll
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting, gain
 from craftwise.trees.schedule import Part
-
-Bands = list[tuple[int, int, Step]]
 
 
 class Course(NamedTuple):
@@ -41,11 +39,11 @@ class Course(NamedTuple):
         ]
 
     def bands(self, target: int, bonus: bool = False, botches: bool = True) -> Bands:
-        return [
+        return tuple(
             (begin, end, _step(pool, self.design.difficulty, self.design.counting, botches))
             for begin, end, pool in self.pools(bonus)
             if begin < end <= target
-        ]
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +110,7 @@ def _leg(course: Course, start: Chances, bonus: Chances, target: int, flawless: 
     """With `flawless`, an attempt is dropped at its first botch."""
     bands = course.bands(target, botches=not flawless)
     studied = bonus[1:].any()
-    boosted_bands = course.bands(target, True, not (flawless or course.explodes)) if studied else []
+    boosted_bands = course.bands(target, True, not (flawless or course.explodes)) if studied else ()
     reach = max((len(step.gains) for *_, step in bands + boosted_bands), default=0)
     plain = np.zeros(max(target + reach, len(start)))
     plain[: len(start)] = start
@@ -129,7 +127,7 @@ def _leg(course: Course, start: Chances, bonus: Chances, target: int, flawless: 
             mean += float(plain.sum() + boosted.sum())
             blown = boosted * blast
             explosion += float(blown.sum())
-            plain, boosted = advance(bands, plain)[0] + blown, advance(boosted_bands, boosted)[0]
+            plain, boosted = advance([*bands], plain)[0] + blown, advance([*boosted_bands], boosted)[0]
             to_come = bonus[roll:] / bonus[roll:].sum()
             left[: len(to_come)] += boosted[target:].sum() * to_come
             landing[target:] += plain[target:] + boosted[target:]
@@ -164,16 +162,23 @@ def periods(course: Course, part: Part) -> Distribution:
     first = np.array(leg.finished)
     if not leg.plain.any():
         return Distribution(first)
-    alike = groupby(course.bands(len(leg.plain)), lambda band: band[2])
-    steps = {next(bands)[0]: step for step, bands in alike}
     share = float(leg.plain.sum())
-    rest = extended_roll(steps, len(leg.plain), start=leg.plain / share)
+    rest = _rolls(course.bands(len(leg.plain)), leg.plain / share)
     if len(first) == 1 and not first[0]:
         return rest
     rest = rest.written_out()
     chances = np.concatenate([np.zeros(len(first) - 1 + rest.first), rest.chances * share])
     chances[: len(first)] += first
     return Distribution(chances)
+
+
+def _rolls(bands: Bands, start: Chances) -> Distribution:
+    begun = start.nonzero()[0][0]
+    ahead = tuple(band for band in bands if band[1] > begun)
+    if len({step for *_, step in ahead}) == 1:
+        return extended_roll(ahead[0][2], len(start), start=start)
+    smooth = rolls_through(ahead, start) if all(step.can_rise for *_, step in ahead) else None
+    return smooth or extended_roll({begin: step for begin, _, step in bands}, len(start), start=start)
 
 
 @lru_cache(maxsize=4096)

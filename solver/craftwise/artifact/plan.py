@@ -9,7 +9,7 @@ from craftwise.artifact.answer import ArtifactPlan, Risk, Shift, Upkeep
 from craftwise.artifact.choice import choose, obstacles, shortfalls
 from craftwise.artifact.course import explosion_chance, flaw_chance
 from craftwise.artifact.rules import ArtifactSetup, Stage, explosion_damage
-from craftwise.artifact.staffing import EVERY_TEAM_UP_TO, Staffing
+from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.tree import tree
 from craftwise.dice.simulate import Estimate
 from craftwise.game import names_its_file
@@ -34,7 +34,6 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
         return answer
     table, time, together, alone, found = choose(staffing, time_limit)
     a_period = 1 / setup.house_rules.periods_per_day
-    every_team = len(setup.project.crew) <= EVERY_TEAM_UP_TO
     risks = list(_risks(staffing, table))
     advice, helps_exact = helps(staffing, table, found.policy)
     return answer.model_copy(
@@ -43,8 +42,8 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
             "days": time.duration(a_period if a_period < 1 else 1),
             "exact": not isinstance(time, Estimate),
             "error": time.error if isinstance(time, Estimate) else None,
-            "proven": every_team and found.proven,
-            "bound": min(found.bound, table.end) if every_team else None,
+            "proven": found.proven,
+            "bound": min(found.bound, table.end),
             "together": together.duration(),
             "alone": alone and alone.duration(),
             "schedule": tuple(

@@ -1,10 +1,12 @@
 """An artifact plan as report blocks."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
 from craftwise.artifact import schedule_report, tree_report
 from craftwise.artifact.answer import ArtifactPlan
+from craftwise.dice.duration import Duration
 from craftwise.report import (
     Block,
     Curve,
@@ -26,18 +28,13 @@ _HELPS_OF_A_KIND = 2
 
 def report(plan: ArtifactPlan, full: bool = False) -> list[Block]:
     """A long schedule is summed up by team and rating, unless it is to be `full`."""
-    blocks: list[Block] = [*_verdict(plan), Heading("What it takes"), Line(tree_report.summary(plan.tree))]
-    blocks += tree_report.trees(plan.tree, fold=not full)
-    blocks += tree_report.to_find(plan.tree)
+    blocks: list[Block] = [*_verdict(plan), *(Line(note, "warn") for note in plan.tree.notes)]
     if plan.works:
-        blocks += [
-            *schedule_report.report(plan, full),
-            Heading("Chance of being finished"),
-            Curve("day", plan.chance_by_day),
-        ]
-        blocks += [*_risks(plan, full), *_helps(plan, full)]
-    blocks += [*_costs(plan), *_shortfalls(plan), *(Line(note, "warn") for note in plan.tree.notes)]
-    return [*blocks, *house_rule_lines(plan.house_rules)]
+        blocks += [*_shortfalls(plan), *schedule_report.report(plan, full), *_helps(plan, full)]
+        blocks += [Heading("Chance of being finished"), Curve("day", plan.chance_by_day), *_risks(plan, full)]
+    blocks += [Heading("What it takes"), Line(tree_report.summary(plan.tree))]
+    blocks += [*tree_report.trees(plan.tree, fold=not full), *tree_report.to_find(plan.tree)]
+    return [*blocks, *_costs(plan), *house_rule_lines(plan.house_rules)]
 
 
 def _verdict(plan: ArtifactPlan) -> Iterator[Block]:
@@ -50,16 +47,22 @@ def _verdict(plan: ArtifactPlan) -> Iterator[Block]:
     if plan.days != plan.periods:
         yield Line(f"That is {plan.days.in_words('day')}.")
     if plan.error is not None:
-        yield Line(
-            f"This is an estimate from simulated dice; the mean is within {number(plan.error)}.", "quiet"
-        )
+        error = counted(max(plan.error, 0.01), "period")
+        yield Line(f"This is an estimate from simulated dice: the mean is within {error}.", "quiet")
     if plan.together and plan.together != plan.alone:
-        alone = counted(round(plan.alone.mean, 2), "period") if plan.alone else "never finished"
-        together = counted(round(plan.together.mean, 2), "period")
-        yield Line(f"All assisting the best lead: {together}. Everyone alone: {alone}.", "quiet")
+        yield Line(_against_plain_ways(plan.periods, plan.together, plan.alone), "quiet")
     if not plan.proven:
-        bound = f" None can average under {counted(int(plan.bound), 'period')}." if plan.bound else ""
-        yield Line(f"The search was cut short, so a sooner schedule may exist.{bound}", "quiet")
+        bound = counted(int(plan.bound or 0), "period")
+        yield Line(f"The search was cut short: a sooner schedule may exist, but none under {bound}.", "quiet")
+
+
+def _against_plain_ways(best: Duration, together: Duration, alone: Duration | None) -> str:
+    as_one = f"If all assisted the best lead, it would take {counted(round(together.mean, 1), 'period')}."
+    outcome = f"take {counted(round(alone.mean, 1), 'period')}" if alone else "never be finished"
+    apart = f"If each worked alone, it would {outcome}."
+    if best == together:
+        return f"All assist the best lead. {apart}"
+    return f"Each works alone. {as_one}" if best == alone else f"{as_one} {apart}"
 
 
 def _flaw(chance: float) -> str:
@@ -81,11 +84,20 @@ def _risks(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
                 "warn",
             )
     named = {each.name for each in plan.tree.components if each.named}
-    risks = [risk for risk in reversed(plan.risks) if full or risk.artifact in named]
-    rows = [[risk.artifact, _flaw(risk.flaw), str(risk.repair_difficulty)] for risk in risks]
-    yield Table(["Artifact", ">Hidden flaw", ">Repair difficulty"], rows if full else rows[:_MOST_ROWS])
-    if not full and len(rows) > _MOST_ROWS:
-        yield Line(f"--full lists {len(rows) - _MOST_ROWS:,} more.", "quiet")
+    risks = [
+        risk
+        for risk in reversed(plan.risks)
+        if full or risk.artifact in plan.tree.make or (risk.flaw and risk.artifact in named)
+    ]
+    shown = risks if full else risks[:_MOST_ROWS]
+    rows = [[risk.artifact, _flaw(risk.flaw), str(risk.repair_difficulty)] for risk in shown]
+    if not full and (
+        unnamed := [risk.flaw for risk in plan.risks if risk.flaw and risk.artifact not in named]
+    ):
+        rows.append(["any unnamed part", _flaw(1 - math.prod(1 - flaw for flaw in unnamed)), ""])
+    yield Table(["Artifact", ">Hidden flaw", ">Repair difficulty"], rows)
+    if len(shown) < len(risks):
+        yield Line(f"`craftwise artifact plan --full` lists {len(risks) - len(shown):,} more.", "quiet")
 
 
 def _helps(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
@@ -130,6 +142,6 @@ def _shortfalls(plan: ArtifactPlan) -> Iterator[Block]:
         dots = [f"{rating}-dot" for rating in ratings if rating]
         barred = [f"lead {listed(dots, 'or')} work"] * bool(dots) + ["assist"] * (None in ratings)
         lines.append(f"{who} cannot {', or '.join(barred)}: {short}.")
-    if lines and plan.works:
+    if lines:
         yield Heading("Short of a minimum")
         yield Items(lines)

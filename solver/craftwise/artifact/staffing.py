@@ -13,6 +13,7 @@ from craftwise.artifact.course import Course, mean_periods
 from craftwise.artifact.parts import Parts
 from craftwise.artifact.project import Artifact, Project
 from craftwise.artifact.rules import ArtifactSetup, Effort, Rules
+from craftwise.artifact.tables import TIERS
 from craftwise.dice.odds import odds
 from craftwise.errors import BadInput
 from craftwise.trees.schedule import Job, Part, Practice, Problem, Team, Ways
@@ -100,7 +101,10 @@ class Staffing:
         crew = self.rules.crew
         ranked = sorted(
             helpers,
-            key=lambda each: (crew[each].tier, crew[each].sheet.intelligence + crew[each].craft(None)),
+            key=lambda each: (
+                TIERS.index(crew[each].tier),
+                crew[each].sheet.intelligence + crew[each].craft(None),
+            ),
         )
         yield ()
         for begin, end in combinations(range(len(ranked) + 1), 2):
@@ -153,7 +157,7 @@ class Staffing:
             )
             for copy in self.parts.copies
         ]
-        return Problem(jobs, len(self.rules.crew), habits)
+        return Problem(jobs, len(self.rules.crew), habits, len(self.rules.crew) <= EVERY_TEAM_UP_TO)
 
     @cached_property
     def stuck(self) -> list[int]:

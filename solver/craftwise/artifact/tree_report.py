@@ -37,7 +37,8 @@ def to_find(answer: ArtifactTree) -> list[Block]:
         if not each.named:
             unnamed[ratings[each.used_in[0]]] += each.count
     rows += [
-        [f"{count:,}", "unnamed components", f"{rating}-dot artifacts"] for rating, count in unnamed.items()
+        [f"{count:,}", "unnamed component" + "s" * (count > 1), f"{rating}-dot artifacts"]
+        for rating, count in unnamed.items()
     ]
     return [Heading("To find"), Table([">Count", "Component", "For"], rows)] if rows else []
 

@@ -112,6 +112,8 @@ class Problem:
     jobs: Sequence[Job]
     people: int
     habits: Habits
+    every_team: bool = True
+    """Whether the jobs list every team worth having, or only the fastest and some of the smaller ones."""
 
 
 class Slot(NamedTuple):
@@ -164,3 +166,20 @@ class Timetable:
         else:
             self.finished[task.job] = slot.end
             self.habits.finish(task.team.lead, job.family, slot.end)
+
+
+def unsplit(table: Timetable) -> Timetable:
+    """Makes one task of a design and its building wherever one team does both, and the end is no later."""
+    for job, design in table.designed.items():
+        tasks, whole = table.tasks, design.task._replace(part=Part.WHOLE)
+        building = whole._replace(part=Part.BUILD)
+        if building not in tasks:
+            continue
+        early, late = tasks.index(design.task), tasks.index(building)
+        between = tasks[early + 1 : late]
+        orders = [[*between, whole]]
+        if not any(task.job in table.problem.jobs[job].needs for task in between):
+            orders.append([whole, *between])
+        tried = (Timetable(table.problem, [*tasks[:early], *order, *tasks[late + 1 :]]) for order in orders)
+        table = next((each for each in tried if each.end <= table.end + 1e-6), table)
+    return table

@@ -115,4 +115,7 @@ class _Search:
             self.found += _soonest([table])
             self.bound = max(self.bound, least)
         others = {round(table.end, 6): table for table in self.found if table.end < self.serial.end - 1e-6}
+        if not problem.every_team:
+            # The other bounds rest on the cheapest teams, and a cheaper one may have been left out.
+            self.bound = search.longest_chain(problem)
         return Schedules(self.serial, alone, list(others.values()), policy, self.bound, proven=not self.open)
