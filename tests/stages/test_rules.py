@@ -95,8 +95,9 @@ def test_a_project_changes_the_preset_that_it_names():
 def test_a_project_that_would_practically_never_finish_says_what_it_lacks():
     answer = plan(setup([person("A", 4, 4, 1)], preset="Automaton"))
     assert (answer.works, answer.days, answer.bottleneck) == (False, None, None)
-    assert [reason.split()[0] for reason in answer.reasons] == ["Insight", "Calibration"]
-    assert "5 dice against difficulty 4, and needs 8" in answer.reasons[0]
+    assert answer.exact is None
+    assert [reason.split(" each have ")[0] for reason in answer.reasons] == ["Insight and Calibration"]
+    assert "5 dice against difficulty 4, where it takes 8" in answer.reasons[0]
 
 
 def test_a_deadline_has_its_chance():

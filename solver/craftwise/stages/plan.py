@@ -7,7 +7,7 @@ from craftwise.dice.odds import odds
 from craftwise.dice.progress_roll import PATIENCE
 from craftwise.game import names_its_file
 from craftwise.model import Frozen
-from craftwise.report import counted
+from craftwise.report import counted, listed
 from craftwise.stages.forecast import Forecast, forecast, hopeless_stages, tidy
 from craftwise.stages.job import Job, Shift, Stage, StagesSetup, Team, pool_of
 from craftwise.stages.referee import State, begin, outstanding
@@ -43,7 +43,7 @@ class Plan(Frozen):
     works: bool
     reasons: tuple[str, ...] = ()
     days: Duration | None = None
-    exact: bool = True
+    exact: bool | None = None
     error: float | None = None
     """In days: a simulated mean is within this of the true one, 19 times in 20."""
     runs: int | None = None
@@ -67,17 +67,26 @@ class Plan(Frozen):
     house_rules: dict[str, object]
 
 
-def why_hopeless(job: Job, state: State, stage: Stage, shift: Shift) -> str:
-    """With the fewest dice that would do."""
+def why_hopeless(job: Job, state: State) -> tuple[str, ...]:
+    """Why the project would practically never be finished; nothing if it would."""
+    alike: dict[str, list[str]] = {}
+    for stage, shift in hopeless_stages(job, state).items():
+        alike.setdefault(_too_few_dice(job, state, stage, shift), []).append(stage.title)
+    return tuple(
+        f"{listed(titles)} {'each have' if titles[1:] else 'has'} less than an even chance of ending "
+        f"within {PATIENCE:,} rolls: {dice}."
+        for dice, titles in alike.items()
+    )
+
+
+def _too_few_dice(job: Job, state: State, stage: Stage, shift: Shift) -> str:
+    """With the fewest that would do."""
     track = state.tracks[stage.name]
     # A roll breaks even at twice the difficulty, so only a stage that has sunk far below 0 needs many more.
     pools = range(shift.dice + 1, 2 * stage.difficulty + 4)
     enough = (d for d in pools if not job.progress_roll(stage, d, track.progress, track.rolls).hopeless)
-    needs = f", and needs {dice}" if (dice := next(enough, None)) else ""
-    return (
-        f"{stage.title} has less than an even chance of ending within {PATIENCE:,} rolls: it has "
-        f"{counted(shift.dice, 'die', 'dice')} against difficulty {stage.difficulty}{needs}."
-    )
+    needs = f", where it takes {dice}" if (dice := next(enough, None)) else ""
+    return f"{counted(shift.dice, 'die', 'dice')} against difficulty {stage.difficulty}{needs}"
 
 
 def _stage_plan(job: Job, stage: Stage, team: Team, ahead: Forecast | None) -> StagePlan:
@@ -106,7 +115,7 @@ def plan(setup: StagesSetup, seed: int = 0) -> Plan:
     job = Job(setup)
     teams = choose_staff(job)
     state = begin(job, teams)
-    reasons = tuple(why_hopeless(job, state, *each) for each in hopeless_stages(job, state).items())
+    reasons = why_hopeless(job, state)
     ahead = None if reasons else forecast(job, state, seed)
     deadline = setup.project.project.deadline
     answer = Plan(
@@ -115,7 +124,7 @@ def plan(setup: StagesSetup, seed: int = 0) -> Plan:
         reasons=reasons,
         deadline=deadline,
         staff={name: track.staff for name, track in state.tracks.items()},
-        chosen=not all(job.given.values()),
+        chosen=len(job.crew) > 1 and not all(job.given.values()),
         stages=tuple(_stage_plan(job, *each, ahead) for each in zip(job.stages, teams, strict=True)),
         requirements=tuple(outstanding(job, state)),
         notes=tuple(job.unused_helpers(teams)),

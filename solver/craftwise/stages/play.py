@@ -5,7 +5,7 @@ from craftwise.errors import Refused
 from craftwise.game import Event, Gauge, Play, Standing, Turn
 from craftwise.report import counted, listed, number
 from craftwise.stages import referee
-from craftwise.stages.forecast import forecast, hopeless_stages, tidy
+from craftwise.stages.forecast import forecast, tidy
 from craftwise.stages.job import Job, StagesSetup, pool_of
 from craftwise.stages.plan import why_hopeless
 from craftwise.stages.referee import State
@@ -74,7 +74,7 @@ def _notes(job: Job, state: State) -> list[str]:
 
 def _standing(setup: StagesSetup, state: State) -> Standing:
     job = Job(setup)
-    reasons = [why_hopeless(job, state, *each) for each in hopeless_stages(job, state).items()]
+    reasons = why_hopeless(job, state)
     rolls_left = not all(referee.is_done(stage, state) for stage in job.stages)
     ahead = forecast(job, state) if rolls_left and not reasons else None
     return Standing(

@@ -123,7 +123,7 @@ def make_roll(job: Job, state: State, stage: Stage, roll: Roll) -> tuple[State, 
         due=None,
     )
     text = f"{stage.title}: {net:+}, now {progress} of {stage.successes}.{remark}"
-    events = [Event(text=text, tone="warn" if net < 0 else "plain")]
+    events = [Event(text=text)]
     if roll.botch:
         events.append(Event(text=f"A botch: {stage.title} suffers a setback of the GM's choice.", tone="bad"))
     return _to_next_roll(job, after), events + _milestones(job, after, stage)

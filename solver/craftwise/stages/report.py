@@ -14,6 +14,7 @@ from craftwise.report import (
     Table,
     counted,
     house_rule_lines,
+    listed,
     number,
     percent,
 )
@@ -57,7 +58,7 @@ def _row(stage: StagePlan) -> tuple[str, ...]:
         str(stage.minimum),
         _span(stage.interval),
         "" if stage.on_time is None else percent(stage.on_time),
-        stage.lead + (f", with {', '.join(stage.helpers)}" if stage.helpers else ""),
+        stage.lead + (f", with {listed(stage.helpers)}" if stage.helpers else ""),
     )
 
 
@@ -75,8 +76,13 @@ def report(plan: Plan) -> list[Block]:
     ]
     if plan.days:
         unit, scale = _project_unit(plan.days)
+        places = 0 if plan.days.mean * scale >= 200 else 1
         spans = [
-            Span(stage.lead, stage.stage.capitalize(), stage.start * scale, stage.end * scale)
+            Span(
+                stage.lead,
+                stage.stage.capitalize(),
+                *(round(t * scale, places) for t in (stage.start, stage.end)),
+            )
             for stage in plan.stages
             if stage.start is not None and stage.end is not None
         ]
