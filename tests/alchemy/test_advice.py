@@ -79,12 +79,18 @@ def test_every_fix_works_and_nothing_smaller_does(bench, dice):
             assert not works(bench, options, fix.model_copy(update=smaller))
 
 
-@given(crowded_benches())
-def test_every_near_miss_becomes_sure_with_its_fix(bench):
-    (row,) = can(bench).formulas
+@given(crowded_benches(), st.none() | DICE)
+def test_every_near_miss_becomes_sure_with_its_fix(bench, dice):
+    (row,) = can(replace(bench, saved={"Thing": tuple(sorted(dice))}) if dice else bench).formulas
+    options = categories(dice) if dice else [(None, 0)]
     assume(row.near_miss)
-    assert not works(bench, [(None, 0)])
-    assert works(bench, [(None, 0)], row.near_miss)
+    assert not works(bench, options)
+    assert works(bench, options, row.near_miss)
+
+
+def test_a_near_miss_counts_what_the_saved_portent_gives():
+    bench = replace(bench_of("Oak Rod"), saved={"Shovel": (2, 4, 4)})
+    assert can(bench, name="Shovel").formulas[0].near_miss.text == "1 Metal short"
 
 
 @settings(max_examples=30)

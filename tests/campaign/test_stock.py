@@ -123,7 +123,7 @@ def test_importing_a_sheet_twice_never_doubles_the_stock_unasked(craftwise):
     Path("bags.csv").write_text(TWO_BAGS)
     craftwise("stock", "import", "bags.csv")
     once = bags(campaign)
-    assert "--add" in craftwise("stock", "import", "bags.csv").out
+    assert "--add" in craftwise("stock", "import", "bags.csv").err
     assert bags(campaign) == once
     campaign.stock.give("Iron Ingot x3", "Bo")
     assert craftwise("stock", "import", "bags.csv").code == 1

@@ -129,7 +129,9 @@ def _rows(
 def _using(bench: Bench, formulas: Sequence[str], material: str, deadline: float) -> list[str]:
     """The formulas that some roll can make with a piece of `material` as the core, or toward a need."""
     if not bench.usable[material]:
-        raise BadInput(f'no {material} can be used; to see what one would unlock, try --loot "{material}"')
+        raise BadInput(
+            f"no {material} can be used", tip=f'to see what one would unlock, try --loot "{material}"'
+        )
     values = bench.book.items[material].values
     suited = [
         each

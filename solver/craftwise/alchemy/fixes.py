@@ -5,7 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations_with_replacement
+from operator import add
 from typing import Literal
 
 from craftwise import optimise
@@ -14,7 +16,6 @@ from craftwise.alchemy.items import MAX_CAPACITY, Book, Values
 from craftwise.alchemy.portents import Effect, Portent
 from craftwise.alchemy.referee import Short, referee
 from craftwise.alchemy.search.asks import Ask, Placement, Shelf
-from craftwise.alchemy.search.cases import Flags
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import effect_of, move_of, weightless_shelf
@@ -73,18 +74,34 @@ def _known_sizes(book: Book) -> list[Values]:
     return sorted(sizes, key=max)
 
 
-def _works(
-    bench: Bench, shelf: Shelf, asks: Sequence[Ask], effects: Sequence[Effect], deadline: float
-) -> Flags:
-    """By ask and effect."""
-    return Search(shelf, bench.feats, asks, tuple((effect,) for effect in effects), deadline).weight < NEVER
-
-
 def near_misses(bench: Bench, formulas: Sequence[str], deadline: float) -> dict[str, Fix]:
-    """For formulas that do not work unaided: the one small thing that would make each sure, if there is one.
+    """The one small thing that would make each formula sure, under its saved portent if it has one."""
+    alike: dict[tuple[Effect, ...], list[str]] = {}
+    for name in formulas:
+        saved = bench.portents(bench.saved[name]) if name in bench.saved else [None]
+        alike.setdefault(tuple(map(effect_of, saved)), []).append(name)
+    found: dict[str, Fix] = {}
+    for helps, some in alike.items():
+        found |= _near_misses(bench, some, helps, deadline)
+    return found
 
-    Every fix but the core is put to the search as an effect, so that one search tries them all.
-    """
+
+@lru_cache(maxsize=4096)
+def _together(helps: tuple[Effect, ...], fix: Effect) -> tuple[Effect, ...]:
+    return tuple(
+        replace(
+            each,
+            adds=tuple(map(add, each.adds, fix.adds)),
+            extra_slots=each.extra_slots + fix.extra_slots,
+        )
+        for each in helps
+    )
+
+
+def _near_misses(
+    bench: Bench, formulas: Sequence[str], helps: tuple[Effect, ...], deadline: float
+) -> dict[str, Fix]:
+    """Every fix but the core is put to the search as an effect, so that one search tries them all."""
     book = bench.book
     shortfalls = [
         tuple(elements.count(e) for e in range(5))
@@ -100,7 +117,8 @@ def near_misses(bench: Bench, formulas: Sequence[str], deadline: float) -> dict[
         lacks_core.append(bool(formula.core and not bench.usable[formula.core]))
         gift = book.items[formula.core].values if formula.core and lacks_core[-1] else None
         asks.append(Ask.of(formula) if gift is None else Ask(formula.needs, formula.capacity, gift=gift))
-    works = _works(bench, weightless_shelf(bench, bench.usable), asks, [Effect(), *effects], deadline)
+    groups = tuple(_together(helps, fix) for fix in (Effect(), *effects))
+    works = Search(weightless_shelf(bench, bench.usable), bench.feats, asks, groups, deadline).weight < NEVER
     found, made = {}, {}
     for number, first in enumerate(works.argmax(axis=1).tolist()):
         name, no_core, any_works = formulas[number], lacks_core[number], works[number, first]
@@ -129,14 +147,14 @@ def why_not(
     if core and (not held.get(core) or (core, 0) in ask.caps):
         fixes.append(_no_core(bench, core))
         held, ask = {**held, core: 1}, ask._replace(caps=tuple(cap for cap in ask.caps if cap[0] != core))
-    shelf, effects = weightless_shelf(bench, held), [effect_of(portent) for portent in portents]
+    shelf, effects = weightless_shelf(bench, held), tuple(map(effect_of, portents))
     most_slots = min(sum(ask.needs) + sum(count for _, count in ask.musts), MAX_CAPACITY)
     sizes = [_only(e, size) for size in range(1, _MOST_SIZES + 1) for e in range(5)]
     sizes += [size for size in _known_sizes(book) if max(size) > _MOST_SIZES]
     sizes = [size for size in sizes if any(map(min, size, ask.needs))]
     roomier = [ask._replace(extra_slots=slots) for slots in range(min(most_slots, 2 * ask.capacity + 3) + 1)]
-    tried = _works(bench, shelf, [*roomier, *(ask._replace(gift=size) for size in sizes)], effects, deadline)
-    works = [any(row) for row in tried.tolist()]
+    asks = [*roomier, *(ask._replace(gift=size) for size in sizes)]
+    works = (Search(shelf, bench.feats, asks, (effects,), deadline).weight[:, 0] < NEVER).tolist()
     if works[0]:
         return fixes
     if short := _least_short(bench, formula, ask, portents, shelf, held, deadline):

@@ -52,11 +52,11 @@ def _chart(answer: OddsAnswer) -> list[Block]:
         throws = sum(roll.throws for roll in rolls)
         dice = ", ".join("".join(map(str, roll.dice)) for roll in rolls)
         categories = ", ".join(dict.fromkeys(roll.category for roll in rolls if roll.category))
-        if len(rolls) > 10:
+        if len(rolls) > 9:
             which = categories or "every other roll"
         else:
-            which = f"{categories}: {dice}" if categories and len(categories + dice) < 44 else dice
+            which = f"{categories}: {dice}" if categories and len(categories + dice) < 40 else dice
         rows.append(
-            ("fails" if cost is None else f"cost {cost_text(cost)}", throws / 216, f"{throws:>3}  {which}")
+            ("fails" if cost is None else f"cost {cost_text(cost)}", throws / 216, f"{throws:>3}/216  {which}")
         )
-    return [Heading("Of the 216 throws of three dice"), Bars(rows)]
+    return [Heading("Roll by roll, with no ritual"), Bars(rows)]

@@ -103,7 +103,7 @@ def solve(
     name = bench.formula_named(formula)
     rolled = bench.saved.get(name) if dice is None else hand(dice)
     if (full_moon or rerolled) and dice is None:
-        raise BadInput("a full moon's advice needs the dice just rolled: give --roll")
+        raise BadInput("a full moon's advice needs the dice just rolled", tip="give --roll")
     ask = _ask(bench, name, protect, insist if exactly is None else exactly)
     held = bench.usable if exactly is None else _counted(bench, exactly)
     offered: Sequence[Portent | None] = bench.portents(rolled) if rolled else [None]
@@ -180,7 +180,7 @@ def _wanted(
         return [portent for portent in offered if not (portent and portent.soulbound)]
     name = category_named(category)
     if not dice:
-        raise BadInput(f"{name} needs dice that allow it: give --roll")
+        raise BadInput(f"{name} needs dice that allow it", tip="give --roll")
     allowed = {portent.category: portent for portent in offered if portent}
     if name not in allowed:
         raise BadInput(f"{' '.join(map(str, dice))} allows {listed(list(allowed), 'or')}, not {name}")

@@ -81,7 +81,7 @@ class Loot:
             if mode is None and overlap:
                 if _matches(read.loaded.stock, held, bag):
                     mode = "set"
-                    notes += ("The party holds just these counts already. To add them again, give --add.",)
+                    notes += ("The party holds just these counts already, so nothing was added.",)
                 elif not preview:
                     raise Refused(
                         f"the party holds {in_words(dict.fromkeys(overlap[:3], 1))} already. Say what "

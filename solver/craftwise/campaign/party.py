@@ -16,6 +16,7 @@ from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.rules import house_rules_for
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused
+from craftwise.report import listed
 
 PARTY = "party"
 """What people type for the bag that belongs to nobody."""
@@ -91,13 +92,15 @@ class Party:
         if not typed:
             return self.crafters[0] if len(self.crafters) == 1 else None
         if not self.crafters:
-            raise BadInput(f'this campaign names no crafters; add "{typed}" with "craftwise crafter add"')
+            raise BadInput(
+                f'this campaign has no crafters, so no "{typed}"', tip="add one with craftwise crafter add"
+            )
         return names.choose("crafter", typed, self.crafters)
 
     def actor(self, typed: str | None) -> str | None:
         """As `crafter`, for what one person must do."""
         if not typed and len(self.crafters) > 1:
-            raise BadInput(f"say who with --crafter: {', '.join(self.crafters)}")
+            raise BadInput(f"say who acts: {listed(self.crafters, 'or')}", tip="give --crafter")
         return self.crafter(typed)
 
     def bag(self, typed: str | None) -> str | None:
@@ -208,7 +211,8 @@ class Party:
             what = f'the Soulbound "{unowned[0].item}"' if unowned else "the party's feats"
             raise Refused(
                 f"it is not clear whose {what} would be. Give Soulbound rows an owner, and name whoever "
-                'has been crafting so far first, with "craftwise crafter add"'
+                "has been crafting so far first",
+                tip="see craftwise crafter add",
             )
         (heir,) = self.crafters
         for slot in unowned:

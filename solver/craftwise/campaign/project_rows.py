@@ -47,7 +47,7 @@ def project_named(ledger: Ledger, typed: str | None) -> Row:
 
 def refuse_twin(ledger: Ledger, name: str) -> None:
     if names.key(name) in (names.key(each.name) for each in listing(ledger).values()):
-        raise Refused(f'there is a project called "{name}" already; give this one another with --name')
+        raise Refused(f'there is a project called "{name}" already', tip="give this one another with --name")
 
 
 def saved_rolls(ledger: Ledger, project: Row) -> dict[int, SavedRoll]:

@@ -38,7 +38,7 @@ def changes_report(changes: Sequence[Change]) -> list[Block]:
         (_item(each.item, each.soulbound), *[each.owner or "party"] * owned, _step(each), f"{each.after:,}")
         for each in changes[:MOST_SHOWN]
     ]
-    more = [Line(f"And {len(changes) - len(rows):,} more; --json lists them all.", "quiet")]
+    more = [Line(f"And {len(changes) - len(rows):,} more.", "quiet")]
     table = Table(("Item", *["Bag"] * owned, ">Change", ">Now"), rows)
     return [table, *more[: len(changes) > len(rows)]] if changes else []
 
@@ -142,7 +142,7 @@ def entry_lines(entry: Entry, most: int | None = MOST_SHOWN) -> list[str]:
 
 def _cut(lines: Sequence[str], most: int | None) -> list[str]:
     shown = list(lines[:most])
-    return shown + [f"and {len(lines) - len(shown):,} more (log --all has them)"] * (len(lines) > len(shown))
+    return shown + [f"and {len(lines) - len(shown):,} more"] * (len(lines) > len(shown))
 
 
 def _item(name: str, soulbound: bool) -> str:

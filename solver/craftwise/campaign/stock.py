@@ -188,7 +188,7 @@ def _holder(party: Party, item: str, typed: str | None, other_than: Iterable[str
     owners = {each.owner for each in party.holdings(item) if each.count} - set(other_than)
     if len(owners) > 1 and len(party.crafters) > 1:
         bags = listed(sorted(map(whose, owners)))
-        raise BadInput(f"{item} is in {bags}; say whose with --crafter")
+        raise BadInput(f"{item} is in {bags}", tip="say whose with --crafter")
     return owners.pop() if len(owners) == 1 else party.crafter(None)
 
 
@@ -199,5 +199,5 @@ def _why_not_broken(party: Party, item: str, count: int, usable: int, crafter: s
         if bag.soulbound and bag.owner != crafter:
             reasons.append(f"{bag.owner}'s is Soulbound, so only {bag.owner} can break it")
         elif bag.keep:
-            reasons.append(f'{whose(bag.owner)} keeps {bag.keep:,} (see "craftwise stock set --keep")')
+            reasons.append(f"{whose(bag.owner)} keeps {bag.keep:,}")
     return "; ".join(reasons)

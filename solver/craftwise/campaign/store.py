@@ -74,7 +74,9 @@ def creation(path: Path) -> Iterator[sqlite3.Connection]:
 
 def refuse_to_overwrite(path: Path) -> None:
     if os.path.lexists(path):
-        raise Refused(f"{path} already exists, and is never overwritten; name another file with --campaign")
+        raise Refused(
+            f"{path} already exists, and is never overwritten", tip="name another file with --campaign"
+        )
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:

@@ -8,7 +8,7 @@ import typer
 
 from craftwise import progress
 from craftwise.cli.terminal import ProgressBar, complain
-from craftwise.errors import BadInput, Refused
+from craftwise.errors import BadInput, TurnedDown
 
 # Each module has a `typer.Typer` called `app`: unnamed for top-level commands, named for a group.
 MODULES = {
@@ -63,6 +63,6 @@ def main(args: list[str] | None = None) -> None:
     try:
         with ProgressBar() as bar, progress.watched(bar):
             build_app(args[0] if args else None)(args, prog_name="craftwise")
-    except (BadInput, Refused) as error:
+    except TurnedDown as error:
         complain(str(error), as_json="--json" in args)
         sys.exit(2 if isinstance(error, BadInput) else 1)

@@ -9,7 +9,7 @@ from craftwise.campaign import reports
 from craftwise.cli.bench import BlankCount
 from craftwise.cli.campaign import open_campaign, show_done
 from craftwise.cli.options import Campaign, Json, examples
-from craftwise.cli.terminal import show
+from craftwise.cli.terminal import note, show
 from craftwise.errors import BadInput, Refused
 from craftwise.files.text import Source
 from craftwise.model import Frozen
@@ -90,6 +90,8 @@ def import_stock(
         preview=preview,
     )
     show(imported, lambda: reports.import_report(imported), as_json)
+    if imported.already_held and not (imported.changes or adding or setting or replacing):
+        note("To add them again, give --add.")
 
 
 @app.command(epilog=examples("stock export bags.xlsx", "stock export ash.csv --crafter Ash"))

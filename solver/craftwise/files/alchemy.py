@@ -19,13 +19,16 @@ from craftwise.files.suggestions import nearest_each
 from craftwise.files.text import Source
 
 __all__ = [
-    "Clash", "Loaded", "book_sources", "crafter_named", "load", "read_bench", "read_book", "read_count",
-    "read_pieces",
-    "read_stock", "sample_party", "starter_book",
+    "BlankCounts", "Clash", "Loaded", "book_sources", "crafter_named", "load", "read_bench", "read_book",
+    "read_count", "read_pieces", "read_stock", "sample_party", "starter_book",
 ]  # fmt: skip
 
 MAX_NOTED_NAMES = 100
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+class BlankCounts(BadInput):
+    """A sheet has blanks among its counts, and nobody has said what they mean."""
 
 
 @dataclass(frozen=True)
@@ -202,9 +205,9 @@ def _fill_blank_counts(sheet: Sheet, entries: Sequence[Entry], blank_count: int 
     if blanks and blank_count is None:
         rows = ", ".join(entry.place.rpartition(" ")[2] for entry in blanks[:10])
         more = f" and {len(blanks) - 10:,} more" if len(blanks) > 10 else ""
-        raise BadInput(
-            "the count is blank, which means one in a loot list and none in a catalogue. "
-            "Fill it in, or say which with --blank-count 0|1",
+        raise BlankCounts(
+            "the count is blank, which means one in a loot list and none in a catalogue",
+            tip="fill it in, or say which with --blank-count 0|1",
             place=f"{sheet.place}, row{'s' * (len(blanks) > 1)} {rows}{more}",
         )
     for entry in blanks:

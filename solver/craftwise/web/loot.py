@@ -14,6 +14,7 @@ from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.loot import Imported, Mode
 from craftwise.campaign.party import PARTY
 from craftwise.errors import BadInput, Refused
+from craftwise.files.alchemy import BlankCounts
 from craftwise.files.columns import columns_in_words
 from craftwise.files.text import Source
 from craftwise.report import Table, counted
@@ -61,7 +62,7 @@ def send() -> ResponseReturnValue:
     except (BadInput, Refused) as error:
         in_text = form["text"].strip() and (not sheet or sheet.name not in str(error))
         field = "text" if in_text or not (sheet or request.files.get("file")) else "file"
-        unclear = "--blank-count" in str(error)
+        unclear = isinstance(error, BlankCounts)
         return _form(sheet, errors={"blank" if unclear else field: error}), 400
     columns = columns_in_words(preview.columns)
     return _form(sheet, preview=preview, seen=_effect(preview), stale=stale, columns=columns)

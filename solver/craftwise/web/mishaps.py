@@ -1,21 +1,12 @@
 """What the visitor sees when a request cannot be met, and no form has taken the error for its own."""
 
-import re
-
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge, SecurityError
 
-from craftwise.errors import BadInput, Refused
+from craftwise.errors import TurnedDown
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
 from craftwise.web.visit import NoCampaign, here, see, tell
-
-_COMMAND_TALK = re.compile(
-    r" with --blank-count 0\|1| with --crafter| To add them again, give --add\.|; to see what .* --loot .*"
-    r'|; name another file with --campaign| \(log --all has them\)| \(see "craftwise [^"]*"\)'
-    r'|, with "craftwise crafter add"'
-)
-"""Some messages point to an option of the command, where the page has a field."""
 
 _TITLES = {403: "Not let in", 404: "Nothing is here", 413: "That is too large", 500: "Something went wrong"}
 
@@ -23,14 +14,9 @@ blueprint = Blueprint("mishaps", __name__)
 
 
 @blueprint.app_template_filter()
-def reworded(text: str) -> str:
-    return _COMMAND_TALK.sub("", text)
-
-
-@blueprint.app_template_filter()
 def sentence(error: object) -> str:
     """An error's cause, which is worded to follow a place and a colon, standing alone."""
-    text = reworded(str(error))
+    text = error.message if isinstance(error, TurnedDown) else str(error)
     first = text[:1] if "." in text.partition(" ")[0] else text[:1].upper()  # A file's name keeps its case.
     return first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
@@ -41,9 +27,8 @@ def _no_campaign(error: NoCampaign) -> ResponseReturnValue:
     return see("/party")
 
 
-@blueprint.app_errorhandler(BadInput)
-@blueprint.app_errorhandler(Refused)
-def _turned_down(error: BadInput | Refused) -> ResponseReturnValue:
+@blueprint.app_errorhandler(TurnedDown)
+def _turned_down(error: TurnedDown) -> ResponseReturnValue:
     if request.method == "POST":
         tell(sentence(error), "bad")
         return see(here())

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from craftwise.campaign.answers import Done
 from craftwise.errors import BadInput, Refused
-from craftwise.files.alchemy import sample_party
+from craftwise.files.alchemy import BlankCounts, sample_party
 from craftwise.web.guards import COOKIE_SECONDS, share
 from craftwise.web.jobs import slow
 from craftwise.web.loot import blank_count, uploaded
@@ -61,7 +61,7 @@ def start() -> ResponseReturnValue:
         named = (
             f for f, files in chosen.items() if any(e.filename and e.filename in str(error) for e in files)
         )
-        field = "blank" if "--blank-count" in str(error) else next(named, "book" if book else "crafters")
+        field = "blank" if isinstance(error, BlankCounts) else next(named, "book" if book else "crafters")
         return _page(**{field: error})
     assert done.entry
     tell(done.entry.text, "good", [*done.entry.details, *done.notes])
