@@ -72,6 +72,16 @@ def test_a_long_schedule_is_summed_up(craftwise):
     assert "Blade part 3 and 16 more" in run(craftwise, "plan", text=text).out
 
 
+def test_a_plan_for_many_goals_stays_short(craftwise):
+    goals = "".join(f"[artifacts.Ring{n}]\nrating = 1\n" for n in range(60))
+    text = "make = {" + ", ".join(f"Ring{n} = 1" for n in range(60)) + "}" + BLADE.split("}")[-1] + goals
+    out = run(craftwise, "plan", text=text).out
+    assert out.startswith("Ring0, Ring1, Ring2 and 57 more: ")
+    assert "60 artifacts of 1 dot" in out
+    assert len(out.splitlines()) < 100
+    assert "Ring59" in run(craftwise, "plan", "--format", "dot", text=text).out
+
+
 def test_a_gm_can_change_the_tables(craftwise):
     Path("gm.toml").write_text("[ratings.1]\nsuccesses = 100")
     assert run(craftwise, "tree", "--tables", "gm.toml", "--json").json["successes"] == 100

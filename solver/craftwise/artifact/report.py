@@ -33,12 +33,17 @@ def report(plan: ArtifactPlan, full: bool = False) -> list[Block]:
         blocks += [*_shortfalls(plan), *schedule_report.report(plan, full), *_helps(plan, full)]
         blocks += [Heading("Chance of being finished"), Curve("day", plan.chance_by_day), *_risks(plan, full)]
     blocks += [Heading("What it takes"), Line(tree_report.summary(plan.tree))]
-    blocks += [*tree_report.trees(plan.tree, fold=not full), *tree_report.to_find(plan.tree)]
+    if full or sum(each.named for each in plan.tree.components) <= _MOST_ROWS:
+        blocks += [*tree_report.trees(plan.tree, fold=not full), *tree_report.to_find(plan.tree)]
+    else:
+        blocks.append(Line("`craftwise artifact tree` lists them.", "quiet"))
     return [*blocks, *_costs(plan), *house_rule_lines(plan.house_rules)]
 
 
 def _verdict(plan: ArtifactPlan) -> Iterator[Block]:
-    goal = listed([f"{name} ×{count}" if count > 1 else name for name, count in plan.tree.make.items()])
+    goal = tree_report.a_few(
+        [f"{name} ×{count:,}" if count > 1 else name for name, count in plan.tree.make.items()]
+    )
     if not plan.periods or not plan.days:
         yield Line(f"This crew cannot make {goal}.", "bad")
         yield Items(plan.reasons)

@@ -11,14 +11,15 @@ _LONGEST_LABEL = 40
 
 
 def report(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
-    """A long schedule has a bar for each branch of the tree or, with several teams, for each rating."""
+    """A long schedule has a bar for each branch of the tree or, failing that, for each team and rating."""
     shifts = plan.schedule
     one_team = len(_grouped(shifts, _team)) == 1
     branch = _branches(plan.tree)
     groupings: list[Callable[[Shift], Hashable]] = [
         id,
         lambda shift: (_team(shift), shift.artifact),
-        lambda shift: branch[shift.artifact] if one_team else (_team(shift), shift.rating),
+        lambda shift: branch[shift.artifact] if one_team else id(shift),
+        lambda shift: (_team(shift), shift.rating),
     ]
     for grouping in groupings:
         bars = _grouped(shifts, grouping)

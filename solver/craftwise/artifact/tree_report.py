@@ -44,8 +44,11 @@ def to_find(answer: ArtifactTree) -> list[Block]:
 
 
 def _found_row(each: ToFind) -> list[str]:
-    users = [*each.used_in[:3], *([f"{len(each.used_in) - 3:,} more"] if len(each.used_in) > 3 else [])]
-    return [f"{each.count:,}", each.name + " (reusable)" * each.reusable, listed(users)]
+    return [f"{each.count:,}", each.name + " (reusable)" * each.reusable, a_few(each.used_in)]
+
+
+def a_few(names: Sequence[str]) -> str:
+    return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3:,} more"])
 
 
 def trees(answer: ArtifactTree, fold: bool) -> list[Tree]:

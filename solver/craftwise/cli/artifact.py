@@ -73,4 +73,7 @@ def show_plan(
 
     setup = open_setup(GAME, file, tables, house_rule, campaign)
     answer = plan(setup, time_limit)
-    show_as(answer, lambda: report.report(answer, full), as_json, form)
+    if form in (Format.MERMAID, Format.DOT):
+        show_as(answer, lambda: tree_report.report(answer.tree, full), as_json, form)
+    else:
+        show_as(answer, lambda: report.report(answer, full), as_json, form)
