@@ -25,7 +25,7 @@ from craftwise.alchemy.search.moves import costed_shelf
 from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
 from scripts.generate import generate
-from scripts.timing import command_seconds, output, ratio, seconds
+from scripts.timing import command_seconds, output, peak_megabytes, ratio, seconds
 
 SAMPLE = 20
 TARGETS = {
@@ -105,15 +105,9 @@ def advice(book, stock):
 
 
 def peak_memory(book, stock):
-    program = (
-        "import sys; from craftwise.alchemy.can import can; from craftwise.files.alchemy import read_bench;"
-        "can(read_bench(*sys.argv[1:]));"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    if sys.platform == "linux":
-        megabytes = int(output(sys.executable, "-c", program, book, stock)) / 1024
-        target = "≤ 500 MB" + ", missed" * (megabytes > 500)
-        print(f"| Peak memory of `can`, 500 × 1,000 | {megabytes:.0f} MB | | {target} |")
+    megabytes = peak_megabytes("can", "--book", book, "--stock", stock)
+    target = "≤ 500 MB" + ", missed" * (megabytes > 500)
+    print(f"| Peak memory of `can`, 500 × 1,000 | {megabytes:.0f} MB | | {target} |")
 
 
 def main():

@@ -30,7 +30,7 @@ def automaton(rng, size):
 def main():
     seed = random.randrange(10**6)
     rng = random.Random(seed)
-    print(f"Five stages, seed {seed}\n\n| Question | Times | Ratio | Target |\n|---|---|---|---|")
+    print(f"Five stages, seed {seed}")
     dice_odds = command_seconds("dice", "odds", "--game", "exalted", "--pool", 10)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "project.toml")

@@ -42,6 +42,16 @@ def command_seconds(*arguments, runs=5):
     return seconds(lambda: output(CRAFTWISE, *arguments), runs)
 
 
+def peak_megabytes(*arguments):
+    """A command's peak memory. A child inherits its parent's figure, so a small process starts it."""
+    program = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    bytes_each = 1 if sys.platform == "darwin" else 1024
+    return int(output(sys.executable, "-c", program, CRAFTWISE, *arguments)) * bytes_each / 2**20
+
+
 def ratio(label, slow, fast, *, at_least=None, at_most=None):
     """Prints `slow / fast` as a row of a Markdown table."""
     value = slow / fast
