@@ -57,6 +57,8 @@ class Turn(Frozen):
     pool: Pool | None = None
     most_intervals: int = 1
     """Above 1 where the text lets one roll count for several intervals."""
+    in_the_story: bool = False
+    """The story settles it, as it does finding a component, so a downtime waits for the table's word."""
 
 
 class Event(Frozen):

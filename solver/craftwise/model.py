@@ -63,6 +63,10 @@ def _name(text: str) -> str:
 Name = Annotated[str, Field(max_length=names.MAX_NAME), AfterValidator(_name)]
 
 
+one_or_more = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+"""Lets a list of one name be written as just the name."""
+
+
 def any_case(what: str, choices: Iterable[str]) -> BeforeValidator:
     """Lets a `Literal` field take its choices in any case, and suggest the nearest for a slip."""
     known = tuple(choices)

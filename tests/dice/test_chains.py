@@ -8,10 +8,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from craftwise.dice.creep import creep
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.extended import Step, extended_roll
+from craftwise.dice.extended import extended_roll
 from craftwise.dice.question import Question, dice_odds
+from craftwise.dice.step import Step
 from craftwise.errors import BadInput
 
 
@@ -72,8 +72,8 @@ def test_strides_across_bands(steps, target, second, idle):
     bands = [
         (begin, own) for begin, own in zip((0, second, 2 * second), gains, strict=True) if begin < target
     ]
-    rolls = creep(bands, np.eye(target)[1])
-    assert_same(rolls, {begin: Step(own) for begin, own in bands}, target, 1)
+    steps = {begin: Step(own) for begin, own in bands}
+    assert_same(extended_roll(steps, target, start=1), steps, target, 1)
 
 
 def test_a_start_that_may_already_be_there():

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from craftwise.dice.distribution import Distribution, latest
-from craftwise.dice.extended import Step, extended_roll
+from craftwise.dice.extended import extended_roll
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
+from craftwise.dice.step import Step
 
 
 def test_ten_exalted_dice_total_420_in_84_rolls():

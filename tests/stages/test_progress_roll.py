@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.extended import Step
 from craftwise.dice.mixed_intervals import MixedTime
 from craftwise.dice.odds import odds
 from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
+from craftwise.dice.step import Step
 from craftwise.stages.job import pool_of
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from craftwise.artifact.rules import Effort, Marks
-from craftwise.artifact.spectrum import Bands, rolls_through
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.extended import Step, advance, extended_roll
+from craftwise.dice.extended import advance, extended_roll
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting, gain
+from craftwise.dice.step import Bands, Step
 from craftwise.trees.schedule import Part
 
 
@@ -127,7 +127,7 @@ def _leg(course: Course, start: Chances, bonus: Chances, target: int, flawless: 
             mean += float(plain.sum() + boosted.sum())
             blown = boosted * blast
             explosion += float(blown.sum())
-            plain, boosted = advance([*bands], plain)[0] + blown, advance([*boosted_bands], boosted)[0]
+            plain, boosted = advance(bands, plain)[0] + blown, advance(boosted_bands, boosted)[0]
             to_come = bonus[roll:] / bonus[roll:].sum()
             left[: len(to_come)] += boosted[target:].sum() * to_come
             landing[target:] += plain[target:] + boosted[target:]
@@ -163,22 +163,14 @@ def periods(course: Course, part: Part) -> Distribution:
     if not leg.plain.any():
         return Distribution(first)
     share = float(leg.plain.sum())
-    rest = _rolls(course.bands(len(leg.plain)), leg.plain / share)
+    steps = {begin: step for begin, _, step in course.bands(len(leg.plain))}
+    rest = extended_roll(steps, len(leg.plain), start=leg.plain / share)
     if len(first) == 1 and not first[0]:
         return rest
     rest = rest.written_out()
     chances = np.concatenate([np.zeros(len(first) - 1 + rest.first), rest.chances * share])
     chances[: len(first)] += first
     return Distribution(chances)
-
-
-def _rolls(bands: Bands, start: Chances) -> Distribution:
-    begun = start.nonzero()[0][0]
-    ahead = tuple(band for band in bands if band[1] > begun)
-    if len({step for *_, step in ahead}) == 1:
-        return extended_roll(ahead[0][2], len(start), start=start)
-    smooth = rolls_through(ahead, start) if all(step.can_rise for *_, step in ahead) else None
-    return smooth or extended_roll({begin: step for begin, _, step in bands}, len(start), start=start)
 
 
 @lru_cache(maxsize=4096)

@@ -86,7 +86,7 @@ def _turn(at: Referee, step: Step, aside: str = "") -> Turn:
     name = f"{step}-{at.task.job + 1}" if len(at.staffing.parts.copies) > 1 else step
     team = [at.rules.crew[member].name for member in at.task.team.members]
     if step == "find":
-        return Turn(name=name, label=f"Find {listed(at.unfound)}, for {at.label}")
+        return Turn(name=name, label=f"Find {listed(at.unfound)}, for {at.label}", in_the_story=True)
     if step == "study":
         verb = "dissects" if at.copy.artifact.study == "dissection" else "studies"
         label = (

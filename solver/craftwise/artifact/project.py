@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from craftwise import names
 from craftwise.artifact.tables import MAX_COMPONENTS, MAX_RATING, MAX_SUCCESSES, TIERS, TierName
-from craftwise.model import Name, Typed, any_case
+from craftwise.model import Name, Typed, any_case, one_or_more
 from craftwise.trees.graph import parts_first
 
 MAX_CREW = 16
@@ -15,10 +15,6 @@ MAX_ENTRIES = 6_000
 MAX_COPIES = 1_000
 MAX_DEPTH = 40
 MAX_TRAIT = 20
-
-
-def _one_or_more(value: object) -> object:
-    return [value] if isinstance(value, str) else value
 
 
 def _plans(value: object) -> object:
@@ -30,7 +26,7 @@ def _plans(value: object) -> object:
     raise ValueError('plans are "complete", or the number of successes that partial plans add')
 
 
-Names = Annotated[tuple[Name, ...], BeforeValidator(_one_or_more), Field(max_length=MAX_COMPONENTS)]
+Names = Annotated[tuple[Name, ...], one_or_more, Field(max_length=MAX_COMPONENTS)]
 Trait = Annotated[int, Field(ge=0, le=MAX_TRAIT)]
 Unnamed = Annotated[Literal["craft", "find"], any_case("choice", ("craft", "find"))]
 Study = Annotated[Literal["careful", "dissection"], any_case("study", ("careful", "dissection"))]

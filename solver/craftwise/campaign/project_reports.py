@@ -1,5 +1,7 @@
 """A project at the table, as report blocks."""
 
+from collections import Counter
+
 from craftwise.campaign.projects import Played, ProjectList, Status, turn_in_words
 from craftwise.campaign.sitting import Taken
 from craftwise.dice.pools import Pool
@@ -41,12 +43,12 @@ def events_report(answer: Played) -> list[Block]:
     if len(answer.played) <= MOST_TURNS_SHOWN:
         blocks += [line for each in answer.played for line in _turn_lines(each)]
     else:
-        notable = [event for each in answer.played for event in each.events if event.tone != "plain"]
-        left_out = f", and {len(notable) - MOST_EVENTS_SHOWN:,} earlier events" * (
-            len(notable) > MOST_EVENTS_SHOWN
+        notable = Counter(event for each in answer.played for event in each.events if event.tone != "plain")
+        earlier = len(notable) - MOST_EVENTS_SHOWN
+        blocks.append(
+            Line(f"The log has every roll{f', and {earlier:,} earlier events' * (earlier > 0)}.", "quiet")
         )
-        blocks.append(Line(f"The log has every roll{left_out}.", "quiet"))
-        blocks += map(_event_line, notable[-MOST_EVENTS_SHOWN:])
+        blocks += [_event_line(*each) for each in list(notable.items())[-MOST_EVENTS_SHOWN:]]
     return blocks + [Line(note, "warn") for note in answer.notes]
 
 
@@ -54,8 +56,8 @@ def _turn_lines(taken: Taken) -> list[Line]:
     return [Line(f"{turn_in_words(taken)}.", "quiet"), *map(_event_line, taken.events)]
 
 
-def _event_line(event: Event) -> Line:
-    return Line("For the GM: " * event.secret + event.text, event.tone)
+def _event_line(event: Event, times: int = 1) -> Line:
+    return Line("For the GM: " * event.secret + event.text + f" (×{times:,})" * (times > 1), event.tone)
 
 
 def status_report(status: Status) -> list[Block]:

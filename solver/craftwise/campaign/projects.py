@@ -284,7 +284,7 @@ class Projects:
 
 
 def turn_in_words(taken: Taken, rolled: str = "rolled") -> str:
-    several = f", for {taken.intervals:,} intervals" * (taken.intervals > 1)
+    several = f", for {taken.intervals:,} periods" * (taken.intervals > 1)
     if not (roll := taken.roll):
         return taken.label + several
     faces = " ".join(map(str, roll.faces)) or "no dice"

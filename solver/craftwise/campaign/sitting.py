@@ -15,8 +15,6 @@ from craftwise.report import counted
 
 MAX_TURNS = 20_000
 """In one downtime."""
-_SETTLED_IN_THE_STORY = ("find", "tick")
-"""Finding a component and meeting a requirement: a downtime waits for the table's word on these."""
 _ROUNDING = 1e-9
 
 
@@ -149,7 +147,7 @@ class Sitting:
             if end is not None and not self._fits(turn, end):
                 self.clock = max(self.clock, end)
                 break
-            if not supplied and turn.pool is None and turn.name.startswith(_SETTLED_IN_THE_STORY):
+            if not supplied and turn.in_the_story:
                 return f"The downtime stops here, for the table to settle: {turn.label}."
             if len(self.taken) == MAX_TURNS:
                 return f"The downtime stops here: one can have at most {MAX_TURNS:,} turns."

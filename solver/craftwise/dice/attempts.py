@@ -6,9 +6,10 @@ import numpy as np
 
 from craftwise import progress
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
-from craftwise.dice.extended import Step, absorb, extended_roll
+from craftwise.dice.extended import absorb, extended_roll
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
+from craftwise.dice.step import Step
 
 _LONGEST = 100_000
 

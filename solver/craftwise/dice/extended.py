@@ -1,61 +1,21 @@
 """Extended rolls as Markov chains: roll again and again until the progress reaches a target."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from craftwise import progress
 from craftwise.dice.climb import RAREST, climb, with_restarts
-from craftwise.dice.creep import BLOCK, creep
-from craftwise.dice.distribution import NEGLIGIBLE, Distribution, within_spread
-from craftwise.dice.odds import Chances, Odds
-from craftwise.dice.timing import ROUNDING
+from craftwise.dice.distribution import NEGLIGIBLE, Distribution
+from craftwise.dice.odds import Chances
+from craftwise.dice.spectrum import rolls_through
+from craftwise.dice.step import Band, Bands, Step
 from craftwise.errors import BadInput
 
 MAX_TARGET = 100_000
 MAX_ROLLS = 1_000_000
 _CHECK_EVERY = 32
-_WORTH_STRIDING = 1_500
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    """What one roll does: `gains[i]` is the chance that the progress changes by `least + i`.
-
-    With the chance `restart` it goes back to 0. Whatever is missing from 1 ends the attempt in failure.
-    """
-
-    gains: Chances
-    least: int = 0
-    restart: float = 0.0
-
-    @classmethod
-    def over(cls, successes: Chances, difficulty: int = 0, *, can_fall: bool = False) -> "Step":
-        """The successes beyond `difficulty`. A shortfall is a loss if progress `can_fall`, else nothing."""
-        if can_fall:
-            return cls(successes, -difficulty)
-        return cls(np.append(successes[: difficulty + 1].sum(), successes[difficulty + 1 :]))
-
-    @classmethod
-    def until_botch(cls, roll: Odds) -> "Step":
-        """Every success counts, and a botch starts the total again."""
-        gains = roll.successes
-        gains[0] = max(0.0, gains[0] - roll.botch)
-        return cls(gains, restart=roll.botch)
-
-    @property
-    def from_zero(self) -> Chances:
-        """The chance of each gain from 0 up, for a step that cannot fall."""
-        return np.append(np.zeros(self.least), self.gains)
-
-    @property
-    def can_fail(self) -> bool:
-        return float(self.gains.sum()) + self.restart < 1 - ROUNDING
-
-    @property
-    def can_rise(self) -> bool:
-        return bool(self.gains[max(0, 1 - self.least) :].any())
 
 
 def absorb(
@@ -111,8 +71,11 @@ def extended_roll(
         return Distribution.certain(0)
     by_progress = sorted(({0: steps} if isinstance(steps, Step) else steps).items())
     ends = [*(begin for begin, _ in by_progress[1:]), target]
-    bands = [(begin, min(end, target), step) for (begin, step), end in zip(by_progress, ends, strict=True)]
-    bands = [(begin, end, step) for begin, end, step in bands if begin < end]
+    bands = tuple(
+        (begin, min(end, target), step)
+        for (begin, step), end in zip(by_progress, ends, strict=True)
+        if begin < min(end, target)
+    )
     state = np.zeros(target)
     state[: len(start)] = start[:target]
     already, waiting = float(start[target:].sum()), float(state.sum())
@@ -125,40 +88,39 @@ def extended_roll(
         and all(step.can_rise and not step.can_fail for *_, step in bands)
     ):
         waiting /= float(rolls.chances.sum()) + rolls.tail  # Rounding, over many rolls, adds up.
-    chances = rolls.chances * waiting
+    if not already:
+        return replace(rolls, chances=rolls.chances * waiting, tail=rolls.tail * waiting)
+    chances = np.append(np.zeros(rolls.first), rolls.chances * waiting)
     chances[0] = already
     return Distribution(chances, tail=rolls.tail * waiting, rate=rolls.rate)
 
 
-def _chain(bands: list[tuple[int, int, Step]], state: Chances, limit: int | None) -> Distribution:
+def _chain(bands: Bands, state: Chances, limit: int | None) -> Distribution:
     """Runs the chain by the quickest method that fits it."""
+    if all(step.least >= 0 and not step.restart for *_, step in bands):
+        begun = state.nonzero()[0][0]
+        bands = tuple(band for band in bands if band[1] > begun)
     target, step = len(state), bands[0][2]
-    if len(bands) == 1 and step.least >= 0 and target > 1 and not (step.restart and step.can_fail):
+    if (
+        all(each is step for *_, each in bands)
+        and step.can_rise
+        and step.least >= 0
+        and target > 1
+        and not (step.restart and step.can_fail)
+    ):
         rolls = climb(step.from_zero, target, state, limit)
         if not step.restart:
             return rolls
         fresh = rolls if state[0] == 1 else climb(step.from_zero, target, np.ones(1), limit)
         rolls = with_restarts(rolls, fresh, step.restart)
         return rolls if limit is None else rolls.within(limit)
-    if limit is None and target > 1 and (usual := _usual_rolls(bands, state)) > _WORTH_STRIDING:
-        within_spread(usual)
-        if all(len(step.from_zero) <= BLOCK for *_, step in bands):
-            return creep([(begin, step.from_zero) for begin, _, step in bands], state)
+    only_rises = all(s.can_rise and not (s.least or s.restart or s.can_fail) for *_, s in bands)
+    if limit is None and target > 1 and only_rises and (smooth := rolls_through(bands, state)):
+        return smooth
     return absorb(lambda state: advance(bands, state), state, limit)
 
 
-def _usual_rolls(bands: list[tuple[int, int, Step]], state: Chances) -> float:
-    """Roughly the mean of a chain that can only go up, and always finishes; 0 for any other."""
-    if any(step.least < 0 or step.restart or step.can_fail or not step.can_rise for *_, step in bands):
-        return 0
-    begun = int(state.argmax())
-    return sum(
-        max(0, end - max(begin, begun)) / float(step.gains @ (step.least + np.arange(len(step.gains))))
-        for begin, end, step in bands
-    )
-
-
-def advance(bands: list[tuple[int, int, Step]], state: Chances) -> tuple[Chances, float]:
+def advance(bands: Sequence[Band], state: Chances) -> tuple[Chances, float]:
     """One roll. Each band is the progress from which, and below which, its step applies."""
     target = len(state)
     after, done = np.zeros(target), 0.0

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
-from craftwise.dice.extended import Step, advance, extended_roll
+from craftwise.dice.extended import advance, extended_roll
 from craftwise.dice.odds import Chances
+from craftwise.dice.step import Step
 
 PATIENCE = 10_000
 """The rolls after which an attempt is no longer worth waiting for."""

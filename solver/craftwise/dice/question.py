@@ -6,10 +6,11 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from craftwise.dice.duration import COUNTLESS, Duration
-from craftwise.dice.extended import MAX_ROLLS, MAX_TARGET, Step, extended_roll
+from craftwise.dice.extended import MAX_ROLLS, MAX_TARGET, extended_roll
 from craftwise.dice.odds import Odds, odds
 from craftwise.dice.rare import Rare
 from craftwise.dice.rules import DiceRules, gain
+from craftwise.dice.step import Step
 from craftwise.dice.throws import Throw
 from craftwise.dice.timing import Timing
 from craftwise.model import Frozen

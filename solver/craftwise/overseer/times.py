@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 
 from craftwise.dice.distribution import Distribution, total
-from craftwise.dice.extended import Step as Roll
 from craftwise.dice.extended import extended_roll
 from craftwise.dice.odds import odds
+from craftwise.dice.step import Step as Roll
 from craftwise.dice.timing import ROUNDING, Timing
 from craftwise.overseer.designs import Design, Reader, Workshop
 from craftwise.overseer.making import Making, making

@@ -7,10 +7,10 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from craftwise import names
-from craftwise.dice.extended import Step
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.progress_roll import ProgressRoll
+from craftwise.dice.step import Step
 from craftwise.errors import BadInput
 from craftwise.game import Setup
 from craftwise.report import counted, listed

@@ -25,7 +25,10 @@ def _ticks(job: Job, state: State) -> dict[str, str]:
 
 def _turns(setup: StagesSetup, state: State) -> tuple[Turn, ...]:
     job = Job(setup)
-    ticks = [Turn(name=name, label=f"Tick off: {each}") for name, each in _ticks(job, state).items()]
+    ticks = [
+        Turn(name=name, label=f"Tick off: {each}", in_the_story=True)
+        for name, each in _ticks(job, state).items()
+    ]
     if not (stage := referee.next_to_roll(job, state)):
         return tuple(ticks)
     track = state.tracks[stage.name]

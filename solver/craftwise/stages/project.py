@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from craftwise import names
 from craftwise.house_rules import HouseRules
-from craftwise.model import Name, Typed, any_case
+from craftwise.model import Name, Typed, any_case, one_or_more
 
 MAX_CREW = 50
 MAX_DOTS = 30
@@ -34,9 +34,8 @@ Difficulty = Annotated[int, Field(ge=0, le=MAX_DIFFICULTY)]
 Successes = Annotated[int, Field(ge=0, le=MAX_SUCCESSES)]
 Minimum = Annotated[int, Field(ge=0, le=MAX_MINIMUM)]
 Dots = Annotated[int, Field(ge=0, le=MAX_DOTS)]
-_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-Requirements = Annotated[tuple[Name, ...], Field(max_length=MAX_REQUIREMENTS), _ONE_OR_MORE]
-Team = Annotated[tuple[Name, ...], Field(max_length=MAX_CREW), _ONE_OR_MORE]
+Requirements = Annotated[tuple[Name, ...], Field(max_length=MAX_REQUIREMENTS), one_or_more]
+Team = Annotated[tuple[Name, ...], Field(max_length=MAX_CREW), one_or_more]
 
 
 class Figures(Typed):

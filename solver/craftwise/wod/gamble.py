@@ -3,8 +3,9 @@
 import numpy as np
 
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.extended import Step, absorb, advance
+from craftwise.dice.extended import absorb, advance
 from craftwise.dice.odds import Chances, odds
+from craftwise.dice.step import Step
 from craftwise.wod.project import Work
 from craftwise.wod.stages import Upgrading, pool
 

@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from craftwise import progress
 from craftwise.dice.distribution import Distribution
-from craftwise.dice.extended import Step, advance, extended_roll
+from craftwise.dice.extended import advance, extended_roll
 from craftwise.dice.odds import Chances, odds
+from craftwise.dice.step import Step
 from craftwise.errors import BadInput
 from craftwise.wod.project import Work
 from craftwise.wod.stages import LABELS, Stage, pool

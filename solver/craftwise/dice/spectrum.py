@@ -11,11 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution, within_spread
-from craftwise.dice.extended import Step
 from craftwise.dice.odds import Chances
-
-Bands = tuple[tuple[int, int, Step], ...]
-"""Each step, after the progress from which, and below which, it applies."""
+from craftwise.dice.step import Bands
 
 _FEWEST_FREQUENCIES = 96
 _MOST_CELLS = 4_000_000

@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from craftwise.artifact.spectrum import rolls_through
-from craftwise.dice.extended import Step, absorb, advance
+from craftwise.dice.extended import absorb, advance
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
+from craftwise.dice.spectrum import rolls_through
+from craftwise.dice.step import Step
 
 
 def step(dice, automatic=0, difficulty=3):
@@ -20,7 +21,7 @@ def step(dice, automatic=0, difficulty=3):
 def test_the_curve_is_that_of_going_roll_by_roll(pools, starts):
     bands = ((0, 30, step(*pools[0])), (30, 60, step(*pools[1])), (60, 120, step(*pools[2])))
     start = np.bincount(starts, minlength=120) / len(starts)
-    quick, slow = rolls_through(bands, start), absorb(lambda state: advance([*bands], state), start)
+    quick, slow = rolls_through(bands, start), absorb(lambda state: advance(bands, state), start)
     rolls = range(0, slow.quantile(0.999999) + 1)
     assert [quick.by(roll) for roll in rolls] == pytest.approx([slow.by(roll) for roll in rolls], abs=1e-11)
     assert quick.mean == pytest.approx(slow.mean, rel=1e-10)
