@@ -132,6 +132,19 @@ def test_amounts_too_large_for_tables_are_still_solved():
     assert (answer.cost, answer.proven) == (1_000_000, True)
 
 
+def test_round_figures_keep_their_odd_remainders():
+    book = "Slab [1000 Earth]\nBoulder [3000 Earth]\nThing: [2001 Earth], Capacity 2"
+    bench = bench_of("Slab x2\nBoulder", book)
+    assert [solve(bench, "Thing", dice).cost for dice in ([2, 2, 5], [2, 2, 3])] == [3000, 2000]
+
+
+def test_a_long_book_is_answered_in_batches(monkeypatch):
+    bench = read_bench()
+    whole = can(bench)
+    monkeypatch.setattr("craftwise.alchemy.can._AT_ONCE", 7)
+    assert can(bench) == whole
+
+
 def test_the_largest_and_finest_costs_are_exact():
     stock = (
         "name,count,cost,owner\nIron Plate,2,999999999.9999,Bo\nIron Ingot,1,0.0001,Ash\nOak Rod,1,0.0003,Bo"

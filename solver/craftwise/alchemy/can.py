@@ -1,9 +1,9 @@
 """`can`: every formula, with its chance and its cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from craftwise import names
+from craftwise import names, progress
 from craftwise.alchemy import fixes
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
@@ -16,6 +16,8 @@ from craftwise.alchemy.search.tables import NEVER
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT
+
+_AT_ONCE = 2_000
 
 
 class Prospect(Frozen):
@@ -80,7 +82,9 @@ def can(
     rows = _rows(bench, formulas, incense, full_moon, deadline)
     if advice:
         unsure = [row["formula"] for row in rows if row["cost"] is None and row["odds"] < 1 and row["proven"]]
-        near = fixes.near_misses(bench, unsure, deadline)
+        near: dict[str, Fix] = {}
+        for some in _batches(unsure):
+            near |= fixes.near_misses(bench, some, deadline)
         reached = reach(bench, unsure)
         for row in rows:
             row["near_miss"], row["by_plan"] = near.get(row["formula"]), reached.get(row["formula"])
@@ -101,7 +105,22 @@ def can(
     )
 
 
+def _batches(formulas: Sequence[str]) -> Iterator[Sequence[str]]:
+    """The search's memory grows with the formulas that it is given at once."""
+    for first in range(0, len(formulas), _AT_ONCE):
+        progress.tick("Searching", first, len(formulas))
+        yield formulas[first : first + _AT_ONCE]
+
+
 def _rows(
+    bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: float
+) -> list[dict[str, Any]]:
+    return [
+        row for some in _batches(formulas) for row in _some_rows(bench, some, incense, full_moon, deadline)
+    ]
+
+
+def _some_rows(
     bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: float
 ) -> list[dict[str, Any]]:
     costs = RollCosts.of(bench, [Ask.of(bench.formulas[each]) for each in formulas], deadline)

@@ -6,6 +6,7 @@ is the best craft; otherwise it is a lower bound, and the node splits on who get
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class Nodes(NamedTuple):
 
 class Brancher:
     def __init__(self, cases: Cases, tables: Tables) -> None:
-        self.cases, self.tables = cases, tables
+        self.cases, self.tables = replace(cases, lacking=-(-cases.lacking // tables.unit)), tables
         most = max((len(start.taken) for start in cases.starts), default=0)
         self._taken = np.zeros((2, most, len(cases.starts)), dtype=np.int64)
         for number, start in enumerate(cases.starts):

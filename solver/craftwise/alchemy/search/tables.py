@@ -19,6 +19,7 @@ NEVER = 1 << 59
 """The weight of what cannot be done. A few of these still add up within 64 bits."""
 _UNREACHED = 1 << 20
 _CELLS_AT_ONCE = 120_000
+_CELLS_REMEMBERED = 50_000_000
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
@@ -84,6 +85,9 @@ class Tables:
         self.lot_weights = np.array([lot.weight for lot in shelf.lots], dtype=np.int64)
         self.lot_pieces = np.array([lot.pieces for lot in shelf.lots], dtype=np.int64)
         self.lot_values = np.array([lot.values for lot in shelf.lots], dtype=np.int64).reshape(-1, 5).T
+        self.unit = max(1, int(np.gcd.reduce(self.lot_values, axis=None)))
+        """Amounts here are counted in this, so that round figures make small tables."""
+        self.lot_values //= self.unit
         at_most = np.minimum(self.lot_pieces, slots)
         self.useful = np.array([useful_pieces(values, at_most, slots + margin) for values in self.lot_values])
         heaviest = int(self.lot_weights[self.useful.any(axis=0)].max(initial=0))
@@ -156,7 +160,7 @@ class Tables:
         np.maximum.at(width, table_of, amounts)
         np.maximum.at(depth, table_of[row_of], slots)
         made = np.zeros(len(firsts), dtype=np.int64)
-        for batch in _batches(depth + 1, width + 1):
+        for batch in _batches(depth + 1, width + 1, len(self.values)):
             column = np.full(len(tops), -1)
             column[batch] = np.arange(len(batch))
             (wanted,) = (column[table_of] >= 0).nonzero()
@@ -258,15 +262,21 @@ class Tables:
         return self._way_start.add(start + lengths.cumsum() - lengths)
 
 
-def _batches(depth: Ints, width: Ints) -> list[Ints]:
-    """The tables in groups of like size, each small enough to stay in the processor's cache."""
+def _batches(depth: Ints, width: Ints, values: int) -> list[Ints]:
+    """The tables in groups of like size, each small enough to stay in the processor's cache.
+
+    Large tables are still quicker side by side, as far as memory allows: one copy is kept for each value.
+    """
     if int(depth.max(initial=0)) * int(width.max(initial=0)) * len(depth) <= _CELLS_AT_ONCE:
         return [np.arange(len(depth))] if len(depth) else []
     batches, rest = [], np.lexsort((width, np.log2(depth).astype(int)))
     while len(rest):
         ahead = rest[: _CELLS_AT_ONCE // 4]
         cells = np.maximum.accumulate(depth[ahead]) * np.maximum.accumulate(width[ahead])
-        size = max(32, int(np.searchsorted(cells * np.arange(1, len(ahead) + 1), _CELLS_AT_ONCE)))
+        cached, fit = np.searchsorted(
+            cells * np.arange(1, len(ahead) + 1), [_CELLS_AT_ONCE, _CELLS_REMEMBERED // max(values, 1)]
+        )
+        size = max(1, min(max(32, cached), fit))
         batches.append(rest[:size])
         rest = rest[size:]
     return batches
