@@ -7,7 +7,6 @@ import pytest
 from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.plans.carry_out import Broken, carry_out
 from craftwise.alchemy.plans.planner import plan, plan_together
-from craftwise.alchemy.plans.replay import cost_of
 from craftwise.alchemy.referee import referee
 from craftwise.errors import Refused
 from tests.alchemy.plans.benches import SHOVEL, bench_of
@@ -57,8 +56,9 @@ def test_whatever_is_rolled_the_goals_are_met_for_no_more_than_planned():
             steps = carry_out(bench, answer, lambda name: saved.pop(name, rng.choice(HANDS)))  # noqa: B023
             hand = stock_after(bench, steps)
             assert hand - bench.usable >= Counter(answer.goals), seed
-            assert as_cost(cost_of(bench, hand)) <= answer.cost, seed
-            cheaper += as_cost(cost_of(bench, hand)) < answer.cost
+            cost = as_cost(sum(bench.book.costs[name] * n for name, n in (bench.usable - hand).items()))
+            assert cost <= answer.cost, seed
+            cheaper += cost < answer.cost
     assert cheaper > 5
 
 

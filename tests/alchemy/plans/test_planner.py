@@ -235,5 +235,23 @@ def test_reach_says_what_to_do_first():
     assert hints == {"Nail": "break the Shovel first", "Sword": "break the Shovel, then craft Bar first"}
 
 
+def test_reach_crafts_each_copy_of_an_intermediate_from_what_is_left(monkeypatch):
+    monkeypatch.delattr("craftwise.alchemy.plans.planner.any_plan")
+    book = """Tin [1 Metal]\nIron [2 Metal]\nBar [5 Fire]
+Bar: [1 Metal], Capacity 1, Core n/a\nGate: [10 Fire], Capacity 2, Core n/a"""
+    assert reach(bench_of(book, "Tin, Iron"), ["Gate"])["Gate"].hint == "craft Bar first"
+
+
+def test_reach_stops_at_an_amount_of_work_whatever_the_clock_says(monkeypatch):
+    monkeypatch.setattr("craftwise.alchemy.plans.clock.Clock.left", 60)
+    book = "Log [1 Wood]\nCrate breaks into:\n- Log\n" + "".join(
+        f"Toy {number}: [1 Wood], Capacity 1, Core n/a\n" for number in range(200)
+    )
+    bench = bench_of(book, "Crate")
+    reached = reach(bench, bench.formulas, time_limit=0.03)
+    assert len(reached) == 200
+    assert {each.works for each in reached.values()} == {True, None}
+
+
 def test_reach_out_of_time_does_not_say_no():
     assert reach(bench_of(FORGE + SHOVEL, "Shovel"), ["Nail"], time_limit=0)["Nail"].works is None

@@ -32,3 +32,20 @@ class Clock:
         progress.tick(LABEL, self.time_limit - left, self.time_limit)
         if left <= 0:
             raise OutOfTime
+
+
+class Effort:
+    """A limit on work that is reckoned beforehand, so that it ends in the same place on every run.
+
+    It allows about half of the clock's time. The clock is for when the reckoning is wrong.
+    """
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock, self._left = clock, 700 * clock.time_limit
+
+    def allows(self, milliseconds: float) -> bool:
+        """Whether work that usually takes so long may be done. If so, it is counted."""
+        if milliseconds > self._left or self.clock.left <= 0:
+            return False
+        self._left -= milliseconds
+        return True

@@ -26,16 +26,18 @@ def consumed_by(move: Move) -> Counter[str]:
     return move.used - Counter([move.kept]) if move.kept else move.used
 
 
-def cost_of(bench: Bench, hand: Mapping[str, int]) -> int:
-    """In ticks: what the party is short of, item by item, if it ends with `hand`."""
-    return sum(bench.book.costs[name] * count for name, count in (bench.usable - Counter(hand)).items())
+class Played(NamedTuple):
+    steps: list[Step]
+    hand: Counter[str]
+    """At the end."""
+    drawn: Counter[str]
+    """The most of each item that is out of the bags at one time."""
 
 
-def replay(
-    bench: Bench, goals: Mapping[str, int], actions: Iterable[Action], bought: Mapping[str, int] | None = None
-) -> Plan:
-    """The plan that `actions` come to, not yet proven the best, or `Foul`."""
-    hand = bench.usable + Counter(bought)
+def play(bench: Bench, actions: Iterable[Action], bought: Mapping[str, int] | None = None) -> Played:
+    """Raises `Foul` at the first action that the rules do not allow."""
+    hand = bench.usable.copy()
+    hand.update(bought)
     drawn: Counter[str] = Counter()
     crafted: set[str] = set()
     steps = []
@@ -60,18 +62,25 @@ def replay(
         for name, count in uses.items():
             drawn[name] = max(drawn[name], bench.usable[name] - lowest[name] + count)
         hand.update({name: count * times for name, count in change.items()})
+    return Played(steps, hand, drawn)
 
-    gained = hand - bench.usable
+
+def replay(
+    bench: Bench, goals: Mapping[str, int], actions: Iterable[Action], bought: Mapping[str, int] | None = None
+) -> Plan:
+    """The plan that `actions` come to, not yet proven the best, or `Foul`."""
+    steps, hand, drawn = play(bench, actions, bought)
+    gained, spent = hand - bench.usable, bench.usable - hand
     if short := Counter(goals) - gained:
         raise Foul(f"the plan ends short of {min(short)}")
     return Plan(
         goals=dict(goals),
         works=True,
-        cost=as_cost(cost_of(bench, hand)),
+        cost=as_cost(sum(bench.book.costs[name] * count for name, count in spent.items())),
         proven=False,
         steps=tuple(steps),
         step_count=sum(step.times for step in steps),
-        spent=dict(sorted((bench.usable - hand).items())),
+        spent=dict(sorted(spent.items())),
         left=dict(sorted((gained - Counter(goals)).items())),
         loans=bench.loans(+drawn),
         tree=tree_of(goals, steps, bench.usable, bought),

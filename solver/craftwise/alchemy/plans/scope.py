@@ -1,7 +1,7 @@
 """The part of a book that can matter to some goals. All else stays out of the model."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from craftwise.alchemy.bench import Bench
@@ -31,14 +31,23 @@ def wholes_first(bench: Bench) -> list[str]:
     return [name for name in reversed(parts_first(bench.book.parts)) if name in bench.book.parts]
 
 
-def salvage(bench: Bench, held: Counter[str]) -> Counter[str]:
+def salvage(bench: Bench, held: Counter[str], wholes: Sequence[str]) -> Counter[str]:
     """Every piece that is held, and every part of one, as if breaking a thing also left it whole."""
     supply = +held
-    for name in wholes_first(bench):
+    for name in wholes:
         if supply[name]:
             for part in bench.book.items[name].parts:
                 supply[part.item] += supply[name] * part.count
     return supply
+
+
+def wholes_of(bench: Bench, supply: Counter[str]) -> dict[str, list[str]]:
+    """For each part, the things in `supply` that it can be broken out of."""
+    wholes: dict[str, list[str]] = {}
+    for whole, parts in bench.book.parts.items():
+        for part in parts if supply[whole] else ():
+            wholes.setdefault(part, []).append(whole)
+    return wholes
 
 
 def needed_elements(bench: Bench, formula: str) -> list[int]:
@@ -47,13 +56,10 @@ def needed_elements(bench: Bench, formula: str) -> list[int]:
 
 def scope_of(bench: Bench, goals: Iterable[str], for_sale: Collection[str] = ()) -> Scope:
     """The goals, all that could go into them, and the formulas that could replace any of that."""
-    book, supply = bench.book, salvage(bench, bench.usable)
+    book, supply = bench.book, salvage(bench, bench.usable, wholes_first(bench))
     possible = {*supply, *bench.formulas, *for_sale}
     by_element = [[name for name in possible if book.items[name].values[e]] for e in range(5)]
-    wholes: dict[str, list[str]] = {}
-    for whole in supply.keys() & book.parts.keys():
-        for part in book.parts[whole]:
-            wholes.setdefault(part, []).append(whole)
+    wholes = wholes_of(bench, supply)
 
     items: set[str] = set()
     formulas = []
