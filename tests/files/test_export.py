@@ -19,6 +19,8 @@ ODD = [
     'a "b", c;d',
     "Name",
     "Total",
+    "Elements: a, b",
+    "Wand [3 charges]",
     "# 1",
     "Gem x2",
     "龍",
@@ -59,4 +61,4 @@ def test_names_stay_text_in_a_spreadsheet():
     assert [row[0][0] for row in rows[1:]] == ["'"] * len(RISKY)
     sheet = zipfile.ZipFile(BytesIO(stock_xlsx(loaded.book, loaded.stock))).read("xl/worksheets/sheet1.xml")
     assert b"<f>" not in sheet
-    assert sheet.count(b't="s"') == len(rows[0]) + len(RISKY)
+    assert sheet.count(b't="s"') == len(rows[0]) + 2 * len(RISKY), "each row's name and its Soulbound"

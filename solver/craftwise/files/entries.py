@@ -24,9 +24,11 @@ _COUNTED = (
 )
 _COUNTED_IF_KNOWN = (
     rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
-    rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] ){_COUNT}",
+    rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] | ){_COUNT}",
     rf"(?P<name>.+?) ?\({_COUNT}\)",
 )
+_AFTER_COUNT = re.compile(r"(?<=[0-9])(?:[.,;]| \((?![xX×]? ?[0-9]+[xX×]?\))[^()]*\)[.,;]?)$")
+"""The end of a sentence, or an aside such as "(from the mine)"."""
 _BETWEEN_VALUES = re.compile(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
 _VALUE = re.compile(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")
 
@@ -69,11 +71,12 @@ def split_count(text: str, is_known: Callable[[str], object]) -> tuple[str, int]
         return text, 1
     if len(text) > 2 * names.MAX_NAME:
         return checked_name(text), 1
-    unbulleted = text[1:] if text[:1] in "-*+" else text
-    sure = [found for form in _COUNTED if (found := re.fullmatch(form, text))]
-    likely = [found for form in _COUNTED_IF_KNOWN if (found := re.fullmatch(form, text))]
+    unbulleted = (text[1:] if text[:1] in "-*+" else text).rstrip(".,;")
+    counted = _AFTER_COUNT.sub("", text)
+    sure = [found for form in _COUNTED if (found := re.fullmatch(form, counted))]
+    likely = [found for form in _COUNTED_IF_KNOWN if (found := re.fullmatch(form, counted.rstrip(".,;")))]
     for found in (*sure, *likely):
-        for name in (found["name"], found["name"].lstrip("-*+")):
+        for name in (found["name"], found["name"].lstrip("-*+").rstrip(".,;")):
             if is_known(name):
                 return name, read_whole(found["count"], "a count", MAX_COUNT)
     if sure:

@@ -18,7 +18,7 @@ def _table(book: Book, stock: Iterable[Holding]) -> list[list[_Cell]]:
     for bag in sorted(stock, key=lambda each: (each.owner or "", each.item, each.soulbound)):
         item = book.items[bag.item]
         values = item.values if item.defined else (None,) * 5
-        soulbound = "yes" if bag.soulbound else None
+        soulbound = "yes" if bag.soulbound else "no"
         rows.append([bag.item, bag.count, bag.owner, bag.keep or None, soulbound, item.cost, *values])
     return rows
 

@@ -8,6 +8,7 @@ from craftwise import names
 from craftwise.errors import BadInput
 from craftwise.files import grids, item_sheets
 from craftwise.files.entries import Elements
+from craftwise.files.numbers import is_number
 from craftwise.files.sheets import Sheet, header_key, text_of
 from craftwise.files.text import Source
 
@@ -52,7 +53,8 @@ def _of_tabs(source: Source, tabs: Sequence[grids.Grid]) -> ItemFile:
     for tab in tabs:
         rows = []
         for number, cells in tab.rows:
-            if found := _ELEMENTS_LINE.fullmatch(str(cells[0])):
+            found = _ELEMENTS_LINE.fullmatch(str(cells[0]))
+            if found and not any(is_number(text_of(cell)) for cell in cells[1:]):
                 listed = ",".join((found[1], *map(text_of, cells[1:])))
                 elements.append(_five(listed, f"{tab.place}, row {number}"))
             else:

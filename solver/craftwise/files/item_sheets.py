@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from craftwise import names
 from craftwise.alchemy.items import (
@@ -54,9 +55,10 @@ _COLUMNS = {
 }
 _ELEMENT_FIELDS = tuple(f"element {number}" for number in range(1, 6))
 _PLAIN_FIGURES = re.compile(
-    r"\b(?:id|no|nr|row|index|line|page|total|sum|weight|wt|lbs?|kg|bulk|level|lvl|tier|rank|rarity|quality|"
-    r"type|session|day|year|notes?)\b|#"
+    r"\b(?:id|row|index|line|page|total|sum|weight|wt|lbs?|kg|mass|bulk|size|volume|encumbrance|level|lvl|"
+    r"tier|rank|rarity|quality|durability|hardness|charges|hp|dc|xp|type|session|day|year|notes?)\b"
 )
+_NUMBERING = re.compile(r"\b(?:no|nr)\b|#")
 _TOTALS = ("total", "totals", "grand total", "sum", "total:")
 
 
@@ -83,6 +85,7 @@ def read_rows(
     rows = _without_total(sheet.rows, is_known)
     _check_element_columns(sheet, rows, values.elements, is_known, in_book)
     if not in_book:
+        _check_name_column(sheet, is_known)
         _check_count_column(sheet)
     with_formulas = in_book or _has_formulas(sheet)
     entries = []
@@ -108,14 +111,20 @@ def _has_formulas(sheet: Sheet) -> bool:
 
 
 def _without_total(rows: list[Row], is_known: Callable[[str], object]) -> list[Row]:
-    """A row called "Total" is no item if its count is blank, or is that of all the others."""
-    totals = [row for row in rows if row.text("name").lower() in _TOTALS and not is_known(row.text("name"))]
+    """A row called "Total" is no item if its count is blank, or is that of all the others.
+
+    One that says whether it is Soulbound, as every exported row does, is an item.
+    """
+    totals = [
+        row
+        for row in rows
+        if row.text("name").lower() in _TOTALS and not (is_known(row.text("name")) or row.text("soulbound"))
+    ]
     if len(totals) != 1:
         return rows
     others = [row for row in rows if row is not totals[0]]
     total = totals[0].whole("count", MAX_COUNT * len(rows))
-    counts = [count for row in others if (count := row.whole("count", MAX_COUNT))]
-    return others if total is None or (len(counts) > 1 and total == sum(counts)) else rows
+    return others if total in (None, sum(row.whole("count", MAX_COUNT) or 0 for row in others)) else rows
 
 
 def _strays(sheet: Sheet) -> dict[int, str]:
@@ -123,18 +132,43 @@ def _strays(sheet: Sheet) -> dict[int, str]:
     return {
         index: header
         for index, header in sheet.unused.items()
-        if not _PLAIN_FIGURES.search(names.key(header).replace("_", " ")) and sheet.holds_numbers(index)
+        if not any(
+            plain.search(names.key(header).replace("_", " ")) for plain in (_PLAIN_FIGURES, _NUMBERING)
+        )
+        and sheet.holds_numbers(index)
     }
 
 
+def _check_name_column(sheet: Sheet, is_known: Callable[[str], object]) -> None:
+    """Beside an "Item" column, "Name" may be the character's."""
+    aliases = set(map(header_key, (*_COLUMNS["name"].aliases, *_COLUMNS["name"].vague)))
+    for index, header in sheet.unused.items():
+        if header_key(header) in aliases:
+            read, unread = (set(sheet.texts(each)) for each in (sheet.positions["name"], index))
+            if not any(map(is_known, read)) and any(map(is_known, unread)):
+                raise BadInput(
+                    f'the book\'s items are under "{header}", not "{sheet.columns["name"]}"; rename that '
+                    'column, to "Owner" if it says who holds them',
+                    place=sheet.place,
+                )
+
+
 def _check_count_column(sheet: Sheet) -> None:
-    """Names beside one unknown column of figures are most likely a counted list, not one of each."""
-    if sheet.columns.keys() <= {"name", "owner"} and len(strays := list(_strays(sheet).values())) == 1:
-        raise BadInput(
-            f'the figures under "{strays[0]}" might be counts. If so, call that column "Count"; '
-            'if not, add a "Count" column',
-            place=sheet.place,
-        )
+    """Names beside unknown columns of whole numbers are most likely a counted list, not one of each."""
+    if not sheet.columns.keys() <= {"name", "owner"}:
+        return
+    strays = _strays(sheet)
+    for index, header in sheet.unused.items():
+        figures = [text.removesuffix(".0") for text in sheet.texts(index)]
+        if not figures or not all(text.isdecimal() and len(text) < 20 for text in figures):
+            continue
+        numbers_the_rows = all(one < other for one, other in pairwise(map(int, figures)))
+        if index in strays or (_NUMBERING.fullmatch(header_key(header)) and not numbers_the_rows):
+            raise BadInput(
+                f'the figures under "{header}" might be counts. If so, call that column "Count", with '
+                'any owners in a column "Owner"; if not, add a "Count" column',
+                place=sheet.place,
+            )
 
 
 def _check_element_columns(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from craftwise import names
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
 from craftwise.errors import BadInput
-from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, rounded_cost
+from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, rounded_cost, split_count
 from craftwise.files.numbers import read_number, read_whole
 
 MAX_LINE = 1_000
@@ -100,11 +100,24 @@ def read_stock_lines(
                 raise BadInput("a formula or a breakdown belongs in a book, not in a stock")
             elif line.text.endswith(":"):
                 notes.append(f'{line.place}: "{line.text}" is taken for a heading, not an item or an owner')
+            elif several := _several(line.text, is_known):
+                entries += (Entry(each, line.place, may_hold_count=True) for each in several)
             else:
                 entry = _item(line.text, line, values, is_known)
                 entry.may_hold_count = True
                 entries.append(entry)
     return entries, notes
+
+
+def _several(text: str, is_known: Callable[[str], object]) -> list[str]:
+    """The items of a line such as "Iron Ingot x3, Oak Rod and Ruby", if the book knows every one."""
+    listed = re.split(r"[,;] (?:and )?| and ", text)
+    if len(listed) < 2 or "[" in text or any(len(each) > names.MAX_NAME or not each for each in listed):
+        return []
+    known = [is_known(split_count(each, is_known)[0]) for each in listed]
+    if all(known) and (len(text) > names.MAX_NAME or not is_known(split_count(text, is_known)[0])):
+        return listed
+    return []
 
 
 @dataclass(slots=True)

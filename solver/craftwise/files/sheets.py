@@ -12,10 +12,12 @@ from craftwise.errors import BadInput
 from craftwise.files import grids, numbers
 from craftwise.files.grids import Cell, Grid
 from craftwise.files.text import MAX_ROWS, Source
+from craftwise.report import listed
 
 _NO_FIGURE = frozenset(("", "-", "–", "—", "n/a", "N/A"))
 YES = frozenset(("yes", "y", "true", "x", "1", "1.0", "✓", "✔"))
 NO = frozenset(("no", "n", "false", "0", "0.0", *_NO_FIGURE))
+_COIN = re.compile(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class Row:
     def number(self, field: str, most: int) -> Decimal | None:
         if (text := self.text(field)) in _NO_FIGURE:
             return None
+        if coin := _COIN.search(text):
+            if len(coins := self.sheet.coins[field]) > 1:
+                cause = f"{self.sheet.columns[field]} mixes {listed(coins)}; give every figure in one coin"
+                raise BadInput(cause, place=self.place)
+            text = text[: coin.start()]
         try:
             return numbers.read_number(text, self.sheet.columns[field], most, self._mark(field, text))
         except BadInput as error:
@@ -56,6 +63,7 @@ class Row:
     def whole(self, field: str, most: int) -> int | None:
         if (text := self.text(field)) in _NO_FIGURE:
             return None
+        text = text.strip("xX× ") or text
         try:
             return numbers.read_whole(text, self.sheet.columns[field], most, self._mark(field, text))
         except BadInput as error:
@@ -108,8 +116,21 @@ class Sheet:
             sorted(numbers.decimal_marks(text_of(each) for each in texts if isinstance(each, str)))
         )
 
+    @cached_property
+    def coins(self) -> dict[str, list[str]]:
+        """The coins that each field's figures are given in, as in "5 gp"."""
+        return {
+            field: sorted({coin[1].lower() for text in self.texts(index) if (coin := _COIN.search(text))})
+            for field, index in self.positions.items()
+        }
+
+    def texts(self, index: int) -> list[str]:
+        """A column's cells from the top down, less the blank ones."""
+        texts = (text_of(cells[index]) for _, cells in self.body if index < len(cells))
+        return [text for text in texts if text not in _NO_FIGURE]
+
     def holds_numbers(self, index: int) -> bool:
-        texts = {text_of(cells[index]) for _, cells in self.body if index < len(cells)} - _NO_FIGURE
+        texts = set(self.texts(index))
         return bool(texts) and all(map(numbers.is_number, texts))
 
 

@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from xml.parsers import expat
 
@@ -30,13 +30,15 @@ _FILLED_CELL = re.compile(rb"""<(?:\w{1,20}:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9
 _UNPLACED_CELL = re.compile(rb"<(?:\w{1,20}:)?c(?=[\s>/])(?![^<>]*\br=)")
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w{1,20}:)?v>([0-9]+)""")
 _ODS_CELLS = ("table:table-cell", "table:covered-table-cell")
+_Range = tuple[tuple[int, int], tuple[int, int]]
+"""Its first and last cell, each as a row and a column from 0."""
 
 
 def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
     """Each tab's rows from row 1, by its name. A hidden tab, or a chart, is None."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
-            _measure(archive)
+            ods_merged = _measure(archive)
             is_xlsx = "xl/workbook.xml" in archive.namelist()
             if not is_xlsx and "content.xml" not in archive.namelist():
                 raise ValueError("it is some other kind of archive")
@@ -45,7 +47,7 @@ def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
         for tab in book.sheets_metadata:
             tabs[tab.name] = None
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
-                tabs[tab.name] = _rows(book, tab.name, is_xlsx)
+                tabs[tab.name] = _rows(book, tab.name, None if is_xlsx else ods_merged.get(tab.name, ()))
     except BadInput:
         raise
     except _DAMAGED as error:
@@ -53,14 +55,17 @@ def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
     return tabs
 
 
-def _rows(book: CalamineWorkbook, name: str, is_xlsx: bool) -> list[list[str | float]]:
-    """Text that is merged down a column, as an owner often is, goes for each of its rows."""
-    tab = book.get_sheet_by_name(name, load_merged_cells=is_xlsx)
+def _rows(book: CalamineWorkbook, name: str, merged: Sequence[_Range] | None) -> list[list[str | float]]:
+    """Text that is merged down a column, as an owner often is, goes for each of its rows.
+
+    Calamine finds the merged cells of an XLSX tab, but those of an ODS one must be given.
+    """
+    tab = book.get_sheet_by_name(name, load_merged_cells=merged is None)
     rows = [
         ["" if value == "" else _cell(value) for value in row] if row.count("") < len(row) else []
         for row in tab.to_python(skip_empty_area=False, preserve_errors=True)
     ]
-    for (top, column), (bottom, _) in tab.merged_cell_ranges if is_xlsx else ():
+    for (top, column), (bottom, _) in tab.merged_cell_ranges if merged is None else merged:
         if top < len(rows) and column < len(rows[top]) and isinstance(text := rows[top][column], str):
             for row in filter(None, rows[top + 1 : bottom + 1]):
                 row[column] = text
@@ -73,7 +78,8 @@ def _cell(value: object) -> str | float:
     return value.value if isinstance(value, CellError) else visible(str(value))
 
 
-def _measure(archive: zipfile.ZipFile) -> None:
+def _measure(archive: zipfile.ZipFile) -> dict[str, list[_Range]]:
+    """Refuses a workbook past the limits. Returns the merged cells of each ODS tab, found on the way."""
     members = [each for each in archive.infolist() if not re.match("xl/media/|Pictures/", each.filename)]
     _limit_bytes(sum(member.file_size for member in members))
     files = {}
@@ -82,15 +88,18 @@ def _measure(archive: zipfile.ZipFile) -> None:
             files[member.filename.lower()] = file.read(member.file_size + 1)
     shared = list(map(len, re.split(rb"</(?:\w+:)?si>", files.pop("xl/sharedstrings.xml", b""))))
     cells = text = 0
+    merged = {}
     for name, xml in files.items():
         for size in _ods_sizes(xml) if name == "content.xml" else [_xlsx_size(xml, shared)]:
             cells, text = cells + size.rows * size.columns, text + size.text
+            merged[size.tab] = size.merged
             if cells > MAX_CELLS:
                 raise BadInput(
                     f"a workbook can span at most {MAX_CELLS:,} cells, and a tab here reaches row "
                     f"{size.rows:,} and column {size.columns:,}; clear any stray cell far from the table"
                 )
     _limit_bytes(text)
+    return merged
 
 
 def _limit_bytes(unpacked: int) -> None:
@@ -104,6 +113,8 @@ class _Size:
     columns: int = 0
     text: int = 0
     """Both formats store a repeated text once. This counts it each time."""
+    tab: str = ""
+    merged: list[_Range] = field(default_factory=list)
 
 
 def _xlsx_size(xml: bytes, shared: Sequence[int]) -> _Size:
@@ -130,13 +141,15 @@ def _ods_sizes(xml: bytes) -> list[_Size]:
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal row, column, row_run, column_run
         if tag == "table:table":
-            sizes.append(_Size())
+            sizes.append(_Size(tab=attributes.get("table:name", "")))
             row = 0
         elif tag == "table:table-row":
             row_run = abs(int(attributes.get("table:number-rows-repeated", 1)))
             row, column = row + row_run, 0
         elif tag in _ODS_CELLS:
             column_run = abs(int(attributes.get("table:number-columns-repeated", 1)))
+            if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1 and row:
+                sizes[-1].merged.append(((row - 1, column), (row + spanned - 2, column)))
             column += column_run
             if any(name.startswith("office:") or name == "table:formula" for name in attributes):
                 sizes[-1].rows, sizes[-1].columns = row, max(column, sizes[-1].columns)
