@@ -168,7 +168,7 @@ def test_a_new_count_with_no_owner_is_for_the_bag_that_holds_the_item():
     campaign.loot.bring_in([source("Iron Ingot x5")], "set")
     assert (bags(campaign)["Iron Ingot, Ash"], "Iron Ingot" in bags(campaign)) == (5, False)
     campaign.stock.give("Iron Ingot", "Bo")
-    with pytest.raises(BadInput, match="say whose"):
+    with pytest.raises(BadInput, match="needs an owner"):
         campaign.loot.bring_in([source("Iron Ingot x5")], "set")
 
 

@@ -1,7 +1,8 @@
 """`can` as report blocks."""
 
 from craftwise.alchemy.can import CanAnswer, Prospect
-from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text, dice_text
+from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text
+from craftwise.alchemy.words import dice_text
 from craftwise.report import (
     Block,
     Heading,
@@ -39,10 +40,6 @@ def hint(row: Prospect) -> str:
     return "; ".join([row.near_miss.text, *undecided] if row.near_miss else undecided)
 
 
-def _gamble_note(row: Prospect) -> str:
-    return f"sure if you {hint(row)}" if row.by_plan and row.by_plan.works else hint(row)
-
-
 def _chance(row: Prospect) -> str:
     return percent(row.odds) if row.proven else f"≥ {percent(row.odds)}"
 
@@ -56,12 +53,10 @@ def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
         cells = [(row.formula, cost_text(row.cost), cost_text(row.expected_cost, 2)) for row in rows]
         blocks += [Heading("Sure things"), Table(("Formula", ">Cost", ">Mean cost"), cells)]
     if rows := found["gambles"]:
-        gambles = [
-            (row.formula, _chance(row), cost_text(row.expected_cost, 2), _gamble_note(row)) for row in rows
-        ]
+        gambles = [(row.formula, _chance(row), cost_text(row.expected_cost, 2), hint(row)) for row in rows]
         blocks += [
             Heading("Gambles"),
-            Table(("Formula", ">Chance", ">Mean cost", ""), gambles),
+            Table(("Formula", ">Chance", ">Mean cost", "To be sure"), gambles),
         ]
         blocks.append(Line(LONG_SHOT, "warn"))
     if rows := found["waiting"]:
@@ -90,7 +85,7 @@ def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
     elif rows:
         blocks.append(Line(f"{counted(len(rows), 'formula')} out of reach (--all lists them).", "quiet"))
     if not answer.formulas:
-        blocks.append(Line("No formula matches."))
+        blocks.append(Line("No formula matches, or none is known."))
     if answer.incense or answer.full_moon:
         blocks.append(Line(f"Rituals: {RITUALS[answer.incense, answer.full_moon]}, with best play.", "quiet"))
     if not answer.proven:

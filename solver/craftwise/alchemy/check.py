@@ -9,11 +9,11 @@ from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.alchemy.loops import CutShort, Loop, gain_of, gaining_loops
 from craftwise.alchemy.portents import portents
-from craftwise.alchemy.reports import times
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import deadline_in, weightless_shelf
 from craftwise.alchemy.search.tables import NEVER
+from craftwise.alchemy.words import times
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT

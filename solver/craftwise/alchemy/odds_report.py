@@ -1,7 +1,8 @@
 """`odds` as report blocks."""
 
 from craftwise.alchemy.odds import OddsAnswer, RollResult
-from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text, dice_text
+from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text
+from craftwise.alchemy.words import dice_text
 from craftwise.report import (
     Bars,
     Block,
@@ -57,6 +58,10 @@ def _chart(answer: OddsAnswer) -> list[Block]:
         else:
             which = f"{categories}: {dice}" if categories and len(categories + dice) < 40 else dice
         rows.append(
-            ("fails" if cost is None else f"cost {cost_text(cost)}", throws / 216, f"{throws:>3}/216  {which}")
+            (
+                "fails" if cost is None else f"cost {cost_text(cost)}",
+                throws / 216,
+                f"{throws:>3}/216  {which}",
+            )
         )
     return [Heading("Roll by roll, with no ritual"), Bars(rows)]

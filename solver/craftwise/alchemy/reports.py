@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from craftwise.alchemy.referee import Craft, Piece
 from craftwise.alchemy.shopping import ShoppingList
 from craftwise.alchemy.solve import Reroll, SolveAnswer
+from craftwise.alchemy.words import dice_text, times
 from craftwise.report import (
     Block,
     Heading,
@@ -29,14 +30,6 @@ RITUALS = {
 
 def cost_text(cost: float | None, places: int = 4) -> str:
     return "–" if cost is None else number(cost, places)
-
-
-def dice_text(dice: Sequence[int]) -> str:
-    return " ".join(map(str, dice))
-
-
-def times(name: str, count: int) -> str:
-    return name if count == 1 else f"{name} ×{count:,}"
 
 
 def pieces_text(craft: Craft) -> str:
@@ -100,9 +93,9 @@ def failure_report(answer: SolveAnswer) -> list[Block]:
     blocks: list[Block] = []
     texts = [fix.text for fix in answer.fixes]
     if len(texts) > 1 and answer.fixes[0].kind == "core":
-        blocks += [Line(f"There is {texts[0]}. Even with one:"), Items(texts[1:])]
-    elif texts:
-        blocks.append(Items(texts))
+        blocks.append(Line(f"There is {texts.pop(0)}. Even with one:"))
+    if texts:
+        blocks.append(Items([texts[0], *(f"or {text}" for text in texts[1:])]))
     if answer.by_plan and answer.by_plan.works:
         blocks.append(Line(f"A plan makes it from what you hold: {answer.by_plan.hint}.", "good"))
     elif answer.by_plan:
@@ -118,8 +111,11 @@ def advice_report(answer: SolveAnswer) -> list[Block]:
     """All that goes with a craft that works, but for the craft itself."""
     blocks: list[Block] = []
     if answer.borrowed:
-        loans = [f"{times(loan.material, loan.count)} from {loan.owner}" for loan in answer.borrowed]
-        blocks.append(Line(f"Borrow {listed(loans)}."))
+        lent: dict[str, list[str]] = {}
+        for loan in answer.borrowed:
+            lent.setdefault(loan.owner, []).append(times(loan.material, loan.count))
+        loans = "; ".join(f"{listed(pieces)} from {owner}" for owner, pieces in lent.items())
+        blocks.append(Line(f"Borrow {loans}."))
     if burns := answer.burns:
         for core, formulas in burns.cores.items():
             blocks.append(Line(f"This burns the last {core}, the core of {listed(formulas)}.", "warn"))

@@ -18,6 +18,7 @@ from craftwise.alchemy.referee import Craft, Move, Piece, referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
+from craftwise.alchemy.words import dice_text
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
@@ -183,7 +184,7 @@ def _wanted(
         raise BadInput(f"{name} needs dice that allow it", tip="give --roll")
     allowed = {portent.category: portent for portent in offered if portent}
     if name not in allowed:
-        raise BadInput(f"{' '.join(map(str, dice))} allows {listed(list(allowed), 'or')}, not {name}")
+        raise BadInput(f"{dice_text(dice)} allows {listed(list(allowed), 'or')}, not {name}")
     return [allowed[name]]
 
 

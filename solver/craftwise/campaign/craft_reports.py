@@ -1,6 +1,7 @@
 """A craft at the table, as report blocks."""
 
 from craftwise.alchemy import reports
+from craftwise.alchemy.words import dice_text
 from craftwise.campaign.crafting import Crafted
 from craftwise.campaign.reports import changes_report
 from craftwise.report import Block, Line, house_rule_lines
@@ -22,6 +23,6 @@ def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:
     if crafted.made and crafted.entry:
         blocks += [Line(f"{crafted.entry.text}.", "good"), *changes_report(crafted.changes)]
     else:
-        dice = reports.dice_text(crafted.dice)
+        dice = dice_text(crafted.dice)
         blocks.append(Line(f"Nothing was spent. {dice} stays saved until {crafted.formula} is made.", "warn"))
     return blocks + [Line(note, "warn") for note in crafted.notes] + house_rule_lines(answer.house_rules)

@@ -1,7 +1,7 @@
 """Crafting: the search runs on a snapshot, and the referee judges its move again under the write lock."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -10,10 +10,11 @@ from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.portents import category_named
 from craftwise.alchemy.referee import Craft, Foul, Move, referee
 from craftwise.alchemy.solve import SolveAnswer, solve
+from craftwise.alchemy.words import dice_text
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, Slot, who
-from craftwise.campaign.portents import Portents, refuse_other_dice, roll_in, save, spelt, typed_hand, use_up
+from craftwise.campaign.portents import Portents, refuse_other_dice, roll_in, save, typed_hand, use_up
 from craftwise.campaign.stock import Pieces, counted_pieces, in_words
 from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
@@ -55,6 +56,7 @@ class Attempt:
     category: str | None
     exactly: Pieces | None
     protect: Sequence[str]
+    house_rules: Mapping[str, object]
     portent: int | None
     confirm: Confirm | None
     choose: ChooseReroll | None
@@ -79,10 +81,10 @@ class Attempt:
         elif saved.rerollable and (answer.works or not self.full_moon):
             Portents(self.file).stand(self.formula, crafter=self.crafter)
         if self.exactly is not None and not answer.works:
-            why = "; ".join(fix.text for fix in answer.fixes) or "they do not make it"
+            why = "; or ".join(fix.text for fix in answer.fixes) or "they do not make it"
             refusal = Refused if self.portent is None else OutOfDate
             raise refusal(
-                f"the referee turns these pieces down: {why}. {spelt(answer.dice or ())} stays saved"
+                f"the referee turns these pieces down: {why}. {dice_text(answer.dice or ())} stays saved"
             )
         return self._answer(Done(entry=self.rolls[-1] if self.rolls else None), answer, made=False)
 
@@ -91,7 +93,7 @@ class Attempt:
         with self.file.reading(self.token) as ledger:
             party = Party(ledger)
             self.crafter = party.actor(self.crafter)
-            bench = party.bench(self.crafter)
+            bench = party.bench(self.crafter, house_rules=self.house_rules)
             self.formula = bench.formula_named(self.formula)
             saved = party.portent(self.crafter, self.formula)
         if self.portent is not None and (saved is None or saved.id != self.portent):
@@ -140,7 +142,13 @@ class Attempt:
             if faces:
                 joins = [entry.id for entry in self.rolls]
                 rolled = portents.reroll(
-                    self.formula, faces, fell, crafter=self.crafter, showing=saved.dice, joins=joins
+                    self.formula,
+                    faces,
+                    fell,
+                    crafter=self.crafter,
+                    showing=saved.dice,
+                    joins=joins,
+                    house_rules=self.house_rules,
                 )
                 self.rolls += filter(None, [rolled.entry])
                 self.dice = None
@@ -154,7 +162,7 @@ class Attempt:
             allowed = [each.category for each in bench.portents(saved.dice)]
             if (wanted := category_named(self.category)) not in allowed:
                 raise Refused(
-                    f"{spelt(saved.dice)} is saved, and allows {listed(allowed, 'or')}, not {wanted}"
+                    f"{dice_text(saved.dice)} is saved, and allows {listed(allowed, 'or')}, not {wanted}"
                 )
         rerolls_left = bool(saved and saved.rerollable and self.full_moon)
         return solve(
@@ -178,7 +186,7 @@ class Attempt:
                 saved = save(party, self.crafter, self.formula, self.dice, thrown=False)
             elif saved is None or used is None or (saved.id, saved.dice) != (used.id, used.dice):
                 raise Overtaken
-            bench = party.bench(self.crafter)
+            bench = party.bench(self.crafter, house_rules=self.house_rules)
             craft = judged(bench, move, saved.dice, bench.usable)
             pay(party, bench, craft.consumed)
             party.add(Slot(self.formula, self.crafter, craft.soulbound), 1)
@@ -186,7 +194,10 @@ class Attempt:
             ledger.take_over(entry.id for entry in self.rolls)
             how = "typed" if used is None else "" if self.rolls else "saved"
             text = f"{who(self.crafter)} made {how_made(craft, saved.dice, how)}"
-            return ledger.record("craft", text, crafter=self.crafter, dice=[saved.dice])
+            rules = [
+                f"House rule for this craft: {name}={value}." for name, value in self.house_rules.items()
+            ]
+            return ledger.record("craft", text, crafter=self.crafter, details=rules, dice=[saved.dice])
 
     def _answer(self, done: Done, answer: SolveAnswer, made: bool) -> Crafted:
         idle_ritual = (
@@ -219,6 +230,7 @@ class Crafting:
         category: str | None = None,
         exactly: Pieces | None = None,
         protect: Sequence[str] = (),
+        house_rules: Mapping[str, object] | None = None,
         portent: int | None = None,
         confirm: Confirm | None = None,
         choose: ChooseReroll | None = None,
@@ -233,7 +245,7 @@ class Crafting:
         """
         attempt = Attempt(
             self._file, formula, typed_hand(dice, incense), crafter, incense, full_moon, category, exactly,
-            protect, portent, confirm, choose, time_limit, token,
+            protect, house_rules or {}, portent, confirm, choose, time_limit, token,
         )  # fmt: skip
         while True:
             try:
@@ -272,5 +284,5 @@ def pay(party: Party, bench: Bench, pieces: dict[str, int]) -> None:
 
 def how_made(craft: Craft, dice: Hand, how: str) -> str:
     what = f"{'a Soulbound ' * craft.soulbound}{craft.formula}"
-    under = ", ".join(filter(None, (spelt(dice), how)))
+    under = ", ".join(filter(None, (dice_text(dice), how)))
     return f"{what} under {craft.category or 'no category'} ({under}), spending {in_words(craft.consumed)}"

@@ -84,8 +84,9 @@ class Loot:
                     notes += ("The party holds just these counts already, so nothing was added.",)
                 elif not preview:
                     raise Refused(
-                        f"the party holds {in_words(dict.fromkeys(overlap[:3], 1))} already. Say what "
-                        "the file is: --add (loot), --set (new counts) or --replace (the whole stock)"
+                        f"the party holds {in_words(dict.fromkeys(overlap[:3], 1))} already",
+                        tip="say what the file is: --add (loot), --set (new counts) "
+                        "or --replace (the whole stock)",
                     )
             details = read.take_in(ledger, mode or "add", bag)
             done = Done(entry=None, changes=ledger.changes(), notes=notes)
@@ -154,8 +155,8 @@ def _recounted(slot: Slot, holders: Sequence[str | None]) -> Slot:
         return slot
     if len(holders) > 1:
         raise BadInput(
-            f"{slot.item} is in {listed(list(map(whose, holders)))}; say whose count this is "
-            "with an Owner column or --crafter"
+            f"{slot.item} is in {listed(list(map(whose, holders)))}, so this count needs an owner",
+            tip="give --crafter, or an Owner column",
         )
     return slot._replace(owner=holders[0])
 

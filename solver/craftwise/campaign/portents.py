@@ -1,7 +1,7 @@
 """Rolling portents and keeping them. Dice are in the file before anyone sees them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -9,6 +9,7 @@ from craftwise import names
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.portents import hand
+from craftwise.alchemy.words import dice_text
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, who
@@ -111,6 +112,7 @@ class Portents:
         crafter: str | None = None,
         showing: Sequence[int] | None = None,
         joins: Iterable[int] = (),
+        house_rules: Mapping[str, object] | None = None,
         token: str | None = None,
     ) -> Rolled:
         """Under a full moon, reroll the dice that show `faces`. `new` is how they fell at the table.
@@ -126,25 +128,30 @@ class Portents:
             crafter = party.actor(crafter)
             saved = _saved(party, crafter, formula)
             if showing is not None and hand(showing) != saved.dice:
-                raise OutOfDate(f"the portent is now {spelt(saved.dice)}")
+                raise OutOfDate(f"the portent is now {dice_text(saved.dice)}")
             if not saved.rerollable:
-                raise Refused(f"{spelt(saved.dice)} stands: only a fresh portent has a full moon's rerolls")
+                raise Refused(
+                    f"{dice_text(saved.dice)} stands: only a fresh portent has a full moon's rerolls"
+                )
             if not Counter(faces) <= Counter(saved.rerollable):
-                raise Refused(f"each die is rerolled once at most; those left are {spelt(saved.rerollable)}")
+                raise Refused(
+                    f"each die is rerolled once at most; those left are {dice_text(saved.rerollable)}"
+                )
+            rules = party.bench(crafter, house_rules=house_rules).house_rules
             fell = throw(len(faces), 6, self._file.rng) if new is None else tuple(new)
             after = replace(
                 saved,
                 dice=hand([*(Counter(saved.dice) - Counter(faces)).elements(), *fell]),
                 throws=saved.throws + (new is None),
                 rerolled=tuple(sorted(saved.rerolled + fell)),
-                moon_sets=None if party.bench(crafter).house_rules.reroll_together else saved.moon_sets,
+                moon_sets=None if rules.reroll_together else saved.moon_sets,
             )
             ledger.put("portents", after.as_row())
             ledger.take_over(joins)
             how = self._file.rolled if new is None else "typed"
             text = (
-                f"{who(crafter)} rerolled {spelt(faces)} to {spelt(fell)} ({how}); "
-                f"the portent for {saved.formula} is {spelt(after.dice)}"
+                f"{who(crafter)} rerolled {dice_text(faces)} to {dice_text(fell)} ({how}); "
+                f"the portent for {saved.formula} is {dice_text(after.dice)}"
             )
             done = ledger.record("reroll", text, crafter=crafter, dice=[fell])
             return Rolled(**dict(done), portent=Waiting.of(after))
@@ -163,14 +170,9 @@ class Portents:
             crafter = party.actor(crafter)
             saved = _saved(party, crafter, formula)
             use_up(party, saved)
-            text = (
-                f"The GM cleared {crafter or 'the party'}'s portent for {saved.formula}, {spelt(saved.dice)}"
-            )
+            dice = dice_text(saved.dice)
+            text = f"The GM cleared {crafter or 'the party'}'s portent for {saved.formula}, {dice}"
             return ledger.record("clear", text, crafter=crafter, dice=[saved.dice])
-
-
-def spelt(dice: Sequence[int]) -> str:
-    return " ".join(map(str, dice))
 
 
 def typed_hand(dice: Sequence[int] | None, incense: bool) -> Hand | None:
@@ -182,8 +184,8 @@ def typed_hand(dice: Sequence[int] | None, incense: bool) -> Hand | None:
 def refuse_other_dice(saved: Saved, dice: Hand | None) -> None:
     if dice not in (None, saved.dice):
         raise Refused(
-            f"{spelt(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled again. "
-            "Craft with it, undo it if it was mistyped, or ask the GM to clear it"
+            f"{dice_text(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled "
+            "again. Craft with it, undo it if it was mistyped, or ask the GM to clear it"
         )
 
 
@@ -209,7 +211,7 @@ def roll_in(
         *["incense"] * (len(saved.dice) == 4),
         *["full moon"] * full_moon,
     ]
-    text = f"{who(crafter)} saved the portent {spelt(saved.dice)} for {formula} ({', '.join(how)})"
+    text = f"{who(crafter)} saved the portent {dice_text(saved.dice)} for {formula} ({', '.join(how)})"
     done = party.ledger.record("roll", text, crafter=crafter, dice=[saved.dice])
     return Rolled(**dict(done), portent=Waiting.of(saved))
 

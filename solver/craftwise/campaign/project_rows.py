@@ -35,7 +35,7 @@ def project_row(ledger: Ledger, project: int) -> Row:
 def project_named(ledger: Ledger, typed: str | None) -> Row:
     projects = listing(ledger)
     if not projects:
-        raise BadInput('this campaign has no project; begin one with "craftwise project start"')
+        raise BadInput("this campaign has no project", tip='begin one with "craftwise project start"')
     ids = {each.name: project for project, each in projects.items()}
     if typed is None:
         going = [each.name for each in projects.values() if not each.over] or list(ids)[-1:]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
+from craftwise.alchemy.words import times
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Slot, who, whose
@@ -123,8 +124,8 @@ class Stock:
             for item, count in counts.items():
                 bag = bags[item] = _holder(party, item, giver, other_than=[receiver])
                 plain, bound = (party.held(Slot(item, bag, each))[0] for each in (False, True))
-                if bag == receiver:
-                    raise Refused(f"there is no {item} to give but what may be in {whose(bag)} already")
+                if bag == receiver or not (giver or plain or bound):
+                    raise Refused(f"there is no {item} to give but what may be in {whose(receiver)} already")
                 if count > plain:
                     raise Refused(
                         f"the {item} in {whose(bag)} is Soulbound, and can never be given"
@@ -175,7 +176,7 @@ def counted_pieces(pieces: Pieces, book: Book) -> Counter[str]:
 
 def in_words(counts: Mapping[str, int]) -> str:
     """For the journal's one line; the entry's changes have every piece."""
-    named = [name if count == 1 else f"{name} ×{count:,}" for name, count in counts.items()]
+    named = [times(name, count) for name, count in counts.items()]
     if len(named) > MOST_NAMED:
         return f"{sum(counts.values()):,} pieces of {len(named):,} items"
     return listed(named) or "nothing"
@@ -194,6 +195,8 @@ def _holder(party: Party, item: str, typed: str | None, other_than: Iterable[str
 
 def _why_not_broken(party: Party, item: str, count: int, usable: int, crafter: str | None) -> str:
     bags = [each for each in party.holdings(item) if each.count]
+    if not bags:
+        return f"nobody holds any {item}"
     reasons = [f"{usable:,} of {item} can be broken, not {count:,}"]
     for bag in bags:
         if bag.soulbound and bag.owner != crafter:

@@ -73,7 +73,7 @@ def open_bench(
             loaded = read_stock(own_book, [Source.at(each) for each in stock or ()], blank_count=blank_count)
     if not stock:
         note("Using the sample party. Give --stock, or start a campaign with: craftwise new")
-    for each in (*columns_in_words(loaded.columns if stock else {}), *loaded.notes):
+    for each in (*columns_in_words(loaded.columns), *loaded.notes) if stock else ():
         note(each)
     return loaded.bench(crafter, feat or (), rules)
 

@@ -17,7 +17,7 @@ from craftwise.files.text import Source
 from craftwise.house_rules import read_settings
 
 app = typer.Typer()
-crafter_app = typer.Typer(name="crafter", help="The party's crafters and their feats.", no_args_is_help=True)
+crafter_app = typer.Typer(name="crafter", help="The party's crafters and their feats.")
 app.add_typer(crafter_app)
 
 Who = Annotated[

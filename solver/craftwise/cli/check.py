@@ -3,10 +3,11 @@
 import typer
 
 from craftwise.alchemy.check import check, check_report
-from craftwise.cli.bench import Books, Stocks, open_bench
+from craftwise.campaign import located
+from craftwise.cli.bench import Books, Stocks
 from craftwise.cli.options import Campaign, Json, TimeLimit, examples
-from craftwise.cli.terminal import show
-from craftwise.files.alchemy import Clash, book_sources, load, read_book
+from craftwise.cli.terminal import note, show
+from craftwise.files.alchemy import Clash, book_sources, load, read_book, starter_book
 from craftwise.optimise import TIME_LIMIT
 
 app = typer.Typer()
@@ -24,9 +25,13 @@ def check_command(
     clashes: list[Clash] = []
     if stock:
         checked = load(book or (), stock, blank_count=0, clashes=clashes).book
-    elif book:
-        checked = read_book(book_sources(book), clashes=clashes)
+    elif not book and (path := located(campaign)):
+        from craftwise.cli.campaign import open_campaign
+
+        checked = open_campaign(path).bench().book
     else:
-        checked = open_bench(None, None, None, None, None, None, campaign).book
+        if not book:
+            note("Checking the starter book. Give --book for your own.")
+        checked = read_book(book_sources(book or ()) or starter_book(), clashes=clashes)
     answer = check(checked, [(each.item, each.message) for each in clashes], time_limit=time_limit)
     show(answer, lambda: check_report(answer), as_json)

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from craftwise.alchemy.words import dice_text
 from craftwise.campaign import reports
 from craftwise.cli.bench import FullMoon, Incense, Protect
 from craftwise.cli.campaign import Who, Yes, may_ask, open_campaign, show_done
-from craftwise.cli.options import Campaign, Json, Seed, TimeLimit, examples
+from craftwise.cli.options import Campaign, HouseRule, Json, Seed, TimeLimit, examples
 from craftwise.cli.stock import Pieces
 from craftwise.cli.terminal import complain, printable, show
 from craftwise.dice.pools import read_faces
 from craftwise.errors import BadInput
+from craftwise.house_rules import read_settings
 from craftwise.optimise import TIME_LIMIT
 from craftwise.report import Heading, Line
 
@@ -50,6 +52,7 @@ def craft(
     crafter: Who = None,
     yes: Yes = False,
     seed: Seed = None,
+    house_rule: HouseRule = None,
     campaign: Campaign = None,
     time_limit: TimeLimit = TIME_LIMIT,
     as_json: Json = False,
@@ -59,12 +62,17 @@ def craft(
     from craftwise.campaign.craft_reports import crafted_report
 
     opened, asks = open_campaign(campaign, seed), may_ask(yes, as_json)
+    rules = read_settings(house_rule or ())
     if reroll:
         if roll:
             raise BadInput("--reroll changes the portent that is saved, so leave out --roll")
         faces, equals, new = reroll.partition("=")
         opened.portents.reroll(
-            formula, read_faces(faces), read_faces(new) if equals else None, crafter=crafter
+            formula,
+            read_faces(faces),
+            read_faces(new) if equals else None,
+            crafter=crafter,
+            house_rules=rules,
         )
     crafted = opened.crafting.craft(
         formula,
@@ -75,6 +83,7 @@ def craft(
         category=category,
         exactly=use or None,
         protect=protect or (),
+        house_rules=rules,
         confirm=_confirm if asks else None,
         choose=(lambda advice: _choose(advice, at_the_table=bool(roll or reroll))) if asks else None,
         time_limit=time_limit,
@@ -96,7 +105,7 @@ def _confirm(answer: SolveAnswer) -> bool:
 
 
 def _choose(advice: SolveAnswer, at_the_table: bool) -> tuple[Sequence[int], Sequence[int] | None]:
-    from craftwise.alchemy.reports import dice_text, reroll_report
+    from craftwise.alchemy.reports import reroll_report
 
     if not (reroll := advice.reroll):
         return (), None

@@ -1,5 +1,6 @@
 """The `craftwise` command. It loads only the module of the command that was typed."""
 
+import re
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -26,6 +27,7 @@ MODULES = {
     "project": ("project",),
     "serve": ("serve",),
 }
+_LISTING = ("stock", "crafter", "project")
 
 
 def _show_version(asked: bool) -> None:
@@ -58,9 +60,36 @@ def build_app(command: str | None = None) -> typer.Typer:
     return app
 
 
+def _in_order(args: list[str]) -> list[str]:
+    """`--campaign` and `--json` may come before the command's words, and a bare group lists what it has."""
+    words: list[str] = []
+    early: list[str] = []
+    rest = list(args)
+    while rest:
+        if rest[0] == "--campaign" and len(rest) > 1:
+            early += [rest.pop(0), rest.pop(0)]
+        elif rest[0] == "--json" or rest[0].startswith("--campaign="):
+            early.append(rest.pop(0))
+        elif not rest[0].startswith("-"):
+            words.append(rest.pop(0))
+        else:
+            break
+    if len(words) == 1 and words[0] in _LISTING and not {"-h", "--help"} & set(rest):
+        words.append("list")
+    return words + early + rest
+
+
+def _refuse_undecoded(args: list[str]) -> None:
+    """Python hands over bytes that the locale cannot decode as lone surrogates, which nothing can store."""
+    for arg in args:
+        if re.search("[\udc80-\udcff]", arg):
+            raise BadInput(f'"{arg}" is not text in this terminal\'s encoding', tip="use a UTF-8 locale")
+
+
 def main(args: list[str] | None = None) -> None:
-    args = sys.argv[1:] if args is None else args
+    args = _in_order(sys.argv[1:] if args is None else args)
     try:
+        _refuse_undecoded(args)
         with ProgressBar() as bar, progress.watched(bar):
             build_app(args[0] if args else None)(args, prog_name="craftwise")
     except TurnedDown as error:

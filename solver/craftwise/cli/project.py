@@ -7,18 +7,20 @@ import typer
 
 from craftwise import names
 from craftwise.campaign import project_reports as reports
-from craftwise.campaign.games import GAMES
+from craftwise.campaign.games import GAMES, game_named
 from craftwise.campaign.projects import Played
 from craftwise.cli.campaign import Gm, open_campaign, show_done
-from craftwise.cli.options import Campaign, HouseRule, Json, ProjectFile, Seed, Tables, examples
+from craftwise.cli.options import Campaign, HouseRule, Json, Seed, Tables, examples
 from craftwise.cli.terminal import show
 from craftwise.dice.pools import read_faces
 from craftwise.errors import BadInput
-from craftwise.files.projects import project_source
+from craftwise.files.projects import project_source, read_toml, samples
 from craftwise.files.text import Source
 from craftwise.house_rules import read_settings
+from craftwise.model import field_key
+from craftwise.report import listed
 
-app = typer.Typer(name="project", help="Play a project of any dice game at the table.", no_args_is_help=True)
+app = typer.Typer(name="project", help="Play a project of any dice game at the table.")
 
 Which = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The project, if several are under way.")]
 
@@ -27,10 +29,28 @@ def _show(played: Played, as_json: bool) -> None:
     show(played, lambda: reports.played_report(played), as_json)
 
 
-@app.command(epilog=examples("project start wod katana", "project start stages amulet.toml --name Amulet"))
+def _game_of(file: str) -> str:
+    """The one game that has a sample of this name or, for a file, most of its keys."""
+    if Path(file).suffix or Path(file).is_file():
+        keys = set(map(field_key, read_toml(Source.at(file))))
+        fits = {game: len(keys & game_named(game).project.model_fields.keys()) for game in GAMES}
+    else:
+        fits = {game: int(names.key(file).replace(" ", "-") in samples(game)) for game in GAMES}
+    best = [game for game in GAMES if fits[game] == max(fits.values())]
+    if len(best) > 1:
+        raise BadInput(f"give the game ({listed(GAMES, 'or')}), and then its file or sample", place=file)
+    return best[0]
+
+
+@app.command(epilog=examples("project start wod katana", "project start amulet.toml --name Amulet"))
 def start(
-    game: Annotated[str, typer.Argument(metavar="GAME", help=f"One of {', '.join(GAMES)}.")],
-    file: ProjectFile,
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[GAME] FILE",
+            help=f"A TOML file or a sample's name, after its game if need be: {listed(GAMES, 'or')}.",
+        ),
+    ],
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="What to call it, if not after its file.")
     ] = None,
@@ -44,9 +64,12 @@ def start(
     as_json: Json = False,
 ) -> None:
     """Begin a project. The campaign keeps a copy of its file."""
+    if len(words) > 2:
+        raise BadInput("give a game and one file")
+    game = names.choose("game", words[0], GAMES) if len(words) == 2 else _game_of(words[0])
     played = open_campaign(campaign).projects.start(
         game,
-        project_source(names.choose("game", game, GAMES), file),
+        project_source(game, words[-1]),
         name=name,
         tables=Source.at(tables) if tables else None,
         house_rules=read_settings(house_rule or ()),

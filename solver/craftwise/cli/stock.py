@@ -1,5 +1,6 @@
 """`craftwise stock`: the bags."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -15,13 +16,28 @@ from craftwise.files.text import Source
 from craftwise.model import Frozen
 from craftwise.report import Line
 
-app = typer.Typer(name="stock", help="What the party holds.", no_args_is_help=True)
+app = typer.Typer(name="stock", help="What the party holds.")
 
 Bag = Annotated[
     str | None,
     typer.Option("--crafter", "--owner", metavar="NAME", help='Whose bag; "party" is the shared one.'),
 ]
-Pieces = Annotated[list[str], typer.Argument(metavar="ITEM...", help='Such as "Iron Ingot x3".')]
+
+
+def _with_counts(typed: list[str]) -> list[str]:
+    """A count typed as a word of its own goes with the item beside it: `Ruby 2`, or `2 Ruby`."""
+    is_count = [bool(re.fullmatch("[x×]?[1-9][0-9]*[x×]?", word)) for word in typed]
+    step = 1 if is_count[:1] == [True] else -1
+    pieces = dict(enumerate(typed))
+    for at in range(len(typed)):
+        if is_count[at] and 0 <= at + step < len(typed) and not is_count[at + step]:
+            pieces[at + step] += f" x{pieces.pop(at).strip('x×')}"
+    return list(pieces.values())
+
+
+Pieces = Annotated[
+    list[str], typer.Argument(metavar="ITEM...", help='Such as "Iron Ingot x3".', callback=_with_counts)
+]
 
 
 class Exported(Frozen):

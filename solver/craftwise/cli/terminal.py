@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 # Control characters and direction overrides in a name could rewrite what the terminal shows.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"good": "32", "warn": "33", "bad": "31", "quiet": "2", "strong": "1", "chart": "36"}
+_PLAIN_SIGNS = str.maketrans("█▉▊▋▌▍▎▏·│├└─–−×’", "#####|||.||`---x'") | str.maketrans(
+    {"→": "->", "≥": ">=", "…": "..."}
+)
 
 
 def printable(text: str) -> str:
@@ -36,8 +39,15 @@ def styled(text: str, tone: str) -> str:
 
 def write(text: str, *, err: bool = False) -> None:
     ProgressBar.clear()
-    encoding = (sys.stderr if err else sys.stdout).encoding
-    typer.echo(text.encode(encoding, "replace").decode(encoding), err=err)
+    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
+    if not encoding.lower().startswith("utf"):
+        text = text.translate(_PLAIN_SIGNS)
+    try:
+        typer.echo(text.encode(encoding, "replace").decode(encoding), err=err)
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or err:
+            raise
+        sys.exit(f"Error: the answer cannot be written ({error.strerror})")
 
 
 def note(text: str) -> None:

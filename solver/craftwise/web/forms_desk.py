@@ -97,7 +97,7 @@ class Desk:
         try:
             self.report = self.game.report(self.game.plan(setup)) if setup else None
         except BadInput as error:
-            reading.blame({(): str(error)})
+            reading.blame({(): error.message})
         except (Refused, Stopped) as error:
             self.errors["answer"] = str(error)
 
@@ -123,7 +123,7 @@ class Desk:
                     url_for("projects.tracker", name=name) if _tracked(name) else url_for("games.index")
                 )
             except BadInput as error:
-                reading.blame({(): str(error)})
+                reading.blame({(): error.message})
             except (Refused, Stopped) as error:
                 taken = {"title": "another project has this name"}
                 self.errors |= taken if _tracked(name) else {"track": str(error)}

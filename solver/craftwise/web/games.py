@@ -72,5 +72,5 @@ def _open_upload(desk: Desk) -> bool:
             raise BadInput("choose a project's TOML file first")
         desk.open(Source(upload.filename or "", upload.read()))
     except BadInput as error:
-        desk.errors["file"] = str(error)
+        desk.errors["file"] = error.message
     return "file" not in desk.errors

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from craftwise.alchemy import reports
 from craftwise.alchemy.can_report import hint
+from craftwise.alchemy.words import dice_text, times
 from craftwise.report import house_rule_lines
 
 _CHIP = Markup(
@@ -23,9 +24,9 @@ blueprint = Blueprint("wording", __name__)
 @blueprint.record_once
 def _lend_the_wording(state: BlueprintSetupState) -> None:
     jinja = state.app.jinja_env
-    jinja.filters.update(cost=reports.cost_text, dice_text=reports.dice_text, pieces=reports.pieces_text)
+    jinja.filters.update(cost=reports.cost_text, dice_text=dice_text, pieces=reports.pieces_text)
     jinja.globals.update(
-        LONG_SHOT=reports.LONG_SHOT, hint=hint, times=reports.times, house_rule_lines=house_rule_lines
+        LONG_SHOT=reports.LONG_SHOT, hint=hint, times=times, house_rule_lines=house_rule_lines
     )
 
 
