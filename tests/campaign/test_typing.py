@@ -98,3 +98,9 @@ def test_an_answer_that_cannot_be_written_is_an_error_without_a_traceback():
     assert ran.returncode
     assert "cannot be written" in ran.stderr
     assert "Traceback" not in ran.stderr
+
+
+def test_a_material_that_is_not_held_is_used_by_nothing_which_is_an_answer(craftwise):
+    started(ONE_SHOVEL)
+    ran = craftwise("can", "--uses", "Ruby", "--json")
+    assert (ran.code, ran.json["formulas"], '--loot "Ruby"' in ran.err) == (0, [], True)

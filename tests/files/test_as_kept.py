@@ -1,4 +1,4 @@
-"""Stocks as tables really keep them give the clean file's answer, or a message that names the doubt."""
+"""Files as tables really keep them give the clean file's answer, or a message that names the doubt."""
 
 from io import BytesIO
 
@@ -8,7 +8,7 @@ from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
 from craftwise.errors import BadInput
-from tests.files.reading import counts, stock
+from tests.files.reading import BOOK, book, counts, stock
 
 CLEAN = {"Oak Rod": 1, "Iron Ingot": 3}
 
@@ -30,8 +30,7 @@ def test_loot_as_it_is_typed_in_chat(text):
 
 @pytest.mark.parametrize("name", ["Ruby, Oak Rod", "Ruby 2", "Ruby x2 (cut)", "Ruby and Oak Rod"])
 def test_a_known_name_is_never_taken_apart(name):
-    book = f"Ruby [3 Earth]\nOak Rod [1 Wood]\n{name} [1 Fire]"
-    assert counts(stock(f"{name} x4", "loot.txt", under=book)) == {name: 4}
+    assert counts(stock(f"{name} x4", "loot.txt", under=f"{BOOK}{name} [1 Fire]")) == {name: 4}
 
 
 def test_an_unknown_name_keeps_its_commas_and_figures():
@@ -89,3 +88,18 @@ def test_an_owner_merged_down_an_ods_column_owns_each_row():
     document.write(data := BytesIO())
     owners = {each.item: each.owner for each in stock(data.getvalue(), "bag.ods").stock}
     assert owners == {"Ruby": "Ash", "Oak Rod": "Ash", "Iron Ingot": None}
+
+
+@pytest.mark.parametrize("title", ["Our book\n\n", "OUR BOOK\n========\n"])
+def test_a_book_may_have_a_title(title):
+    assert book(title + BOOK) == book()
+
+
+def test_a_slip_on_a_book_s_first_line_is_no_title():
+    with pytest.raises(BadInput, match="row 1"):
+        book("Gem 3 Earth\n\n" + BOOK)
+
+
+@pytest.mark.parametrize(("defined", "core"), [("Gem [1 Fire]", "Gem"), ("Gem []\nGem. [1 Fire]", "Gem.")])
+def test_a_full_stop_is_part_of_a_core_s_name_only_if_the_book_says_so(defined, core):
+    assert book(f"Ring: [1 Fire], Capacity 1, Core Gem.\n{defined}").formulas["Ring"].core == core

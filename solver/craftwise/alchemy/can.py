@@ -13,7 +13,6 @@ from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import deadline_in
 from craftwise.alchemy.search.tables import NEVER
-from craftwise.errors import BadInput
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT
 
@@ -148,9 +147,7 @@ def _some_rows(
 def _using(bench: Bench, formulas: Sequence[str], material: str, deadline: float) -> list[str]:
     """The formulas that some roll can make with a piece of `material` as the core, or toward a need."""
     if not bench.usable[material]:
-        raise BadInput(
-            f"no {material} can be used", tip=f'to see what one would unlock, try --loot "{material}"'
-        )
+        return []
     values = bench.book.items[material].values
     suited = [
         each

@@ -56,7 +56,7 @@ def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
         gambles = [(row.formula, _chance(row), cost_text(row.expected_cost, 2), hint(row)) for row in rows]
         blocks += [
             Heading("Gambles"),
-            Table(("Formula", ">Chance", ">Mean cost", "To be sure"), gambles),
+            Table(("Formula", ">Chance", ">Mean cost", "For a sure thing"), gambles),
         ]
         blocks.append(Line(LONG_SHOT, "warn"))
     if rows := found["waiting"]:

@@ -41,7 +41,9 @@ class Journal:
             if last is None:
                 raise Refused("there is nothing to undo")
             if entry not in (None, last.id):
-                raise OutOfDate(f"#{entry} is not the last action; that is #{last.id}: {last.text}")
+                raise OutOfDate(
+                    f"nothing was undone, as #{entry} is not the last action; that is #{last.id}: {last.text}"
+                )
             details = _reverse(ledger, last.id)
             done = ledger.record("undo", f"Undid #{last.id}: {last.text}", details=details, undoable=False)
             ledger.db.execute(

@@ -185,7 +185,8 @@ def refuse_other_dice(saved: Saved, dice: Hand | None) -> None:
     if dice not in (None, saved.dice):
         raise Refused(
             f"{dice_text(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled "
-            "again. Craft with it, undo it if it was mistyped, or ask the GM to clear it"
+            f"again. Craft with it, {'undo it if it was mistyped, ' * (not saved.throws)}"
+            "or ask the GM to clear it"
         )
 
 

@@ -67,8 +67,11 @@ def can_command(
 ) -> None:
     """What can we make? Every formula, with its chance and its cost."""
     bench = open_bench(book, stock, blank_count, crafter, feat, house_rule, campaign)
+    looted = _with_loot(bench, loot, blank_count) if loot else bench
+    if uses and not looted.usable[material := looted.book.item_named(uses)]:
+        note(f'No {material} can be used. To see what one would unlock, give --loot "{material}".')
     answer = can(
-        _with_loot(bench, loot, blank_count) if loot else bench,
+        looted,
         incense=incense,
         full_moon=full_moon,
         name=name,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from craftwise import names
@@ -65,7 +66,7 @@ class Definitions:
 
     def add(self, entries: list[Entry], *, in_book: bool) -> None:
         """Takes in a whole book or stock at once. Each entry gets the book's spelling, and its count."""
-        self._settle_counts(entries)
+        self._settle_names(entries)
         by_key: dict[str, list[Entry]] = {}
         for entry in entries:
             by_key.setdefault(names.key(entry.name), []).append(entry)
@@ -79,16 +80,21 @@ class Definitions:
         self._book = Book.of(items.values(), self.elements)
         self._elements_place = self._elements_place or "the book"
 
-    def _settle_counts(self, entries: list[Entry]) -> None:
-        unsettled = [entry for entry in entries if entry.may_hold_count]
-        named = (
-            {names.key(entry.name) for entry in entries if not entry.may_hold_count} if unsettled else set()
-        )
-        for entry in unsettled:
+    def _settle_names(self, entries: list[Entry]) -> None:
+        """Whether a count or a core's full stop is part of a name can be told once every name is known."""
+        named = cache(lambda: {names.key(entry.name) for entry in entries if not entry.may_hold_count})
+
+        def is_known(name: str) -> object:
+            return self._book.find(name) or names.key(name) in named()
+
+        for entry in entries:
+            if entry.formula and (core := entry.formula.core or "").endswith("."):
+                core = core[:-1] if is_known(core[:-1]) and not is_known(core) else core
+                entry.formula = entry.formula.model_copy(update={"core": core})
+            if not entry.may_hold_count:
+                continue
             try:
-                name, count = split_count(
-                    entry.name, lambda name: self._book.find(name) or names.key(name) in named
-                )
+                name, count = split_count(entry.name, is_known)
             except BadInput as error:
                 raise BadInput(error.cause, place=entry.place) from None
             if name != entry.name:

@@ -68,7 +68,8 @@ def read_book_lines(name: str, lines: Sequence[str], values: ValuesReader) -> li
     """Materials, formulas and breakdowns, in any order."""
     entries: list[Entry] = []
     said = list(_lines(name, lines))
-    at = 0
+    has_title = len(said) > 1 and said[1].after_gap and not re.search(r"[\[\]:0-9]", said[0].text)
+    at = 1 if has_title and not _breaks(said[0]) else 0
     while at < len(said):
         line, at = said[at], at + 1
         if breaks := _breaks(line):
