@@ -68,7 +68,7 @@ def test_too_large_an_upload_is_refused_with_the_limit(client, campaign):
 
 @pytest.mark.parametrize(
     "address",
-    ["/formula", "/formula?name=Oak+Rod", "/bags/item?name=x", "/journal?before=-1", "/?uses=Gold+Bar"],
+    ["/formula", "/formula?name=Oak+Rod", "/bags/item?name=x", "/journal?before=-1", "/?uses=Gold+Bra"],
 )
 def test_a_bad_address_gets_a_message(visit, campaign, address):
     begin(campaign)
