@@ -1,5 +1,6 @@
 """Run with the Python of an installed Craftwise, outside the checkout: every game's samples, and the page."""
 
+import html
 import json
 import re
 import subprocess
@@ -35,8 +36,9 @@ def main():
             fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
             page = fetch(address).read().decode()
             assert "Shovel" in page
-            for path in set(re.findall(r'(?:href|src)="(/[^"?#]*)', page)):
-                assert fetch(address + path).read()
+            links = re.findall(r'(?:href|src)="(/[^"#]*)', page)
+            for link in {link.partition("?")[0]: link for link in links}.values():
+                assert fetch(address + html.unescape(link)).read()
         finally:
             server.terminate()
     print("The installed copy works.")
