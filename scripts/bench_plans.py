@@ -1,6 +1,8 @@
 """Times `craftwise plan` as a whole command against a one-craft plan, and sets it beside crafting greedily.
 
-python -m scripts.bench_plans [--sheet potionomics_ingredients.csv] [--seeds 5]
+python -m scripts.bench_plans [--sheet potionomics_ingredients.csv] [--seeds 9] [--greedy-seeds 40]
+
+Every figure is over fresh seeds whose goals have a plan. The others are passed over, and counted.
 """
 
 import argparse
@@ -12,6 +14,9 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import replace
+from functools import partial
+from itertools import count as count_from
+from itertools import islice
 from pathlib import Path
 
 from craftwise.alchemy.plans.planner import plan, plan_most
@@ -42,7 +47,7 @@ def sheet_materials(path, rng):
 
 def many_crafts(folder, seed, crafts, kind="ordinary", times=None, sheet=None):
     """A book, a stock, and goals: equal numbers of ten formulas, each of which can be made alone."""
-    case = generate(kind, 150 if kind == "ordinary" else 206, 30, seed)
+    case = generate(kind, 206 if kind == "large" else 150, 30, seed)
     if sheet:
         case = replace(case, materials=sheet_materials(sheet, random.Random(seed)))
     book, stock = case.for_plans(times or max(1, crafts // 16)).write(folder)
@@ -76,7 +81,14 @@ def timed(book, stock, goals, *options):
     return time.perf_counter() - started, json.loads(printed)
 
 
-def speeds(folder, seeds, sheet):
+def with_a_plan(wanted, first_seed, attempt):
+    """The first `wanted` results that are not None, and how many seeds it took."""
+    results = ((seed, attempt(seed)) for seed in count_from(first_seed))
+    seeds, found = zip(*islice((each for each in results if each[1] is not None), wanted), strict=True)
+    return found, seeds[-1] - first_seed + 1
+
+
+def speeds(folder, wanted, first_seed, sheet):
     large = "the Potionomics sheet" if sheet else "a sheet like Potionomics'"
     cases = [
         ("50 crafts of 10 formulas", 2, lambda seed: many_crafts(folder, seed, 50)),
@@ -87,17 +99,21 @@ def speeds(folder, seeds, sheet):
     ]
     timed(*shovels(folder, 0))
     for label, target, make in cases:
-        runs = []
-        for seed in seeds:
+
+        def run(seed, make=make, saved="saved" in label):
             book, stock, goals = make(seed)
+            whole, answer = timed(book, stock, goals, *(two_portents(goals, seed) if saved else ()))
+            if answer["works"] is False:
+                return None
             one, _ = timed(book, stock, {min(goals): 1})
-            whole, answer = timed(
-                book, stock, goals, *(two_portents(goals, seed) if "saved" in label else ())
-            )
-            runs.append((whole / one, whole, one, answer["proven"], answer["works"]))
-        _, whole, one, *_ = sorted(runs)[len(runs) // 2]
-        proven, works = (sum(bool(run[place]) for run in runs) for place in (3, 4))
-        summary = f"{works} of {len(runs)} have a plan, {proven} proven, worst {max(runs)[0]:.1f}×"
+            return whole / one, whole, one, answer["proven"]
+
+        runs, tried = with_a_plan(wanted, first_seed, run)
+        _, whole, one, _ = sorted(runs)[wanted // 2]
+        proven, worst = sum(proven for *_, proven in runs), max(runs)[0]
+        summary = (
+            f"median of the {wanted} seeds in {tried} that have a plan; {proven} proven, worst {worst:.1f}×"
+        )
         ratio(f"{label}, over one craft ({summary})", whole, one, at_most=target)
 
 
@@ -112,26 +128,25 @@ def greedy_cost(bench, goals):
     return replay(bench, goals, actions).cost
 
 
-def against_greedy(folder, seeds):
+def against_greedy(folder, wanted, first_seed):
     """On the timed goals, and on goals that stretch a small stock as far as it goes."""
+
+    def costs(seed, tight):
+        book, stock, goals = many_crafts(folder, seed, 50, times=1 if tight else None)
+        bench = read_bench(book, stock)
+        if tight:
+            *others, last = goals
+            answer = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=3)
+        else:
+            answer = plan(bench, goals, shopping=False)
+        return (answer.cost, greedy_cost(bench, answer.goals)) if answer.works else None
+
     for label, tight in (("50 crafts, pieces to spare", False), ("as much as the stock allows", True)):
-        savings, stuck = [], 0
-        for seed in seeds:
-            book, stock, goals = many_crafts(folder, seed, 50, times=1 if tight else None)
-            bench = read_bench(book, stock)
-            if tight:
-                *others, last = goals
-                answer = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=3)
-            else:
-                answer = plan(bench, goals, shopping=False)
-            if answer.works and (greedy := greedy_cost(bench, answer.goals)):
-                savings.append(1 - answer.cost / greedy)
-            elif answer.works:
-                stuck += 1
+        pairs, _ = with_a_plan(wanted, first_seed, partial(costs, tight=tight))
+        savings = [1 - cost / greedy for cost, greedy in pairs if greedy]
         saved = f"median saving {statistics.median(savings):.1%}, most {max(savings):.1%}" if savings else ""
-        print(
-            f"| Over greedy: {label} | greedy fails on {stuck} of {stuck + len(savings)} plans | {saved} | |"
-        )
+        stuck = f"greedy fails on {wanted - len(savings)} of {wanted} plans"
+        print(f"| Over greedy: {label} | {stuck} | {saved} | |", flush=True)
 
 
 def main(arguments=()):
@@ -139,13 +154,14 @@ def main(arguments=()):
     parser.add_argument(
         "--sheet", help="The Potionomics ingredient sheet; without it, a like one is made up."
     )
-    parser.add_argument("--seeds", type=int, default=7, help="How many fresh seeds each case is run on.")
+    parser.add_argument("--seeds", type=int, default=9, help="How many plans each case is timed on.")
+    parser.add_argument("--greedy-seeds", type=int, default=40, help="How many are set beside greedy's.")
     options = parser.parse_args(arguments)
-    seeds = [random.randrange(10**9) for _ in range(options.seeds)]
-    print(f"Seeds: {seeds}")
+    first_seed = random.randrange(10**9)
+    print(f"Seeds from {first_seed}")
     with tempfile.TemporaryDirectory() as folder:
-        speeds(folder, seeds, options.sheet)
-        against_greedy(folder, seeds)
+        speeds(folder, options.seeds, first_seed, options.sheet)
+        against_greedy(folder, options.greedy_seeds, first_seed)
 
 
 if __name__ == "__main__":

@@ -77,7 +77,14 @@ def test_a_difference_of_one_in_a_trillion_counts():
 def test_overflow_is_bad_input_and_not_unknown():
     program = Program()
     with pytest.raises(BadInput, match="too large"):
-        minimise_program(program, {program.column(10**12): 10**12})
+        minimise_program(program, {program.column(10**9, low=10**8): 10**13})
+
+
+def test_bounds_that_no_good_solution_nears_are_no_overflow():
+    program = Program()
+    dear, cheap = program.column(10**9), program.column(2)
+    program.at_least({dear: 1, cheap: 1}, 3)
+    assert minimise_program(program, {dear: 10**13, cheap: 1}).values == (1, 2)
 
 
 def test_later_objectives_only_break_ties():

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -99,7 +99,9 @@ def minimise(
         solver.parameters.catch_sigint_signal = False
         status = _watched(partial(solver.solve, model), solver.stop_search, label, started, time_limit)
         if status == cp_model.MODEL_INVALID:
-            raise BadInput(f"the numbers are too large to solve exactly ({model.validate()[:80]})")
+            raise BadInput(
+                "the numbers are too large to solve exactly; use smaller costs or counts, or fewer decimals"
+            )
         if status == cp_model.INFEASIBLE:
             return Solution(None, proven=True)
         if bound is None:
@@ -168,10 +170,13 @@ def total(terms: Mapping[int, int], values: Sequence[int]) -> int:
 
 # SCIP reckons in floats, to one part in a million. Beyond this size it could miss a difference of 1.
 _SCIP_IS_EXACT_TO = 500_000
+_ROUGH_WEIGHT = 10_000
+_EFFORT_A_NODE = 0.001
 # Restarts, long rounds of cuts and strong branching cost more than they save on small flows.
 _SCIP: dict[str, object] = {
     "misc/catchctrlc": "FALSE",
     "presolving/maxrestarts": 0,
+    "propagating/probing/maxprerounds": 0,
     "separating/maxroundsroot": 5,
     "separating/maxrounds": 0,
     "separating/aggregation/freq": -1,
@@ -179,6 +184,16 @@ _SCIP: dict[str, object] = {
     "branching/relpscost/sbiterquot": 0.1,
     "branching/relpscost/initcand": 10,
     "conflict/enable": "FALSE",
+}
+_MANY_COLUMNS = 2_000
+# With more, branching is slow. Cuts raise the bound, and a restart drops the columns that it rules out.
+_SCIP_ON_MANY_COLUMNS = _SCIP | {
+    "presolving/maxrestarts": -1,
+    "presolving/restartfac": 0.01,
+    "presolving/immrestartfac": 0.03,
+    "presolving/subrestartfac": 0.1,
+    "separating/maxroundsroot": 30,
+    "separating/aggregation/freq": 0,
 }
 
 
@@ -193,7 +208,7 @@ def minimise_program(
 ) -> Solution:
     """By SCIP, which is the faster on flows, or by CP-SAT where floats would not be exact.
 
-    `hint` is a solution to start from. With `nodes`, SCIP gives up after that many branches.
+    `hint` is a solution to start from. With `nodes`, the search gives up after about that many branches.
     """
     started = time.monotonic()
     sums = [objective, *(terms for terms, _ in program.rows)]
@@ -201,14 +216,47 @@ def minimise_program(
         found = _by_scip(program, objective, hint, nodes, time_limit, label)
         if found and (found.values is None or _is_exact(program, objective, found.values)):
             return found
+    if any(abs(weight) > max(_ROUGH_WEIGHT, _SCIP_IS_EXACT_TO) for weight in objective.values()):
+        # Rough weights settle whether there is a solution, and give one that bounds CP-SAT's columns.
+        rough = _roughly(objective)
+        found = minimise_program(
+            program, rough, hint=hint, nodes=nodes, time_limit=time_limit / 2, label=label
+        )
+        if found.works is False:
+            return found
+        hint = min(filter(None, [hint, found.values]), key=partial(total, objective), default=None)
+    rows = list(program.rows)
+    if hint:
+        rows.append(({column: -weight for column, weight in objective.items()}, -total(objective, hint)))
     model = new_model()
-    columns = [model.new_int_var(low, high, "") for low, high in program.bounds]
-    aim, *rows = (weighted([columns[column] for column in terms], list(terms.values())) for terms in sums)
+    columns = [model.new_int_var(low, high, "") for low, high in _tightened(program.bounds, rows)]
+    aim, *lefts = (weighted([columns[column] for column in terms], list(terms.values())) for terms in sums)
     for row, (_, floor) in enumerate(program.rows):
-        model.add(rows[row] == floor if row in program.exact else rows[row] >= floor)
+        model.add(lefts[row] == floor if row in program.exact else lefts[row] >= floor)
     for column, value in zip(columns, hint or (), strict=False):
         model.add_hint(column, value)
-    return minimise(model, aim, time_limit=started + time_limit - time.monotonic(), label=label)
+    left, effort = started + time_limit - time.monotonic(), nodes and nodes * _EFFORT_A_NODE
+    found = minimise(model, aim, time_limit=left, label=label, effort=effort)
+    return replace(found, values=tuple(hint)) if hint and found.works is None else found
+
+
+def _roughly(objective: Terms) -> Terms:
+    """Small weights in about the same ratios. A few vast ones must not flatten all the others."""
+    sizes = sorted(map(abs, filter(None, objective.values())))
+    top = min(sizes[-1], 100 * sizes[len(sizes) // 2])
+    return {c: math.ceil(_ROUGH_WEIGHT * max(-1, min(weight / top, 1))) for c, weight in objective.items()}
+
+
+def _tightened(bounds: Sequence[tuple[int, int]], rows: Sequence[tuple[Terms, int]]) -> list[tuple[int, int]]:
+    """CP-SAT refuses a sum that its bounds would let overflow, even if a row rules that out."""
+    tight = list(bounds)
+    for terms, floor in rows:
+        room = max(0, sum(weight * tight[column][weight > 0] for column, weight in terms.items()) - floor)
+        for column, weight in terms.items():
+            if weight < 0:
+                low, high = tight[column]
+                tight[column] = low, min(high, low + room // -weight)
+    return tight
 
 
 def _is_exact(program: Program, objective: Terms, values: Sequence[int]) -> bool:
@@ -247,8 +295,9 @@ def _by_scip(
     for column, weight in objective.items():
         solver.Objective().SetCoefficient(columns[column], weight)
     if hint:
-        solver.SetHint(columns, [*hint, *[0] * (len(columns) - len(hint))])
-    settings = _SCIP | {"limits/totalnodes": nodes or -1}
+        solver.SetHint(columns, hint)
+    tuning = _SCIP_ON_MANY_COLUMNS if len(columns) > _MANY_COLUMNS else _SCIP
+    settings = tuning | {"limits/totalnodes": nodes or -1}
     solver.SetSolverSpecificParametersAsString("\n".join(f"{name} = {settings[name]}" for name in settings))
     # A limit of 0 would mean none.
     solver.SetTimeLimit(max(1, int(1000 * min(time_limit, 1e9))))
@@ -282,7 +331,6 @@ class Relaxation:
 
     def __init__(self, program: Program) -> None:
         self._solver = _loaded("GLOP", program, whole=False)
-        self._solver.SetSolverSpecificParametersAsString("use_preprocessing: false")
         self._columns, self._rows = self._solver.variables(), self._solver.constraints()
 
     def column(self, in_rows: Mapping[int, int]) -> int:
@@ -302,7 +350,8 @@ class Relaxation:
     def minimise(self, time_limit: float) -> Relaxed | None:
         """None if no optimum was found, for whatever reason."""
         self._solver.SetTimeLimit(max(1, int(1000 * min(time_limit, 1e9))))
-        if self._solver.Solve() != self._solver.OPTIMAL:
+        # GLOP's tolerance is absolute, and large costs miss it. A looser one is noise beside a large optimum.
+        if not (self._solved(1e-6) or (self._solved(1e-3) and abs(self._solver.Objective().Value()) > 1e7)):
             return None
         return Relaxed(
             self._solver.Objective().Value(),
@@ -310,3 +359,9 @@ class Relaxation:
             [column.reduced_cost() for column in self._columns],
             [row.dual_value() for row in self._rows],
         )
+
+    def _solved(self, tolerance: float) -> bool:
+        self._solver.SetSolverSpecificParametersAsString(
+            f"use_preprocessing: false solution_feasibility_tolerance: {tolerance}"
+        )
+        return bool(self._solver.Solve() == self._solver.OPTIMAL)

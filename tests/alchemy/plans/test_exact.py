@@ -107,6 +107,19 @@ def test_larger_plans_agree_with_one_assignment_for_each_craft(kind, tmp_path, m
     assert any(costs)
 
 
+def test_a_few_crafts_of_a_large_capacity_are_assigned_one_by_one(tmp_path):
+    case = generate("ordinary", 40, 2, seed=1).for_plans(6)
+    wide = [
+        replace(each, capacity=8 * each.capacity, needs={e: 4 * need for e, need in each.needs.items()})
+        for each in case.formulas
+    ]
+    bench = read_bench(*replace(case, formulas=wide).write(tmp_path))
+    goals = dict.fromkeys(bench.formulas, 1)
+    assert all(job.copies for job in PlanModel(bench, dict.fromkeys(goals, (1, 1)), for_sale={}).jobs)
+    answer = plan(bench, goals)
+    assert (answer.works, answer.cost) == (True, cost_craft_by_craft(bench, goals))
+
+
 def most_of(bench, ends, goals, name, limit):
     return max((n for n in range(1, limit + 1) if best(bench, ends, goals | {name: n})), default=0)
 

@@ -168,6 +168,19 @@ def test_huge_counts_and_costs_stay_exact():
     assert (answer.spent, answer.proven) == ({"Gem": MAX_GOAL}, True)
 
 
+def test_vast_costs_beside_tiny_ones_still_get_a_shopping_list():
+    book = "Dust [1 Wood]\nGem [2 Fire]\nWand: [1 Wood, 2 Fire], Capacity 2, Core n/a"
+    answer = plan(bench_of(book, "name,count,cost\nDust,0,0.01\nGem,1,999999999"), {"Wand": 2})
+    assert (answer.works, answer.shopping_proven) == (False, True)
+    assert {each.material: each.count for each in answer.shopping} == {"Dust": 2, "Gem": 1}
+
+
+def test_a_vast_heap_of_vast_costs_is_no_overflow_if_little_of_it_is_used():
+    book = "Dust [1 Wood]\nGem [2 Wood]\nWand: [3 Wood], Capacity 2, Core n/a"
+    bench = bench_of(book, "name,count,cost\nDust,1,0.0001\nGem,1000000000,1000000")
+    assert plan(bench, {"Wand": 2}).cost == 3_000_000.0001
+
+
 def test_no_time_is_never_impossible():
     answer = plan(bench_of(FORGE, "Ore"), {"Nail": 1}, time_limit=0)
     assert (answer.works, answer.proven) == (None, False)

@@ -10,6 +10,8 @@ from craftwise.optimise import Program
 MAX_COPIES = 100
 _ARCS_A_COPY = 20_000
 """With this many arcs for each copy, and for five more, assignments are the quicker."""
+_SLOTS_A_COPY = 10
+"""With more, the network has so many paths to each filling that assignments are proven sooner."""
 Copy = Mapping[int, Sequence[Slot]]
 """The slots that each of a copy's columns stands for."""
 
@@ -25,8 +27,10 @@ def _rest(way: Way) -> tuple[tuple[tuple[int, int, int], ...], int]:
 
 
 def is_vast(pool: Pool, ways: Sequence[Way], copies: int) -> bool:
-    """By an estimate of the arcs: for each slot, every value from every amount that can be reached."""
+    """By the slots, and by an estimate of the arcs: every value from every amount, in each slot."""
     for needs, slots in map(_rest, ways):
+        if slots > _SLOTS_A_COPY * copies:
+            return True
         for element, need, own_slots in needs:
             values, pieces = len(pool.slots[element]), slots + own_slots
             amounts = min(need, comb(values + (need - 1) // pool.slots[element][0].value, values))

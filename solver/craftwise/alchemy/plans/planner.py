@@ -161,6 +161,8 @@ def _with_shopping(bench: Bench, answer: Plan, clock: Clock) -> Plan:
         beyond = tuple(name for name in goals if name not in makeable | raw)
         return answer.model_copy(update={"shopping_proven": found.proven, "beyond_reach": beyond})
 
+    # The list is settled. This only keeps its tree from spending what it need not.
+    clock = clock.share(0.2)
     tidy = _find(bench, _exactly(goals), lambda model: [model.cost(), model.steps()], clock, found.bought)
     tree = replay(bench, goals, found.actions if tidy.actions is None else tidy.actions, found.bought).tree
     shopping = tuple(

@@ -11,6 +11,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, tee
 
 from craftwise.alchemy.plans.clock import LABEL, Clock, OutOfTime
 from craftwise.alchemy.plans.model import Objective, PlanModel
@@ -61,6 +62,8 @@ class _Search:
             return True
         arcs = min(_FIRST_ARCS, MAX_ARCS)
         while True:
+            if self._would_fit(self._value() - 1, 2 * arcs):
+                arcs = min(2 * arcs, MAX_ARCS)
             complete = self._let_in(self._value() - 1, arcs)
             last = complete or arcs == MAX_ARCS
             found = self._solve(self.objective, None if last else _TRIAL_NODES)
@@ -116,6 +119,12 @@ class _Search:
         ):
             self.best = list(found.values)
         return found
+
+    def _would_fit(self, value: float, arcs: int) -> bool:
+        """Whether so many arcs are enough for `_let_in`. Nearly enough would have it all solved twice."""
+        self.outside, ahead = tee(self.outside)
+        beyond = next(islice(ahead, max(0, arcs - len(self.columns)), None), None)
+        return beyond is None or self.fractional_bound + beyond[0] > value
 
     def _let_in(self, value: float, arcs: int) -> bool:
         """Lets in the arcs of every plan that comes to `value` or less. False if `arcs` were too few."""
