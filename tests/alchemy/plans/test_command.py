@@ -95,6 +95,15 @@ def test_applying_a_plan_changes_the_campaign(craftwise, files):
     assert sum(row["count"] for row in stock if row["item"] == "Nail") == 3
 
 
+def test_one_undo_takes_back_a_whole_applied_plan(craftwise, files):
+    craftwise("new", *files)
+    before = craftwise("stock", "list", "--json").json
+    craftwise("plan", "Nail x3", "--apply", "--yes")
+    assert craftwise("stock", "list", "--json").json != before
+    craftwise("undo")
+    assert craftwise("stock", "list", "--json").json == before
+
+
 def test_marking_the_sample_partys_reach_loads_no_solver():
     script = """
 import sys

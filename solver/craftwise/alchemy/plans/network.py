@@ -44,6 +44,8 @@ class Pool:
     cores: dict[str, list[Slot]] = field(default_factory=dict)
     """One for each element that the core can count for."""
     largest_need: list[int] = field(default_factory=lambda: [0] * 5)
+    shares: dict[Fill, list[Way]] = field(default_factory=dict)
+    """The ways of each `Fill` so far, as every round of pricing asks for them again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,15 +132,21 @@ def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> li
     return list(ways)
 
 
+def _shares(fill: Fill) -> Iterator[Way]:
+    pool, (first, *rest), slots = fill
+    element, need, own_slots = first
+    fewest, most = _ceil(need, pool.slots[element][0].value), _most_pieces(pool, element, need)
+    for taken in range(max(0, fewest - own_slots), min(slots, max(0, most - own_slots)) + 1):
+        yield (*_fill(pool, (first,), taken), *_fill(pool, tuple(rest), slots - taken))
+
+
 def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
     if isinstance(want, Job):
         yield from want.ways
     elif isinstance(want, Fill):
-        pool, (first, *rest), slots = want
-        element, need, own_slots = first
-        fewest, most = _ceil(need, pool.slots[element][0].value), _most_pieces(pool, element, need)
-        for taken in range(max(0, fewest - own_slots), min(slots, max(0, most - own_slots)) + 1):
-            yield (*_fill(pool, (first,), taken), *_fill(pool, tuple(rest), slots - taken))
+        if want not in want.pool.shares:
+            want.pool.shares[want] = list(_shares(want))
+        yield from want.pool.shares[want]
     else:
         pool, element, need, slots, largest = want
         for slot in pool.slots[element]:
