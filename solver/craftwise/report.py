@@ -21,6 +21,8 @@ class Line:
 
     text: str
     tone: Tone = "plain"
+    tip: str = ""
+    """What to type for more. Only the terminal shows it."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,15 @@ def percent(chance: float) -> str:
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     """`counted(2, "day")` is "2 days"."""
     return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def times(name: str, count: int) -> str:
+    """`times("Ruby", 2)` is "Ruby ×2"."""
+    return name if count == 1 else f"{name} ×{count:,}"
+
+
+def dice_text(dice: Sequence[int]) -> str:
+    return " ".join(map(str, dice))
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:

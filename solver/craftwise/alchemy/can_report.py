@@ -2,7 +2,6 @@
 
 from craftwise.alchemy.can import CanAnswer, Prospect
 from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text
-from craftwise.alchemy.words import dice_text
 from craftwise.report import (
     Block,
     Heading,
@@ -10,6 +9,7 @@ from craftwise.report import (
     Line,
     Table,
     counted,
+    dice_text,
     house_rule_lines,
     percent,
 )
@@ -83,7 +83,9 @@ def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
     if (rows := found["out"]) and everything:
         blocks += [Heading("Out of reach"), Items([row.formula for row in rows])]
     elif rows:
-        blocks.append(Line(f"{counted(len(rows), 'formula')} out of reach (--all lists them).", "quiet"))
+        blocks.append(
+            Line(f"{counted(len(rows), 'formula')} out of reach.", "quiet", tip="--all lists everything.")
+        )
     if not answer.formulas:
         blocks.append(Line("No formula matches, or none is known."))
     if answer.incense or answer.full_moon:

@@ -13,11 +13,10 @@ from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import deadline_in, weightless_shelf
 from craftwise.alchemy.search.tables import NEVER
-from craftwise.alchemy.words import times
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT
-from craftwise.report import Block, Heading, Line, Table, counted, listed
+from craftwise.report import Block, Heading, Line, Table, counted, listed, times
 from craftwise.trees.graph import cycles
 
 _MOST_SUGGESTIONS = 50

@@ -2,13 +2,13 @@
 
 from craftwise.alchemy.odds import OddsAnswer, RollResult
 from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text
-from craftwise.alchemy.words import dice_text
 from craftwise.report import (
     Bars,
     Block,
     Heading,
     Line,
     Table,
+    dice_text,
     house_rule_lines,
     percent,
 )

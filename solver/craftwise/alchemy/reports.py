@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from craftwise.alchemy.referee import Craft, Piece
 from craftwise.alchemy.shopping import ShoppingList
 from craftwise.alchemy.solve import Reroll, SolveAnswer
-from craftwise.alchemy.words import dice_text, times
 from craftwise.report import (
     Block,
     Heading,
@@ -13,10 +12,12 @@ from craftwise.report import (
     Line,
     Table,
     counted,
+    dice_text,
     house_rule_lines,
     listed,
     number,
     percent,
+    times,
 )
 
 LONG_SHOT = "A failed portent stays until the item is made: it is never rolled again."

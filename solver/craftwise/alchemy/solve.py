@@ -18,13 +18,13 @@ from craftwise.alchemy.referee import Craft, Move, Piece, referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
-from craftwise.alchemy.words import dice_text
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
 from craftwise.optimise import TIME_LIMIT
-from craftwise.report import listed
+from craftwise.report import dice_text, listed
 
+_REACH_SECONDS = 2.0
 Pieces = Mapping[str, int] | Iterable[str]
 """Materials with their counts, or one name for each piece."""
 
@@ -146,7 +146,7 @@ def solve(
     # A plan knows nothing of a forced category, or of pieces that are protected or insisted on.
     if category is None and exactly is None and ask == Ask.of(bench.formulas[name]):
         under_dice = replace(bench, saved={**bench.saved, name: rolled}) if rolled else bench
-        more["by_plan"] = by_plan = reach(under_dice, [name]).get(name)
+        more["by_plan"] = by_plan = reach(under_dice, [name], time_limit=_REACH_SECONDS).get(name)
     if exactly is None and not (by_plan and by_plan.works):
         more["shopping_for_sure"] = shopping_list(bench, name, ask, [None], held, deadline)
         more["shopping"] = shopping_list(bench, name, ask, wanted, held, deadline) if rolled else None

@@ -20,6 +20,7 @@ from craftwise.report import (
     listed,
     number,
     percent,
+    times,
 )
 
 _MOST_ROWS = 36
@@ -41,9 +42,7 @@ def report(plan: ArtifactPlan, full: bool = False) -> list[Block]:
 
 
 def _verdict(plan: ArtifactPlan) -> Iterator[Block]:
-    goal = tree_report.a_few(
-        [f"{name} ×{count:,}" if count > 1 else name for name, count in plan.tree.make.items()]
-    )
+    goal = tree_report.a_few([times(name, count) for name, count in plan.tree.make.items()])
     if not plan.periods or not plan.days:
         yield Line(f"This crew cannot make {goal}.", "bad")
         yield Items(plan.reasons)
@@ -102,7 +101,7 @@ def _risks(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
         rows.append(["any unnamed part", _flaw(1 - math.prod(1 - flaw for flaw in unnamed)), ""])
     yield Table(["Artifact", ">Hidden flaw", ">Repair difficulty"], rows)
     if len(shown) < len(risks):
-        yield Line(f"`craftwise artifact plan --full` lists {len(risks) - len(shown):,} more.", "quiet")
+        yield Line(f"And {len(risks) - len(shown):,} more.", "quiet", tip="--full lists them.")
 
 
 def _helps(plan: ArtifactPlan, full: bool) -> Iterator[Block]:

@@ -34,7 +34,7 @@ def report(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
         [Span(_team(bar[0]), _label(bar, copies), round(bar[0].start), round(bar[-1].end)) for bar in bars],
     )
     if len(bars) < len(shifts):
-        yield Line("Some bars span several artifacts; `craftwise artifact plan --full` lists each.", "quiet")
+        yield Line("Some bars span several artifacts.", "quiet", tip="--full lists each.")
     yield Heading("Each period's roll")
     rolls = {
         (_team(shift), f"{shift.rating}-dot", _dice(shift), str(shift.automatic), str(shift.difficulty)): None

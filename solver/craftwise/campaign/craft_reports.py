@@ -1,10 +1,9 @@
 """A craft at the table, as report blocks."""
 
 from craftwise.alchemy import reports
-from craftwise.alchemy.words import dice_text
 from craftwise.campaign.crafting import Crafted
 from craftwise.campaign.reports import changes_report
-from craftwise.report import Block, Line, house_rule_lines
+from craftwise.report import Block, Line, dice_text, house_rule_lines
 
 
 def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:

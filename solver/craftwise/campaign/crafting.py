@@ -10,7 +10,6 @@ from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.portents import category_named
 from craftwise.alchemy.referee import Craft, Foul, Move, referee
 from craftwise.alchemy.solve import SolveAnswer, solve
-from craftwise.alchemy.words import dice_text
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, Slot, who
@@ -20,7 +19,7 @@ from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
 from craftwise.files.alchemy import read_pieces
 from craftwise.optimise import TIME_LIMIT
-from craftwise.report import listed
+from craftwise.report import dice_text, listed
 
 if TYPE_CHECKING:
     from craftwise.alchemy.plans.answer import Plan

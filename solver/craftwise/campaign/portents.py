@@ -9,7 +9,6 @@ from craftwise import names
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.portents import hand
-from craftwise.alchemy.words import dice_text
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, who
@@ -17,6 +16,7 @@ from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
 from craftwise.errors import BadInput, Refused
 from craftwise.model import Frozen
+from craftwise.report import dice_text
 
 MOON_LASTS = timedelta(hours=1)
 """A portent is no longer fresh after this long, so rerolls cannot be put by until there is better loot."""

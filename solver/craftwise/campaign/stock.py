@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
-from craftwise.alchemy.words import times
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Slot, who, whose
 from craftwise.errors import BadInput, Refused
 from craftwise.model import Frozen
-from craftwise.report import listed
+from craftwise.report import listed, times
 
 Pieces = Mapping[str, int] | Iterable[str] | str
 """Items with their counts, or as people type them: "Iron Ingot x3"."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from craftwise.alchemy.words import dice_text
 from craftwise.campaign import reports
 from craftwise.cli.bench import FullMoon, Incense, Protect
 from craftwise.cli.campaign import Who, Yes, may_ask, open_campaign, show_done
@@ -18,7 +17,7 @@ from craftwise.dice.pools import read_faces
 from craftwise.errors import BadInput
 from craftwise.house_rules import read_settings
 from craftwise.optimise import TIME_LIMIT
-from craftwise.report import Heading, Line
+from craftwise.report import Heading, Line, dice_text
 
 if TYPE_CHECKING:
     from craftwise.alchemy.solve import SolveAnswer

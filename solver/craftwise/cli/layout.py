@@ -44,8 +44,8 @@ def _lines(block: Block, width: int) -> Iterable[str]:
     match block:
         case Heading(text):
             return [styled(text, "strong")]
-        case Line(text, tone):
-            return [styled(line, tone) for line in _wrapped(text, width)]
+        case Line(text, tone, tip):
+            return [styled(line, tone) for line in _wrapped(f"{text} {tip}" if tip else text, width)]
         case Facts(facts):
             return _columns(facts, [False, False], width)
         case Table(header, rows):

@@ -12,7 +12,7 @@ from craftwise.overseer.reading import Study
 from craftwise.overseer.schedule import Choices
 from craftwise.overseer.steps import Holdings, Step, price_of
 from craftwise.overseer.times import repair_hours
-from craftwise.report import Tree, counted, percent
+from craftwise.report import Tree, counted, percent, times
 
 
 def planned(shop: Workshop, step: Step, tables: Mapping[str, Study]) -> PlannedStep:
@@ -71,7 +71,7 @@ def trees(shop: Workshop, request: Request, choices: Choices, held: Holdings) ->
 
     def node(name: str, count: int) -> Tree:
         design, made, bought = shop[name], choices.make.get(name, 0), choices.buy.get(name, 0)
-        label = name if count == 1 else f"{name} ×{count:,}"
+        label = times(name, count)
         if name in opened:
             return Tree(label, "as above")
         used = design.item.owned + made + bought - held.count(shop, name)

@@ -10,7 +10,7 @@ from craftwise.model import Frozen
 from craftwise.overseer.designs import Design, Furnace, Workshop
 from craftwise.overseer.prices import Price
 from craftwise.overseer.project import Blueprint
-from craftwise.report import listed
+from craftwise.report import listed, times
 
 HOURS_IN_A_DAY = 24
 
@@ -29,7 +29,7 @@ class Step(Frozen):
 
     @property
     def what(self) -> str:
-        return listed([name if count == 1 else f"{name} ×{count:,}" for name, count in self.items.items()])
+        return listed([times(name, count) for name, count in self.items.items()])
 
 
 class Holdings(Frozen):

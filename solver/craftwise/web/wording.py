@@ -10,8 +10,7 @@ from markupsafe import Markup
 
 from craftwise.alchemy import reports
 from craftwise.alchemy.can_report import hint
-from craftwise.alchemy.words import dice_text, times
-from craftwise.report import house_rule_lines
+from craftwise.report import dice_text, house_rule_lines, times
 
 _CHIP = Markup(
     '<span class="element e{place}"><svg class="icon" aria-hidden="true">'

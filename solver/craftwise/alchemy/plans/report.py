@@ -17,6 +17,7 @@ from craftwise.report import (
     house_rule_lines,
     listed,
     number,
+    times,
 )
 
 
@@ -25,12 +26,8 @@ def report(answer: Plan) -> list[Block]:
     return [*blocks, *house_rule_lines(answer.house_rules)]
 
 
-def _some(item: str, count: int) -> str:
-    return item if count == 1 else f"{item} ×{count:,}"
-
-
 def _each(counts: Mapping[str, int]) -> list[str]:
-    return [_some(item, count) for item, count in counts.items()]
+    return [times(item, count) for item, count in counts.items()]
 
 
 def _cost(cost: float | None) -> str:
@@ -48,7 +45,7 @@ def _plan(answer: Plan) -> list[Block]:
         blocks.append(Line(f"That is as many of {answer.most} as can be had."))
     if answer.left_out:
         more = [
-            f"{n:,} more {item}" if item in answer.goals else _some(item, n)
+            f"{n:,} more {item}" if item in answer.goals else times(item, n)
             for item, n in answer.left_out.items()
         ]
         verdict = "No room beside these for" if answer.proven else "Left out"
@@ -67,7 +64,7 @@ def _plan(answer: Plan) -> list[Block]:
         ("Left over", _each(answer.left or {})),
         (
             "Borrowed",
-            [f"{_some(loan.material, loan.count)} from {loan.owner}" for loan in answer.loans or ()],
+            [f"{times(loan.material, loan.count)} from {loan.owner}" for loan in answer.loans or ()],
         ),
     ]
     return [
@@ -116,13 +113,13 @@ def _trees(answer: Plan) -> Iterable[Tree]:
             note += " along the way"
         if branch.children:
             shown.add(origin)
-        return Tree(_some(branch.item, branch.count), note, [tree(child) for child in branch.children])
+        return Tree(times(branch.item, branch.count), note, [tree(child) for child in branch.children])
 
     return [tree(root, root.item not in answer.goals) for root in answer.tree or ()]
 
 
 def _step(step: Step) -> str:
-    item = _some(step.item, step.times)
+    item = times(step.item, step.times)
     each = ", each" if step.times > 1 else ""
     if step.craft is None:
         return f"Break {item}{each} into {listed(_each(step.parts or {}))}."
@@ -137,7 +134,7 @@ def _piece(piece: Piece, craft: Craft) -> str:
         ("doubled" if piece.count == 1 else "one doubled") if piece.doubled else "",
         ("kept" if piece.kept == piece.count else "one kept") if piece.kept and craft.consumed else "",
     ]
-    return f"{_some(piece.material, piece.count)} ({', '.join(filter(None, notes))})"
+    return f"{times(piece.material, piece.count)} ({', '.join(filter(None, notes))})"
 
 
 def _portent(craft: Craft) -> str:
