@@ -90,6 +90,16 @@ def test_the_columns_that_were_read_are_shown(craftwise):
     assert "(Base) Price (as cost), Amount Owned (as count)" in ran.err
 
 
+def test_a_formula_that_is_not_learnt_is_answered_with_no_and_refused_as_a_craft(craftwise):
+    craftwise("new", *FILES, "--must-learn")
+    assert craftwise("solve", "Shovel", "--roll", "1,4,6", "--json").json["works"] is False
+    assert craftwise("odds", "Shovel", "--full-moon", "--json").json["odds"] == 0
+    assert "has not been learnt" in craftwise("odds", "Shovel").out
+    assert craftwise("craft", "Shovel", "--roll", "1,4,6").code == 1
+    craftwise("learn", "Shovel")
+    assert craftwise("solve", "Shovel", "--roll", "1,4,6", "--json").json["works"]
+
+
 def test_loot_may_be_typed_or_in_a_file(craftwise):
     Path("loot.txt").write_text("Iron Plate")
     for loot in ("Iron Plate", "Odd Gear [2 Metal] x1", "loot.txt"):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
-from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.items import MAX_CAPACITY, NO_VALUES, Cost, as_cost
 from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import best_moves, best_of, deadline_in
@@ -34,6 +34,7 @@ class RollResult(Frozen):
 
 class OddsAnswer(Frozen):
     formula: str
+    learnt: bool
     odds: float
     expected_cost: float | None
     cost: Cost | None
@@ -58,8 +59,10 @@ def odds(
     time_limit: float = TIME_LIMIT,
 ) -> OddsAnswer:
     deadline = deadline_in(time_limit)
-    name = bench.formula_named(formula)
-    ask = Ask.of(bench.formulas[name])
+    name = bench.book.formula_named(formula)
+    learnt = name in bench.formulas
+    # Without the formula there is no slot to fill, so the search rules out every roll.
+    ask = Ask.of(bench.formulas[name]) if learnt else Ask(NO_VALUES, 0, extra_slots=-2 * MAX_CAPACITY)
     costs = RollCosts.of(bench, [ask], deadline)
     rituals = {}
     for moon in (False, True):
@@ -75,6 +78,7 @@ def odds(
         chance, cost = chance_and_cost(costs.under(0, saved))
     return OddsAnswer(
         formula=name,
+        learnt=learnt,
         odds=chance,
         expected_cost=cost,
         cost=as_cost(int(costs.unaided[0])) if costs.unaided[0] < NEVER else None,

@@ -1,7 +1,7 @@
 """`odds` as report blocks."""
 
 from craftwise.alchemy.odds import OddsAnswer, RollResult
-from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text
+from craftwise.alchemy.reports import LONG_SHOT, RITUALS, cost_text, not_learnt
 from craftwise.report import (
     Bars,
     Block,
@@ -15,6 +15,8 @@ from craftwise.report import (
 
 
 def odds_report(answer: OddsAnswer) -> list[Block]:
+    if not answer.learnt:
+        return [not_learnt(answer.formula)]
     mean = "" if answer.expected_cost is None else f", at a mean cost of {cost_text(answer.expected_cost, 2)}"
     if answer.saved:
         verdict = f"works, at cost {cost_text(answer.expected_cost)}" if answer.odds else "does not work yet"

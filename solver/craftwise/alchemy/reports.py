@@ -155,6 +155,10 @@ def _categories(answer: SolveAnswer) -> list[Block]:
     return [Heading("Each category"), Table(("Category", ">Cost", ">Extra", "Pieces"), rows)]
 
 
+def not_learnt(formula: str) -> Heading:
+    return Heading(f"{formula} cannot be made: its formula has not been learnt")
+
+
 def solve_report(answer: SolveAnswer) -> list[Block]:
     dice = f"{'the saved ' * (answer.dice == answer.saved)}{dice_text(answer.dice)}" if answer.dice else None
     blocks: list[Block]
@@ -166,6 +170,8 @@ def solve_report(answer: SolveAnswer) -> list[Block]:
                 Line(f"The time ran out. No craft costs less than {cost_text(answer.bound)}.", "warn")
             )
         blocks += advice_report(answer)
+    elif not answer.learnt:
+        blocks = [not_learnt(answer.formula)]
     elif answer.works is None:
         blocks = [Heading(f"{answer.formula}: the time ran out before a craft was found or ruled out")]
     else:

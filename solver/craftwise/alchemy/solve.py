@@ -54,6 +54,7 @@ class Reroll(Frozen):
 
 class SolveAnswer(Frozen):
     formula: str
+    learnt: bool
     works: bool | None
     """None if the time ran out before anything was found."""
     category: str | None
@@ -101,7 +102,8 @@ def solve(
     the faces of the dice that have had their reroll. `advice=False` leaves out all but the craft itself.
     """
     deadline = deadline_in(time_limit)
-    name = bench.formula_named(formula)
+    name = bench.book.formula_named(formula)
+    learnt = name in bench.formulas
     rolled = bench.saved.get(name) if dice is None else hand(dice)
     if (full_moon or rerolled) and dice is None:
         raise BadInput("a full moon's advice needs the dice just rolled", tip="give --roll")
@@ -109,11 +111,14 @@ def solve(
     held = bench.usable if exactly is None else _counted(bench, exactly)
     offered: Sequence[Portent | None] = bench.portents(rolled) if rolled else [None]
     wanted = _wanted(offered, rolled, category)
-    (found,) = best_moves(bench, [(name, ask)], offered, held, deadline)
+    found = [Found(None, proven=True)] * len(offered)
+    if learnt:
+        (found,) = best_moves(bench, [(name, ask)], offered, held, deadline)
     best = best_of([each for each, portent in zip(found, offered, strict=True) if portent in wanted])
     craft = referee(bench, best.move) if best.move else None
     answer = SolveAnswer(
         formula=name,
+        learnt=learnt,
         works=best.works,
         category=craft.category if craft else None,
         cost=craft.cost if craft else None,
@@ -127,11 +132,11 @@ def solve(
         borrowed=bench.loans(best.move.used) if best.move else (),
         categories=tuple(_option(bench, p, each, best) for p, each in zip(offered, found, strict=True) if p),
         reroll=_reroll(bench, ask, rolled, rerolled, deadline)
-        if rolled and (full_moon or rerolled)
+        if learnt and rolled and (full_moon or rerolled)
         else None,
         house_rules=bench.house_rules.changed(),
     )
-    if not advice or best.works is None or (craft and exactly is not None):
+    if not (advice and learnt) or best.works is None or (craft and exactly is not None):
         return answer
     if craft:
         count = runners_up if craft.consumed else 0
