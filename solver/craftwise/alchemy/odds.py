@@ -1,10 +1,11 @@
 """`odds`: the chance that one formula works, roll by roll and ritual by ritual."""
 
 from fractions import Fraction
+from functools import partial
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
-from craftwise.alchemy.items import MAX_CAPACITY, NO_VALUES, Cost, as_cost
+from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import best_moves, best_of, deadline_in
@@ -60,9 +61,17 @@ def odds(
 ) -> OddsAnswer:
     deadline = deadline_in(time_limit)
     name = bench.book.formula_named(formula)
-    learnt = name in bench.formulas
-    # Without the formula there is no slot to fill, so the search rules out every roll.
-    ask = Ask.of(bench.formulas[name]) if learnt else Ask(NO_VALUES, 0, extra_slots=-2 * MAX_CAPACITY)
+    answer = partial(
+        OddsAnswer,
+        formula=name,
+        saved=bench.saved.get(name),
+        incense=incense,
+        full_moon=full_moon,
+        house_rules=bench.house_rules.changed(),
+    )
+    if name not in bench.formulas:
+        return answer(learnt=False, odds=0, expected_cost=None, cost=None, proven=True, rituals=(), rolls=())
+    ask = Ask.of(bench.formulas[name])
     costs = RollCosts.of(bench, [ask], deadline)
     rituals = {}
     for moon in (False, True):
@@ -76,19 +85,14 @@ def odds(
     chance, cost = rituals[incense, full_moon].odds, rituals[incense, full_moon].expected_cost
     if saved := bench.saved.get(name):
         chance, cost = chance_and_cost(costs.under(0, saved))
-    return OddsAnswer(
-        formula=name,
-        learnt=learnt,
+    return answer(
+        learnt=True,
         odds=chance,
         expected_cost=cost,
         cost=as_cost(int(costs.unaided[0])) if costs.unaided[0] < NEVER else None,
-        saved=saved,
-        incense=incense,
-        full_moon=full_moon,
         proven=bool(costs.proven[0]),
         rituals=tuple(rituals.values()),
         rolls=_rolls(bench, name, ask, deadline),
-        house_rules=bench.house_rules.changed(),
     )
 
 
