@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import TICKS
-from craftwise.alchemy.portents import NO_HELP, Effect, portents
+from craftwise.alchemy.portents import NO_HELP, Effect, taken_unasked
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Groups, Search
 from craftwise.alchemy.search.moves import costed_shelf
@@ -26,7 +26,7 @@ Ticks = NDArray[np.int64]
 @cache
 def _groups() -> tuple[Groups, Ticks, Ticks]:
     """The effects of no portent and of each roll; and the rolls that keep everything, with their groups."""
-    effects = [[each.effect for each in portents(hand) if not each.soulbound] for hand in hands(3)]
+    effects = [[each.effect for each in taken_unasked(hand)] for hand in hands(3)]
     groups: list[tuple[Effect, ...]] = [
         (NO_HELP,),
         *(tuple(e for e in each if not e.keeps_all) for each in effects),

@@ -6,6 +6,7 @@ from functools import partial
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.portents import taken_unasked
 from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import best_moves, best_of, deadline_in
@@ -97,7 +98,7 @@ def odds(
 
 
 def _rolls(bench: Bench, formula: str, ask: Ask, deadline: float) -> tuple[RollResult, ...]:
-    allowed = {dice: [each for each in bench.portents(dice) if not each.soulbound] for dice in hands(3)}
+    allowed = {dice: taken_unasked(dice) for dice in hands(3)}
     distinct = list({each.effect: each for portents in allowed.values() for each in portents}.values())
     (found,) = best_moves(bench, [(formula, ask)], distinct, bench.usable, deadline)
     by_effect = {portent.effect: each for portent, each in zip(distinct, found, strict=True)}

@@ -104,6 +104,11 @@ def portents(dice: Hand, lunar_only_445: bool = False) -> tuple[Portent, ...]:
     return tuple(found)
 
 
+def taken_unasked(dice: Hand) -> list[Portent]:
+    """All but Lunar, which costs more than the Thirteen that always comes with it."""
+    return [portent for portent in portents(dice) if not portent.soulbound]
+
+
 def category_named(typed: str) -> str:
     """Lunar is a secret, so it is accepted but never suggested."""
     if names.key(typed) == names.key(LUNAR):

@@ -13,7 +13,7 @@ from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.fixes import Fix, why_not
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.plans.reach import Reach, reach
-from craftwise.alchemy.portents import Portent, category_named, hand
+from craftwise.alchemy.portents import Portent, category_named, hand, taken_unasked
 from craftwise.alchemy.referee import Craft, Move, Piece, referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
@@ -181,9 +181,8 @@ def _ask(bench: Bench, formula: str, protect: Pieces, insist: Pieces) -> Ask:
 def _wanted(
     offered: Sequence[Portent | None], dice: Hand | None, category: str | None
 ) -> list[Portent | None]:
-    """Lunar costs more than the Thirteen that always comes with it, so it is only taken on request."""
     if category is None:
-        return [portent for portent in offered if not (portent and portent.soulbound)]
+        return [*taken_unasked(dice)] if dice else [None]
     name = category_named(category)
     if not dice:
         raise BadInput(f"{name} needs dice that allow it", tip="give --roll")

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from craftwise import names
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
-from craftwise.alchemy.portents import hand
+from craftwise.alchemy.portents import hand, taken_unasked
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, who
@@ -253,7 +253,7 @@ def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
     best: dict[tuple[str, Hand], Found] = {}
     deadline = deadline_in(TIME_LIMIT)
     for dice, asks in wanted.items():
-        portents = [each for each in bench.portents(dice) if not each.soulbound]
+        portents = taken_unasked(dice)
         options = best_moves(bench, list(asks.items()), portents, bench.usable, deadline)
         best |= {(formula, dice): best_of(each) for formula, each in zip(asks, options, strict=True)}
     return [

@@ -12,7 +12,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.answer import Plan, Step
 from craftwise.alchemy.plans.replay import Action, Break, consumed_by, replay
 from craftwise.alchemy.plans.scope import needed_elements
-from craftwise.alchemy.portents import Effect
+from craftwise.alchemy.portents import Effect, taken_unasked
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
@@ -129,7 +129,7 @@ class _Savings:
         self, planned: Move, dice: Hand, hand: Counter[str], reserved: Counter[str], at_the_end: Counter[str]
     ) -> Move:
         bench, costs = self._bench, self._bench.book.costs
-        portents = [portent for portent in bench.portents(dice) if not portent.soulbound]
+        portents = taken_unasked(dice)
 
         def cost(move: Move) -> tuple[int, int]:
             consumed = consumed_by(move).items()

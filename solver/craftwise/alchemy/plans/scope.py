@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.portents import Portent
+from craftwise.alchemy.portents import Portent, taken_unasked
 from craftwise.trees.graph import parts_first
 
 
@@ -18,10 +18,10 @@ class Scope:
 
 
 def saved_portents(bench: Bench, formula: str) -> list[Portent]:
-    """What the saved dice allow, those that keep pieces first. Lunar is chosen only on request."""
-    allowed = bench.portents(bench.saved[formula]) if formula in bench.saved else ()
+    """What the saved dice allow, those that keep pieces first."""
+    allowed = taken_unasked(bench.saved[formula]) if formula in bench.saved else ()
     return sorted(
-        (portent for portent in allowed if not portent.soulbound),
+        allowed,
         key=lambda portent: (not portent.effect.keeps_all, not portent.effect.keeps_piece),
     )
 
