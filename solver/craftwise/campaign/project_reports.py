@@ -14,6 +14,7 @@ from craftwise.report import (
     Line,
     Table,
     counted,
+    dice_text,
     house_rule_lines,
     percent,
 )
@@ -89,7 +90,7 @@ def status_report(status: Status) -> list[Block]:
             Table(("Turn", "Roll", "What"), rows),
         ]
     if status.saved and status.next:
-        blocks.append(Line(f"{' '.join(map(str, status.saved))} is saved for the next roll.", "warn"))
+        blocks.append(Line(f"{dice_text(status.saved)} is saved for the next roll.", "warn"))
     return blocks + house_rule_lines(status.house_rules)
 
 

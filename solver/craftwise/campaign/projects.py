@@ -30,7 +30,7 @@ from craftwise.files.projects import overlaid, read_tables, read_toml, setup_of
 from craftwise.files.text import Source
 from craftwise.game import Setup, Standing, Turn, names_its_file
 from craftwise.model import Frozen, field_key, validated
-from craftwise.report import counted
+from craftwise.report import counted, dice_text
 
 
 class ProjectList(Frozen):
@@ -180,9 +180,7 @@ class Projects:
                 ledger.delete("saved_rolls", names.key(row["name"]), place)
             text = f"The GM cleared {counted(len(saved), 'saved roll')} of {row['name']}"
             dice = [each.faces for each in saved.values()]
-            return ledger.record(
-                "clear", text, dice=dice, details=[" ".join(map(str, each)) for each in dice]
-            )
+            return ledger.record("clear", text, dice=dice, details=[dice_text(each) for each in dice])
 
     def _open(self, name: str | None, token: str | None) -> tuple[Row, Sitting]:
         with self._file.reading(token) as ledger:
@@ -287,7 +285,7 @@ def turn_in_words(taken: Taken, rolled: str = "rolled") -> str:
     several = f", for {taken.intervals:,} periods" * (taken.intervals > 1)
     if not (roll := taken.roll):
         return taken.label + several
-    faces = " ".join(map(str, roll.faces)) or "no dice"
+    faces = dice_text(roll.faces) or "no dice"
     how = rolled if taken.dice_were == "rolled" else taken.dice_were
     return f"{taken.label}{several}: {faces} ({how}), {counted(roll.successes, 'success', 'successes')}"
 

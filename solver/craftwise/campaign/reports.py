@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from craftwise.campaign.answers import Change, Done, Entry, Log
 from craftwise.files.columns import columns_in_words
-from craftwise.report import Block, Facts, Heading, Items, Line, Table, counted, house_rule_lines, number
+from craftwise.report import (
+    Block,
+    Facts,
+    Heading,
+    Items,
+    Line,
+    Table,
+    counted,
+    dice_text,
+    house_rule_lines,
+    number,
+)
 
 if TYPE_CHECKING:
     from craftwise.campaign.crafters import Roster
@@ -98,7 +109,7 @@ def portents_report(answer: PortentList) -> list[Block]:
         return [Line("No portents are saved.")]
     named = any(each.crafter for each in answer.portents)
     rows = [
-        (*[each.crafter or "anyone"] * named, each.formula, " ".join(map(str, each.dice)), _outlook(each))
+        (*[each.crafter or "anyone"] * named, each.formula, dice_text(each.dice), _outlook(each))
         for each in answer.portents
     ]
     return [Table((*["Crafter"] * named, "Formula", "Dice", "Now"), rows)]

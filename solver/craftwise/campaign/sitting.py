@@ -11,7 +11,7 @@ from craftwise.dice.pools import Roll, roll, score
 from craftwise.errors import BadInput, Refused
 from craftwise.game import Event, Setup, Standing, Turn
 from craftwise.model import Frozen
-from craftwise.report import counted
+from craftwise.report import counted, dice_text
 
 MAX_TURNS = 20_000
 """In one downtime."""
@@ -118,7 +118,7 @@ class Sitting:
             thrown, dice_were = roll(turn.pool, self._dice), "saved" if saved else "rolled"
             if saved and faces is not None and sorted(face or 10 for face in faces) != sorted(saved.faces):
                 raise Refused(
-                    f"{' '.join(map(str, saved.faces))} was rolled for this and stays saved. "
+                    f"{dice_text(saved.faces)} was rolled for this and stays saved. "
                     "Roll without dice to use it, or ask the GM to clear it"
                 )
             self.thrown[self.rolls] = SavedRoll(

@@ -10,7 +10,7 @@ from craftwise.dice.pools import MAX_POOL, Pool, PoolKind, roll, score
 from craftwise.dice.rules import DiceRules
 from craftwise.errors import BadInput
 from craftwise.model import Frozen, Typed, any_case, validated
-from craftwise.report import Block, Line, counted, house_rule_lines
+from craftwise.report import Block, Line, counted, dice_text, house_rule_lines
 
 MAX_DIFFICULTY = 1_000
 _TITLES = {"wod": "World of Darkness", "exalted": "Exalted", "overseer": "Overseer"}
@@ -133,7 +133,7 @@ def report(thrown: Thrown) -> list[Block]:
     )
     return [
         Line(thrown.roll),
-        Line(f"Dice: {' '.join(map(str, thrown.faces)) or 'none'}"),
+        Line(f"Dice: {dice_text(thrown.faces) or 'none'}"),
         Line("A botch.", "bad") if thrown.botch else result,
         *house_rule_lines(thrown.house_rules),
     ]

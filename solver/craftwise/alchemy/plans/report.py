@@ -14,6 +14,7 @@ from craftwise.report import (
     Table,
     Tree,
     counted,
+    dice_text,
     house_rule_lines,
     listed,
     number,
@@ -142,7 +143,7 @@ def _portent(craft: Craft) -> str:
     if craft.category:
         does = [f"adds {listed(adds)}"] if (adds := _added(craft, "portent")) else []
         does += ["nothing is consumed"] if craft.pieces and not craft.consumed else []
-        dice = " ".join(map(str, craft.dice or ()))
+        dice = dice_text(craft.dice or ())
         helps.append(f"Saved portent {dice}, as {craft.category}{': ' if does else ''}{'; '.join(does)}.")
     return "".join(f" {each}" for each in helps)
 
