@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.errors import BadInput
 from craftwise.files import grids, item_sheets, notation
+from craftwise.files.columns import columns_in_words
 from craftwise.files.definitions import Clash, Definitions, best_spelling
+from craftwise.files.doubts import BlankCounts, Doubt
 from craftwise.files.entries import Entry, ValuesReader, split_count
 from craftwise.files.item_files import ItemFile, open_file
 from craftwise.files.sheets import Sheet
@@ -19,16 +22,26 @@ from craftwise.files.suggestions import nearest_each
 from craftwise.files.text import Source
 
 __all__ = [
-    "BlankCounts", "Clash", "Loaded", "book_sources", "crafter_named", "load", "read_bench", "read_book",
-    "read_count", "read_pieces", "read_stock", "sample_party", "starter_book",
+    "BlankCounts", "Clash", "Doubt", "Loaded", "Lot", "book_sources", "crafter_named", "load", "load_book",
+    "read_bench", "read_book", "read_count", "read_pieces", "read_stock", "sample_party", "starter_book",
 ]  # fmt: skip
 
 MAX_NOTED_NAMES = 100
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
-class BlankCounts(BadInput):
-    """A sheet has blanks among its counts, and nobody has said what they mean."""
+@dataclass(frozen=True)
+class Lot:
+    """Pieces of one item for one bag, with just what the files say of them."""
+
+    item: str
+    count: int
+    owner: str | None
+    owner_stated: bool
+    """With no `owner`, True for a row that says "Party" or "-", and False for one that says nothing."""
+    keep: int | Literal["all"] | None
+    """None where the files state none, which is not a Keep of 0."""
+    soulbound: bool
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,12 @@ class Loaded:
     """What the user should be told: names that nothing defines, and whatever was passed over."""
     columns: Mapping[str, Mapping[str, str]]
     """For each of the stock's sheets, the header that each thing was read from."""
+    account: tuple[str, ...] = ()
+    """A few lines on the user's files: what was read, as what, and what was passed over."""
+    lots: tuple[Lot, ...] = ()
+    """The stock as the files state it, for putting into bags that already hold something."""
+    slips: Mapping[str, str] = field(default_factory=dict)
+    """Each unknown item or owner that is one slip from a known one, with that one. See `corrections`."""
 
     def bench(
         self,
@@ -76,9 +95,17 @@ def book_sources(paths: Paths) -> list[Source]:
     return sources
 
 
-def read_book(sources: Sequence[Source], *, clashes: list[Clash] | None = None) -> Book:
-    """Clashing definitions are bad input, unless there is a list of `clashes` to append them to."""
-    return _read_book(sources, clashes).book
+def load_book(
+    sources: Sequence[Source], *, columns: Iterable[str] = (), clashes: list[Clash] | None = None
+) -> Loaded:
+    """A book with its account, and no stock. Clashes are bad input, unless there is a list for them."""
+    return Loaded(_read_book(sources, clashes).book, (), (), {})
+
+
+def read_book(
+    sources: Sequence[Source], *, columns: Iterable[str] = (), clashes: list[Clash] | None = None
+) -> Book:
+    return load_book(sources, columns=columns, clashes=clashes).book
 
 
 def read_stock(
@@ -86,14 +113,27 @@ def read_stock(
     sources: Sequence[Source],
     *,
     blank_count: int | None = None,
+    columns: Iterable[str] = (),
+    crafters: Iterable[str] = (),
+    corrections: Mapping[str, str] | None = None,
     clashes: list[Clash] | None = None,
 ) -> Loaded:
-    """`blank_count` is what a blank among a sheet's counts means, 0 or 1."""
+    """`columns` are answers to a `Doubt`, and `blank_count` is what a blank among counts means, 0 or 1.
+
+    A heading, tab or column that names one of the `crafters` is their bag. `corrections` are the `slips` of
+    an earlier reading that the user has accepted.
+    """
     return _read_stock(Definitions.of(book, clashes), sources, blank_count)
 
 
 def load(
-    book: Paths = (), stock: Paths = (), *, blank_count: int | None = None, clashes: list[Clash] | None = None
+    book: Paths = (),
+    stock: Paths = (),
+    *,
+    blank_count: int | None = None,
+    columns: Iterable[str] = (),
+    crafters: Iterable[str] = (),
+    clashes: list[Clash] | None = None,
 ) -> Loaded:
     """The files at these paths, or else the starter book and the sample party."""
     definitions = _read_book(book_sources(book) or starter_book(), clashes)
@@ -110,9 +150,13 @@ def read_bench(
     feats: Iterable[str] = (),
     house_rules: Mapping[str, object] | None = None,
     blank_count: int | None = None,
+    columns: Iterable[str] = (),
 ) -> Bench:
-    """The bench for these files. `load` gives their notes as well."""
-    return load(book, stock, blank_count=blank_count).bench(crafter, feats, house_rules)
+    """The bench for these files. `load` gives their account as well."""
+    loaded = load(
+        book, stock, blank_count=blank_count, columns=columns, crafters=[crafter] if crafter else ()
+    )
+    return loaded.bench(crafter, feats, house_rules)
 
 
 def crafter_named(typed: str | None, stock: Iterable[Holding]) -> str | None:
@@ -196,7 +240,10 @@ def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count
         )
     definitions.add(entries, in_book=False)
     book = definitions.book
-    return Loaded(book, _holdings(entries), (*notes, *_undefined(book, entries)), columns)
+    stock = _holdings(entries)
+    lots = tuple(Lot(e.item, e.count, e.owner, bool(e.owner), e.keep or None, e.soulbound) for e in stock)
+    account = tuple(columns_in_words(columns))
+    return Loaded(book, stock, (*notes, *_undefined(book, entries)), columns, account, lots)
 
 
 def _fill_blank_counts(sheet: Sheet, entries: Sequence[Entry], blank_count: int | None) -> None:
@@ -205,11 +252,7 @@ def _fill_blank_counts(sheet: Sheet, entries: Sequence[Entry], blank_count: int 
     if blanks and blank_count is None:
         rows = ", ".join(entry.place.rpartition(" ")[2] for entry in blanks[:10])
         more = f" and {len(blanks) - 10:,} more" if len(blanks) > 10 else ""
-        raise BlankCounts(
-            "the count is blank, which means one in a loot list and none in a catalogue",
-            tip="fill it in, or say which with --blank-count 0|1",
-            place=f"{sheet.place}, row{'s' * (len(blanks) > 1)} {rows}{more}",
-        )
+        raise BlankCounts(f"{sheet.place}, row{'s' * (len(blanks) > 1)} {rows}{more}")
     for entry in blanks:
         entry.count = blank_count
 
