@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 
-from craftwise import optimise
 from craftwise.alchemy.can import can
 from craftwise.alchemy.items import ELEMENTS
 from craftwise.alchemy.portents import Effect, Portent, portents
@@ -23,6 +22,8 @@ from craftwise.alchemy.search.tables import NEVER
 from craftwise.alchemy.solve import solve
 from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
+from craftwise.optimise import cp_sat
+from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
 from tests.alchemy.benches import bench_of, crowded_benches
 from tests.alchemy.brute import PER_DIE, Brute
@@ -116,8 +117,10 @@ def test_on_a_larger_shelf_the_tables_agree_with_cp_sat_on_every_piece(seed):
     effects = [each.effect for each in EVERY_EFFECT[::-1] if not any(each.effect.adds)]
     search = engine.Search(shelf, bench.feats, asks, tuple((effect,) for effect in effects), math.inf)
     for (row, ask), (column, effect) in product(enumerate(asks), enumerate(effects)):
-        model = optimise.new_model()
-        solution = optimise.minimise(model, add_craft(model, shelf, ask, bench.feats, effect).weight())
+        model = cp_sat.new_model()
+        solution = cp_sat.minimise(
+            model, add_craft(model, shelf, ask, bench.feats, effect).weight(), deadline=Deadline()
+        )
         assert search.weight[row, column] == (solution.bound if solution.works else NEVER)
 
 

@@ -11,6 +11,7 @@ from craftwise.alchemy.referee import Craft, referee
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of
 from craftwise.model import Frozen
+from craftwise.optimise.deadline import Deadline
 
 
 class Alternative(Frozen):
@@ -44,7 +45,7 @@ def _materials(found: Found) -> Counter[str]:
 
 
 def runners_up(
-    bench: Bench, ask: Ask, best: Found, portents: Sequence[Portent | None], count: int, deadline: float
+    bench: Bench, ask: Ask, best: Found, portents: Sequence[Portent | None], count: int, deadline: Deadline
 ) -> list[Alternative]:
     """The next `count` crafts, each of which does without some piece of every craft before it."""
     assert best.move is not None
@@ -70,7 +71,7 @@ def runners_up(
 
 
 def burnt_cores(
-    bench: Bench, ask: Ask, best: Found, craft: Craft, portents: Sequence[Portent | None], deadline: float
+    bench: Bench, ask: Ask, best: Found, craft: Craft, portents: Sequence[Portent | None], deadline: Deadline
 ) -> BurntCores | None:
     left = Counter[str]()
     for holding in bench.stock:
@@ -100,7 +101,7 @@ def _keeping_a_core(
     ask: Ask,
     cores: Mapping[str, int],
     portents: Sequence[Portent | None],
-    deadline: float,
+    deadline: Deadline,
 ) -> list[Found]:
     """Crafts that use the last of a core, under a portent that keeps one piece and so gives it back."""
     options = []

@@ -11,10 +11,9 @@ from craftwise.alchemy.fixes import Fix
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.moves import deadline_in
 from craftwise.alchemy.search.tables import NEVER
 from craftwise.model import Frozen
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import Deadline
 
 _AT_ONCE = 2_000
 
@@ -65,14 +64,14 @@ def can(
     uses: str | None = None,
     before: Bench | None = None,
     advice: bool = True,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> CanAnswer:
     """`name` keeps the formulas whose names contain it, and `uses` those that can put that material to use.
 
     `before` is the same bench without some loot, to tell what the loot unlocks. `advice=False` leaves out
     near misses and what a plan would reach.
     """
-    deadline = deadline_in(time_limit)
+    deadline = Deadline.after(time_limit)
     formulas = list(bench.formulas)
     if name:
         formulas = [each for each in formulas if names.key(name) in names.key(each)]
@@ -112,7 +111,7 @@ def _batches(formulas: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 def _rows(
-    bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: float
+    bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: Deadline
 ) -> list[dict[str, Any]]:
     return [
         row for some in _batches(formulas) for row in _some_rows(bench, some, incense, full_moon, deadline)
@@ -120,7 +119,7 @@ def _rows(
 
 
 def _some_rows(
-    bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: float
+    bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: Deadline
 ) -> list[dict[str, Any]]:
     costs = RollCosts.of(bench, [Ask.of(bench.formulas[each]) for each in formulas], deadline)
     scores, throws = costs.fresh(bench, incense, full_moon)
@@ -144,7 +143,7 @@ def _some_rows(
     return rows
 
 
-def _using(bench: Bench, formulas: Sequence[str], material: str, deadline: float) -> list[str]:
+def _using(bench: Bench, formulas: Sequence[str], material: str, deadline: Deadline) -> list[str]:
     """The formulas that some roll can make with a piece of `material` as the core, or toward a need."""
     if not bench.usable[material]:
         return []

@@ -19,6 +19,7 @@ from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice import sixes
 from craftwise.dice.hands import Hand, hands, places
 from craftwise.dice.sixes import Rerolls, Scores
+from craftwise.optimise.deadline import Deadline
 
 Ticks = NDArray[np.int64]
 
@@ -51,7 +52,7 @@ class RollCosts:
     proven: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, bench: Bench, asks: Sequence[Ask], deadline: float) -> RollCosts:
+    def of(cls, bench: Bench, asks: Sequence[Ask], deadline: Deadline) -> RollCosts:
         groups, free_rolls, free_groups = _groups()
         shelf, unit = costed_shelf(bench, bench.usable)
         search = Search(shelf, bench.feats, asks, groups, deadline)

@@ -11,11 +11,11 @@ from craftwise.alchemy.loops import CutShort, Loop, gain_of, gaining_loops
 from craftwise.alchemy.portents import portents
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Search
-from craftwise.alchemy.search.moves import deadline_in, weightless_shelf
+from craftwise.alchemy.search.moves import weightless_shelf
 from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import Block, Heading, Line, Table, counted, listed, times
 from craftwise.trees.graph import cycles
 
@@ -37,10 +37,10 @@ class CheckAnswer(Frozen):
 
 
 def check(
-    book: Book, clashes: Iterable[tuple[str, str]] = (), *, time_limit: float = TIME_LIMIT
+    book: Book, clashes: Iterable[tuple[str, str]] = (), *, time_limit: float | None = None
 ) -> CheckAnswer:
     """`clashes` are the item and the message of each clash that reading the book turned up."""
-    deadline = deadline_in(time_limit)
+    deadline = Deadline.after(time_limit)
     problems = [Problem(kind="clash", item=item, message=message) for item, message in clashes]
     problems += _undefined_cores(book)
     items = dict(book.items)
@@ -80,7 +80,7 @@ def _undefined_cores(book: Book) -> Iterator[Problem]:
         yield Problem(kind="undefined_core", item=name, message=message)
 
 
-def _unmakeable(book: Book, deadline: float) -> Iterator[Problem]:
+def _unmakeable(book: Book, deadline: Deadline) -> Iterator[Problem]:
     """An undefined core is left out here, since nobody can say what it would give."""
     bench = Bench(book, tuple(Holding(item=name, count=MAX_COUNT) for name in book.items))
     asks = {

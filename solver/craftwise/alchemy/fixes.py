@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +9,6 @@ from itertools import combinations_with_replacement
 from operator import add
 from typing import Literal
 
-from craftwise import optimise
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_CAPACITY, Book, Values
 from craftwise.alchemy.portents import Effect, Portent
@@ -21,6 +19,8 @@ from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import effect_of, move_of, weightless_shelf
 from craftwise.alchemy.search.tables import NEVER
 from craftwise.model import Frozen
+from craftwise.optimise import cp_sat
+from craftwise.optimise.deadline import Deadline
 
 NEAR = 3
 """A formula is a near miss if it is at most this much short."""
@@ -74,7 +74,7 @@ def _known_sizes(book: Book) -> list[Values]:
     return sorted(sizes, key=max)
 
 
-def near_misses(bench: Bench, formulas: Sequence[str], deadline: float) -> dict[str, Fix]:
+def near_misses(bench: Bench, formulas: Sequence[str], deadline: Deadline) -> dict[str, Fix]:
     """The one small thing that would make each formula sure, under its saved portent if it has one."""
     alike: dict[tuple[Effect, ...], list[str]] = {}
     for name in formulas:
@@ -99,7 +99,7 @@ def _together(helps: tuple[Effect, ...], fix: Effect) -> tuple[Effect, ...]:
 
 
 def _near_misses(
-    bench: Bench, formulas: Sequence[str], helps: tuple[Effect, ...], deadline: float
+    bench: Bench, formulas: Sequence[str], helps: tuple[Effect, ...], deadline: Deadline
 ) -> dict[str, Fix]:
     """Every fix but the core is put to the search as an effect, so that one search tries them all."""
     book = bench.book
@@ -139,7 +139,7 @@ def why_not(
     ask: Ask,
     portents: Sequence[Portent | None],
     held: Mapping[str, int],
-    deadline: float,
+    deadline: Deadline,
 ) -> list[Fix]:
     """A missing core, if any; and then, with the core in hand, each other way to make up what is lacking."""
     book, core = bench.book, bench.book.formulas[formula].core
@@ -174,7 +174,7 @@ def _least_short(
     portents: Sequence[Portent | None],
     shelf: Shelf,
     held: Mapping[str, int],
-    deadline: float,
+    deadline: Deadline,
 ) -> tuple[int, ...] | None:
     """The least shortfall in all. Extra sixes stand in for it, and the referee then names it."""
 
@@ -195,9 +195,9 @@ def _least_short(
             return short_by(portent, placement)
     shortfalls = []
     for portent in portents:
-        model = optimise.new_model()
+        model = cp_sat.new_model()
         craft = add_craft(model, shelf, ask, bench.feats, aided(portent, sum(ask.needs)), search.useful)
-        solution = optimise.minimise(model, sum(craft.sixes), time_limit=deadline - time.monotonic())
+        solution = cp_sat.minimise(model, sum(craft.sixes), deadline=deadline)
         if solution.works:
             shortfalls.append(short_by(portent, craft.placement(solution)))
     return min(shortfalls, key=sum, default=None)

@@ -5,12 +5,11 @@ are found as they are needed: its duals price every item, and the search finds e
 craft at those prices. When no craft is worth more than its pieces, the prices prove that no loop is left.
 """
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from craftwise import optimise, progress
+from craftwise import progress
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COUNT, Book
 from craftwise.alchemy.portents import NO_HELP
@@ -18,6 +17,10 @@ from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import move_of
+from craftwise.optimise.deadline import Deadline
+from craftwise.optimise.glop import Relaxation
+from craftwise.optimise.integer import minimise_program
+from craftwise.optimise.program import Program
 
 _FINENESS = 1_000_000
 
@@ -49,25 +52,25 @@ def gain_of(loop: Loop) -> Counter[str]:
     return +gain
 
 
-def gaining_loops(book: Book, deadline: float) -> Iterator[Loop]:
+def gaining_loops(book: Book, deadline: Deadline) -> Iterator[Loop]:
     """Loops, each of which does without the first step of those before. The book has no cycle of parts."""
     steps = [
         Step(name, True, Counter([name]), Counter({part.item: part.count for part in book.items[name].parts}))
         for name in book.parts
     ]
     renewable = sorted({*book.formulas, *(name for step in steps for name in step.gives)})
-    program = optimise.Program()
+    program = Program()
     rows = {name: program.at_least({}) for name in dict.fromkeys([*renewable, *book.parts])}
     one_step_in_all = program.at_least({}, -1)
-    mix, formulas, columns = optimise.Relaxation(program), list(book.formulas), 0
+    mix, formulas, columns = Relaxation(program), list(book.formulas), 0
     while True:
         progress.tick("Looking for loops")
         for step in steps[columns:]:
             mix.column({rows[name]: change for name, change in step.change.items()} | {one_step_in_all: -1})
         columns = len(steps)
         mix.aim_at({column: -sum(step.change.values()) for column, step in enumerate(steps)})
-        best = mix.minimise(deadline - time.monotonic())
-        if best is None or time.monotonic() > deadline:
+        best = mix.minimise(deadline)
+        if best is None or deadline.passed:
             raise CutShort
         if best.value < -1e-9:
             loop = _in_whole_steps(
@@ -87,7 +90,7 @@ def gaining_loops(book: Book, deadline: float) -> Iterator[Loop]:
 
 
 def _crafts_that_pay(
-    book: Book, formulas: Sequence[str], prices: dict[str, int], deadline: float
+    book: Book, formulas: Sequence[str], prices: dict[str, int], deadline: Deadline
 ) -> Iterator[Step]:
     bench, plenty = Bench(book, ()), dict.fromkeys(prices, MAX_CAPACITY)
     shelf = Shelf(Lot(price, name, MAX_CAPACITY, book.items[name].values) for name, price in prices.items())
@@ -104,9 +107,9 @@ def _crafts_that_pay(
             yield Step(name, False, craft.used, Counter([name]))
 
 
-def _in_whole_steps(steps: Sequence[Step], deadline: float) -> Loop:
+def _in_whole_steps(steps: Sequence[Step], deadline: Deadline) -> Loop:
     """The shortest loop that these steps make."""
-    program = optimise.Program()
+    program = Program()
     changes: dict[str, dict[int, int]] = {}
     for step in steps:
         column = program.column(MAX_COUNT)
@@ -116,7 +119,7 @@ def _in_whole_steps(steps: Sequence[Step], deadline: float) -> Loop:
         program.at_least(terms)
     program.at_least({column: sum(step.change.values()) for column, step in enumerate(steps)}, 1)
     length = dict.fromkeys(range(len(steps)), 1)
-    found = optimise.minimise_program(program, length, time_limit=deadline - time.monotonic())
+    found = minimise_program(program, length, deadline=deadline)
     if found.values is None:
         raise CutShort
     return [(step, times) for step, times in zip(steps, found.values, strict=True) if times]

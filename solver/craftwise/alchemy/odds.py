@@ -9,11 +9,11 @@ from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.portents import taken_unasked
 from craftwise.alchemy.referee import referee
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.moves import best_moves, best_of, deadline_in
+from craftwise.alchemy.search.moves import best_moves, best_of
 from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import Deadline
 
 
 class Ritual(Frozen):
@@ -58,9 +58,9 @@ def odds(
     *,
     incense: bool = False,
     full_moon: bool = False,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> OddsAnswer:
-    deadline = deadline_in(time_limit)
+    deadline = Deadline.after(time_limit)
     name = bench.book.formula_named(formula)
     answer = partial(
         OddsAnswer,
@@ -97,7 +97,7 @@ def odds(
     )
 
 
-def _rolls(bench: Bench, formula: str, ask: Ask, deadline: float) -> tuple[RollResult, ...]:
+def _rolls(bench: Bench, formula: str, ask: Ask, deadline: Deadline) -> tuple[RollResult, ...]:
     allowed = {dice: taken_unasked(dice) for dice in hands(3)}
     distinct = list({each.effect: each for portents in allowed.values() for each in portents}.values())
     (found,) = best_moves(bench, [(formula, ask)], distinct, bench.usable, deadline)

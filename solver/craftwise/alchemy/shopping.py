@@ -13,6 +13,7 @@ from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import costed_shelf, effect_of, move_of
 from craftwise.model import Frozen
+from craftwise.optimise.deadline import Deadline
 
 
 class ShoppingList(Frozen):
@@ -29,7 +30,7 @@ def shopping_list(
     ask: Ask,
     portents: Sequence[Portent | None],
     held: Mapping[str, int],
-    deadline: float,
+    deadline: Deadline,
 ) -> ShoppingList | None:
     """None if no known materials would do. What is held weighs nothing; a piece bought weighs its cost."""
     book, core = bench.book, bench.book.formulas[formula].core

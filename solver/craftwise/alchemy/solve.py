@@ -16,12 +16,12 @@ from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.portents import Portent, category_named, hand, taken_unasked
 from craftwise.alchemy.referee import Craft, Move, Piece, referee
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
+from craftwise.alchemy.search.moves import Found, best_moves, best_of
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import dice_text, listed
 
 _REACH_SECONDS = 2.0
@@ -93,7 +93,7 @@ def solve(
     exactly: Pieces | None = None,
     advice: bool = True,
     runners_up: int = 3,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> SolveAnswer:
     """With no `dice`, a saved portent applies, or else none.
 
@@ -101,7 +101,7 @@ def solve(
     puts pieces in the craft, and `exactly` uses those and no others. Under a `full_moon`, `rerolled` holds
     the faces of the dice that have had their reroll. `advice=False` leaves out all but the craft itself.
     """
-    deadline = deadline_in(time_limit)
+    deadline = Deadline.after(time_limit)
     name = bench.book.formula_named(formula)
     learnt = name in bench.formulas
     rolled = bench.saved.get(name) if dice is None else hand(dice)
@@ -201,7 +201,7 @@ def _option(bench: Bench, portent: Portent, found: Found, best: Found) -> Option
     )
 
 
-def _reroll(bench: Bench, ask: Ask, dice: Hand, rerolled: Sequence[int], deadline: float) -> Reroll:
+def _reroll(bench: Bench, ask: Ask, dice: Hand, rerolled: Sequence[int], deadline: Deadline) -> Reroll:
     if not Counter(rerolled) <= Counter(dice):
         raise BadInput(
             "the rerolled dice are given by the faces that they show now, so they must be in the roll"

@@ -18,7 +18,7 @@ from craftwise.campaign.stock import Pieces, counted_pieces, in_words
 from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
 from craftwise.files.alchemy import read_pieces
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 from craftwise.report import dice_text, listed
 
 if TYPE_CHECKING:

@@ -16,6 +16,7 @@ from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
 from craftwise.errors import BadInput, Refused
 from craftwise.model import Frozen
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import dice_text
 
 MOON_LASTS = timedelta(hours=1)
@@ -243,15 +244,15 @@ def _saved(party: Party, crafter: str | None, formula: str) -> Saved:
 def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
     """One search for each different hand, however many formulas it waits for."""
     from craftwise.alchemy.search.asks import Ask
-    from craftwise.alchemy.search.moves import Found, best_moves, best_of, deadline_in
-    from craftwise.optimise import TIME_LIMIT
+    from craftwise.alchemy.search.moves import Found, best_moves, best_of
+    from craftwise.optimise.deadline import TIME_LIMIT
 
     wanted: dict[Hand, dict[str, Ask]] = {}
     for formula in queues.keys() & bench.formulas.keys():
         for saved in queues[formula]:
             wanted.setdefault(saved.dice, {})[formula] = Ask.of(bench.formulas[formula])
     best: dict[tuple[str, Hand], Found] = {}
-    deadline = deadline_in(TIME_LIMIT)
+    deadline = Deadline(TIME_LIMIT)
     for dice, asks in wanted.items():
         portents = taken_unasked(dice)
         options = best_moves(bench, list(asks.items()), portents, bench.usable, deadline)

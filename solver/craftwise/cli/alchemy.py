@@ -31,7 +31,7 @@ from craftwise.cli.terminal import note, show
 from craftwise.dice.pools import read_faces
 from craftwise.files.alchemy import read_pieces, read_stock
 from craftwise.files.text import Source
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 
 app = typer.Typer()
 Formula = Annotated[str, typer.Argument(metavar="FORMULA", help="What to make.")]

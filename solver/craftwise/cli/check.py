@@ -8,7 +8,7 @@ from craftwise.cli.bench import Books, Stocks
 from craftwise.cli.options import Campaign, Json, TimeLimit, examples
 from craftwise.cli.terminal import note, show
 from craftwise.files.alchemy import Clash, book_sources, load, read_book, starter_book
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 
 app = typer.Typer()
 

@@ -16,7 +16,7 @@ from craftwise.cli.terminal import complain, printable, show
 from craftwise.dice.pools import read_faces
 from craftwise.errors import BadInput
 from craftwise.house_rules import read_settings
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 from craftwise.report import Heading, Line, dice_text
 
 if TYPE_CHECKING:

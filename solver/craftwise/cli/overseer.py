@@ -21,7 +21,7 @@ from craftwise.cli.options import (
 from craftwise.cli.setups import open_rules, open_setup
 from craftwise.cli.terminal import show
 from craftwise.files.text import Source
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 from craftwise.overseer import quote as quotes
 from craftwise.overseer.designs import OverseerSetup
 from craftwise.overseer.game import GAME

@@ -15,7 +15,7 @@ from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, S
 from craftwise.cli.terminal import note
 from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import read_pieces
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 
 app = typer.Typer()
 

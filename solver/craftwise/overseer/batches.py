@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from craftwise.overseer.designs import Workshop
 
 if TYPE_CHECKING:
-    from craftwise.optimise import Model, Solution, Sum, Variable
+    from craftwise.optimise.cp_sat import Model, Sum, Variable
+    from craftwise.optimise.solution import Solution
 
 
 class Packing:

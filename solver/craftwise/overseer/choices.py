@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
-from craftwise.optimise import TIME_LIMIT, minimise, new_model, weighted
+from craftwise.optimise.cp_sat import minimise, new_model, weighted
+from craftwise.optimise.deadline import TIME_LIMIT, Deadline
 from craftwise.overseer.batches import Packing
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import making, why_not_made
@@ -20,7 +21,7 @@ from craftwise.overseer.steps import HOURS_IN_A_DAY
 from craftwise.overseer.times import reading_hours, repair_hours
 
 if TYPE_CHECKING:
-    from craftwise.optimise import Sum, Variable
+    from craftwise.optimise.cp_sat import Sum, Variable
 
 Resource = Literal["ranks", "points", "days"]
 RESOURCES: tuple[Resource, ...] = get_args(Resource)
@@ -216,7 +217,7 @@ class _BuyOrMake:
         if not least:
             objectives.append(used["days"])
         solution = minimise(
-            self.model, *(total for total, _ in objectives), time_limit=time_limit, label="Buy or make"
+            self.model, *(total for total, _ in objectives), deadline=Deadline(time_limit, "Buy or make")
         )
         bound = None if solution.bound is None else solution.bound / objectives[0][1]
         if not solution.works:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import TIME_LIMIT
 from craftwise.trees import breeding, search
 from craftwise.trees.dispatch import Policy, dealt, heights, together
 from craftwise.trees.schedule import Problem, Timetable

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from craftwise import optimise
+from craftwise.optimise import cp_sat
+from craftwise.optimise.deadline import Deadline
 from craftwise.trees.dispatch import Shares
 from craftwise.trees.schedule import Part, Practice, Problem, Task, Timetable, Ways
 
@@ -63,9 +64,9 @@ def loads(problem: Problem, within: float, budget: Budget, *, divided: bool) -> 
 
     With jobs `divided`, no schedule beats the time that this gives. Without, the shares can guide `dealt`.
     """
-    model = optimise.new_model()
+    model = cp_sat.new_model()
     end = model.new_int_var(0, math.ceil(within * TICKS), "")
-    work: dict[int, list[optimise.Sum]] = defaultdict(list)
+    work: dict[int, list[cp_sat.Sum]] = defaultdict(list)
     taken = {}
     tasks = [
         (job.ways, practice, part)
@@ -89,8 +90,8 @@ def loads(problem: Problem, within: float, budget: Budget, *, divided: bool) -> 
         model.add(sum(taken.get((ways, practice, part, place), 0) for place in range(ways.lean)) == count)
     for terms in work.values():
         model.add(sum(terms) <= end)
-    found = optimise.minimise(
-        model, end, effort=budget.effort, time_limit=budget.seconds, label="Sharing out"
+    found = cp_sat.minimise(
+        model, end, effort=budget.effort, deadline=Deadline(budget.seconds, "Sharing out")
     )
     shares: dict[Ways, NDArray[np.int64]] = {}
     for (ways, _, _, place), jobs in taken.items() if found.values else ():
@@ -107,7 +108,7 @@ class _Choice(NamedTuple):
     task: Task
     practice: Practice
     ticks: int
-    taken: optimise.Variable
+    taken: cp_sat.Variable
 
 
 class _Model:
@@ -115,11 +116,11 @@ class _Model:
 
     def __init__(self, problem: Problem, least: float, most: float) -> None:
         self.problem = problem
-        self.model = optimise.new_model()
+        self.model = cp_sat.new_model()
         self.horizon = math.ceil(most * TICKS)
         self.end = self.model.new_int_var(min(int(least * TICKS), self.horizon), self.horizon, "")
-        self.starts: dict[tuple[int, Part], optimise.Variable] = {}
-        self.ends: dict[tuple[int, Part], optimise.Variable] = {}
+        self.starts: dict[tuple[int, Part], cp_sat.Variable] = {}
+        self.ends: dict[tuple[int, Part], cp_sat.Variable] = {}
         self.choices: dict[tuple[int, Part], list[_Choice]] = {}
         self.busy: dict[int, list[Any]] = defaultdict(list)
         self.parts = [job.ways.parts for job in problem.jobs]
@@ -155,7 +156,7 @@ class _Model:
             for member in option.task.team.members:
                 self.busy[member].append(span)
 
-    def _led(self, job: int, part: Part, lead: int, *practices: Practice) -> optimise.Sum:
+    def _led(self, job: int, part: Part, lead: int, *practices: Practice) -> cp_sat.Sum:
         options = self.choices[job, part]
         return sum(
             each.taken for each in options if each.task.team.lead == lead and each.practice in practices
@@ -202,7 +203,7 @@ class _Model:
         for number, job in enumerate(jobs):
             for need in job.needs:
                 users[need] += (number,)
-        before: dict[tuple[Ways, tuple[int, ...]], optimise.Variable] = {}
+        before: dict[tuple[Ways, tuple[int, ...]], cp_sat.Variable] = {}
         for number, job in enumerate(jobs):
             if not job.needs and copies[job.family] == 1:
                 start = self.starts[number, self.parts[number][0]]
@@ -214,13 +215,12 @@ class _Model:
 def searched(problem: Problem, least: float, most: float, budget: Budget) -> tuple[Timetable | None, float]:
     """A schedule that ends by `most`, if the search finds one, and a time before which none ends."""
     built = _Model(problem, least, most)
-    found = optimise.minimise(
+    found = cp_sat.minimise(
         built.model,
         built.end,
         small=False,
         effort=budget.effort,
-        time_limit=budget.seconds,
-        label="Scheduling",
+        deadline=Deadline(budget.seconds, "Scheduling"),
     )
     # The model leaves out some orders in which a repeat could come, so with repeats its bound is not one.
     complete = Practice.REPEAT not in _best_practices(problem)

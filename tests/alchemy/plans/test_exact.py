@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from craftwise import optimise
 from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import TICKS
 from craftwise.alchemy.plans import copies, planner, search
@@ -22,6 +21,8 @@ from craftwise.alchemy.search import best_move
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.model import add_craft
 from craftwise.files.alchemy import read_bench
+from craftwise.optimise import cp_sat, integer
+from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
 from tests.alchemy.plans.benches import bench_of
 from tests.alchemy.plans.slow import TooMany, best, endings, small_bench, some_goals
@@ -69,7 +70,7 @@ def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
             planner, "PlanModel", lambda *args, **options: PlanModel(*args, **options | {"strict": True})
         )
     if way == "by CP-SAT":
-        monkeypatch.setattr(optimise, "_SCIP_IS_EXACT_TO", 0)
+        monkeypatch.setattr(integer, "_SCIP_IS_EXACT_TO", 0)
     for seed, bench, ends in searched():
         goals = some_goals(seed + 1000 * len(way))
         assert score(plan(bench, goals, shopping=False)) == best(bench, ends, goals), (seed, goals)
@@ -78,7 +79,7 @@ def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
 def cost_craft_by_craft(bench, goals):
     """By the single-craft CP-SAT model, once for each craft. It shares nothing with the plans' network."""
     model, shelf = (
-        optimise.new_model(),
+        cp_sat.new_model(),
         Shelf(
             Lot(bench.book.costs[name] // TICKS, name, count, bench.book.items[name].values)
             for name, count in bench.usable.items()
@@ -90,7 +91,7 @@ def cost_craft_by_craft(bench, goals):
     ]
     for place, lot in enumerate(shelf.lots):
         model.add(sum(craft.used(place) for craft in crafts if place in craft.uses) <= lot.pieces)
-    found = optimise.minimise(model, sum(craft.weight() for craft in crafts))
+    found = cp_sat.minimise(model, sum(craft.weight() for craft in crafts), deadline=Deadline())
     assert found.proven
     return found.bound
 

@@ -256,7 +256,7 @@ Bar: [1 Metal], Capacity 1, Core n/a\nGate: [10 Fire], Capacity 2, Core n/a"""
 
 
 def test_reach_stops_at_an_amount_of_work_whatever_the_clock_says(monkeypatch):
-    monkeypatch.setattr("craftwise.alchemy.plans.clock.Clock.left", 60)
+    monkeypatch.setattr("craftwise.optimise.deadline.Deadline.left", 60)
     book = "Log [1 Wood]\nCrate breaks into:\n- Log\n" + "".join(
         f"Toy {number}: [1 Wood], Capacity 1, Core n/a\n" for number in range(200)
     )

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
-from craftwise.alchemy.plans.clock import Effort
+from craftwise.alchemy.plans.effort import Effort
 from craftwise.alchemy.plans.scope import salvage, saved_portents, wholes_first
 from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Move
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.engine import Search
-from craftwise.alchemy.search.moves import deadline_in, effect_of, move_of
+from craftwise.alchemy.search.moves import effect_of, move_of
 from craftwise.alchemy.search.tables import NEVER
 
 _IN_THE_BAG, _BROKEN_OUT, _CRAFTED = 1, 256, 4096
@@ -67,7 +67,7 @@ class AtBest:
         for portents, names in alike.items():
             groups = tuple((replace(effect_of(portent), keeps_piece=False),) for portent in portents)
             asks = [Ask.of(bench.formulas[name]) for name in names]
-            search = Search(shelf, bench.feats, asks, groups, deadline_in(self.effort.clock.left / 2))
+            search = Search(shelf, bench.feats, asks, groups, self.effort.deadline.share(0.5))
             bests, bounds = search.weight.argmin(axis=1).tolist(), search.bound.min(axis=1).tolist()
             for number, (name, best, bound) in enumerate(zip(names, bests, bounds, strict=True)):
                 if (placement := search.placement(number, best)) is not None:

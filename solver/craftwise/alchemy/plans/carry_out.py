@@ -16,9 +16,10 @@ from craftwise.alchemy.portents import Effect, taken_unasked
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
-from craftwise.alchemy.search.moves import deadline_in, move_of
+from craftwise.alchemy.search.moves import move_of
 from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
+from craftwise.optimise.deadline import Deadline
 
 MAX_ROLLS = 10_000
 _SECONDS_A_CRAFT = 2.0
@@ -175,5 +176,5 @@ class _Savings:
     ) -> tuple[Shelf, list[Placement | None]]:
         shelf, ask = Shelf(lots, kept_weight=1), Ask.of(self._bench.formulas[formula])
         groups = tuple((effect,) for effect in effects)
-        search = Search(shelf, self._bench.feats, [ask], groups, deadline_in(_SECONDS_A_CRAFT))
+        search = Search(shelf, self._bench.feats, [ask], groups, Deadline(_SECONDS_A_CRAFT))
         return shelf, [search.placement(0, group) for group in range(len(groups))]

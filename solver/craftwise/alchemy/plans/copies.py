@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import comb
 
 from craftwise.alchemy.plans.network import Cover, Fill, Pool, Slot, Way
-from craftwise.optimise import Program
+from craftwise.optimise.program import Program
 
 MAX_COPIES = 100
 _ARCS_A_COPY = 20_000

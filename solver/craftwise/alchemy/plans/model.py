@@ -17,7 +17,7 @@ from craftwise.alchemy.plans.copies import MAX_COPIES, add_copy, is_vast
 from craftwise.alchemy.plans.network import Job, Pool, Slot, openings
 from craftwise.alchemy.plans.scope import needed_elements, saved_portents, scope_of
 from craftwise.alchemy.portents import NO_HELP, Portent
-from craftwise.optimise import Program, Terms
+from craftwise.optimise.program import Program, Terms
 
 MAX_CRAFTS = 1_000_000_000
 Ledger = defaultdict[str, Counter[int]]

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Sequence
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.at_best import AtBest
-from craftwise.alchemy.plans.clock import Clock, Effort
+from craftwise.alchemy.plans.effort import Effort
 from craftwise.alchemy.plans.fetch import Fetcher
 from craftwise.alchemy.plans.replay import Action, Break
 from craftwise.alchemy.plans.scope import scope_of
 from craftwise.alchemy.referee import Move
 from craftwise.model import Frozen
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import listed
 
 TIME_LIMIT = 0.5
@@ -28,12 +29,12 @@ class Reach(Frozen):
     """What one such plan does first, such as "break the Shovel first". A cheaper plan may go another way."""
 
 
-def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float = TIME_LIMIT) -> dict[str, Reach]:
+def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float | None = None) -> dict[str, Reach]:
     """Those of `formulas` that a plan makes, or might. No direct craft makes any of them for sure.
 
     To ask under some dice, put them in `bench.saved`.
     """
-    book, formulas, effort = bench.book, list(formulas), Effort(Clock(time_limit))
+    book, formulas, effort = bench.book, list(formulas), Effort(Deadline.after(time_limit, "Planning"))
     cores = {formula.core for formula in bench.formulas.values()}
     feeders = {name for name in bench.formulas if name in cores or any(book.items[name].values)}
     if not formulas or not (feeders or any(bench.usable[name] for name in book.parts)):
@@ -60,7 +61,7 @@ def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float = TIME_LIM
         elif effort.allows(10 + 1.5 * len(feeders) + len(scope.items) / 20):
             from craftwise.alchemy.plans.planner import any_plan
 
-            works, steps = any_plan(bench, {name: 1}, effort.clock)
+            works, steps = any_plan(bench, {name: 1}, effort.deadline)
             found[name] = Reach(works=works, hint=_hint(name, steps) if steps else None)
     return {name: each for name, each in found.items() if each.works is not False}
 

@@ -13,10 +13,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, tee
 
-from craftwise.alchemy.plans.clock import LABEL, Clock, OutOfTime
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.network import Arc, Job, Prices, Slot, Want, Way, slots_in
-from craftwise.optimise import Program, Relaxation, Relaxed, Solution, minimise_program, total
+from craftwise.optimise.deadline import Deadline, OutOfTime
+from craftwise.optimise.glop import Relaxation, Relaxed
+from craftwise.optimise.integer import minimise_program
+from craftwise.optimise.program import Program, total
+from craftwise.optimise.solution import Solution
 
 MAX_ARCS = 100_000
 _FIRST_ARCS = 300
@@ -33,9 +36,9 @@ class Outcome:
     """Of the first objective."""
 
 
-def search(model: PlanModel, objectives: Sequence[Objective], clock: Clock) -> Outcome:
+def search(model: PlanModel, objectives: Sequence[Objective], deadline: Deadline) -> Outcome:
     """Minimises each objective in turn."""
-    state = _Search(model, objectives[0], clock)
+    state = _Search(model, objectives[0], deadline)
     try:
         proven = state.minimise() and state.break_ties(objectives[1:])
     except OutOfTime:
@@ -44,8 +47,8 @@ def search(model: PlanModel, objectives: Sequence[Objective], clock: Clock) -> O
 
 
 class _Search:
-    def __init__(self, model: PlanModel, objective: Objective, clock: Clock) -> None:
-        self.jobs, self.objective, self.clock = model.jobs, objective, clock
+    def __init__(self, model: PlanModel, objective: Objective, deadline: Deadline) -> None:
+        self.jobs, self.objective, self.deadline = model.jobs, objective, deadline
         self.program, self.goal_rows = model.program.copy(), model.goal_rows
         self.best: list[int] | None = None
         self.bound = objective.floor
@@ -105,14 +108,13 @@ class _Search:
         return self.fractional_bound + self.next_arc[0] if self.next_arc else math.inf
 
     def _solve(self, objective: Objective, nodes: int | None) -> Solution:
-        self.clock.check()
+        self.deadline.check()
         found = minimise_program(
             self.program,
             objective.terms,
             hint=self.best,
             nodes=nodes,
-            time_limit=self.clock.left,
-            label=LABEL,
+            deadline=self.deadline,
         )
         if found.values is not None and (
             self.best is None or total(objective.terms, found.values) < total(objective.terms, self.best)
@@ -131,7 +133,7 @@ class _Search:
         while self.next_arc and self._least_outside() <= value:
             if len(self.columns) >= arcs:
                 return False
-            self.clock.check()
+            self.deadline.check()
             self._add(self.next_arc[1])
             self.next_arc = next(self.outside, None)
         return True
@@ -155,12 +157,12 @@ class _Search:
 
     def _price(self) -> bool:
         """Solves the model in fractions. False if even that cannot be done."""
-        fractions = _Fractions(self.program, self.jobs, self.goal_rows, self.clock)
+        fractions = _Fractions(self.program, self.jobs, self.goal_rows, self.deadline)
         relaxed = fractions.minimise(self.objective)
         if fractions.impossible:
             return False
         if relaxed:
-            prices = _prices(relaxed, self.clock)
+            prices = _prices(relaxed, self.deadline)
             regrets = {job: prices.of(job) - relaxed.duals[job.row] for job in self.jobs}
             self.fractional_bound = relaxed.value - 100 * _NOISE - _NOISE * abs(relaxed.value)
             self.bound = max(self.bound, math.ceil(self.fractional_bound))
@@ -169,27 +171,29 @@ class _Search:
                     for arc in arcs:
                         self._add(arc)
         else:
-            prices, regrets = Prices(lambda _: 0, self.clock.check), dict.fromkeys(self.jobs, 0.0)
+            prices, regrets = Prices(lambda _: 0, self.deadline.check), dict.fromkeys(self.jobs, 0.0)
         self.outside = prices.by_regret(regrets)
         self.next_arc = next(self.outside, None)
         return True
 
 
-def _prices(relaxed: Relaxed, clock: Clock) -> Prices:
+def _prices(relaxed: Relaxed, deadline: Deadline) -> Prices:
     """A slot that nothing asks for yet is priced at its cheapest material, which saves many rounds."""
     return Prices(
         lambda slot: (
             max(0, relaxed.duals[slot.row]) + max(0, min(relaxed.reduced_costs[c] for c in slot.supplies))
         ),
-        clock.check,
+        deadline.check,
     )
 
 
 class _Fractions:
     """The model with fractions allowed, which takes in whole fillings for as long as one would help."""
 
-    def __init__(self, program: Program, jobs: Sequence[Job], goal_rows: Sequence[int], clock: Clock) -> None:
-        self._jobs, self._clock = jobs, clock
+    def __init__(
+        self, program: Program, jobs: Sequence[Job], goal_rows: Sequence[int], deadline: Deadline
+    ) -> None:
+        self._jobs, self._deadline = jobs, deadline
         self._relaxation = Relaxation(program)
         self.fillings: dict[int, list[Arc]] = {}
         self._seen: set[frozenset[Arc]] = set()
@@ -213,11 +217,11 @@ class _Fractions:
     def _settle(self, objective: dict[int, int]) -> Relaxed | None:
         self._relaxation.aim_at(objective)
         while True:
-            self._clock.check()
-            relaxed = self._relaxation.minimise(self._clock.left)
+            self._deadline.check()
+            relaxed = self._relaxation.minimise(self._deadline)
             if relaxed is None:
                 return None
-            prices, before = _prices(relaxed, self._clock), len(self.fillings)
+            prices, before = _prices(relaxed, self._deadline), len(self.fillings)
             for job in self._jobs:
                 # Every job starts with a filling, or a deep tree would take a round for each level.
                 if prices.of(job) < (relaxed.duals[job.row] - 1e-9 if before else math.inf):

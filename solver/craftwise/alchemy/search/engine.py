@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from craftwise import optimise, progress
+from craftwise import progress
 from craftwise.alchemy.bench import Feats
 from craftwise.alchemy.portents import Effect
 from craftwise.alchemy.search.asks import Ask, Placement, Shelf
@@ -17,6 +16,8 @@ from craftwise.alchemy.search.branching import Brancher, Nodes
 from craftwise.alchemy.search.cases import Flags, Ints, Variant, cases_of, variants_of
 from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.tables import NEVER, Tables
+from craftwise.optimise import cp_sat
+from craftwise.optimise.deadline import Deadline
 
 Groups = tuple[tuple[Effect, ...], ...]
 MAX_BRANCHES = 3_000
@@ -63,7 +64,7 @@ class Search:
     """
 
     def __init__(
-        self, shelf: Shelf, feats: Feats, asks: Sequence[Ask], groups: Groups, deadline: float
+        self, shelf: Shelf, feats: Feats, asks: Sequence[Ask], groups: Groups, deadline: Deadline
     ) -> None:
         self._shelf, self._feats, self._asks, self._deadline = shelf, feats, asks, deadline
         self._effects, variants, self._in_group, self._in_effect = _layout(groups)
@@ -124,7 +125,7 @@ class Search:
             bars[live] = self._bars(live)
             hopeful = promising(waiting) & (waiting_lots >= 0)
             ask, variant = cases.ask[waiting.case], cases.variant[waiting.case]
-            given_up = hopeful & ((spent[ask] > MAX_BRANCHES) | (time.monotonic() > self._deadline))
+            given_up = hopeful & ((spent[ask] > MAX_BRANCHES) | (self._deadline.passed))
             np.minimum.at(self._open, (ask[given_up], variant[given_up]), waiting.weight[given_up])
             alive = np.flatnonzero(hopeful & ~given_up)
             if not len(alive):
@@ -156,17 +157,17 @@ class Search:
         for done, ask in enumerate(asks.tolist()):
             for effect in open_effects[ask].argsort(kind="stable").tolist():
                 bar = self._in_group.most(self._in_group.least(self._by_effect[ask : ask + 1]))[0, effect]
-                if open_effects[ask, effect] >= bar or time.monotonic() > self._deadline:
+                if open_effects[ask, effect] >= bar or self._deadline.passed:
                     continue
                 progress.tick("Searching", done, len(asks))
-                model = optimise.new_model()
+                model = cp_sat.new_model()
                 craft = add_craft(
                     model, self._shelf, self._asks[ask], self._feats, self._effects[effect], self.useful
                 )
                 weight = craft.weight(self._shelf.kept_weight)
                 if bar < NEVER:
                     model.add(weight < int(bar))
-                solution = optimise.minimise(model, weight, time_limit=self._deadline - time.monotonic())
+                solution = cp_sat.minimise(model, weight, deadline=self._deadline)
                 if solution.works:
                     self._solved[ask, effect] = placement = craft.placement(solution)
                     self._by_effect[ask, effect] = self._weight_of(placement, self._effects[effect])

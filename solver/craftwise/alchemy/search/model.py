@@ -6,13 +6,14 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from craftwise import optimise
 from craftwise.alchemy.bench import Feats
 from craftwise.alchemy.portents import Effect
 from craftwise.alchemy.search.asks import GIFT, Ask, Lot, Placement, Shelf
+from craftwise.optimise import cp_sat
 
 if TYPE_CHECKING:
-    from craftwise.optimise import Model, Solution, Sum, Variable
+    from craftwise.optimise.cp_sat import Model, Sum, Variable
+    from craftwise.optimise.solution import Solution
 
 
 @dataclass
@@ -40,7 +41,7 @@ class CraftModel:
     def weight(self, kept_weight: int = 0) -> Sum:
         terms = [(use, self.lots[place].weight) for place, uses in self.uses.items() for use in uses.values()]
         terms += [(kept, kept_weight - self.lots[place].weight) for place, kept in self.kept.items()]
-        return optimise.weighted([variable for variable, _ in terms], [weight for _, weight in terms])
+        return cp_sat.weighted([variable for variable, _ in terms], [weight for _, weight in terms])
 
     def placement(self, solution: Solution) -> Placement:
         return {
@@ -112,7 +113,7 @@ def each_piece_takes_a_slot(craft: CraftModel) -> None:
             craft.model.add(in_feat_slots[-1] <= sum(craft.counted_as(element).values()))
     pieces = [use for uses in craft.uses.values() for use in uses.values()]
     slots = craft.effect.slots(craft.ask.capacity) + craft.ask.extra_slots
-    craft.model.add(optimise.weighted(pieces, [1] * len(pieces)) - sum(in_feat_slots) <= slots)
+    craft.model.add(cp_sat.weighted(pieces, [1] * len(pieces)) - sum(in_feat_slots) <= slots)
 
 
 def needs_are_minimums(craft: CraftModel) -> None:
@@ -122,7 +123,7 @@ def needs_are_minimums(craft: CraftModel) -> None:
     for element, lack in lacking.items():
         uses = craft.counted_as(element)
         values = [min(lack, craft.lots[place].values[element]) for place in uses]
-        given[element] = optimise.weighted(list(uses.values()), values)
+        given[element] = cp_sat.weighted(list(uses.values()), values)
     one_piece_may_count_double(craft, given)
     one_element_may_count_double(craft, given, lacking)
     each_six_goes_to_any_element(craft, given)
@@ -139,7 +140,7 @@ def one_piece_may_count_double(craft: CraftModel, given: dict[int, Sum]) -> None
         doubled = [craft.model.new_bool_var("") for _ in uses]
         for chosen, use in zip(doubled, uses.values(), strict=True):
             craft.model.add(chosen <= use)
-        given[element] += optimise.weighted(doubled, [craft.lots[place].values[element] for place in uses])
+        given[element] += cp_sat.weighted(doubled, [craft.lots[place].values[element] for place in uses])
         choices += doubled
     craft.model.add_at_most_one(choices)
 

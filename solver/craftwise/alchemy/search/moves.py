@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import gcd
@@ -13,7 +12,7 @@ from craftwise.alchemy.portents import NO_HELP, Effect, Portent
 from craftwise.alchemy.referee import Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
-from craftwise.optimise import TIME_LIMIT
+from craftwise.optimise.deadline import Deadline
 
 _ROOM_FOR_TIES = 1 << 44
 
@@ -35,10 +34,6 @@ class Found(NamedTuple):
     def rank(self) -> tuple[bool, int, int]:
         """Ties go to fewer pieces; `min` then takes the category that is higher in the table."""
         return self.move is None, self.cost, sum(self.move.pieces.values()) if self.move else 0
-
-
-def deadline_in(seconds: float) -> float:
-    return time.monotonic() + seconds
 
 
 def effect_of(portent: Portent | None) -> Effect:
@@ -90,7 +85,7 @@ def best_moves(
     asks: Sequence[tuple[str, Ask]],
     portents: Sequence[Portent | None],
     held: Mapping[str, int],
-    deadline: float,
+    deadline: Deadline,
 ) -> list[list[Found]]:
     """For each formula and ask, the best move under each portent."""
     if not asks:
@@ -129,21 +124,23 @@ def best_move(
     formula: str,
     portents: Sequence[Portent | None],
     held: Mapping[str, int] | None = None,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> Found:
     """The best move under any of `portents`, which are in the table's order; None is no portent at all."""
     asks = [(formula, Ask.of(bench.book.formulas[formula]))]
     held = bench.usable if held is None else held
-    return best_of(best_moves(bench, asks, portents, held, deadline_in(time_limit))[0])
+    return best_of(best_moves(bench, asks, portents, held, Deadline.after(time_limit))[0])
 
 
 def cheapest_moves(
     bench: Bench,
     formulas: Iterable[str],
     held: Mapping[str, int] | None = None,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> dict[str, Found]:
     """The best move for each formula with no portent's help."""
     asks = [(name, Ask.of(bench.book.formulas[name])) for name in formulas]
-    found = best_moves(bench, asks, [None], bench.usable if held is None else held, deadline_in(time_limit))
+    found = best_moves(
+        bench, asks, [None], bench.usable if held is None else held, Deadline.after(time_limit)
+    )
     return {name: only for (name, _), (only,) in zip(asks, found, strict=True)}

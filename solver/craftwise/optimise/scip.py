@@ -1,0 +1,62 @@
+"""SCIP: branch and cut, in floats."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from craftwise.optimise.deadline import Deadline
+from craftwise.optimise.program import Program, Terms, linear_solver, total
+from craftwise.optimise.solution import Solution, milliseconds_left, watched
+
+# Restarts, long rounds of cuts and strong branching cost more than they save on small flows.
+_SCIP: dict[str, object] = {
+    "misc/catchctrlc": "FALSE",
+    "presolving/maxrestarts": 0,
+    "propagating/probing/maxprerounds": 0,
+    "separating/maxroundsroot": 5,
+    "separating/maxrounds": 0,
+    "separating/aggregation/freq": -1,
+    "branching/relpscost/maxreliable": 1,
+    "branching/relpscost/sbiterquot": 0.1,
+    "branching/relpscost/initcand": 10,
+    "conflict/enable": "FALSE",
+}
+_MANY_COLUMNS = 2_000
+# With more, branching is slow. Cuts raise the bound, and a restart drops the columns that it rules out.
+_SCIP_ON_MANY_COLUMNS = _SCIP | {
+    "presolving/maxrestarts": -1,
+    "presolving/restartfac": 0.01,
+    "presolving/immrestartfac": 0.03,
+    "presolving/subrestartfac": 0.1,
+    "separating/maxroundsroot": 30,
+    "separating/aggregation/freq": 0,
+}
+
+
+def minimise(
+    program: Program, objective: Terms, hint: Sequence[int] | None, nodes: int | None, deadline: Deadline
+) -> Solution | None:
+    """None if SCIP gets into numerical trouble."""
+    from ortools.linear_solver.pywraplp import MPSolverParameters
+
+    solver = linear_solver("SCIP", program, whole=True)
+    columns = solver.variables()
+    for column, weight in objective.items():
+        solver.Objective().SetCoefficient(columns[column], weight)
+    if hint:
+        solver.SetHint(columns, hint)
+    tuning = _SCIP_ON_MANY_COLUMNS if len(columns) > _MANY_COLUMNS else _SCIP
+    settings = tuning | {"limits/totalnodes": nodes or -1}
+    solver.SetSolverSpecificParametersAsString("\n".join(f"{name} = {settings[name]}" for name in settings))
+    solver.SetTimeLimit(milliseconds_left(deadline))
+    no_gap = MPSolverParameters()
+    no_gap.SetDoubleParam(no_gap.RELATIVE_MIP_GAP, 0)
+    status = watched(partial(solver.Solve, no_gap), solver.InterruptSolve, deadline)
+    if status in (solver.INFEASIBLE, solver.NOT_SOLVED):
+        return Solution(None, proven=status == solver.INFEASIBLE)
+    if status not in (solver.OPTIMAL, solver.FEASIBLE):
+        return None
+    values = tuple(round(column.solution_value()) for column in columns)
+    if status == solver.OPTIMAL:
+        return Solution(values, proven=True, bound=total(objective, values))
+    return Solution(values, proven=False, bound=math.floor(solver.Objective().BestBound()))
