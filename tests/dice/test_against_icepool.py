@@ -14,21 +14,21 @@ from craftwise.dice.rules import DiceRules
 BOTCH = -1
 
 
-def wod(dice, difficulty, specialty=False, willpower=False, more_ones=False):
+def wod(dice, difficulty, specialty=False, willpower=False, more_ones=False, cancel=True):
     def die(face):
         return icepool.Vector((2 if face == 10 and specialty else int(face >= difficulty), int(face == 1)))
 
     def result(hits, ones):
         if not willpower and (ones > hits if more_ones else ones and not hits):
             return BOTCH
-        return max(0, hits - ones) + willpower
+        return (max(0, hits - ones) if cancel else hits) + willpower
 
     return (dice @ icepool.d10.map(die)).map(result, star=True)
 
 
-def exalted(dice, automatic=0):
+def exalted(dice, automatic=0, nine=1):
     die = icepool.d10.map(
-        lambda face: icepool.Vector(({7: 1, 8: 1, 9: 1, 10: 2}.get(face, 0), int(face == 1)))
+        lambda face: icepool.Vector(({7: 1, 8: 1, 9: nine, 10: 2}.get(face, 0), int(face == 1)))
     )
     return (max(1, dice) @ die).map(lambda hits, ones: hits + automatic or (BOTCH if ones else 0), star=True)
 
@@ -49,8 +49,8 @@ def assert_same_roll(pool, die):
     assert ours.botch == pytest.approx(float(die.probability(BOTCH)), abs=1e-12)
 
 
-@given(st.integers(1, 12), st.integers(2, 10), st.booleans(), st.booleans(), st.booleans())
-def test_a_wod_roll(dice, difficulty, specialty, willpower, more_ones):
+@given(st.integers(1, 12), st.integers(2, 10), st.booleans(), st.booleans(), st.booleans(), st.booleans())
+def test_a_wod_roll(dice, difficulty, specialty, willpower, more_ones, cancel):
     pool = Pool(
         game="wod",
         dice=dice,
@@ -58,13 +58,15 @@ def test_a_wod_roll(dice, difficulty, specialty, willpower, more_ones):
         specialty=specialty,
         automatic=willpower,
         botch_on_more_ones=more_ones,
+        ones_cancel=cancel,
     )
-    assert_same_roll(pool, wod(dice, difficulty, specialty, willpower, more_ones))
+    assert_same_roll(pool, wod(dice, difficulty, specialty, willpower, more_ones, cancel))
 
 
-@given(st.integers(-2, 14), st.integers(0, 2))
-def test_an_exalted_roll(dice, automatic):
-    assert_same_roll(Pool(game="exalted", dice=dice, automatic=automatic), exalted(dice, automatic))
+@given(st.integers(-2, 14), st.integers(0, 2), st.booleans())
+def test_an_exalted_roll(dice, automatic, double_nines):
+    pool = Pool(game="exalted", dice=dice, automatic=automatic, double_nines=double_nines)
+    assert_same_roll(pool, exalted(dice, automatic, nine=2 if double_nines else 1))
 
 
 @given(st.integers(-1, 8), st.integers(0, 3))

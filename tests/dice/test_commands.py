@@ -72,7 +72,10 @@ def test_the_house_rule_for_what_an_exalted_roll_adds(dice, rule, mean):
         ("wod --faces 6,1,1 --house-rule botch_on_more_ones=true", 0, True),
         ("wod --faces 6,1 --difficulty 7", 0, True),
         ("wod --faces 1,1,2 --willpower", 1, False),
+        ("wod --faces 6,1,1 --house-rule ones_cancel=false", 1, False),
+        ("wod --faces 5,1,1 --house-rule ones_cancel=false", 0, True),
         ("exalted --faces 7,0,1", 3, False),
+        ("exalted --faces 8,9,0 --house-rule double_nines=true", 5, False),
         ("exalted --faces 6,1", 0, True),
         ("exalted --faces 6,1 --automatic 2", 2, False),
         ("overseer --faces 8,0,3 --additional 2", 4, False),
@@ -102,7 +105,14 @@ def test_a_seed_repeats_a_roll_and_its_faces_score_the_same(dice):
 
 
 @pytest.mark.parametrize(
-    "pool", [Pool(game="wod", dice=3), Pool(game="overseer", dice=0), Pool(game="exalted", dice=2)]
+    "pool",
+    [
+        Pool(game="wod", dice=3),
+        Pool(game="overseer", dice=0),
+        Pool(game="exalted", dice=2),
+        Pool(game="exalted", dice=2, double_nines=True),
+        Pool(game="wod", dice=3, ones_cancel=False),
+    ],
 )
 def test_thrown_dice_follow_the_odds(pool):
     rng = random.Random(1)

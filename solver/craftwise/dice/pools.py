@@ -1,17 +1,18 @@
 """The three kinds of d10 pool: what a handful of faces comes to, and rolling one."""
 
 import random
-import re
 from collections.abc import Sequence
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from craftwise.dice.faces import read_faces as read_faces
 from craftwise.errors import BadInput
 from craftwise.model import Frozen, any_case
 from craftwise.report import counted
 
 MAX_POOL = 200
+MAX_SUCCESSES = 1_000
 PoolKind = Literal["wod", "exalted", "overseer"]
 
 
@@ -26,6 +27,10 @@ class Pool(Frozen):
     """`wod`: a 10 is two successes."""
     botch_on_more_ones: bool = False
     """`wod`: the house rule under which more 1s than successes is a botch."""
+    ones_cancel: bool = True
+    """`wod`: off under the house rule by which a 1 takes no success away."""
+    double_nines: bool = False
+    """`exalted`: the house rule under which a 9 is two successes, like a 10."""
     automatic: int = Field(default=0, ge=0, le=10_000)
     """Successes that no die can take away, and that prevent a botch: Willpower, or assistants."""
     additional: int = Field(default=0, ge=0, le=MAX_POOL)
@@ -43,36 +48,48 @@ class Pool(Frozen):
     def hits(self, face: int, first: bool = True) -> int:
         """The successes that one die shows, before any 1 cancels them. An added die is not `first`."""
         if self.game == "wod":
-            return (face >= self.difficulty) + (face == 10 and self.specialty)
-        if self.game == "exalted":
-            return (face >= 7) + (face == 10)
-        return int(face >= (10 if self.chance_die and first else 8))
+            least, doubled = self.difficulty, face == 10 and self.specialty
+        elif self.game == "exalted":
+            least, doubled = 7, face == 10 or (face == 9 and self.double_nines)
+        else:
+            least, doubled = 10 if self.chance_die and first else 8, False
+        if face < least:
+            return 0
+        return 2 if doubled else 1
 
     def adds_die(self, face: int) -> bool:
         return self.game == "overseer" and face == 10
 
+    @property
+    def cancels(self) -> bool:
+        """Whether each 1 takes a success away."""
+        return self.game == "wod" and self.ones_cancel
+
+    def additional_for(self, hits: int) -> int:
+        return self.additional if self.game == "overseer" and hits and not self.chance_die else 0
+
+    def botches(self, hits: int, ones: int) -> bool:
+        if self.game == "overseer" or self.automatic:
+            return False
+        if self.game == "wod" and self.botch_on_more_ones:
+            return ones > hits
+        return ones > 0 and hits == 0
+
     def result(self, hits: int, ones: int) -> tuple[int, bool]:
         """The successes of a roll whose dice show `hits` and `ones`, and whether it is a botch."""
-        if self.game == "overseer":
-            return hits + self.automatic + (self.additional if hits and not self.chance_die else 0), False
-        cancels = self.game == "wod"
-        botch = ones > hits if cancels and self.botch_on_more_ones else ones > 0 and hits == 0
-        return max(0, hits - ones * cancels) + self.automatic, botch and not self.automatic
+        if self.botches(hits, ones):
+            return 0, True
+        left = max(0, hits - ones) if self.cancels else hits
+        return left + self.automatic + self.additional_for(hits), False
 
 
 class Roll(Frozen):
     faces: tuple[int, ...]
+    """Empty for a roll that the table gave as its successes."""
     successes: int
+    """In all, with the automatic and the additional ones."""
     botch: bool
     ones: int
-
-
-def read_faces(typed: str) -> tuple[int, ...]:
-    """Dice as typed at the table, such as "8,0,3" or "[4 5 6]". A 0 is a 10."""
-    words = [word for word in re.split(r"[\s,;]+", typed.strip().strip("[]()")) if word]
-    if not words or not all(re.fullmatch(r"[0-9]{1,2}", word) for word in words):
-        raise BadInput(f'dice are written as numbers with commas between them, such as 4,5,6, not "{typed}"')
-    return tuple(int(word) or 10 for word in words)
 
 
 def score(pool: Pool, faces: Sequence[int]) -> Roll:
@@ -87,6 +104,32 @@ def score(pool: Pool, faces: Sequence[int]) -> Roll:
     hits = sum(pool.hits(face, first=place < pool.size) for place, face in enumerate(faces))
     successes, botch = pool.result(hits, faces.count(1))
     return Roll(faces=faces, successes=successes, botch=botch, ones=faces.count(1))
+
+
+def from_successes(pool: Pool, successes: int, *, botch: bool = False, ones: int | None = None) -> Roll:
+    """A roll that the table has counted itself.
+
+    `successes` is what the dice alone came to, after any 1s cancelled. The pool's automatic and additional
+    successes are added here, as they are to faces.
+    """
+    if not 0 <= successes <= MAX_SUCCESSES:
+        raise BadInput(f"a roll has 0 to {MAX_SUCCESSES:,} successes, not {successes}")
+    dice = counted(pool.size, "die", "dice")
+    if ones is None:
+        ones = 1 if botch else 0
+    if not 0 <= ones <= pool.size:
+        raise BadInput(f"{dice} cannot show {counted(ones, 'one')}")
+    if botch and pool.game == "overseer":
+        raise BadInput("an Overseer roll never botches: give its count of 1s")
+    if botch and (successes or not ones):
+        raise BadInput("a botch has no successes, and at least one 1")
+    # Successes that are left have outlasted every 1. With none left, only the table knows if a die succeeded.
+    hits = successes + ones if pool.cancels and not botch else successes
+    if successes and not pool.adds_die(10) and hits > (pool.size - ones) * pool.hits(10):
+        with_ones = f" with {counted(ones, 'one')}" if ones else ""
+        raise BadInput(f"{dice} cannot come to {counted(successes, 'success', 'successes')}{with_ones}")
+    in_all, botched = pool.result(hits, ones)
+    return Roll(faces=(), successes=in_all, botch=botched, ones=ones)
 
 
 def throw(count: int, sides: int, rng: random.Random) -> tuple[int, ...]:

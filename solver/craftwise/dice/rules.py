@@ -21,7 +21,13 @@ def gain(successes: int, difficulty: int, counting: Counting) -> int:
     return successes - difficulty + (counting == "threshold-plus-one")
 
 
-class CountingRules(HouseRules):
+class ExaltedRules(HouseRules):
+    """Exalted dice, for `craftwise dice`, artifacts and the five stages alike."""
+
+    double_nines: bool = Field(default=False, description="A 9 is two successes, like a 10.")
+
+
+class CountingRules(ExaltedRules):
     """Exalted extended rolls, for `craftwise dice` and for artifacts alike."""
 
     artifact_progress: Annotated[Counting, any_case("way to count", get_args(Counting))] = Field(
@@ -32,8 +38,11 @@ class CountingRules(HouseRules):
 
 
 class BotchRules(HouseRules):
-    """World of Darkness botches, for `craftwise dice` and for that game's projects alike."""
+    """World of Darkness 1s and botches, for `craftwise dice` and for that game's projects alike."""
 
+    ones_cancel: bool = Field(
+        default=True, description="Each 1 cancels a success. If off, 1s matter only for a botch."
+    )
     botch_on_more_ones: bool = Field(
         default=False, description="A roll with more 1s than successes is a botch, even if a die succeeded."
     )

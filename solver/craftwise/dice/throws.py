@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from craftwise.dice.pools import MAX_POOL, Pool, PoolKind, roll, score
 from craftwise.dice.rules import DiceRules
+from craftwise.dice.sums import sum_in_words
 from craftwise.errors import BadInput
 from craftwise.model import Frozen, Typed, any_case, validated
 from craftwise.report import Block, Line, counted, dice_text, house_rule_lines
@@ -60,6 +61,8 @@ class Throw(Typed):
             "dice": dice,
             "specialty": self.specialty,
             "botch_on_more_ones": rules.botch_on_more_ones,
+            "ones_cancel": rules.ones_cancel,
+            "double_nines": rules.double_nines,
             "automatic": self.automatic + self.willpower,
             "additional": self.additional,
         }
@@ -74,14 +77,16 @@ class Throw(Typed):
     def in_words(self, pool: Pool) -> str:
         size = "a chance die" if pool.chance_die else counted(pool.size, "die", "dice")
         difficulty = pool.difficulty if self.game == "wod" else self.difficulty
-        parts = [
-            f"{_TITLES[self.game]}: {size}" + (f" at difficulty {difficulty}" if difficulty else ""),
-            "specialty" * self.specialty,
-            "Willpower" * self.willpower,
-            f"{self.automatic} automatic" * bool(self.automatic),
-            f"{self.additional} additional" * bool(self.additional and not pool.chance_die),
-        ]
-        return ", ".join(filter(None, parts))
+        parts = [f"{_TITLES[self.game]}: {size}" + (f" at difficulty {difficulty}" if difficulty else "")]
+        if self.specialty:
+            parts.append("specialty")
+        if self.willpower:
+            parts.append("Willpower")
+        if self.automatic:
+            parts.append(f"{self.automatic} automatic")
+        if self.additional and not pool.chance_die:
+            parts.append(f"{self.additional} additional")
+        return ", ".join(parts)
 
 
 class Thrown(Frozen):
@@ -91,6 +96,8 @@ class Thrown(Frozen):
     successes: int
     botch: bool
     ones: int
+    sum: str
+    """How the successes add up, such as "three 8s + 2 additional"."""
     passed: bool | None
     """Whether it met an Exalted difficulty."""
     house_rules: dict[str, object]
@@ -119,6 +126,7 @@ def throw_dice(
     return Thrown(
         roll=throw.in_words(pool),
         pool=pool.size,
+        sum=sum_in_words(pool, result),
         passed=None if needed is None else result.successes >= needed,
         house_rules=rules.changed(),
         **result.model_dump(),
@@ -134,6 +142,7 @@ def report(thrown: Thrown) -> list[Block]:
     return [
         Line(thrown.roll),
         Line(f"Dice: {dice_text(thrown.faces) or 'none'}"),
+        Line(f"Count: {thrown.sum}"),
         Line("A botch.", "bad") if thrown.botch else result,
         *house_rule_lines(thrown.house_rules),
     ]
