@@ -10,8 +10,8 @@ from scipy import stats
 
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import extended_roll
+from craftwise.dice.increment import Increment
 from craftwise.dice.question import Question, dice_odds
-from craftwise.dice.step import Step
 from craftwise.errors import BadInput
 
 
@@ -40,7 +40,7 @@ def assert_same(rolls, steps, target, start):
 def any_step(draw, least=(-1, 0, 0, 1), restart=(0, 0, 0.001, 0.05), kept=(1, 1, 0.97)):
     weights = np.array([*draw(st.lists(st.integers(0, 9), min_size=2, max_size=5)), draw(st.integers(5, 9))])
     restart, kept = draw(st.sampled_from(restart)), draw(st.sampled_from(kept))
-    return Step(weights / weights.sum() * (kept - restart), draw(st.sampled_from(least)), restart)
+    return Increment(weights / weights.sum() * (kept - restart), draw(st.sampled_from(least)), restart)
 
 
 @settings(max_examples=150)
@@ -60,7 +60,7 @@ def test_a_limit_cuts_the_same_chances_short(step, target, limit):
 
 
 @settings(max_examples=8)
-@example([Step(np.array([0.5, 0.5]))] * 3, 256, 128, 0.9)
+@example([Increment(np.array([0.5, 0.5]))] * 3, 256, 128, 0.9)
 @given(
     st.lists(any_step((0,), (0,), (1,)), min_size=3, max_size=3),
     st.integers(2, 300),
@@ -72,12 +72,12 @@ def test_strides_across_bands(steps, target, second, idle):
     bands = [
         (begin, own) for begin, own in zip((0, second, 2 * second), gains, strict=True) if begin < target
     ]
-    steps = {begin: Step(own) for begin, own in bands}
+    steps = {begin: Increment(own) for begin, own in bands}
     assert_same(extended_roll(steps, target, start=1), steps, target, 1)
 
 
 def test_a_start_that_may_already_be_there():
-    rolls = extended_roll(Step(np.array([0.0, 1.0])), 2, start=np.array([0.5, 0.25, 0.25]))
+    rolls = extended_roll(Increment(np.array([0.0, 1.0])), 2, start=np.array([0.5, 0.25, 0.25]))
     assert [rolls.by(roll) for roll in range(3)] == [0.25, 0.5, 1]
 
 
@@ -111,7 +111,7 @@ def test_a_tiny_chance_within_a_limit_keeps_its_digits():
 
 
 def test_a_chain_too_long_to_write_out_is_refused():
-    crawl = Step(np.array([1 - 1e-9, 1e-9]))
+    crawl = Increment(np.array([1 - 1e-9, 1e-9]))
     for steps in (crawl, {0: crawl, 3: crawl}):
         with pytest.raises(BadInput, match="practically never"):
             extended_roll(steps, 5)

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from craftwise.dice.extended import absorb, advance
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.spectrum import rolls_through
-from craftwise.dice.step import Step
 
 
 def step(dice, automatic=0, difficulty=3):
-    return Step.over(odds(Pool(game="exalted", dice=dice, automatic=automatic)).successes, difficulty)
+    return Increment.over(odds(Pool(game="exalted", dice=dice, automatic=automatic)).successes, difficulty)
 
 
 @given(

@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from craftwise.dice.distribution import Distribution
+from craftwise.dice.increment import Increment
 from craftwise.dice.mixed_intervals import MixedTime
 from craftwise.dice.odds import odds
 from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
-from craftwise.dice.step import Step
 from craftwise.stages.job import pool_of
 
 
 def step(dice, difficulty):
-    return Step.over(odds(pool_of(dice)).successes, difficulty, can_fall=True)
+    return Increment.over(odds(pool_of(dice)).successes, difficulty, can_fall=True)
 
 
 @given(

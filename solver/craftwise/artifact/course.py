@@ -9,10 +9,10 @@ import numpy as np
 from craftwise.artifact.rules import Effort, Marks
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import advance, extended_roll
+from craftwise.dice.increment import Bands, Increment
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting, gain
-from craftwise.dice.step import Bands, Step
 from craftwise.trees.schedule import Part
 
 
@@ -47,17 +47,17 @@ class Course(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _step(pool: Pool, difficulty: int, counting: Counting, botches: bool) -> Step:
+def _step(pool: Pool, difficulty: int, counting: Counting, botches: bool) -> Increment:
     """Without `botches`, their chance is missing from the step."""
     chances = odds(pool).successes
     gains = np.bincount([gain(successes, difficulty, counting) for successes in range(len(chances))], chances)
     if not botches:
         gains[0] = max(0.0, gains[0] - odds(pool).botch)
-    return Step(np.asarray(gains, dtype=float))
+    return Increment(np.asarray(gains, dtype=float))
 
 
 @lru_cache(maxsize=1024)
-def _visits(step: Step, length: int) -> Chances:
+def _visits(step: Increment, length: int) -> Chances:
     """The mean number of rolls that are made at each progress, from 0: the series 1 / (1 - gains)."""
     rising = step.gains[1:].sum()
     visits = np.array([1 / max(1 - step.gains[0], rising)])
@@ -67,7 +67,7 @@ def _visits(step: Step, length: int) -> Chances:
     return visits
 
 
-def _beyond(visits: Chances, step: Step) -> Chances:
+def _beyond(visits: Chances, step: Increment) -> Chances:
     """The chance of landing 0, 1, 2... past the end of a stretch with these `visits`."""
     last = visits[-len(step.gains) :]
     return np.asarray(np.convolve(last, step.gains)[len(last) :], dtype=float)

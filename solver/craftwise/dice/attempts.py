@@ -7,9 +7,9 @@ import numpy as np
 from craftwise import progress
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
 from craftwise.dice.extended import absorb, extended_roll
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
-from craftwise.dice.step import Step
 
 _LONGEST = 100_000
 
@@ -29,7 +29,7 @@ def attempt(pool: Pool, target: int, *, most_ones: int | None = None, limit: int
         return Attempt(Distribution.certain(1), never)
     with_ones = odds(pool).with_ones
     if most_ones is None or _hardly_ever_spoiled(with_ones, target, most_ones):
-        return Attempt(extended_roll(Step(odds(pool).successes), target, limit=limit), never)
+        return Attempt(extended_roll(Increment(odds(pool).successes), target, limit=limit), never)
 
     short = with_ones[:target]
     short = short[: np.flatnonzero(short.sum(axis=1) > NEGLIGIBLE**1.2).max(initial=0) + 1]

@@ -8,9 +8,9 @@ import numpy as np
 from craftwise import progress
 from craftwise.dice.climb import RAREST, climb, with_restarts
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
+from craftwise.dice.increment import Band, Bands, Increment
 from craftwise.dice.odds import Chances
 from craftwise.dice.spectrum import rolls_through
-from craftwise.dice.step import Band, Bands, Step
 from craftwise.errors import BadInput
 
 MAX_TARGET = 100_000
@@ -56,7 +56,11 @@ def _settled(shares: Chances, before: Chances, rate: float) -> bool:
 
 
 def extended_roll(
-    steps: Step | Mapping[int, Step], target: int, *, start: int | Chances = 0, limit: int | None = None
+    steps: Increment | Mapping[int, Increment],
+    target: int,
+    *,
+    start: int | Chances = 0,
+    limit: int | None = None,
 ) -> Distribution:
     """The rolls that it takes to bring the progress, which never falls below 0, to `target`.
 
@@ -69,7 +73,7 @@ def extended_roll(
         start = np.append(np.zeros(min(start, max(target, 0))), 1.0)
     if target <= 0:
         return Distribution.certain(0)
-    by_progress = sorted(({0: steps} if isinstance(steps, Step) else steps).items())
+    by_progress = sorted(({0: steps} if isinstance(steps, Increment) else steps).items())
     ends = [*(begin for begin, _ in by_progress[1:]), target]
     bands = tuple(
         (begin, min(end, target), step)

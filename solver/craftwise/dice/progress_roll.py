@@ -8,8 +8,8 @@ import numpy as np
 
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
 from craftwise.dice.extended import advance, extended_roll
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances
-from craftwise.dice.step import Step
 
 PATIENCE = 10_000
 """The rolls after which an attempt is no longer worth waiting for."""
@@ -19,7 +19,7 @@ PATIENCE = 10_000
 class ProgressRoll:
     """It ends on the first roll, from the `minimum` on, after which the progress is at least `target`."""
 
-    step: Step
+    step: Increment
     target: int
     minimum: int = 0
     start: int = 0

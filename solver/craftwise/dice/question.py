@@ -7,10 +7,10 @@ from pydantic import Field, model_validator
 
 from craftwise.dice.duration import COUNTLESS, Duration
 from craftwise.dice.extended import MAX_ROLLS, MAX_TARGET, extended_roll
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Odds, odds
 from craftwise.dice.rare import Rare
 from craftwise.dice.rules import DiceRules, gain
-from craftwise.dice.step import Step
 from craftwise.dice.throws import Throw
 from craftwise.dice.timing import Timing
 from craftwise.model import Frozen
@@ -71,22 +71,22 @@ class DiceOdds(Frozen):
     house_rules: dict[str, object]
 
 
-def _step(question: Question, roll: Odds, rules: DiceRules) -> Step:
+def _step(question: Question, roll: Odds, rules: DiceRules) -> Increment:
     if question.game == "wod" and rules.botch_resets:
-        return Step.until_botch(roll)
+        return Increment.until_botch(roll)
     successes = roll.successes
     if question.game != "exalted":
-        return Step(successes)
+        return Increment(successes)
     gains = [
         gain(count, question.difficulty or 0, rules.artifact_progress) for count in range(len(successes))
     ]
-    return Step(np.asarray(np.bincount(gains, successes), dtype=float))
+    return Increment(np.asarray(np.bincount(gains, successes), dtype=float))
 
 
-def _rolls(step: Step, target: int, limit: int | None) -> Timing:
+def _rolls(step: Increment, target: int, limit: int | None) -> Timing:
     rate = float(step.gains[1:].sum())
     if limit is None and not step.restart and 0 < rate < _RARE and target:
-        return Rare(extended_roll(Step(step.gains[1:] / rate, least=1), target).written_out(), rate)
+        return Rare(extended_roll(Increment(step.gains[1:] / rate, least=1), target).written_out(), rate)
     return extended_roll(step, target, limit=limit)
 
 

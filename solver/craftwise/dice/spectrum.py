@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution, within_spread
+from craftwise.dice.increment import Bands
 from craftwise.dice.odds import Chances
-from craftwise.dice.step import Bands
 
 _FEWEST_FREQUENCIES = 96
 _MOST_CELLS = 4_000_000

@@ -13,8 +13,8 @@ import numpy as np
 
 from craftwise.dice.distribution import Distribution, total
 from craftwise.dice.extended import extended_roll
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import odds
-from craftwise.dice.step import Step as Roll
 from craftwise.dice.timing import ROUNDING, Timing
 from craftwise.overseer.designs import Design, Reader, Workshop
 from craftwise.overseer.making import Making, making
@@ -76,7 +76,9 @@ def reading_hours(shop: Workshop, items: Iterable[str]) -> dict[str, float]:
 
 
 def repair_hours(design: Design, structure: int, successes: int = 0) -> Distribution:
-    return extended_roll(Roll(odds(design.pool).successes), design.repair_successes(structure) - successes)
+    return extended_roll(
+        Increment(odds(design.pool).successes), design.repair_successes(structure) - successes
+    )
 
 
 def _read(steps: Sequence[Step]) -> list[str]:
