@@ -8,7 +8,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from craftwise.campaign.campaign import Campaign
+from craftwise.api.campaign import Campaign
 from craftwise.files.projects import project_source
 from craftwise.files.text import Source
 from scripts.generate import generate

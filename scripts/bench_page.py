@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from craftwise.alchemy.can import can
-from craftwise.campaign.campaign import Campaign
+from craftwise.api.campaign import Campaign
 from craftwise.files.text import Source
 from scripts.generate import generate
 from scripts.timing import CRAFTWISE, ratio, seconds

@@ -4,7 +4,7 @@ import base64
 import tempfile
 from pathlib import Path
 
-from craftwise.campaign.campaign import Campaign
+from craftwise.api.campaign import Campaign
 from craftwise.files.alchemy import sample_party
 from craftwise.web.app import create_app
 from craftwise.web.server import serving

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from craftwise.alchemy.plans.planner import plan_most as plan_most
     from craftwise.alchemy.plans.planner import plan_together as plan_together
     from craftwise.alchemy.solve import solve as solve
-    from craftwise.campaign.campaign import Campaign as Campaign
+    from craftwise.api.campaign import Campaign as Campaign
     from craftwise.errors import BadInput as BadInput
     from craftwise.errors import Refused as Refused
     from craftwise.files.alchemy import read_bench as read_bench
@@ -28,7 +28,7 @@ _HOMES = {
     "plan_most": "alchemy.plans.planner",
     "plan_together": "alchemy.plans.planner",
     "solve": "alchemy.solve",
-    "Campaign": "campaign.campaign",
+    "Campaign": "api.campaign",
     "BadInput": "errors",
     "Refused": "errors",
     "read_bench": "files.alchemy",

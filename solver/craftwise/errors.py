@@ -1,13 +1,24 @@
 """The two ways in which Craftwise turns a request down."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class TurnedDown(Exception):
     """`tip` says what to type instead. The page, which has fields for that, shows just the `message`."""
+
+    path: tuple[str | int, ...] = ()
+    """Where in the request the fault lies, such as `("to",)` or `("crew", 0, "name")`."""
 
     def __init__(self, cause: str, *, place: str | None = None, tip: str | None = None) -> None:
         self.cause, self.place, self.tip = cause, place, tip
         self.message = f"{place}: {cause}" if place else cause
         super().__init__(f"{self.message}; {tip}" if tip else self.message)
+
+    @property
+    def field(self) -> str | None:
+        """The field that this is about, such as "to" or "crew.0.name"."""
+        return ".".join(map(str, self.path)) or None
 
 
 class BadInput(TurnedDown, ValueError):
@@ -16,3 +27,13 @@ class BadInput(TurnedDown, ValueError):
 
 class Refused(TurnedDown):
     """The request is understood, but the rules or the state of play forbid it; exit code 1."""
+
+
+@contextmanager
+def about(*path: str | int) -> Iterator[None]:
+    """Whatever is turned down inside is about this field. An inner `about` names a part of it."""
+    try:
+        yield
+    except TurnedDown as error:
+        error.path = (*path, *error.path)
+        raise

@@ -106,6 +106,7 @@ class InvalidFields(BadInput):
         self.fields = {each["loc"]: _plainly(each["msg"]) for each in error.errors()}
         causes = [f"{_path(path)}: {cause}" if path else cause for path, cause in self.fields.items()]
         super().__init__("; ".join(causes[:5]), place=place)
+        self.path = next(iter(self.fields))
 
 
 def _path(path: tuple[int | str, ...]) -> str:

@@ -22,9 +22,18 @@ def key(name: str) -> str:
     return tidy(unicodedata.normalize("NFKC", name).translate(_QUOTES)).casefold()
 
 
+def completed(part: str, known: Iterable[str]) -> str | None:
+    """The one known name that has `part` in it, if just one does."""
+    typed = key(part)
+    having = [each for each in known if typed and typed in key(each)]
+    return having[0] if len(having) == 1 else None
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that was most likely meant, if any is close or contains what was typed."""
     by_key = {key(each): each for each in sorted(known)}
+    if whole := completed(name, by_key.values()):
+        return whole
     typed = key(name)
     close = difflib.get_close_matches(typed, by_key, n=1) or sorted(
         (each for each in by_key if typed and typed in each), key=len
@@ -42,11 +51,20 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f'unknown {what} "{name}"'
 
 
+class Unknown(BadInput):
+    """A name that nothing defines. A face may offer `meant` in place of what was `typed`."""
+
+    def __init__(self, what: str, typed: str, known: Iterable[str]) -> None:
+        known = list(known)
+        super().__init__(unknown(what, typed, known))
+        self.typed, self.meant = typed, nearest(typed, known)
+
+
 def choose(what: str, name: str, known: Iterable[str]) -> str:
-    """The known spelling of `name`, or `BadInput` with a suggestion."""
+    """The known spelling of `name`, or `Unknown`."""
     known = list(known)
     typed = key(name)
     for each in known:
         if key(each) == typed:
             return each
-    raise BadInput(unknown(what, name, known))
+    raise Unknown(what, name, known)

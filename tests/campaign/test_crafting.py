@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from craftwise.alchemy.plans.planner import plan
-from craftwise.campaign import portents
+from craftwise.api import portents
 from craftwise.campaign.answers import AlreadyDone, OutOfDate
 from craftwise.errors import BadInput, Refused
 from tests.campaign.parties import ONE_SHOVEL, TWO_BAGS, bags, saved, started

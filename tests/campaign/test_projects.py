@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from craftwise.api.campaign import Campaign
 from craftwise.campaign.answers import AlreadyDone, OutOfDate
-from craftwise.campaign.campaign import Campaign
 from craftwise.errors import Refused
 from craftwise.files.projects import project_source
 from tests.campaign.parties import source, started

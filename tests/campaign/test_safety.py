@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from craftwise.api.campaign import Campaign
 from craftwise.campaign import formats
-from craftwise.campaign.campaign import Campaign
 from craftwise.errors import Refused
 from tests.campaign.parties import BOOK, ONE_SHOVEL, bags, saved, started
 

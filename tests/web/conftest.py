@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from craftwise.campaign.campaign import Campaign
+from craftwise.api.campaign import Campaign
 from craftwise.web.app import create_app
 from craftwise.web.server import serving
 from scripts.browser import chromium

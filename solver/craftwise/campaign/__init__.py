@@ -1,4 +1,4 @@
-"""The campaign file. `craftwise.campaign.campaign.Campaign` is the way in."""
+"""The campaign file: its rows, and the party within one transaction."""
 
 from pathlib import Path
 

@@ -158,6 +158,8 @@ class CampaignFile:
 
     path: Path
     seed: int | None = None
+    gm: bool = False
+    """Whether the GM is looking, and so sees the secrets."""
 
     @cached_property
     def rng(self) -> random.Random:

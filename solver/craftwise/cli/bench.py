@@ -61,7 +61,7 @@ def open_bench(
     if not path:
         loaded = load(book or (), stock or (), blank_count=blank_count)
     else:
-        from craftwise.campaign.campaign import Campaign
+        from craftwise.api.campaign import Campaign
         from craftwise.files.text import Source
 
         own_book, own_rules = Campaign(path).book_and_rules()
@@ -81,7 +81,7 @@ def open_bench(
 def _campaign_bench(
     path: Path, book: list[Path] | None, crafter: str | None, feats: list[str], rules: Mapping[str, object]
 ) -> Bench:
-    from craftwise.campaign.campaign import Campaign
+    from craftwise.api.campaign import Campaign
 
     opened, other_book = Campaign(path), None
     if book:

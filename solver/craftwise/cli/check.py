@@ -26,7 +26,7 @@ def check_command(
     if stock:
         checked = load(book or (), stock, blank_count=0, clashes=clashes).book
     elif not book and (path := located(campaign)):
-        from craftwise.cli.campaign import open_campaign
+        from craftwise.api.resolve import open_campaign
 
         checked = open_campaign(path).bench().book
     else:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from craftwise.campaign import reports
+from craftwise.api import reports
+from craftwise.api.resolve import open_campaign
+from craftwise.cli.acting import Who, Yes, may_ask, show_done
 from craftwise.cli.bench import FullMoon, Incense, Protect
-from craftwise.cli.campaign import Who, Yes, may_ask, open_campaign, show_done
 from craftwise.cli.options import Campaign, HouseRule, Json, Seed, TimeLimit, examples
 from craftwise.cli.stock import Pieces
 from craftwise.cli.terminal import complain, printable, show
@@ -58,7 +59,7 @@ def craft(
 ) -> None:
     """Roll a portent, or use the saved one, and craft. A failure spends nothing and saves the dice."""
     from craftwise.alchemy.portents import read_portent
-    from craftwise.campaign.craft_reports import crafted_report
+    from craftwise.api.craft_reports import crafted_report
 
     opened, asks = open_campaign(campaign, seed), may_ask(yes, as_json)
     rules = read_settings(house_rule or ())

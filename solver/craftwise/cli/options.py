@@ -32,6 +32,7 @@ TimeLimit = Annotated[
         "--time-limit", metavar="SECONDS", min=0, help="Show the best answer so far after this long."
     ),
 ]
+Gm = Annotated[bool, typer.Option("--gm", help="Show what is hidden from the players.")]
 Seed = Annotated[int | None, typer.Option("--seed", min=0, help="Makes the dice repeatable.")]
 AsFormat = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to draw the answer.")]
 

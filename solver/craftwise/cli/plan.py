@@ -69,7 +69,8 @@ def plan_command(
             "--apply acts on the campaign, without --book, --stock, --saved, --feat or --house-rule"
         )
     if apply:
-        from craftwise.cli.campaign import agreed, open_campaign, show_done
+        from craftwise.api.resolve import open_campaign
+        from craftwise.cli.acting import agreed, show_done
 
         opened = open_campaign(campaign, seed)
         bench = opened.bench(crafter)

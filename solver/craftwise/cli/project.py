@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from craftwise import names
-from craftwise.campaign import project_reports as reports
+from craftwise.api import project_reports as reports
+from craftwise.api.projects import Played
+from craftwise.api.resolve import open_campaign
 from craftwise.campaign.games import GAMES, game_named
-from craftwise.campaign.projects import Played
-from craftwise.cli.campaign import Gm, open_campaign, show_done
-from craftwise.cli.options import Campaign, HouseRule, Json, Seed, Tables, examples
+from craftwise.cli.acting import show_done
+from craftwise.cli.options import Campaign, Gm, HouseRule, Json, Seed, Tables, examples
 from craftwise.cli.terminal import show
 from craftwise.dice.pools import read_faces
 from craftwise.errors import BadInput

@@ -42,7 +42,7 @@ def serve(
     as_json: Json = False,
 ) -> None:
     """Craftwise in a browser: on this machine, or on every phone at the table."""
-    from craftwise.campaign.campaign import Campaign as Opened
+    from craftwise.api.campaign import Campaign as Opened
     from craftwise.web.app import create_app
     from craftwise.web.guards import Share
     from craftwise.web.server import serving

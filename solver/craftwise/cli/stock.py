@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from craftwise.campaign import reports
+from craftwise.api import reports
+from craftwise.api.resolve import open_campaign
+from craftwise.cli.acting import show_done
 from craftwise.cli.bench import BlankCount
-from craftwise.cli.campaign import open_campaign, show_done
 from craftwise.cli.options import Campaign, Json, examples
 from craftwise.cli.terminal import note, show
 from craftwise.errors import BadInput, Refused

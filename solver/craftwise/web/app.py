@@ -5,7 +5,7 @@ from importlib import import_module
 from flask import Flask
 
 from craftwise import report
-from craftwise.campaign.campaign import Campaign
+from craftwise.api.campaign import Campaign
 from craftwise.web import guards
 from craftwise.web.jobs import Jobs
 from craftwise.web.visit import Notices, Table

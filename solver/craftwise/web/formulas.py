@@ -12,8 +12,8 @@ from craftwise.alchemy.odds import odds
 from craftwise.alchemy.odds_report import odds_report
 from craftwise.alchemy.portents import hand, read_portent
 from craftwise.alchemy.solve import SolveAnswer, solve
+from craftwise.api.crafting import Crafted
 from craftwise.campaign.answers import OutOfDate
-from craftwise.campaign.crafting import Crafted
 from craftwise.dice.pools import throw
 from craftwise.errors import BadInput
 from craftwise.web.jobs import slow

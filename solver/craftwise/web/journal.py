@@ -5,7 +5,7 @@ from itertools import groupby
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from craftwise.campaign.reports import entry_lines
+from craftwise.api.reports import entry_lines
 from craftwise.web.visit import act, campaign, here, see, whole
 
 ENTRIES = 50

@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can import can
 from craftwise.alchemy.can_report import unlocked_report
+from craftwise.api.loot import Imported, Mode
 from craftwise.campaign.answers import Done, OutOfDate
-from craftwise.campaign.loot import Imported, Mode
 from craftwise.campaign.party import PARTY
 from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import BlankCounts

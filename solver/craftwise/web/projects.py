@@ -3,10 +3,10 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from craftwise.api.project_reports import events_report, pool_in_words, status_report
+from craftwise.api.projects import Played
 from craftwise.campaign.answers import AlreadyDone, OutOfDate
 from craftwise.campaign.games import game_named
-from craftwise.campaign.project_reports import events_report, pool_in_words, status_report
-from craftwise.campaign.projects import Played
 from craftwise.dice.pools import read_faces
 from craftwise.errors import BadInput, Refused
 from craftwise.report import Heading, Line, Tone

@@ -17,8 +17,8 @@ from markupsafe import Markup
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
+from craftwise.api.campaign import Campaign
 from craftwise.campaign.answers import AlreadyDone, Done, Entry
-from craftwise.campaign.campaign import Campaign
 from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import read_bench
 from craftwise.report import Tone

@@ -5,12 +5,12 @@ from pathlib import PurePath
 from typing import Any
 
 from craftwise import names
+from craftwise.api.crafters import checked_name
+from craftwise.api.loot import Haul
 from craftwise.campaign import books, rules, store
 from craftwise.campaign.answers import Done
-from craftwise.campaign.crafters import checked_name
 from craftwise.campaign.games import GAMES, AnyGame, game_named
 from craftwise.campaign.ledger import CampaignFile, Ledger
-from craftwise.campaign.loot import Haul
 from craftwise.campaign.party import Party
 from craftwise.files.alchemy import read_book, read_stock, starter_book
 from craftwise.files.columns import columns_in_words

@@ -10,12 +10,12 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.carry_out import Broken, Crafted, carry_out
 from craftwise.alchemy.portents import hand
+from craftwise.api.bags import in_words
+from craftwise.api.crafting import Overtaken, how_made, judged, pay
+from craftwise.api.portents import save, use_up
 from craftwise.campaign.answers import Done, OutOfDate
-from craftwise.campaign.crafting import Overtaken, how_made, judged, pay
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, Slot, who
-from craftwise.campaign.portents import save, use_up
-from craftwise.campaign.stock import in_words
 from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
 from craftwise.errors import Refused

@@ -9,11 +9,11 @@ from typing import Literal, get_args
 from craftwise import names
 from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import Book
+from craftwise.api.bags import in_words
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.party import PARTY, Party, Slot, whose
-from craftwise.campaign.stock import in_words
 from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import Loaded, read_stock
 from craftwise.files.text import Source

@@ -1,8 +1,8 @@
 """A craft at the table, as report blocks."""
 
 from craftwise.alchemy import reports
-from craftwise.campaign.crafting import Crafted
-from craftwise.campaign.reports import changes_report
+from craftwise.api.crafting import Crafted
+from craftwise.api.reports import changes_report
 from craftwise.report import Block, Line, dice_text, house_rule_lines
 
 

@@ -10,11 +10,11 @@ from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.portents import category_named
 from craftwise.alchemy.referee import Craft, Foul, Move, referee
 from craftwise.alchemy.solve import SolveAnswer, solve
+from craftwise.api.bags import Pieces, counted_pieces, in_words
+from craftwise.api.portents import Portents, refuse_other_dice, roll_in, save, typed_hand, use_up
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party, Saved, Slot, who
-from craftwise.campaign.portents import Portents, refuse_other_dice, roll_in, save, typed_hand, use_up
-from craftwise.campaign.stock import Pieces, counted_pieces, in_words
 from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
 from craftwise.files.alchemy import read_pieces
@@ -258,7 +258,7 @@ class Crafting:
 
     def apply(self, plan: "Plan", *, crafter: str | None = None, token: str | None = None) -> Done:
         """Carry out just this plan, as one action, or refuse if the stock no longer allows it."""
-        from craftwise.campaign.applying import apply
+        from craftwise.api.applying import apply
 
         return apply(self._file, plan, crafter or plan.crafter, token)
 

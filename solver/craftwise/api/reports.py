@@ -21,11 +21,11 @@ from craftwise.report import (
 )
 
 if TYPE_CHECKING:
-    from craftwise.campaign.crafters import Roster
-    from craftwise.campaign.loot import Imported
-    from craftwise.campaign.portents import PortentList, Prospect
-    from craftwise.campaign.settings import Summary
-    from craftwise.campaign.stock import StockList
+    from craftwise.api.bags import StockList
+    from craftwise.api.crafters import Roster
+    from craftwise.api.loot import Imported
+    from craftwise.api.portents import PortentList, Prospect
+    from craftwise.api.settings import Summary
 
 MOST_SHOWN = 40
 """Of an action's changes or details. JSON has them all."""

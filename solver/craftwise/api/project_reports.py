@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from craftwise.campaign.projects import Played, ProjectList, Status, turn_in_words
+from craftwise.api.projects import Played, ProjectList, Status, turn_in_words
 from craftwise.campaign.sitting import Taken
 from craftwise.dice.pools import Pool
 from craftwise.game import Event

@@ -1,0 +1,133 @@
+"""One campaign file, as the commands, the page and Python use it.
+
+Each action is one transaction and answers with a `Done`. A `Campaign` holds no connection and no state of
+play, so threads may share one. An action that is given a `token` acts once: a repeat raises `AlreadyDone`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from craftwise.api.journal import Journal
+from craftwise.campaign import DEFAULT_FILE
+from craftwise.campaign.answers import Done
+from craftwise.campaign.ledger import CampaignFile
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.bench import Bench
+    from craftwise.alchemy.items import Book
+    from craftwise.api.bags import Stock
+    from craftwise.api.crafters import Crafters
+    from craftwise.api.crafting import Crafting
+    from craftwise.api.loot import Loot
+    from craftwise.api.portents import Portents
+    from craftwise.api.projects import Projects
+    from craftwise.api.settings import Settings
+    from craftwise.files.text import Source
+
+
+class Campaign:
+    """Each part is imported when it is first used, which keeps commands quick to start."""
+
+    def __init__(
+        self, path: str | PathLike[str] = DEFAULT_FILE, *, seed: int | None = None, gm: bool = False
+    ) -> None:
+        """`seed` makes its dice repeatable. Only with `gm` does it show what is hidden from the players."""
+        self.path = Path(path)
+        self._file = CampaignFile(self.path, seed, gm)
+        self.journal = Journal(self._file)
+
+    def new(
+        self,
+        book: Sequence[Source] = (),
+        stock: Sequence[Source] = (),
+        *,
+        crafters: Iterable[str] = (),
+        must_learn: bool = False,
+        house_rules: Mapping[str, object] | None = None,
+        tables: Mapping[str, Source] | None = None,
+        blank_count: int | None = None,
+    ) -> Done:
+        """Make the file, which must not exist, with the starter book if no other is given."""
+        return self.settings.begin(
+            book, stock, crafters, must_learn, house_rules or {}, tables or {}, blank_count
+        )
+
+    def bench(
+        self,
+        crafter: str | None = None,
+        feats: Iterable[str] = (),
+        house_rules: Mapping[str, object] | None = None,
+        *,
+        book: Book | None = None,
+    ) -> Bench:
+        """The campaign as it stands, for `can`, `solve`, `odds` and `plan`.
+
+        Further feats, other house rules or another book apply to this bench alone.
+        """
+        from craftwise.campaign.party import Party
+
+        with self._file.reading() as ledger:
+            party = Party(ledger, book)
+            return party.bench(party.crafter(crafter), feats, house_rules)
+
+    def book_and_rules(self) -> tuple[Book, dict[str, object]]:
+        """For a question about some other stock: the book without loot's figures, and its house rules."""
+        from craftwise.alchemy.bench import AlchemyRules
+        from craftwise.campaign.books import book_for_reading
+        from craftwise.campaign.rules import house_rules_for
+
+        with self._file.reading() as ledger:
+            return book_for_reading(ledger), house_rules_for(ledger, AlchemyRules)
+
+    def has_personal_state(self) -> bool:
+        """Whether a named crafter has a portent, a feat or a Soulbound piece that the party's bench lacks."""
+        from craftwise.campaign.party import Party
+
+        with self._file.reading() as ledger:
+            return Party(ledger).has_personal_state()
+
+    @property
+    def settings(self) -> Settings:
+        from craftwise.api.settings import Settings
+
+        return Settings(self._file)
+
+    @property
+    def crafters(self) -> Crafters:
+        from craftwise.api.crafters import Crafters
+
+        return Crafters(self._file)
+
+    @property
+    def stock(self) -> Stock:
+        from craftwise.api.bags import Stock
+
+        return Stock(self._file)
+
+    @property
+    def loot(self) -> Loot:
+        from craftwise.api.loot import Loot
+
+        return Loot(self._file)
+
+    @property
+    def portents(self) -> Portents:
+        from craftwise.api.portents import Portents
+
+        return Portents(self._file)
+
+    @property
+    def crafting(self) -> Crafting:
+        from craftwise.api.crafting import Crafting
+
+        return Crafting(self._file)
+
+    @property
+    def projects(self) -> Projects:
+        from craftwise.api.projects import Projects
+
+        return Projects(self._file)

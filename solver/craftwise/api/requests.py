@@ -1,0 +1,167 @@
+"""Requests: what is asked for, as a frozen model that is checked whole before anything is done.
+
+class Give(Action):
+    pieces: Pieces
+    to: Name
+
+@takes(Give)
+def give(self, request: Give) -> Done: ...
+
+campaign.stock.give("Ruby x2", to="Bo")
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import update_wrapper
+from os import PathLike
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, InstanceOf, ValidationError
+
+from craftwise import names
+from craftwise.errors import BadInput
+from craftwise.files.text import Source
+from craftwise.house_rules import read_settings
+from craftwise.model import Frozen, InvalidFields, one_or_more
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.items import Book
+
+
+class Request(Frozen):
+    @classmethod
+    def of(cls, **fields: Any) -> Self:
+        """The request, or `BadInput` whose `field` is the first that is wrong."""
+        try:
+            return cls(**fields)
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            if not isinstance(own := first.get("ctx", {}).get("error"), BadInput):
+                raise InvalidFields(invalid, None) from None
+            own.path = (*first["loc"][:1], *own.path)
+            raise own from None
+
+
+class Action(Request):
+    token: str | None = None
+    """An action that is given one acts once: a repeat raises `AlreadyDone`."""
+
+
+Subject = TypeVar("Subject")
+Asked = TypeVar("Asked", bound=Request)
+Answer = TypeVar("Answer")
+
+
+def takes(
+    kind: type[Asked],
+) -> Callable[[Callable[[Subject, Asked], Answer]], Callable[Concatenate[Subject, ...], Answer]]:
+    """Lets a function of a subject (`self`, or a bench) and a request be given the request's fields.
+
+    They may come by position, in the order of the class's own fields, with inherited ones last.
+    """
+    own = list(inspect.get_annotations(kind))
+    fields = sorted(kind.model_fields, key=lambda name: name not in own)
+
+    def wrap(function: Callable[[Subject, Asked], Answer]) -> Callable[Concatenate[Subject, ...], Answer]:
+        def call(subject: Subject, /, *args: Any, **named: Any) -> Answer:
+            if len(args) == 1 and isinstance(args[0], kind) and not named:
+                return function(subject, args[0])
+            if len(args) > len(fields):
+                raise TypeError(f"{function.__name__}() takes at most {', '.join(fields)}")
+            return function(subject, kind.of(**dict(zip(fields, args, strict=False)), **named))
+
+        update_wrapper(call, function)
+        call.__doc__ = (
+            f"{inspect.getdoc(function) or ''}\n\nIt takes {', '.join(fields)}: see `{kind.__name__}`."
+        )
+        return call
+
+    return wrap
+
+
+def _portent(dice: Any) -> tuple[int, ...]:
+    from craftwise.alchemy.portents import hand
+
+    return hand(_faces(dice))
+
+
+def _faces(dice: Any) -> tuple[int, ...]:
+    from craftwise.dice.pools import read_faces
+
+    return read_faces(dice) if isinstance(dice, str) else tuple(dice)
+
+
+def _source(file: Any) -> Any:
+    return Source.at(file) if isinstance(file, str | PathLike) else file
+
+
+def _one_or_more_files(files: Any) -> Any:
+    return [files] if isinstance(files, str | PathLike | Source) else files or ()
+
+
+def _book_files(files: Any) -> list[Source]:
+    from craftwise.files.alchemy import book_sources
+
+    return [
+        source
+        for file in _one_or_more_files(files)
+        for source in ([file] if isinstance(file, Source) else book_sources(file))
+    ]
+
+
+def _settings(typed: Any) -> Any:
+    return (
+        typed
+        if isinstance(typed, Mapping)
+        else read_settings([typed] if isinstance(typed, str) else typed or ())
+    )
+
+
+def _pieces(pieces: Any) -> Any:
+    if isinstance(pieces, Mapping):
+        return list(pieces.items())
+    return [pieces] if isinstance(pieces, str) else pieces or ()
+
+
+Faces = Annotated[tuple[int, ...], BeforeValidator(_faces)]
+"""Dice of any kind, as numbers or as typed: "8,0,3"."""
+PortentDice = Annotated[tuple[int, ...], BeforeValidator(_portent)]
+"""Three dice, or four with incense. They come out sorted."""
+File = Annotated[InstanceOf[Source], BeforeValidator(_source)]
+"""A path, which is read as the request is made, or an upload."""
+Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more_files)]
+BookFiles = Annotated[tuple[File, ...], BeforeValidator(_book_files)]
+"""A folder stands for the books in it."""
+Settings = Annotated[dict[str, object], BeforeValidator(_settings)]
+"""A mapping, or pairs as typed: "NAME=VALUE"."""
+Words = Annotated[tuple[str, ...], one_or_more, BeforeValidator(lambda words: words or ())]
+Pieces = Annotated[tuple[str | tuple[str, int], ...], BeforeValidator(_pieces)]
+"""Items with their counts, or as typed: "Iron Ingot x3". `counted` reads them against a book."""
+Seconds = Annotated[float, Field(ge=0, allow_inf_nan=True)]
+
+
+def counted(
+    pieces: Iterable[str | tuple[str, int]], book: Book, *, unstated: int = 1, partly: bool = False
+) -> Counter[str]:
+    """The pieces, by the book's spelling. A name with no count stands for `unstated` of them.
+
+    A question reads names `partly`: any part will do, if no other name has it. An action never does.
+    """
+    from craftwise.alchemy.items import MAX_COUNT
+    from craftwise.files.entries import split_count
+
+    counts: Counter[str] = Counter()
+    for each in pieces:
+        if isinstance(each, str):
+            name, count = split_count(names.tidy(each), book.find)
+            count = unstated if name == names.tidy(each) else count
+        else:
+            name, count = each
+        if not 1 <= count <= MAX_COUNT:
+            raise BadInput(f'a count is from 1 to {MAX_COUNT:,}, not {count:,} of "{name}"')
+        whole = book.find(name) or (names.completed(name, book.items) if partly else None)
+        counts[whole or book.item_named(name)] += count
+    return counts

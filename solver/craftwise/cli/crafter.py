@@ -1,0 +1,65 @@
+"""The crafters, their feats and what they have learnt."""
+
+from typing import Annotated
+
+import typer
+
+from craftwise.api import reports
+from craftwise.api.resolve import open_campaign
+from craftwise.cli.acting import Who, show_done
+from craftwise.cli.bench import Feat
+from craftwise.cli.options import Campaign, Json, examples
+from craftwise.cli.terminal import show
+
+app = typer.Typer()
+crafter_app = typer.Typer(name="crafter", help="The party's crafters and their feats.")
+app.add_typer(crafter_app)
+
+Named = Annotated[str, typer.Argument(metavar="NAME", help="The crafter.")]
+
+
+@crafter_app.command("list", epilog=examples("crafter list"))
+def list_crafters(campaign: Campaign = None, as_json: Json = False) -> None:
+    """Everyone, with their feats and formulas."""
+    roster = open_campaign(campaign).crafters.list()
+    show(roster, lambda: reports.roster_report(roster), as_json)
+
+
+@crafter_app.command(epilog=examples("crafter add Ash", 'crafter add Bo --feat "+1 Metal"'))
+def add(name: Named, feat: Feat = None, campaign: Campaign = None, as_json: Json = False) -> None:
+    """Add a crafter."""
+    show_done(open_campaign(campaign).crafters.add(name, feat or ()), as_json)
+
+
+@crafter_app.command(epilog=examples("crafter remove Ash"))
+def remove(name: Named, campaign: Campaign = None, as_json: Json = False) -> None:
+    """Remove a crafter whose bag is empty."""
+    show_done(open_campaign(campaign).crafters.remove(name), as_json)
+
+
+@crafter_app.command(
+    epilog=examples('crafter feat "+1 Metal" --crafter Ash', 'crafter feat "+1 Metal" --remove')
+)
+def feat(
+    feats: Annotated[
+        list[str], typer.Argument(metavar="FEAT...", help='Such as "+1 Metal" or "+1 Capacity for Wood".')
+    ],
+    crafter: Who = None,
+    take_away: Annotated[bool, typer.Option("--remove", help="Take the feat away.")] = False,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Give a crafter a feat."""
+    show_done(open_campaign(campaign).crafters.feat(feats, crafter=crafter, remove=take_away), as_json)
+
+
+@app.command(epilog=examples("learn Shovel --crafter Ash", 'learn Shovel "Ruby Ring" --everyone'))
+def learn(
+    formulas: Annotated[list[str], typer.Argument(metavar="FORMULA...", help="What is learnt.")],
+    crafter: Who = None,
+    everyone: Annotated[bool, typer.Option("--everyone", help="The whole party learns it.")] = False,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Learn formulas, in a campaign where they must be learnt."""
+    show_done(open_campaign(campaign).crafters.learn(formulas, crafter=crafter, everyone=everyone), as_json)
