@@ -5,14 +5,25 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from craftwise import names
-from craftwise.alchemy.items import MAX_CAPACITY, MAX_COUNT, MAX_VALUE, NO_VALUES, Book, Formula, Values
-from craftwise.alchemy.portents import Portent, portents
+from craftwise.alchemy.items import (
+    MAX_CAPACITY,
+    MAX_COUNT,
+    MAX_VALUE,
+    NO_VALUES,
+    Book,
+    Formula,
+    Recipe,
+    Shop,
+    Values,
+)
+from craftwise.alchemy.portents import Portent, hand, portents
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused
 from craftwise.house_rules import HouseRules
@@ -24,6 +35,18 @@ class AlchemyRules(HouseRules):
     reroll_together: bool = Field(
         default=False, description="Under a full moon the dice are rerolled all together, not one by one."
     )
+    incense_item: str = Field(
+        default="Heartwood Incense",
+        max_length=names.MAX_NAME,
+        description="The item that a roll with incense burns, if the book has it. Blank makes incense free.",
+    )
+
+
+class Bag(Frozen):
+    """A crafter's bag or, with no owner, the party's. Soulbound pieces lie apart from the others."""
+
+    owner: str | None = None
+    soulbound: bool = False
 
 
 class Holding(Frozen):
@@ -32,8 +55,17 @@ class Holding(Frozen):
     item: Name
     count: int = Field(ge=0, le=MAX_COUNT)
     owner: Name | None = None
-    keep: int = Field(default=0, ge=0, le=MAX_COUNT)
+    keep: Annotated[int, Field(ge=0, le=MAX_COUNT)] | Literal["all"] = 0
     soulbound: bool = False
+
+    @property
+    def free(self) -> int:
+        """How many are not kept."""
+        return 0 if self.keep == "all" else max(0, self.count - self.keep)
+
+    @property
+    def bag(self) -> Bag:
+        return Bag(owner=self.owner, soulbound=self.soulbound)
 
 
 class Loan(Frozen):
@@ -42,25 +74,48 @@ class Loan(Frozen):
     count: int
 
 
+class Offer(NamedTuple):
+    """A recipe of the book's or, with a shop's name, a trade."""
+
+    recipe: Recipe
+    shop: str | None = None
+
+
 @dataclass(frozen=True)
 class Feats:
     """All of a crafter's feats, added up: a bonus to each element, and slots that only take that element."""
 
     adds: Values = NO_VALUES
     slots: Values = NO_VALUES
+    capacity: int = 0
+    """Slots that take any piece. Like the others, Three of a Kind does not double them."""
 
     @classmethod
     def read(cls, typed: Iterable[str], book: Book) -> Feats:
-        adds, slots = [0] * 5, [0] * 5
+        adds, slots, capacity = [0] * 5, [0] * 5, 0
         for feat in typed:
             found = re.fullmatch(r"\+? ?([0-9]{1,9}) (capacity for )?(.+)", names.tidy(feat), re.IGNORECASE)
-            if not found or names.key(found[3]) == "capacity":
+            if not found:
                 first = book.elements[0]
-                raise BadInput(f'a feat is written "+1 {first}" or "+1 Capacity for {first}", not "{feat}"')
-            (slots if found[2] else adds)[book.element_named(found[3])] += int(found[1])
-        if max(adds) > MAX_VALUE or sum(slots) > MAX_CAPACITY:
+                raise BadInput(
+                    f'a feat is written "+1 {first}", "+1 Capacity" or "+1 Capacity for {first}", not "{feat}"'
+                )
+            if not found[2] and names.key(found[3]) == "capacity":
+                capacity += int(found[1])
+            else:
+                (slots if found[2] else adds)[book.element_named(found[3])] += int(found[1])
+        if max(adds) > MAX_VALUE or sum(slots) + capacity > MAX_CAPACITY:
             raise BadInput(f"feats can add at most {MAX_VALUE:,} to an element, and {MAX_CAPACITY} slots")
-        return cls(tuple(adds), tuple(slots))  # type: ignore[arg-type]
+        return cls(tuple(adds), tuple(slots), capacity)  # type: ignore[arg-type]
+
+    def in_words(self, book: Book) -> list[str]:
+        """As `read` takes them."""
+        amounts = [
+            *zip(self.adds, book.elements, strict=True),
+            *zip(self.slots, (f"Capacity for {element}" for element in book.elements), strict=True),
+            (self.capacity, "Capacity"),
+        ]
+        return [f"+{amount} {what}" for amount, what in amounts if amount]
 
 
 @dataclass(frozen=True)
@@ -75,16 +130,43 @@ class Bench:
     saved: Mapping[str, Hand] = field(default_factory=dict)
     """The dice that wait for this crafter, by formula."""
     known: frozenset[str] | None = None
-    """The formulas that this crafter has learnt, where formulas must be learnt."""
+    """The items whose formulas and recipes this crafter has learnt, where they must be learnt."""
+    shops: tuple[Shop, ...] = ()
+    """Those that are open. Add them through `with_shops`."""
 
     def __post_init__(self) -> None:
         self.book.costs  # noqa: B018 (refuses a cycle of parts)
+        object.__setattr__(self, "saved", {name: hand(dice) for name, dice in self.saved.items()})
+
+    def with_shops(self, shops: Iterable[Shop]) -> Bench:
+        """With these shops open too, and a book that has every name in their trades."""
+        shops = list(shops)
+        book = self.book.with_names(
+            name for shop in shops for trade in shop.trades for name in trade.mentions
+        )
+        spelt = (Shop(name=shop.name, trades=tuple(map(book.spelt, shop.trades))) for shop in shops)
+        return replace(self, book=book, shops=(*self.shops, *spelt))
 
     @cached_property
     def formulas(self) -> dict[str, Formula]:
         """Those that the crafter knows."""
         every = self.book.formulas
         return every if self.known is None else {name: every[name] for name in every if name in self.known}
+
+    @cached_property
+    def recipes(self) -> dict[Offer, int | None]:
+        """The recipes that the crafter knows and the trades on offer, each with its limit if it has one."""
+        offers: dict[Offer, int | None] = {
+            Offer(recipe): None
+            for recipe in self.book.recipes
+            if self.book.allows(recipe) and (self.known is None or recipe.product in self.known)
+        }
+        for shop in sorted(self.shops, key=lambda shop: shop.name):
+            for trade in sorted(filter(self.book.allows, shop.trades), key=Recipe.place):
+                offer = Offer(trade.terms, shop.name)
+                before = offers.get(offer, 0)
+                offers[offer] = None if before is None or trade.limit is None else before + trade.limit
+        return offers
 
     def formula_named(self, typed: str) -> str:
         name = self.book.formula_named(typed)
@@ -95,40 +177,41 @@ class Bench:
     def portents(self, dice: Hand) -> tuple[Portent, ...]:
         return portents(dice, self.house_rules.lunar_only_445)
 
-    def _is_own(self, holding: Holding) -> bool:
-        return self.crafter is None or holding.owner in (None, self.crafter)
+    def is_own(self, owner: str | None) -> bool:
+        """Whether this owner's pieces need no borrowing."""
+        return self.crafter is None or owner in (None, self.crafter)
 
     @cached_property
-    def _bags(self) -> dict[str, list[Holding]]:
+    def holdings(self) -> dict[str, list[Holding]]:
         """What may be drawn on, by item: the crafter's bag, the party's, then the others' by name."""
         bags: dict[str, list[Holding]] = {}
         for holding in sorted(
             self.stock, key=lambda each: (each.owner != self.crafter, each.owner or "", each.soulbound)
         ):
-            if holding.count > holding.keep and not (holding.soulbound and holding.owner != self.crafter):
+            if holding.free and not (holding.soulbound and holding.owner != self.crafter):
                 bags.setdefault(holding.item, []).append(holding)
         return bags
 
     @cached_property
     def usable(self) -> Counter[str]:
         """How many pieces of each item an answer may touch."""
-        return Counter({item: sum(bag.count - bag.keep for bag in bags) for item, bags in self._bags.items()})
+        return Counter({item: sum(bag.free for bag in bags) for item, bags in self.holdings.items()})
 
     @cached_property
     def own(self) -> Counter[str]:
         """How many of the usable pieces need no borrowing."""
         return Counter(
             {
-                item: sum(bag.count - bag.keep for bag in bags if self._is_own(bag))
-                for item, bags in self._bags.items()
+                item: sum(bag.free for bag in bags if self.is_own(bag.owner))
+                for item, bags in self.holdings.items()
             }
         )
 
     def draw(self, item: str, count: int) -> list[tuple[Holding, int]]:
         """Which bags `count` usable pieces of `item` come out of."""
         drawn = []
-        for bag in self._bags.get(item, ()):
-            if taken := min(count, bag.count - bag.keep):
+        for bag in self.holdings.get(item, ()):
+            if taken := min(count, bag.free):
                 drawn.append((bag, taken))
                 count -= taken
         return drawn
@@ -139,5 +222,5 @@ class Bench:
             Loan(material=item, owner=bag.owner, count=taken)
             for item, count in sorted(pieces.items())
             for bag, taken in self.draw(item, count)
-            if bag.owner and not self._is_own(bag)
+            if bag.owner and not self.is_own(bag.owner)
         )

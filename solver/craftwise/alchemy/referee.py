@@ -13,7 +13,7 @@ from craftwise.model import Frozen
 
 
 class Foul(Refused):
-    """A craft that the rules do not allow."""
+    """A move that the rules do not allow."""
 
 
 class Short(Foul):
@@ -77,10 +77,13 @@ class Craft(Frozen):
     slots: int
     consumed: dict[str, int]
     cost: Cost
+    makes: int = 1
+    tools: tuple[str, ...] = ()
+    """The pieces that serve as the formula's tools."""
 
     @property
     def used(self) -> Counter[str]:
-        """The pieces that must be in hand, whether they are consumed or kept."""
+        """The pieces that take a slot, whether they are consumed or kept."""
         return _by_material((piece.material, piece.count) for piece in self.pieces)
 
 
@@ -111,12 +114,11 @@ def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> 
             given[element] += count * values[element]
             largest[element] = max(largest[element], (material, values[element]), key=lambda each: each[1])
 
-    for material, count in used.items():
-        if count > held.get(material, 0):
-            raise Foul(f"this takes {count} of {material}, and {held.get(material, 0)} can be used")
+    must_hold(used, held)
+    tools = tools_in_hand(bench, formula.tools, held, used)
     if formula.core and not used[formula.core]:
         raise Foul(f"{move.formula} needs {formula.core} as its core")
-    slots = effect.slots(formula.capacity) + sum(map(min, placed, bench.feats.slots))
+    slots = effect.slots(formula.capacity) + bench.feats.capacity + sum(map(min, placed, bench.feats.slots))
     if used.total() > slots:
         raise Foul(f"{used.total()} pieces do not fit in {slots} slots")
     if move.kept and not (effect.keeps_piece and used[move.kept]):
@@ -163,7 +165,30 @@ def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> 
         slots=slots,
         consumed=dict(sorted(consumed.items())),
         cost=as_cost(sum(book.costs[material] * count for material, count in consumed.items())),
+        makes=formula.makes,
+        tools=tools,
     )
+
+
+def must_hold(used: Mapping[str, int], held: Mapping[str, int]) -> None:
+    for name, count in used.items():
+        if count > held.get(name, 0):
+            raise Foul(f"this takes {count:,} of {name}, and {held.get(name, 0):,} can be used")
+
+
+def tools_in_hand(
+    bench: Bench, tools: Iterable[str], held: Mapping[str, int], used: Mapping[str, int]
+) -> tuple[str, ...]:
+    """A piece for each tool, beside the pieces that are `used`; if possible, one that is not borrowed."""
+    pieces = set()
+    for tool in tools:
+        spare = {name: held.get(name, 0) - used.get(name, 0) for name in bench.book.members(tool)}
+        if max(spare.values()) < 1:
+            second = any(used.get(name) for name in spare)
+            raise Foul(f"this takes {'a second ' if second else ''}{tool} as a tool")
+        own = [name for name in spare if spare[name] > bench.usable[name] - bench.own[name]]
+        pieces.add(min(own or (name for name in spare if spare[name] > 0)))
+    return tuple(sorted(pieces))
 
 
 def _portents_part(

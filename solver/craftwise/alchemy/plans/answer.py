@@ -4,24 +4,13 @@ from __future__ import annotations
 
 from typing import Literal
 
+from craftwise.alchemy.bags import BagChange
 from craftwise.alchemy.bench import Loan
 from craftwise.alchemy.items import Cost
-from craftwise.alchemy.referee import Craft
+from craftwise.alchemy.moves import Step
 from craftwise.model import Frozen
 
-Source = Literal["stock", "break", "craft", "shopping"]
-
-
-class Step(Frozen):
-    """One break or one craft, done `times` times in a row."""
-
-    action: Literal["break", "craft"]
-    item: str
-    times: int
-    parts: dict[str, int] | None = None
-    """What each break gives."""
-    craft: Craft | None = None
-    """Each craft, as the referee passed it."""
+Source = Literal["stock", "break", "craft", "recipe", "trade", "shopping"]
 
 
 class Branch(Frozen):
@@ -61,6 +50,8 @@ class Plan(Frozen):
     left: dict[str, int] | None = None
     """What it has more of at the end, beyond the goals."""
     loans: tuple[Loan, ...] | None = None
+    changes: tuple[BagChange, ...] | None = None
+    """What the steps do to each bag, before any saving that their dice bring."""
     tree: tuple[Branch, ...] | None = None
     shopping: tuple[Purchase, ...] | None = None
     """If there is no plan: the cheapest things to find that would give one. `tree` shows where they go."""

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from craftwise import progress
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.plans.answer import Plan, Step
-from craftwise.alchemy.plans.replay import Action, Break, consumed_by, replay
+from craftwise.alchemy.moves import Break, move_of_step
+from craftwise.alchemy.plans.answer import Plan
+from craftwise.alchemy.plans.replay import consumed_by, replay
 from craftwise.alchemy.plans.scope import needed_elements
 from craftwise.alchemy.portents import Effect, taken_unasked
 from craftwise.alchemy.referee import Foul, Move
@@ -42,7 +43,7 @@ def carry_out(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Bro
     if sum(step.times for step in plan.steps if step.craft) > MAX_ROLLS:
         raise Refused(f"a plan can be applied for at most {MAX_ROLLS:,} crafts at a time")
     try:
-        actions = [_action(bench, step) for step in plan.steps]
+        actions = [(move_of_step(bench, step), step.times) for step in plan.steps]
         replay(bench, plan.goals, actions)
     except (Foul, KeyError, ValueError) as error:
         raise Refused(f"the plan no longer fits ({error}); plan again") from None
@@ -72,21 +73,6 @@ def carry_out(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Bro
         hand[move.formula] += 1
         done.append(Crafted(move, dice))
     return done
-
-
-def _action(bench: Bench, step: Step) -> Action:
-    if (craft := step.craft) is None:
-        return Break(step.item), step.times
-    pieces = {
-        (piece.material, bench.book.element_named(piece.element) if piece.element else None): piece.count
-        for piece in craft.pieces
-    }
-    allowed = bench.portents(bench.saved[step.item]) if step.item in bench.saved else ()
-    portent = next((each for each in allowed if each.category == craft.category), None)
-    kept = next((piece.material for piece in craft.pieces if piece.kept), None)
-    return Move(
-        step.item, pieces, portent, kept if portent and portent.effect.keeps_piece else None
-    ), step.times
 
 
 def _with_reserves(
@@ -146,8 +132,9 @@ class _Savings:
             for kept in sorted(planned.used) if portent.effect.keeps_piece and planned.used else [None]:
                 moves.append(replace(planned, portent=portent, kept=kept))
         if any(min(map(cost, moves))):
-            slots = max(
-                portent.effect.slots(bench.formulas[planned.formula].capacity) for portent in portents
+            slots = (
+                max(portent.effect.slots(bench.formulas[planned.formula].capacity) for portent in portents)
+                + bench.feats.capacity
             )
             lots = self._lots(planned.formula, slots + sum(bench.feats.slots), hand - reserved, at_the_end)
             shelf, placements = self._search(planned.formula, tuple(each.effect for each in portents), lots)

@@ -116,7 +116,10 @@ def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> li
         for doubled_element in short if effect.doubles_element and short else [None]:
             for first, doubled_piece in choices:
                 needs = [_ceil(lacking[e] - bonus.count(e), 1 + (e == doubled_element)) for e in range(5)]
-                own_slots, slots = list(bench.feats.slots), effect.slots(formula.capacity)
+                own_slots, slots = (
+                    list(bench.feats.slots),
+                    effect.slots(formula.capacity) + bench.feats.capacity,
+                )
                 for slot in first:
                     if slot.element is not None:
                         needs[slot.element] -= slot.value * (1 + (slot is doubled_piece))

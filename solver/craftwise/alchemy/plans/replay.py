@@ -4,19 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.bags import bag_changes
+from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.plans.answer import Plan, Step
+from craftwise.alchemy.moves import Action, Break, Follow, Step, judge, within_the_limit
+from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.tree import tree_of
-from craftwise.alchemy.referee import Foul, Move, referee
+from craftwise.alchemy.referee import Foul, Move
 
-
-class Break(NamedTuple):
-    item: str
-
-
-Action = tuple[Break | Move, int]
-"""What to do, and how many times in a row."""
+__all__ = ["Action", "Break", "Played", "consumed_by", "play", "replay"]
 
 
 def consumed_by(move: Move) -> Counter[str]:
@@ -30,49 +26,38 @@ class Played(NamedTuple):
     steps: list[Step]
     hand: Counter[str]
     """At the end."""
-    drawn: Counter[str]
-    """The most of each item that is out of the bags at one time."""
 
 
 def play(bench: Bench, actions: Iterable[Action], bought: Mapping[str, int] | None = None) -> Played:
-    """Raises `Foul` at the first action that the rules do not allow."""
+    """Raises `Foul` at the first action that the rules of a plan do not allow."""
     hand = bench.usable.copy()
     hand.update(bought)
-    drawn: Counter[str] = Counter()
     crafted: set[str] = set()
+    followed: Counter[Offer] = Counter()
     steps = []
-    for action, times in actions:
-        if isinstance(action, Break):
-            if crafted or hand[action.item] < times:
-                raise Foul(f"{action.item} is not there to break before the crafting starts")
-            parts = {part.item: part.count for part in bench.book.items[action.item].parts}
-            steps.append(Step(action="break", item=action.item, times=times, parts=parts))
-            uses, change = Counter([action.item]), Counter({**parts, action.item: -1})
-        else:
-            _check_portent(bench, action, times, first=action.formula not in crafted)
-            crafted.add(action.formula)
-            craft = referee(bench, action, hand)
-            steps.append(Step(action="craft", item=action.formula, times=times, craft=craft))
-            uses, change = action.used, Counter([action.formula])
-            change.subtract(craft.consumed)
-        # Counts move the same way at each repeat, so they are lowest at the first or at the last.
-        lowest = {name: hand[name] + (times - 1) * min(0, change[name]) for name in uses}
-        if isinstance(action, Move) and times > 1:
-            referee(bench, action, lowest)
-        for name, count in uses.items():
-            drawn[name] = max(drawn[name], bench.usable[name] - lowest[name] + count)
-        hand.update({name: count * times for name, count in change.items()})
-    return Played(steps, hand, drawn)
+    for move, times in actions:
+        steps.append(judge(bench, move, hand, times))
+        hand.update(steps[-1].change)
+        if isinstance(move, Follow):
+            followed[move.offer] += times
+            within_the_limit(bench, move.offer, followed[move.offer])
+        elif isinstance(move, Move):
+            _check_portent(bench, move, times, first=move.formula not in crafted)
+            crafted.add(move.formula)
+        elif crafted or followed:
+            raise Foul(f"{move.item} is not there to break before the crafting starts")
+    return Played(steps, hand)
 
 
 def replay(
     bench: Bench, goals: Mapping[str, int], actions: Iterable[Action], bought: Mapping[str, int] | None = None
 ) -> Plan:
     """The plan that `actions` come to, not yet proven the best, or `Foul`."""
-    steps, hand, drawn = play(bench, actions, bought)
+    steps, hand = play(bench, actions, bought)
     gained, spent = hand - bench.usable, bench.usable - hand
     if short := Counter(goals) - gained:
         raise Foul(f"the plan ends short of {min(short)}")
+    changes, loans = (None, None) if bought else bag_changes(bench, steps)
     return Plan(
         goals=dict(goals),
         works=True,
@@ -82,7 +67,8 @@ def replay(
         step_count=sum(step.times for step in steps),
         spent=dict(sorted(spent.items())),
         left=dict(sorted((gained - Counter(goals)).items())),
-        loans=bench.loans(+drawn),
+        loans=loans,
+        changes=changes,
         tree=tree_of(goals, steps, bench.usable, bought),
         crafter=bench.crafter,
         house_rules=bench.house_rules.changed(),
@@ -90,8 +76,6 @@ def replay(
 
 
 def _check_portent(bench: Bench, move: Move, times: int, first: bool) -> None:
-    if move.formula not in bench.formulas:
-        raise Foul(f"the formula for {move.formula} is not known")
     if first and move.formula in bench.saved:
         if times > 1 or move.portent not in bench.portents(bench.saved[move.formula]):
             raise Foul(f"the first {move.formula}, and only the first, takes its saved portent")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from craftwise.alchemy.plans.answer import Branch, Plan, Step
+from craftwise.alchemy.moves import Step
+from craftwise.alchemy.plans.answer import Branch, Plan
 from craftwise.alchemy.plans.planner import MAX_GOAL
 from craftwise.alchemy.referee import Craft, Piece
 from craftwise.report import (

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from craftwise.alchemy.plans.answer import Branch, Source, Step
+from craftwise.alchemy.moves import Step
+from craftwise.alchemy.plans.answer import Branch, Source
 
 _MAX_DEPTH = 40
 """Anything deeper starts a tree of its own."""
