@@ -96,10 +96,8 @@ class Feats:
         for feat in typed:
             found = re.fullmatch(r"\+? ?([0-9]{1,9}) (capacity for )?(.+)", names.tidy(feat), re.IGNORECASE)
             if not found:
-                first = book.elements[0]
-                raise BadInput(
-                    f'a feat is written "+1 {first}", "+1 Capacity" or "+1 Capacity for {first}", not "{feat}"'
-                )
+                ways = '"+1 {0}", "+1 Capacity" or "+1 Capacity for {0}"'.format(book.elements[0])
+                raise BadInput(f'a feat is written {ways}, not "{feat}"')
             if not found[2] and names.key(found[3]) == "capacity":
                 capacity += int(found[1])
             else:

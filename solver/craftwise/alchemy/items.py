@@ -124,7 +124,7 @@ class Book(Frozen):
     """By the name as it is shown, in alphabetical order, so that no answer depends on a file's order."""
     recipes: tuple[Recipe, ...] = ()
     """All of them, in order of their products. `makers` has those that can still be followed."""
-    groups: dict[str, tuple[str, ...]] = {}
+    groups: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """As written: a member may be a group. `members` gives the items."""
 
     @classmethod
@@ -277,12 +277,12 @@ class Book(Frozen):
             return name
         if group := self.find_group(typed):
             raise BadInput(f'"{group}" is a group; name one of its members, such as {self.members(group)[0]}')
-        raise BadInput(names.unknown("item", typed, self.items))
+        raise names.Unknown("item", typed, self.items)
 
     def formula_named(self, typed: str) -> str:
         name = self.find(typed)
         if name is None:
-            raise BadInput(names.unknown("formula", typed, self.formulas))
+            raise names.Unknown("formula", typed, self.formulas)
         if self.items[name].retired:
             raise BadInput(f'"{name}" is retired, and can no longer be made')
         if name not in self.formulas:
