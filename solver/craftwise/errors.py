@@ -25,6 +25,13 @@ class BadInput(TurnedDown, ValueError):
     """Something typed or read cannot be used. The message names the place and the cause; exit code 2."""
 
 
+class Unknown(BadInput):
+    """A name that nothing defines. A face may offer `meant` in place of what was `typed`."""
+
+    typed: str
+    meant: str | None
+
+
 class Refused(TurnedDown):
     """The request is understood, but the rules or the state of play forbid it; exit code 1."""
 

@@ -1,10 +1,9 @@
 """Names as people type them: matched whatever their case and spacing, and never guessed."""
 
-import difflib
 import unicodedata
 from collections.abc import Iterable
 
-from craftwise.errors import BadInput
+from craftwise import errors
 
 MAX_NAME = 200
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -31,6 +30,8 @@ def completed(part: str, known: Iterable[str]) -> str | None:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that was most likely meant, if any is close or contains what was typed."""
+    import difflib
+
     by_key = {key(each): each for each in sorted(known)}
     if whole := completed(name, by_key.values()):
         return whole
@@ -51,8 +52,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f'unknown {what} "{name}"'
 
 
-class Unknown(BadInput):
-    """A name that nothing defines. A face may offer `meant` in place of what was `typed`."""
+class Unknown(errors.Unknown):
+    """That error, worded, with the nearest of the `known` names."""
 
     def __init__(self, what: str, typed: str, known: Iterable[str]) -> None:
         known = list(known)

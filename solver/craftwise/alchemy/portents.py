@@ -1,6 +1,5 @@
 """The thirteen categories: which dice allow each, and what it does."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +7,7 @@ from itertools import combinations
 
 from craftwise import names
 from craftwise.alchemy.items import NO_VALUES, Values
+from craftwise.dice.faces import read_faces
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 
@@ -83,9 +83,7 @@ def hand(dice: Sequence[int]) -> Hand:
 
 def read_portent(typed: str) -> Hand:
     """Dice as players type them: "4,5,6", "4 5 6" or "456"."""
-    if not re.fullmatch(r"[\[(\s]*([0-9][\s,;/-]*)+[\])\s]*", typed):
-        raise BadInput(f'a portent is written as its dice, such as 4,5,6, not "{typed}"')
-    return hand([int(die) for die in re.findall("[0-9]", typed)])
+    return hand(read_faces(typed, 6))
 
 
 @cache

@@ -18,7 +18,6 @@ from craftwise.campaign.party import Party, Saved, Slot, who
 from craftwise.dice.hands import Hand
 from craftwise.errors import Refused
 from craftwise.files.alchemy import read_pieces
-from craftwise.optimise.deadline import TIME_LIMIT
 from craftwise.report import dice_text, listed
 
 if TYPE_CHECKING:
@@ -59,7 +58,7 @@ class Attempt:
     portent: int | None
     confirm: Confirm | None
     choose: ChooseReroll | None
-    time_limit: float
+    time_limit: float | None
     token: str | None
     protected: Counter[str] = field(default_factory=Counter)
     rolls: list[Entry] = field(default_factory=list)
@@ -233,7 +232,7 @@ class Crafting:
         portent: int | None = None,
         confirm: Confirm | None = None,
         choose: ChooseReroll | None = None,
-        time_limit: float = TIME_LIMIT,
+        time_limit: float | None = None,
         token: str | None = None,
     ) -> Crafted:
         """Craft under the saved portent, else the table's `dice`, else a fresh roll. Failure saves them.

@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Self, TypeVar
 from pydantic import BeforeValidator, Field, InstanceOf, ValidationError
 
 from craftwise import names
+from craftwise.dice.faces import read_faces
 from craftwise.errors import BadInput
 from craftwise.files.text import Source
 from craftwise.house_rules import read_settings
@@ -44,10 +45,19 @@ class Request(Frozen):
             own.path = (*first["loc"][:1], *own.path)
             raise own from None
 
+    def but(self, **changes: Any) -> dict[str, Any]:
+        """Its fields with these changes, as arguments for the function that does the work."""
+        return dict(self) | changes
+
 
 class Action(Request):
     token: str | None = None
     """An action that is given one acts once: a repeat raises `AlreadyDone`."""
+
+
+class Question(Request):
+    time_limit: Annotated[float, Field(ge=0, allow_inf_nan=True)] | None = None
+    """In seconds. With none, a search makes its usual effort."""
 
 
 Subject = TypeVar("Subject")
@@ -85,20 +95,18 @@ def takes(
 def _portent(dice: Any) -> tuple[int, ...]:
     from craftwise.alchemy.portents import hand
 
-    return hand(_faces(dice))
+    return hand(_faces(dice, sides=6))
 
 
-def _faces(dice: Any) -> tuple[int, ...]:
-    from craftwise.dice.pools import read_faces
-
-    return read_faces(dice) if isinstance(dice, str) else tuple(dice)
+def _faces(dice: Any, sides: int = 10) -> tuple[int, ...]:
+    return read_faces(dice, sides) if isinstance(dice, str) else tuple(dice)
 
 
 def _source(file: Any) -> Any:
     return Source.at(file) if isinstance(file, str | PathLike) else file
 
 
-def _one_or_more_files(files: Any) -> Any:
+def listed_files(files: Any) -> Any:
     return [files] if isinstance(files, str | PathLike | Source) else files or ()
 
 
@@ -107,7 +115,7 @@ def _book_files(files: Any) -> list[Source]:
 
     return [
         source
-        for file in _one_or_more_files(files)
+        for file in listed_files(files)
         for source in ([file] if isinstance(file, Source) else book_sources(file))
     ]
 
@@ -132,7 +140,7 @@ PortentDice = Annotated[tuple[int, ...], BeforeValidator(_portent)]
 """Three dice, or four with incense. They come out sorted."""
 File = Annotated[InstanceOf[Source], BeforeValidator(_source)]
 """A path, which is read as the request is made, or an upload."""
-Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more_files)]
+Files = Annotated[tuple[File, ...], BeforeValidator(listed_files)]
 BookFiles = Annotated[tuple[File, ...], BeforeValidator(_book_files)]
 """A folder stands for the books in it."""
 Settings = Annotated[dict[str, object], BeforeValidator(_settings)]
@@ -162,6 +170,10 @@ def counted(
             name, count = each
         if not 1 <= count <= MAX_COUNT:
             raise BadInput(f'a count is from 1 to {MAX_COUNT:,}, not {count:,} of "{name}"')
-        whole = book.find(name) or (names.completed(name, book.items) if partly else None)
-        counts[whole or book.item_named(name)] += count
+        counts[book.item_named(meant_by(name, book, book.items) if partly else name)] += count
     return counts
+
+
+def meant_by(typed: str, book: Book, among: Iterable[str]) -> str:
+    """What a question takes `typed` for: a whole name, or else the only one `among` these that has it."""
+    return book.find(typed) or names.completed(typed, among) or typed

@@ -1,11 +1,168 @@
-"""The one resolver: from files, a campaign or the sample, to the bench that a question is asked of."""
+"""The one resolver: from files, a campaign or the sample, to the bench that a question is asked of.
 
+The bags are those of the `stock` files, or else the campaign's, or else the sample party's. The book is that
+of the `book` files, or else the campaign's, or else the starter book. `api/setups.py` does the like for the
+dice games.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from craftwise.api.campaign import Campaign
-from craftwise.campaign import DEFAULT_FILE
+from pydantic import BeforeValidator
+
+from craftwise.api.requests import BookFiles, File, Files, PortentDice, Request, Settings, Words, listed_files
+from craftwise.campaign import DEFAULT_FILE, located
+from craftwise.errors import BadInput, about
+from craftwise.files.text import Source
+from craftwise.report import dice_text
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.bench import Bench
+    from craftwise.alchemy.items import Book
+    from craftwise.api.campaign import Campaign
+    from craftwise.files.alchemy import Loaded
+    from craftwise.files.definitions import Clash
+
+
+def _saved(typed: Any) -> Any:
+    if isinstance(typed, Mapping):
+        return list(typed.items())
+    for pair in typed:
+        if "=" not in pair:
+            raise BadInput(f'a saved portent is written FORMULA=DICE, such as "Shovel=3,4,6", not "{pair}"')
+    return [pair.rsplit("=", 1) for pair in typed]
+
+
+def _loot(loot: Any) -> Any:
+    # Unlike `Path.is_file`, this says no to a line of loot that is too long for a file's name.
+    return [
+        Source("the loot", each.encode()) if isinstance(each, str) and not os.path.isfile(each) else each  # noqa: PTH113
+        for each in listed_files(loot)
+    ]
+
+
+class Where(Request):
+    """Where a question's book and bags come from, and who asks it."""
+
+    book: BookFiles = ()
+    stock: Files = ()
+    shops: Files = ()
+    loot: Annotated[tuple[File, ...], BeforeValidator(_loot)] = ()
+    """Pieces to imagine in the party's bag: files, or lines as typed."""
+    campaign: Path | None = None
+    """If None, this folder's campaign, where it has one."""
+    crafter: str | None = None
+    feats: Words = ()
+    house_rules: Settings = {}  # noqa: RUF012 (pydantic copies it)
+    saved: Annotated[tuple[tuple[str, PortentDice], ...], BeforeValidator(_saved)] = ()
+    """Portents that wait, by formula."""
+    blank_count: Literal[0, 1] | None = None
+    columns: Words = ()
+    """Answers to a doubt about a sheet, such as "count=Left"."""
+    gm: bool = False
+
+
+@dataclass(frozen=True)
+class Opened:
+    bench: Bench
+    notes: tuple[str, ...]
+    """What was read, and what was passed over."""
+    before: Bench | None = None
+    """The bench without the `loot`, if there is any."""
 
 
 def open_campaign(path: str | PathLike[str] | None, seed: int | None = None, gm: bool = False) -> Campaign:
     """The campaign that was named, or else this folder's."""
+    from craftwise.api.campaign import Campaign
+
     return Campaign(path or DEFAULT_FILE, seed=seed, gm=gm)
+
+
+def open_bench(where: Where | None = None, /, **fields: Any) -> Opened:
+    """The bench that a command would ask of. It takes a `Where`, or the fields of one."""
+    where, notes = where or Where.of(**fields), list[str]()
+    campaign = _campaign(where)
+    if campaign and not where.stock:
+        book = _book(where, notes) if where.book else None
+        bench = campaign.bench(where.crafter, where.feats, where.house_rules, book=book)
+        if bench.crafter is None and campaign.has_personal_state():
+            notes.append(
+                "Saved portents, feats and Soulbound pieces count only for their crafter: give --crafter."
+            )
+    else:
+        from craftwise.files.alchemy import sample_party
+
+        own_book, own_rules = campaign.book_and_rules() if campaign else (None, {})
+        if campaign and not where.book:
+            notes.append(f"Using the book of {campaign.path}, without its bags or portents.")
+        if not where.stock:
+            notes.append("Using the sample party. Give --stock, or start a campaign with: craftwise new")
+        book = own_book if own_book and not where.book else _book(where, notes)
+        loaded = _stock(where, book, where.stock or (sample_party(),), notes if where.stock else [])
+        bench = loaded.bench(where.crafter, where.feats, own_rules | where.house_rules)
+    bench = _with_saved(bench, where)
+    if not where.loot:
+        return Opened(bench, tuple(notes))
+    loot = _stock(where, bench.book, where.loot, notes)
+    return Opened(replace(bench, book=loot.book, stock=bench.stock + loot.stock), tuple(notes), before=bench)
+
+
+def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]]:
+    """For `check`, which must see a book that no bench would take: the book, and the notes on reading it."""
+    notes: list[str] = []
+    if where.book or not (campaign := _campaign(where)):
+        if not where.book:
+            notes.append("Checking the starter book. Give --book for your own.")
+        book = _book(where, notes, clashes)
+    else:
+        book = campaign.book_and_rules()[0] if where.stock else campaign.bench().book
+    if where.stock:
+        book = _stock(where.model_copy(update={"blank_count": 0}), book, where.stock, notes, clashes).book
+    return book, tuple(notes)
+
+
+def _campaign(where: Where) -> Campaign | None:
+    return open_campaign(path, gm=where.gm) if (path := located(where.campaign)) else None
+
+
+def _book(where: Where, notes: list[str], clashes: list[Clash] | None = None) -> Book:
+    from craftwise.files.alchemy import load_book, starter_book
+
+    with about("book"):
+        loaded = load_book(where.book or starter_book(), columns=where.columns, clashes=clashes)
+    notes += (*loaded.account, *loaded.notes)
+    return loaded.book
+
+
+def _stock(
+    where: Where, book: Book, files: tuple[Source, ...], notes: list[str], clashes: list[Clash] | None = None
+) -> Loaded:
+    from craftwise.files.alchemy import read_stock
+
+    with about("loot" if files is where.loot else "stock"):
+        loaded = read_stock(
+            book,
+            files,
+            blank_count=where.blank_count,
+            columns=where.columns,
+            crafters=[where.crafter] if where.crafter else (),
+            clashes=clashes,
+        )
+    notes += (*loaded.account, *loaded.notes)
+    return loaded
+
+
+def _with_saved(bench: Bench, where: Where) -> Bench:
+    saved = dict(bench.saved)
+    with about("saved"):
+        for typed, dice in where.saved:
+            formula = bench.formula_named(typed)
+            if saved.setdefault(formula, dice) != dice:
+                raise BadInput(f'"{formula}" already has the saved portent {dice_text(saved[formula])}')
+    return replace(bench, saved=saved) if where.saved else bench

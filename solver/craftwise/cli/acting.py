@@ -1,12 +1,11 @@
 """What the commands that act share: who acts, asking first, and showing what was done."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from craftwise.api import reports
-from craftwise.cli.terminal import printable, show
+from craftwise.cli.terminal import confirm, show, someone_is_typing
 
 if TYPE_CHECKING:
     from craftwise.campaign.answers import Done
@@ -22,9 +21,9 @@ def show_done(done: "Done", as_json: bool) -> None:
 
 
 def may_ask(yes: bool, as_json: bool) -> bool:
-    return not yes and not as_json and sys.stdin.isatty() and sys.stdout.isatty()
+    return not yes and not as_json and someone_is_typing()
 
 
 def agreed(question: str, yes: bool, as_json: bool) -> bool:
-    """Asks only on a terminal."""
-    return not may_ask(yes, as_json) or typer.confirm(printable(question), default=True)
+    """Asks only if the input is a terminal, wherever the output goes."""
+    return not may_ask(yes, as_json) or confirm(question)

@@ -1,19 +1,15 @@
 """The options that the alchemy questions share, and the bench that they come to."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from craftwise.campaign import located
+from craftwise.api.resolve import Opened, Where, open_bench
+from craftwise.cli.options import Campaign, Gm, HouseRule
 from craftwise.cli.terminal import note
-from craftwise.house_rules import read_settings
-
-if TYPE_CHECKING:
-    from craftwise.alchemy.bench import Bench
 
 Books = Annotated[
     list[Path] | None,
@@ -22,15 +18,29 @@ Books = Annotated[
 Stocks = Annotated[
     list[Path] | None, typer.Option("--stock", metavar="FILE", help="A list or a sheet of what is held.")
 ]
+Shops = Annotated[
+    list[Path] | None, typer.Option("--shop", metavar="FILE", help="Trades, or a price list. Repeatable.")
+]
 BlankCount = Annotated[
-    int | None, typer.Option("--blank-count", min=0, max=1, help="What a blank among a sheet's counts means.")
+    int | None,
+    typer.Option(
+        "--blank-count", metavar="0|1", min=0, max=1, help="What a blank among a sheet's counts means."
+    ),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="ROLE=HEADER",
+        help="Which of a sheet's columns is the count, name, cost or owner, or none. Repeatable.",
+    ),
 ]
 Crafter = Annotated[
     str | None, typer.Option("--crafter", metavar="NAME", help="Who crafts. Their own pieces go first.")
 ]
 Feat = Annotated[
     list[str] | None,
-    typer.Option("--feat", metavar="FEAT", help='Such as "+1 Metal" or "+1 Capacity for Wood". Repeatable.'),
+    typer.Option("--feat", metavar="FEAT", help='Such as "+1 Metal" or "+1 Capacity". Repeatable.'),
 ]
 Protect = Annotated[
     list[str] | None,
@@ -41,54 +51,47 @@ Protect = Annotated[
 Incense = Annotated[bool, typer.Option("--incense", help="Roll four dice, and choose three.")]
 FullMoon = Annotated[bool, typer.Option("--full-moon", help="Each die may be rerolled once.")]
 
+_WHERE = {
+    "book": Books,
+    "stock": Stocks,
+    "shops": Shops,
+    "blank_count": BlankCount,
+    "columns": Columns,
+    "crafter": Crafter,
+    "feats": Feat,
+    "house_rules": HouseRule,
+    "campaign": Campaign,
+    "gm": Gm,
+}
 
-def open_bench(
-    book: list[Path] | None,
-    stock: list[Path] | None,
-    blank_count: int | None,
-    crafter: str | None,
-    feat: list[str] | None,
-    house_rule: list[str] | None,
-    campaign: Path | None,
-) -> Bench:
-    """The files that were named, or else the campaign, or else the sample party."""
-    path, rules = located(campaign), dict[str, object](read_settings(house_rule or ()))
-    if path and not stock:
-        return _campaign_bench(path, book, crafter, feat or [], rules)
-    from craftwise.files.alchemy import load, read_stock
-    from craftwise.files.columns import columns_in_words
 
-    if not path:
-        loaded = load(book or (), stock or (), blank_count=blank_count)
-    else:
-        from craftwise.api.campaign import Campaign
-        from craftwise.files.text import Source
+def with_where(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the shared options to a command, and passes them to it as its first argument, a `Where`.
 
-        own_book, own_rules = Campaign(path).book_and_rules()
-        rules = {**own_rules, **rules}
-        if book:
-            loaded = load(book, stock or (), blank_count=blank_count)
-        else:
-            note(f"Using the book of {path}, without its bags or portents.")
-            loaded = read_stock(own_book, [Source.at(each) for each in stock or ()], blank_count=blank_count)
-    if not stock:
-        note("Using the sample party. Give --stock, or start a campaign with: craftwise new")
-    for each in (*columns_in_words(loaded.columns), *loaded.notes) if stock else ():
+    Options of its own that are fields of `Where` go into that too.
+    """
+    _, *own = inspect.signature(command).parameters.values()
+    shared = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=False if kind is Gm else None, annotation=kind
+        )
+        for name, kind in _WHERE.items()
+    ]
+
+    def run(**options: Any) -> None:
+        where = Where.of(
+            **{name: options[name] for name in Where.model_fields if options.get(name) is not None}
+        )
+        command(where, **{each.name: options[each.name] for each in own})
+
+    run.__doc__, run.__signature__ = command.__doc__, inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+    return run
+
+
+def opened(where: Where) -> Opened:
+    """The bench, once the user has been told how it was read."""
+    found = open_bench(where)
+    for each in found.notes:
         note(each)
-    return loaded.bench(crafter, feat or (), rules)
-
-
-def _campaign_bench(
-    path: Path, book: list[Path] | None, crafter: str | None, feats: list[str], rules: Mapping[str, object]
-) -> Bench:
-    from craftwise.api.campaign import Campaign
-
-    opened, other_book = Campaign(path), None
-    if book:
-        from craftwise.files.alchemy import book_sources, read_book
-
-        other_book = read_book(book_sources(book))
-    bench = opened.bench(crafter, feats, rules, book=other_book)
-    if bench.crafter is None and opened.has_personal_state():
-        note("Saved portents, feats and Soulbound pieces count only for their crafter: give --crafter.")
-    return bench
+    return found

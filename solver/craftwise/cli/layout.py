@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
-from craftwise.cli.terminal import printable, styled
+from craftwise.cli.styles import printable, styled
 from craftwise.report import (
     Bars,
     Block,

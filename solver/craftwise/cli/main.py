@@ -3,32 +3,35 @@
 import re
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from craftwise import progress
-from craftwise.cli.terminal import ProgressBar, complain
+from craftwise.cli.commands import Command
+from craftwise.cli.terminal import ProgressBar, complain, write_utf8_when_redirected
 from craftwise.errors import BadInput, TurnedDown
 
-# Each module has a `typer.Typer` called `app`: unnamed for top-level commands, named for a group.
-MODULES = {
-    "alchemy": ("can", "solve", "odds"),
-    "check": ("check",),
-    "plan": ("plan",),
-    "campaign": ("new", "update"),
-    "crafter": ("crafter", "learn", "unlearn"),
-    "journal": ("log", "undo", "redo"),
-    "stock": ("stock",),
-    "craft": ("roll", "craft", "break", "give", "portents"),
-    "dice": ("dice",),
-    "artifact": ("artifact",),
-    "overseer": ("overseer",),
-    "wod": ("wod",),
-    "stages": ("stages",),
-    "project": ("project",),
-    "serve": ("serve",),
+# The commands by task, each with its module. A module's `app` has its commands, or is a named group of them.
+TASKS = {
+    "Ask what can be made": {"can": "alchemy", "solve": "alchemy", "odds": "alchemy", "plan": "plan"},
+    "Play at the table": {
+        "serve": "serve",
+        "stock": "stock",
+        **dict.fromkeys(("roll", "craft", "break", "give", "portents"), "craft"),
+        **dict.fromkeys(("log", "undo", "redo"), "journal"),
+    },
+    "Run a campaign": {
+        **dict.fromkeys(("new", "update"), "campaign"),
+        "check": "check",
+        **dict.fromkeys(("crafter", "learn", "unlearn"), "crafter"),
+    },
+    "Plan and track the dice games": {
+        name: name for name in ("artifact", "overseer", "wod", "stages", "project", "dice")
+    },
 }
+MODULES = {command: module for commands in TASKS.values() for command, module in commands.items()}
 _LISTING = ("stock", "crafter", "project")
 
 
@@ -48,18 +51,43 @@ def _craftwise(
     """A crafting solver for tabletop role-playing games. Start with: craftwise can"""
 
 
+class Craftwise(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _refuse_undecoded(args)
+        return super().parse_args(ctx, _in_order(args))
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for task, names in TASKS.items():
+            commands = [(name, self.commands[name]) for name in names if name in self.commands]
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(name, (command.help or "").split("\n")[0]) for name, command in commands]
+                )
+
+
 def build_app(command: str | None = None) -> typer.Typer:
     """The app with `command` in it or, for help and for a slip, with every command."""
     app = typer.Typer(
+        cls=Craftwise,
         callback=_craftwise,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    wanted = [module for module, commands in MODULES.items() if command in commands]
-    for module in wanted if wanted or command == "--version" else MODULES:
+    modules = [MODULES[command]] if command in MODULES else dict.fromkeys(MODULES.values())
+    for module in () if command == "--version" else modules:
         app.add_typer(import_module(f"craftwise.cli.{module}").app)
+    _make_alike(app)
     return app
+
+
+def _make_alike(app: typer.Typer) -> None:
+    for command in app.registered_commands:
+        command.cls = Command
+    for group in app.registered_groups:
+        if group.typer_instance:
+            _make_alike(group.typer_instance)
 
 
 def _in_order(args: list[str]) -> list[str]:
@@ -89,11 +117,15 @@ def _refuse_undecoded(args: list[str]) -> None:
 
 
 def main(args: list[str] | None = None) -> None:
-    args = _in_order(sys.argv[1:] if args is None else args)
+    """With no `args` typer reads them itself, and on Windows expands `*.csv` and `~` as a shell would."""
+    words = _in_order(sys.argv[1:] if args is None else args)
+    write_utf8_when_redirected()
     try:
-        _refuse_undecoded(args)
         with ProgressBar() as bar, progress.watched(bar):
-            build_app(args[0] if args else None)(args, prog_name="craftwise")
+            build_app(words[0] if words else None)(args, prog_name="craftwise")
     except TurnedDown as error:
-        complain(str(error), as_json="--json" in args)
+        complain(str(error), as_json="--json" in words)
         sys.exit(2 if isinstance(error, BadInput) else 1)
+    except OSError as error:
+        complain(f"{error.filename or 'a file'}: {error.strerror}", as_json="--json" in words)
+        sys.exit(2)

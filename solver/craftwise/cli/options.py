@@ -27,16 +27,19 @@ Tables = Annotated[
 ]
 ProjectFile = Annotated[str, typer.Argument(metavar="FILE", help="A TOML file, or the name of a sample.")]
 TimeLimit = Annotated[
-    float,
+    float | None,
     typer.Option(
-        "--time-limit", metavar="SECONDS", min=0, help="Show the best answer so far after this long."
+        "--time-limit", metavar="SECONDS", min=0, help="Search until the answer is proven, or for this long."
     ),
 ]
 Gm = Annotated[bool, typer.Option("--gm", help="Show what is hidden from the players.")]
-Seed = Annotated[int | None, typer.Option("--seed", min=0, help="Makes the dice repeatable.")]
-AsFormat = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to draw the answer.")]
+Seed = Annotated[int | None, typer.Option("--seed", metavar="N", min=0, help="Makes the dice repeatable.")]
+AsFormat = Annotated[
+    Format,
+    typer.Option("--format", metavar="FORMAT", case_sensitive=False, help="text, markdown, mermaid or dot."),
+]
 
 
 def examples(*commands: str) -> str:
-    """A command's `epilog`. Typer joins single lines, so each example is a paragraph."""
-    return "\n\n".join(["Examples:", *(f"craftwise {command}" for command in commands)])
+    """A command's `epilog`. A line of \\b keeps the lines after it from being wrapped into one."""
+    return "\n".join(["\b", "Examples:", *(f"  craftwise {command}" for command in commands)])

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import json
-import os
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, TextIO
 
 import typer
+
+from craftwise.cli.styles import printable as printable
+from craftwise.cli.styles import styled
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -18,23 +20,25 @@ if TYPE_CHECKING:
 
     from craftwise.report import Block
 
-# Control characters and direction overrides in a name could rewrite what the terminal shows.
-_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_STYLES = {"good": "32", "warn": "33", "bad": "31", "quiet": "2", "strong": "1", "chart": "36"}
 _PLAIN_SIGNS = str.maketrans("█▉▊▋▌▍▎▏·│├└─–−×’", "#####|||.||`---x'") | str.maketrans(
     {"→": "->", "≥": ">=", "…": "..."}
 )
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
+def write_utf8_when_redirected() -> None:
+    """A file or a pipe gets UTF-8, whatever the locale; only a terminal's own encoding is obeyed."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def styled(text: str, tone: str) -> str:
-    """`typer.echo` drops the colour again wherever it is not writing to a terminal."""
-    if tone not in _STYLES or os.environ.get("NO_COLOR"):
-        return printable(text)
-    return f"\x1b[{_STYLES[tone]}m{printable(text)}\x1b[0m"
+def someone_is_typing() -> bool:
+    return _is_terminal(sys.stdin)
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    """A stream that was closed when the command began is None."""
+    return stream is not None and stream.isatty()
 
 
 def write(text: str, *, err: bool = False) -> None:
@@ -65,9 +69,28 @@ def show(answer: BaseModel, report: Callable[[], Iterable[Block]], as_json: bool
     if as_json:
         write(json.dumps(answer.model_dump(mode="json", by_alias=True)))
     else:
-        from craftwise.cli.layout import lay_out
+        write(_laid_out(report()))
 
-        write("\n".join(lay_out(report())))
+
+def preview(blocks: Iterable[Block]) -> None:
+    """What the user is about to be asked about. It reaches their eyes even if the output is piped."""
+    write(_laid_out(blocks), err=not _is_terminal(sys.stdout))
+
+
+def _laid_out(blocks: Iterable[Block]) -> str:
+    from craftwise.cli.layout import lay_out
+
+    return "\n".join(lay_out(blocks))
+
+
+def confirm(question: str, *, default: bool = True) -> bool:
+    ProgressBar.clear()
+    return typer.confirm(printable(question), default=default, err=True)
+
+
+def prompt(question: str, *, default: str | None = None) -> str:
+    ProgressBar.clear()
+    return str(typer.prompt(printable(question), default=default, show_default=bool(default), err=True))
 
 
 class ProgressBar:
@@ -84,7 +107,7 @@ class ProgressBar:
         self.clear()
 
     def __call__(self, label: str, done: float, total: float | None) -> None:
-        if time.monotonic() - self._started < self._PATIENCE or not sys.stderr.isatty():
+        if time.monotonic() - self._started < self._PATIENCE or not _is_terminal(sys.stderr):
             return
         if ProgressBar._showing is None:
             from rich.console import Console

@@ -26,5 +26,5 @@ def read_faces(typed: str, sides: int = 10) -> tuple[int, ...]:
     for word in words:
         if word not in faces:
             zero = " (or 0 for 10)" if "0" in faces else ""
-            raise BadInput(f"a d{sides} shows 1 to {sides}{zero}, not {word}")
+            raise BadInput(f"each die is from 1 to {sides}{zero}, not {word}")
     return tuple(faces[word] for word in words)

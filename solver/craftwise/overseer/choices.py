@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
 from craftwise.optimise.cp_sat import minimise, new_model, weighted
-from craftwise.optimise.deadline import TIME_LIMIT, Deadline
+from craftwise.optimise.deadline import Deadline
 from craftwise.overseer.batches import Packing
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import making, why_not_made
@@ -55,7 +55,7 @@ def choose(
     request: Request,
     budget: Budget,
     least: Resource | None = None,
-    time_limit: float = TIME_LIMIT,
+    time_limit: float | None = None,
 ) -> Search:
     """The plan of least mean cost within `budget` or, to explain a shortfall, the one that uses `least`."""
     return _BuyOrMake(shop, request, budget).solve(least, time_limit)
@@ -203,7 +203,7 @@ class _BuyOrMake:
         scale = min(finest, 10 ** math.floor(math.log10(_LARGEST / max(largest, 1))))
         return weighted([term.variable for term in self.terms], [round(w * scale) for w in weights]), scale
 
-    def solve(self, least: Resource | None, time_limit: float) -> Search:
+    def solve(self, least: Resource | None, time_limit: float | None) -> Search:
         used = {
             "ranks": self._sum((term.price.in_e / TRADE for term in self.terms), TRADE),
             "points": self._sum((term.price.points for term in self.terms), 1),
@@ -217,7 +217,9 @@ class _BuyOrMake:
         if not least:
             objectives.append(used["days"])
         solution = minimise(
-            self.model, *(total for total, _ in objectives), deadline=Deadline(time_limit, "Buy or make")
+            self.model,
+            *(total for total, _ in objectives),
+            deadline=Deadline.after(time_limit, "Buy or make"),
         )
         bound = None if solution.bound is None else solution.bound / objectives[0][1]
         if not solution.works:

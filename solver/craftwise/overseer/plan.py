@@ -5,7 +5,6 @@ from typing import Literal
 
 from craftwise.errors import BadInput
 from craftwise.game import names_its_file
-from craftwise.optimise.deadline import TIME_LIMIT
 from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
 from craftwise.overseer.choices import RESOURCES, Resource, choose
 from craftwise.overseer.describe import planned, trees
@@ -21,7 +20,7 @@ from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
 
 
 @names_its_file
-def plan(setup: OverseerSetup, time_limit: float = TIME_LIMIT) -> Plan:
+def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
     shop = Workshop.of(setup)
     request = Request(shop.want, shop.repairs)
     if not request.want and not request.repairs:
@@ -154,7 +153,7 @@ def _used(shop: Workshop, steps: Sequence[Step]) -> dict[Resource, float]:
     }
 
 
-def _shortfalls(shop: Workshop, request: Request, time_limit: float) -> tuple[Shortfall, ...]:
+def _shortfalls(shop: Workshop, request: Request, time_limit: float | None) -> tuple[Shortfall, ...]:
     """Each budget that would be enough to raise or, failing that, all that the cheapest plan exceeds."""
     budget = shop.project.budget
     limits = {each: getattr(budget, each) for each in RESOURCES if getattr(budget, each) is not None}

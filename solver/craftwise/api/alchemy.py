@@ -1,0 +1,90 @@
+"""The questions about one craft: can, solve and odds."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import InstanceOf
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import MAX_COUNT
+from craftwise.api.requests import Faces, Pieces, PortentDice, Question, counted, meant_by, takes
+from craftwise.errors import about
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.can import CanAnswer
+    from craftwise.alchemy.odds import OddsAnswer
+    from craftwise.alchemy.solve import SolveAnswer
+
+
+class Can(Question):
+    name: str | None = None
+    """Only the formulas with this in their names."""
+    uses: str | None = None
+    """Only those that can put this material to use."""
+    incense: bool = False
+    full_moon: bool = False
+    before: InstanceOf[Bench] | None = None
+    """The same bench without some loot, to tell what the loot unlocks."""
+    advice: bool = True
+    """False leaves out near misses, and what plans would reach."""
+
+
+@takes(Can)
+def can(bench: Bench, request: Can) -> CanAnswer:
+    """Every formula, with its chance and its cost."""
+    from craftwise.alchemy.can import can
+
+    with about("uses"):
+        uses = request.uses and bench.book.item_named(meant_by(request.uses, bench.book, bench.book.items))
+    return can(bench, **request.but(uses=uses))
+
+
+class Solve(Question):
+    formula: str
+    dice: PortentDice | None = None
+    """With none, a saved portent applies, or else no portent at all."""
+    category: str | None = None
+    full_moon: bool = False
+    rerolled: Faces = ()
+    """Under a full moon, the faces of the dice that have had their reroll."""
+    protect: Pieces = ()
+    """Left alone: so many pieces, or all of a material that has no count."""
+    insist: Pieces = ()
+    exactly: Pieces | None = None
+    """These pieces, and no others."""
+    runners_up: int = 3
+    advice: bool = True
+    """False leaves out all but the craft itself."""
+
+
+@takes(Solve)
+def solve(bench: Bench, request: Solve) -> SolveAnswer:
+    """The cheapest way to make one formula under the dice that were rolled."""
+    from craftwise.alchemy.solve import solve
+
+    asked = request.but(formula=_formula(bench, request.formula))
+    for field, unstated in (("protect", MAX_COUNT), ("insist", 1), ("exactly", 1)):
+        with about(field):
+            if asked[field] is not None:
+                asked[field] = counted(asked[field], bench.book, unstated=unstated, partly=True)
+    return solve(bench, **asked)
+
+
+class Odds(Question):
+    formula: str
+    incense: bool = False
+    full_moon: bool = False
+
+
+@takes(Odds)
+def odds(bench: Bench, request: Odds) -> OddsAnswer:
+    """The chance that a formula works, which rolls make it, and what the rituals would add."""
+    from craftwise.alchemy.odds import odds
+
+    return odds(bench, **request.but(formula=_formula(bench, request.formula)))
+
+
+def _formula(bench: Bench, typed: str) -> str:
+    with about("formula"):
+        return bench.book.formula_named(meant_by(typed, bench.book, bench.book.formulas))
