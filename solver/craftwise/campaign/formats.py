@@ -4,6 +4,8 @@ A released step never changes. Undo keeps old rows by column name, so a new colu
 Lists and maps are JSON. An `owner` or `crafter` of '' is the party.
 """
 
+import sqlite3
+
 APPLICATION_ID = int.from_bytes(b"Crft")
 
 STEPS = (
@@ -62,3 +64,10 @@ KEYS = {
     "saved_rolls": ("project", "roll"),
 }
 """The tables that actions change, with the columns that tell their rows apart."""
+
+
+def upgrade(db: sqlite3.Connection, version: int) -> None:
+    for step in STEPS[version:]:
+        for statement in step:
+            db.execute(statement)
+    db.execute(f"PRAGMA user_version = {VERSION}")
