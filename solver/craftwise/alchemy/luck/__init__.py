@@ -1,0 +1,1 @@
+"""Plans that count the dice. docs/chances.md has the method."""

@@ -1,0 +1,44 @@
+"""What the dice add to a plan, beside the `Plan`'s own `chance`, `expected_cost` and `roll_first`."""
+
+from craftwise.model import Frozen
+
+
+class Option(Frozen):
+    """What to do on some rolls of the first formula."""
+
+    rolls: tuple[tuple[int, ...], ...]
+    share: float
+    """How often the dice come out as one of these."""
+    chance: float
+    """Of reaching the goals from there."""
+    advice: str
+
+
+class Stage(Frozen):
+    """One more piece of the goals."""
+
+    item: str | None
+    """None where the dice decide which goal it is."""
+    chance: float
+    """Of making it, once those before it are made."""
+
+
+class Find(Frozen):
+    """One more piece of a material, and the chance with it in the bag."""
+
+    material: str
+    chance: float
+
+
+class Luck(Frozen):
+    estimated: bool = False
+    """The chance comes from sampled rolls. Otherwise it is exact, or `chance_error` is a hard bound."""
+    lost: float = 0
+    """The mean cost of what a failure has spent."""
+    at_stake: dict[str, int] = {}
+    """The most of each item that a failure was seen to spend."""
+    options: tuple[Option, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    best_find: Find | None = None
+    incense: bool = False
+    full_moon: bool = False
