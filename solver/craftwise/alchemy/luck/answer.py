@@ -1,5 +1,7 @@
 """What the dice add to a plan, beside the `Plan`'s own `chance`, `expected_cost` and `roll_first`."""
 
+from pydantic import Field
+
 from craftwise.model import Frozen
 
 
@@ -35,7 +37,7 @@ class Luck(Frozen):
     """The chance comes from sampled rolls. Otherwise it is exact, or `chance_error` is a hard bound."""
     lost: float = 0
     """The mean cost of what a failure has spent."""
-    at_stake: dict[str, int] = {}
+    at_stake: dict[str, int] = Field(default_factory=dict)
     """The most of each item that a failure was seen to spend."""
     options: tuple[Option, ...] = ()
     stages: tuple[Stage, ...] = ()
