@@ -5,13 +5,16 @@ Each transaction has a connection of its own, so threads share nothing.
 """
 
 import os
+import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from craftwise import progress
 from craftwise.campaign import formats
-from craftwise.errors import BadInput, Refused
+from craftwise.errors import BadInput, Refused, TurnedDown
 
 MAX_WAIT_SECONDS = 60
 _NOT_A_CAMPAIGN = "this is not a Craftwise campaign"
@@ -32,44 +35,32 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
     """
     if not path.is_file():
         raise BadInput('there is no campaign here; start one with "craftwise new"', place=str(path))
-    with _explained(path), closing(_connect(path, "rw")) as db:
-        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    with _explained(path), closing(_connect(path.absolute())) as db:
+        _when_unlocked(db, "BEGIN IMMEDIATE" if write else "BEGIN")
         version = _check_format(db, path)
         if version < formats.VERSION and not write:
-            with closing(_connect(path, "memory")) as copy:
+            with closing(_connect(":memory:")) as copy:
                 db.backup(copy)
-                _upgrade(copy, version)
+                formats.upgrade(copy, version)
                 yield copy
             return
         if version < formats.VERSION:
-            _upgrade(db, version)
+            formats.upgrade(db, version)
         yield db
-        db.commit()
+        if db.in_transaction:
+            _when_unlocked(db, "COMMIT")
 
 
 @contextmanager
 def creation(path: Path) -> Iterator[sqlite3.Connection]:
     """A new file's first transaction. The file appears whole or not at all, and never over another."""
     refuse_to_overwrite(path)
-    draft = path.with_name(f".{os.urandom(8).hex()}.craftwise-draft")
-    try:
-        with _explained(path), closing(_connect(draft, "rwc")) as db:
-            db.execute("BEGIN IMMEDIATE")
-            db.execute(f"PRAGMA application_id = {formats.APPLICATION_ID}")
-            _upgrade(db, 0)
-            yield db
-            db.commit()
-        try:
-            os.link(draft, path)
-        except OSError:
-            # The name is taken, or the disk has no hard links, as on a FAT memory stick.
-            path.touch(exist_ok=False)
-            draft.replace(path)
-    except OSError as error:
-        raise Refused(f"{path} cannot be made ({error.strerror})") from None
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+    with _drafted(path) as draft, _explained(path), closing(_connect(draft)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        db.execute(f"PRAGMA application_id = {formats.APPLICATION_ID}")
+        formats.upgrade(db, 0)
+        yield db
+        db.commit()
 
 
 def refuse_to_overwrite(path: Path) -> None:
@@ -79,15 +70,63 @@ def refuse_to_overwrite(path: Path) -> None:
         )
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    uri = f"{path.absolute().as_uri()}?mode={mode}"
-    db = sqlite3.connect(uri, uri=True, timeout=MAX_WAIT_SECONDS, isolation_level=None)
+def write_whole(path: Path, data: bytes, overwrite: bool, *, campaign: Path) -> None:
+    """Write an export of `campaign`. If that fails, any file that was there is left as it was."""
+    if os.path.lexists(path) and not overwrite:
+        raise Refused(f"{path} already exists", tip="give --overwrite to replace it")
+    if path.exists() and path.samefile(campaign):
+        raise Refused(f"{path} is the campaign itself")
+    with _drafted(path, overwrite) as draft, draft.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _drafted(path: Path, overwrite: bool = False) -> Iterator[Path]:
+    """A name to write under. The file takes the name `path` only once the block has ended without error."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{os.urandom(8).hex()}.craftwise-draft")
+    try:
+        yield draft
+        if overwrite and target.exists():
+            shutil.copymode(target, draft)
+            draft.replace(target)
+            return
+        try:
+            os.link(draft, target)
+        except OSError:
+            # The name is taken, or the disk has no hard links, as on a FAT memory stick.
+            target.touch(exist_ok=False)
+            draft.replace(target)
+    except OSError as error:
+        raise Refused(f"{path} cannot be written ({error.strerror})") from None
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()
+
+
+def _connect(file: Path | str) -> sqlite3.Connection:
+    """By its plain name, as SQLite takes no `file:` address of a Windows share."""
+    db = sqlite3.connect(file, timeout=0.1, isolation_level=None)
     db.row_factory = sqlite3.Row
     return db
 
 
+def _when_unlocked(db: sqlite3.Connection, statement: str) -> sqlite3.Cursor:
+    """SQLite hears no Ctrl-C while it waits for a lock, so it is let wait only a moment at a time."""
+    give_up = time.monotonic() + MAX_WAIT_SECONDS
+    while True:
+        try:
+            return db.execute(statement)
+        except sqlite3.Error as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+        progress.tick("Waiting for another program to finish with the campaign")
+
+
 def _check_format(db: sqlite3.Connection, path: Path) -> int:
-    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    version: int = _when_unlocked(db, "PRAGMA user_version").fetchone()[0]
     if db.execute("PRAGMA application_id").fetchone()[0] != formats.APPLICATION_ID or version < 1:
         raise BadInput(_NOT_A_CAMPAIGN, place=str(path))
     if version > formats.VERSION:
@@ -99,23 +138,21 @@ def _check_format(db: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def _upgrade(db: sqlite3.Connection, version: int) -> None:
-    for step in formats.STEPS[version:]:
-        for statement in step:
-            db.execute(statement)
-    db.execute(f"PRAGMA user_version = {formats.VERSION}")
-
-
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
+    """A missing table fails in SQLite. A spoilt row fails in Python, wherever it comes to be used."""
     try:
         yield
-    except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # The upper bits only refine the cause.
-        if code == sqlite3.SQLITE_NOTADB:
-            raise BadInput(_NOT_A_CAMPAIGN, place=str(path)) from None
-        if code == sqlite3.SQLITE_CORRUPT:
-            raise BadInput("this file is damaged or cut short; use a copy of it", place=str(path)) from None
-        if code in _UNUSABLE:
-            raise Refused(f"{path} {_UNUSABLE[code]}. Nothing was changed") from None
+    except TurnedDown:
         raise
+    except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
+        if _code(error) == sqlite3.SQLITE_NOTADB:
+            raise BadInput(_NOT_A_CAMPAIGN, place=str(path)) from None
+        if _code(error) in _UNUSABLE:
+            raise Refused(f"{path} {_UNUSABLE[_code(error)]}. Nothing was changed") from None
+        cause = str(error).partition("\n")[0]
+        raise BadInput(f"this file seems damaged ({cause}); use a copy of it", place=str(path)) from error
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The upper bits only refine the cause.
