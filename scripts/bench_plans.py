@@ -21,9 +21,9 @@ from pathlib import Path
 
 from craftwise.alchemy.plans.planner import plan, plan_most
 from craftwise.alchemy.plans.replay import replay
-from craftwise.alchemy.search import best_move, cheapest_moves
 from craftwise.files.alchemy import read_bench
 from scripts.generate import Material, generate
+from scripts.moves import best_move
 from scripts.timing import CRAFTWISE, output, ratio
 
 _SHOVELS = """Shovel: [1 Wood, 3 Metal], Capacity 3, Core n/a
@@ -52,7 +52,7 @@ def many_crafts(folder, seed, crafts, kind="ordinary", times=None, sheet=None):
         case = replace(case, materials=sheet_materials(sheet, random.Random(seed)))
     book, stock = case.for_plans(times or max(1, crafts // 16)).write(folder)
     bench = read_bench(book, stock)
-    formulas = [name for name, found in cheapest_moves(bench, bench.formulas).items() if found.works][:10]
+    formulas = [name for name in bench.formulas if best_move(bench, name, [None]).works][:10]
     return book, stock, dict.fromkeys(formulas, crafts // 10)
 
 

@@ -100,16 +100,21 @@ def _plainly(message: str) -> str:
 
 
 class InvalidFields(BadInput):
-    """A failed validation. `fields` maps the path of each bad field to its cause, for forms."""
+    """A failed validation. `errors` has the fault of each bad field, by its path, for forms."""
 
     def __init__(self, error: ValidationError, place: str | None) -> None:
-        self.fields = {each["loc"]: _plainly(each["msg"]) for each in error.errors()}
-        causes = [f"{_path(path)}: {cause}" if path else cause for path, cause in self.fields.items()]
+        self.errors: dict[tuple[str | int, ...], BadInput] = {}
+        for each in error.errors():
+            own = each.get("ctx", {}).get("error")
+            fault = own if isinstance(own, BadInput) else BadInput(_plainly(each["msg"]))
+            self.errors[(*each["loc"], *fault.path)] = fault
+        self.fields = {path: str(fault) for path, fault in self.errors.items()}
+        causes = [f"{path_in_words(path)}: {cause}" if path else cause for path, cause in self.fields.items()]
         super().__init__("; ".join(causes[:5]), place=place)
-        self.path = next(iter(self.fields))
+        self.path = next(iter(self.errors))
 
 
-def _path(path: tuple[int | str, ...]) -> str:
+def path_in_words(path: tuple[int | str, ...]) -> str:
     return "".join(f" #{part + 1}" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
 
 

@@ -30,16 +30,16 @@ def completed(part: str, known: Iterable[str]) -> str | None:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that was most likely meant, if any is close or contains what was typed."""
-    import difflib
+    from rapidfuzz import fuzz, process
 
     by_key = {key(each): each for each in sorted(known)}
-    if whole := completed(name, by_key.values()):
-        return whole
     typed = key(name)
-    close = difflib.get_close_matches(typed, by_key, n=1) or sorted(
-        (each for each in by_key if typed and typed in each), key=len
-    )
-    return by_key[close[0]] if close else None
+    having = sorted((each for each in by_key if typed and typed in each), key=len)
+    if len(having) != 1 and (
+        close := process.extractOne(typed, list(by_key), scorer=fuzz.ratio, score_cutoff=60)
+    ):
+        return by_key[close[0]]
+    return by_key[having[0]] if having else None
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 """The tables, CP-SAT and brute force agree."""
 
 import json
-import math
 import random
 from dataclasses import replace
 from itertools import product
@@ -14,17 +13,18 @@ from craftwise.alchemy.can import can
 from craftwise.alchemy.items import ELEMENTS
 from craftwise.alchemy.portents import Effect, Portent, portents
 from craftwise.alchemy.referee import referee
-from craftwise.alchemy.search import best_move, branching, engine
+from craftwise.alchemy.search import branching, engine
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import best_moves, costed_shelf
-from craftwise.alchemy.search.tables import NEVER
 from craftwise.alchemy.solve import solve
 from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
 from craftwise.optimise import cp_sat
 from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
+from scripts.moves import best_move
 from tests.alchemy.benches import bench_of, crowded_benches
 from tests.alchemy.brute import PER_DIE, Brute
 
@@ -33,7 +33,7 @@ EVERY_EFFECT = list({each.effect: each for dice in hands(3) for each in portents
 
 def results(bench, some=EVERY_EFFECT):
     asks = [("Thing", Ask.of(bench.formulas["Thing"]))]
-    (found,) = best_moves(bench, asks, some, bench.usable, math.inf)
+    (found,) = best_moves(bench, asks, some, bench.usable, Deadline())
     assert all(each.proven for each in found)
     crafts = [referee(bench, each.move) if each.move else None for each in found]
     assert all(craft.cost * 10_000 == each.cost for craft, each in zip(crafts, found, strict=True) if craft)
@@ -97,12 +97,12 @@ def test_the_crowded_case_has_its_known_answers_wherever_cp_sat_takes_over(monke
 
 @pytest.mark.parametrize("seed", range(12))
 def test_on_a_larger_shelf_the_tables_agree_with_cp_sat_on_every_piece(seed):
-    """Here most pieces are pruned as needless, which must hold with feats, protected pieces and gifts too."""
+    """Most pieces are pruned as needless, which must hold with feats, protected pieces, tools and gifts."""
     rng = random.Random(seed)
     case = generate(rng.choice(["ordinary", "contested", "crowded"]), rng.randint(8, 60), 3, seed)
     feats = [
         f"+1 {rng.choice(['', 'Capacity for '])}{rng.choice(ELEMENTS)}" for _ in range(rng.randint(0, 3))
-    ]
+    ] + ["+1 Capacity"] * (seed % 2)
     bench = read_bench(*case.write("."), feats=feats)
     shelf, _ = costed_shelf(bench, bench.usable)
     cheap = [lot.material for lot in shelf.lots[:12]]
@@ -111,11 +111,12 @@ def test_on_a_larger_shelf_the_tables_agree_with_cp_sat_on_every_piece(seed):
             caps=tuple((name, rng.randint(0, 1)) for name in rng.sample(cheap, rng.choice([0, 0, 1, 4]))),
             gift=rng.choice([None, (0, 7, 0, 9, 0)]),
             extra_slots=rng.randint(0, 3),
+            tools=tuple(tuple(rng.sample(cheap, rng.randint(1, 3))) for _ in range(rng.choice([0, 1, 2]))),
         )
         for formula in bench.formulas.values()
     ]
     effects = [each.effect for each in EVERY_EFFECT[::-1] if not any(each.effect.adds)]
-    search = engine.Search(shelf, bench.feats, asks, tuple((effect,) for effect in effects), math.inf)
+    search = engine.Search(shelf, bench.feats, asks, tuple((effect,) for effect in effects), Deadline())
     for (row, ask), (column, effect) in product(enumerate(asks), enumerate(effects)):
         model = cp_sat.new_model()
         solution = cp_sat.minimise(
@@ -144,7 +145,7 @@ def test_round_figures_keep_their_odd_remainders():
 def test_a_long_book_is_answered_in_batches(monkeypatch):
     bench = read_bench()
     whole = can(bench)
-    monkeypatch.setattr("craftwise.alchemy.can._AT_ONCE", 7)
+    monkeypatch.setattr(engine, "ASKS_AT_ONCE", 7)
     assert can(bench) == whole
 
 

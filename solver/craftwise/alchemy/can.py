@@ -10,8 +10,8 @@ from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.fixes import Fix
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.plans.reach import Reach, reach
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.tables import NEVER
 from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
 
@@ -121,7 +121,7 @@ def _rows(
 def _some_rows(
     bench: Bench, formulas: Sequence[str], incense: bool, full_moon: bool, deadline: Deadline
 ) -> list[dict[str, Any]]:
-    costs = RollCosts.of(bench, [Ask.of(bench.formulas[each]) for each in formulas], deadline)
+    costs = RollCosts.of(bench, [Ask.making(bench.book, each) for each in formulas], deadline)
     scores, throws = costs.fresh(bench, incense, full_moon)
     rows = []
     for number, (formula, score, unaided, proven) in enumerate(
@@ -153,7 +153,7 @@ def _using(bench: Bench, formulas: Sequence[str], material: str, deadline: Deadl
         for each in formulas
         if bench.formulas[each].core == material or any(map(min, values, bench.formulas[each].needs))
     ]
-    costs = RollCosts.of(bench, [Ask.of(bench.formulas[each], {material: 1}) for each in suited], deadline)
+    costs = RollCosts.of(bench, [Ask.making(bench.book, each, {material: 1}) for each in suited], deadline)
     works = (costs.by_roll < NEVER).any(axis=0) | ~costs.proven
     return [each for each, possible in zip(suited, works, strict=True) if possible]
 

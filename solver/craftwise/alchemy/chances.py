@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import TICKS
 from craftwise.alchemy.portents import NO_HELP, Effect, taken_unasked
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Groups, Search
 from craftwise.alchemy.search.moves import costed_shelf
-from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice import sixes
 from craftwise.dice.hands import Hand, hands, places
 from craftwise.dice.sixes import Rerolls, Scores

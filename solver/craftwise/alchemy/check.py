@@ -9,10 +9,10 @@ from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.alchemy.loops import CutShort, Loop, gain_of, gaining_loops
 from craftwise.alchemy.portents import portents
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import weightless_shelf
-from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline

@@ -13,11 +13,11 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_CAPACITY, Book, Values
 from craftwise.alchemy.portents import Effect, Portent
 from craftwise.alchemy.referee import Short, referee
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import effect_of, move_of, weightless_shelf
-from craftwise.alchemy.search.tables import NEVER
 from craftwise.model import Frozen
 from craftwise.optimise import cp_sat
 from craftwise.optimise.deadline import Deadline

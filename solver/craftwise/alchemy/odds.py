@@ -8,9 +8,9 @@ from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.portents import taken_unasked
 from craftwise.alchemy.referee import referee
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import best_moves, best_of
-from craftwise.alchemy.search.tables import NEVER
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
@@ -72,7 +72,7 @@ def odds(
     )
     if name not in bench.formulas:
         return answer(learnt=False, odds=0, expected_cost=None, cost=None, proven=True, rituals=(), rolls=())
-    ask = Ask.of(bench.formulas[name])
+    ask = Ask.making(bench.book, name)
     costs = RollCosts.of(bench, [ask], deadline)
     rituals = {}
     for moon in (False, True):

@@ -149,7 +149,7 @@ def solve(
     more: dict[str, object] = {"fixes": tuple(why_not(bench, name, ask, wanted, held, deadline))}
     by_plan = None
     # A plan knows nothing of a forced category, or of pieces that are protected or insisted on.
-    if category is None and exactly is None and ask == Ask.of(bench.formulas[name]):
+    if category is None and exactly is None and ask == Ask.making(bench.book, name):
         under_dice = replace(bench, saved={**bench.saved, name: rolled}) if rolled else bench
         more["by_plan"] = by_plan = reach(under_dice, [name], time_limit=_REACH_SECONDS).get(name)
     if exactly is None and not (by_plan and by_plan.works):
@@ -175,7 +175,7 @@ def _ask(bench: Bench, formula: str, protect: Pieces, insist: Pieces) -> Ask:
     for name, count in musts.items():
         if count > caps.get(name, bench.usable[name]):
             raise BadInput(f"{caps.get(name, bench.usable[name])} of {name} can be used, not {count}")
-    return Ask.of(bench.book.formulas[formula], musts)._replace(caps=tuple(sorted(caps.items())))
+    return Ask.making(bench.book, formula, musts)._replace(caps=tuple(sorted(caps.items())))
 
 
 def _wanted(

@@ -40,6 +40,16 @@ class Campaign:
         self._file = CampaignFile(self.path, seed, gm)
         self.journal = Journal(self._file)
 
+    @property
+    def gm(self) -> bool:
+        return self._file.gm
+
+    def viewed(self, *, gm: bool) -> Campaign:
+        """The same campaign, with the same dice, as the GM or as a player sees it."""
+        other = Campaign(self.path, seed=self._file.seed, gm=gm)
+        vars(other._file)["rng"] = self._file.rng
+        return other
+
     def new(
         self,
         book: Sequence[Source] = (),

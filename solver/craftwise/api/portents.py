@@ -250,7 +250,7 @@ def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
     wanted: dict[Hand, dict[str, Ask]] = {}
     for formula in queues.keys() & bench.formulas.keys():
         for saved in queues[formula]:
-            wanted.setdefault(saved.dice, {})[formula] = Ask.of(bench.formulas[formula])
+            wanted.setdefault(saved.dice, {})[formula] = Ask.making(bench.book, formula)
     best: dict[tuple[str, Hand], Found] = {}
     deadline = Deadline(TIME_LIMIT)
     for dice, asks in wanted.items():

@@ -17,13 +17,13 @@ from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.scope import saved_portents
 from craftwise.alchemy.portents import NO_HELP
-from craftwise.alchemy.search import best_move
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.model import add_craft
 from craftwise.files.alchemy import read_bench
 from craftwise.optimise import cp_sat, integer
 from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
+from scripts.moves import best_move
 from tests.alchemy.plans.benches import bench_of
 from tests.alchemy.plans.slow import TooMany, best, endings, small_bench, some_goals
 

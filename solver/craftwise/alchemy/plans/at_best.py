@@ -14,10 +14,10 @@ from craftwise.alchemy.plans.effort import Effort
 from craftwise.alchemy.plans.scope import salvage, saved_portents, wholes_first
 from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Move
+from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import effect_of, move_of
-from craftwise.alchemy.search.tables import NEVER
 
 _IN_THE_BAG, _BROKEN_OUT, _CRAFTED = 1, 256, 4096
 """The trouble that a piece is. A crafted one is that much trouble for each craft that it is deep."""

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from craftwise.alchemy.items import Formula, Values
+from craftwise.alchemy.bench import Feats
+from craftwise.alchemy.items import Book, Formula, Values
+from craftwise.alchemy.portents import Effect
 
 
 class Lot(NamedTuple):
@@ -34,6 +36,9 @@ class Shelf:
             places.setdefault(lot.material, []).append(place)
         return places
 
+    def count(self, material: str) -> int:
+        return sum(self.lots[place].pieces for place in self.places.get(material, ()))
+
     def lightest(self, material: str, count: int) -> dict[int, int]:
         """How many pieces each of the material's lots gives toward `count`."""
         taken = {}
@@ -55,11 +60,35 @@ class Ask(NamedTuple):
     gift: Values | None = None
     """A weightless piece from nowhere, which must be used."""
     extra_slots: int = 0
+    tools: tuple[tuple[str, ...], ...] = ()
+    """For each tool, the materials that would serve. A piece of one must stay on the shelf."""
+
+    @classmethod
+    def making(cls, book: Book, name: str, insist: Mapping[str, int] | None = None) -> Ask:
+        formula = book.formulas[name]
+        ask = cls.of(formula, insist)
+        return (
+            ask._replace(tools=tuple(tuple(book.members(tool)) for tool in formula.tools))
+            if formula.tools
+            else ask
+        )
 
     @classmethod
     def of(cls, formula: Formula, insist: Mapping[str, int] | None = None) -> Ask:
+        """As `making`, for a caller who sees to the tools."""
         musts = ({formula.core: 1} if formula.core else {}) | dict(insist or {})
         return cls(formula.needs, formula.capacity, tuple(musts.items()))
+
+    def most_pieces(self, effect: Effect, feats: Feats) -> int:
+        return effect.slots(self.capacity) + self.extra_slots + feats.capacity + sum(feats.slots)
+
+    def candidates(self, tool: Iterable[str], shelf: Shelf) -> list[str]:
+        """The materials worth trying as this tool: those held, or just one that the craft has no use for."""
+        held, musts = [name for name in tool if name in shelf.places], dict(self.musts)
+        for name in held:
+            if name not in musts and not any(map(min, shelf.lots[shelf.places[name][0]].values, self.needs)):
+                return [name]
+        return held
 
 
 Placement = dict[tuple[int, int | None], int]

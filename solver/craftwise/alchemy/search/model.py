@@ -68,6 +68,7 @@ def add_craft(
     each_piece_counts_for_one_element(craft)
     the_core_is_one_of_the_pieces(craft, shelf)
     protected_pieces_stay(craft, shelf)
+    a_tool_is_not_one_of_the_pieces(craft, shelf)
     each_piece_takes_a_slot(craft)
     needs_are_minimums(craft)
     one_piece_may_be_kept(craft)
@@ -75,7 +76,7 @@ def add_craft(
 
 
 def each_piece_counts_for_one_element(craft: CraftModel) -> None:
-    slots = craft.effect.slots(craft.ask.capacity) + craft.ask.extra_slots + sum(craft.feats.slots)
+    slots = craft.ask.most_pieces(craft.effect, craft.feats)
     musts = dict(craft.ask.musts)
     for place, lot in craft.lots.items():
         elements: list[int | None]
@@ -104,6 +105,12 @@ def protected_pieces_stay(craft: CraftModel, shelf: Shelf) -> None:
         craft.model.add(sum(craft.used(place) for place in places) <= cap)
 
 
+def a_tool_is_not_one_of_the_pieces(craft: CraftModel, shelf: Shelf) -> None:
+    for tool in craft.ask.tools:
+        places = [place for name in tool for place in shelf.places.get(name, ()) if place in craft.uses]
+        craft.model.add(sum(craft.used(place) for place in places) < sum(map(shelf.count, tool)))
+
+
 def each_piece_takes_a_slot(craft: CraftModel) -> None:
     """A feat's slot takes only a piece that counts for its element."""
     in_feat_slots = []
@@ -112,7 +119,7 @@ def each_piece_takes_a_slot(craft: CraftModel) -> None:
             in_feat_slots.append(craft.model.new_int_var(0, slots, ""))
             craft.model.add(in_feat_slots[-1] <= sum(craft.counted_as(element).values()))
     pieces = [use for uses in craft.uses.values() for use in uses.values()]
-    slots = craft.effect.slots(craft.ask.capacity) + craft.ask.extra_slots
+    slots = craft.ask.most_pieces(craft.effect, craft.feats) - sum(craft.feats.slots)
     craft.model.add(cp_sat.weighted(pieces, [1] * len(pieces)) - sum(in_feat_slots) <= slots)
 
 

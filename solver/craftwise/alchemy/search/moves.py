@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import gcd
 from typing import NamedTuple
 
@@ -55,7 +55,11 @@ def weightless_shelf(bench: Bench, held: Mapping[str, int]) -> Shelf:
 
 
 def _ranked_shelf(bench: Bench, held: Mapping[str, int], slots: int, free: bool) -> tuple[Shelf, int, int]:
-    """A shelf that weighs cost, then pieces, then borrowing; and a cost as both weight and ticks."""
+    """A shelf that weighs cost, then pieces, then borrowing; and one unit of cost, as a weight and in ticks.
+
+    Each step up outweighs a whole craft of the step below. With 3 slots a loan weighs 1, a piece 4, and a
+    unit of cost 16. If the portent is `free`, costs weigh nothing.
+    """
     costed, unit = costed_shelf(bench, held)
     borrows = any(bench.usable[name] - bench.own[name] > 0 for name in held)
     dearest = costed.lots[-1].weight if costed.lots else 0
@@ -96,8 +100,7 @@ def best_moves(
         if not some:
             continue
         groups = tuple((effect_of(portent),) for _, portent in some)
-        capacity = max(ask.capacity + ask.extra_slots for _, ask in asks)
-        slots = max(effect.slots(capacity) for (effect,) in groups) + sum(bench.feats.slots)
+        slots = max(ask.most_pieces(effect, bench.feats) for _, ask in asks for (effect,) in groups)
         shelf, cost, unit = _ranked_shelf(bench, held, slots, free)
         search = Search(shelf, bench.feats, [ask for _, ask in asks], groups, deadline)
         for number, (formula, _) in enumerate(asks):
@@ -117,30 +120,3 @@ def best_of(options: Sequence[Found]) -> Found:
     bound = min(each.bound for each in options)
     proven = all(each.proven or (best.move is not None and each.bound > best.cost) for each in options)
     return best._replace(proven=proven, bound=bound)
-
-
-def best_move(
-    bench: Bench,
-    formula: str,
-    portents: Sequence[Portent | None],
-    held: Mapping[str, int] | None = None,
-    time_limit: float | None = None,
-) -> Found:
-    """The best move under any of `portents`, which are in the table's order; None is no portent at all."""
-    asks = [(formula, Ask.of(bench.book.formulas[formula]))]
-    held = bench.usable if held is None else held
-    return best_of(best_moves(bench, asks, portents, held, Deadline.after(time_limit))[0])
-
-
-def cheapest_moves(
-    bench: Bench,
-    formulas: Iterable[str],
-    held: Mapping[str, int] | None = None,
-    time_limit: float | None = None,
-) -> dict[str, Found]:
-    """The best move for each formula with no portent's help."""
-    asks = [(name, Ask.of(bench.book.formulas[name])) for name in formulas]
-    found = best_moves(
-        bench, asks, [None], bench.usable if held is None else held, Deadline.after(time_limit)
-    )
-    return {name: only for (name, _), (only,) in zip(asks, found, strict=True)}
