@@ -13,10 +13,11 @@ from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.errors import BadInput
 from craftwise.files import grids, item_sheets, notation
 from craftwise.files.columns import columns_in_words
-from craftwise.files.definitions import Clash, Definitions, best_spelling
+from craftwise.files.definitions import Clash, Definitions
 from craftwise.files.doubts import BlankCounts, Doubt
-from craftwise.files.entries import Entry, ValuesReader, split_count
+from craftwise.files.entries import Entry, ValuesReader, best_spelling, split_count
 from craftwise.files.item_files import ItemFile, open_file
+from craftwise.files.lines import read_lines
 from craftwise.files.sheets import Sheet
 from craftwise.files.suggestions import nearest_each
 from craftwise.files.text import Source
@@ -123,7 +124,7 @@ def read_stock(
     A heading, tab or column that names one of the `crafters` is their bag. `corrections` are the `slips` of
     an earlier reading that the user has accepted.
     """
-    return _read_stock(Definitions.of(book, clashes), sources, blank_count)
+    return _read_stock(Definitions(book, clashes), sources, blank_count)
 
 
 def load(
@@ -203,15 +204,17 @@ def _opened(sources: Sequence[Source], definitions: Definitions) -> list[ItemFil
 
 
 def _read_book(sources: Sequence[Source], clashes: list[Clash] | None) -> Definitions:
-    definitions = Definitions(clashes)
+    definitions = Definitions(None, clashes)
     files = _opened(sources, definitions)
     values = ValuesReader(definitions.elements)
-    entries = []
+    entries: list[notation.Written] = []
     for file in files:
-        entries += notation.read_book_lines(file.source.name, file.lines, values)
+        entries += notation.read_book_lines(
+            read_lines(file.source.name, enumerate(file.lines, 1), quotes=True), values
+        )[0]
         for sheet in file.sheets(definitions.elements):
             entries += item_sheets.read_rows(sheet, values, definitions.book.find, in_book=True)
-    definitions.add(entries, in_book=True)
+    definitions.add_book(entries)
     return definitions
 
 
@@ -223,7 +226,9 @@ def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count
     notes: list[str] = []
     columns = {}
     for file in _opened(sources, definitions):
-        listed, headings = notation.read_stock_lines(file.source.name, file.lines, values, find)
+        listed, headings = notation.read_stock_lines(
+            read_lines(file.source.name, enumerate(file.lines, 1)), values, find
+        )
         entries += listed
         notes += headings
         sheets = file.sheets(definitions.elements)
@@ -238,7 +243,13 @@ def _read_stock(definitions: Definitions, sources: Sequence[Source], blank_count
             for tab in file.tabs
             if tab.place not in columns and (tab.rows or tab.hidden)
         )
-    definitions.add(entries, in_book=False)
+    for entry in entries:
+        if entry.may_hold_count:
+            try:
+                entry.name, entry.count = split_count(entry.name, find)
+            except BadInput as error:
+                raise BadInput(error.cause, place=entry.place) from None
+    definitions.add_stock(entries)
     book = definitions.book
     stock = _holdings(entries)
     lots = tuple(Lot(e.item, e.count, e.owner, bool(e.owner), e.keep or None, e.soulbound) for e in stock)
@@ -273,7 +284,7 @@ def _holdings(entries: Sequence[Entry]) -> tuple[Holding, ...]:
             )
         bag = (entry.name, owners.get(entry.owner or "", ""), entry.soulbound)
         held, keep = bags.get(bag, (0, 0))
-        bags[bag] = held + count, min(MAX_COUNT, keep + (count if entry.keep is None else entry.keep))
+        bags[bag] = held + count, min(MAX_COUNT, keep + (count if entry.keep == "all" else entry.keep or 0))
     return tuple(
         Holding(item=item, count=count, owner=owner or None, keep=keep, soulbound=soulbound)
         for (item, owner, soulbound), (count, keep) in sorted(bags.items())

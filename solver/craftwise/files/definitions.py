@@ -1,14 +1,17 @@
 """Gathers what many lines and files say of each item into one book, whatever their order."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 from craftwise import names
 from craftwise.alchemy.items import ELEMENTS, MAX_COUNT, NO_VALUES, Book, Formula, Item, Part
 from craftwise.errors import BadInput
-from craftwise.files.entries import Elements, Entry, split_count
+from craftwise.files.entries import Elements, Entry, best_spelling, split_count
+from craftwise.files.quoting import unmasked, unquoted
+from craftwise.files.recipes import Recipes, WrittenGroup, WrittenRecipe
 from craftwise.model import Frozen
 
 _PLURALS = {
@@ -16,7 +19,10 @@ _PLURALS = {
     "formula": "formulas",
     "parts": "lists of parts",
     "cost": "costs",
+    "note": "notes",
 }
+_AFTER_A_NAME = re.compile(r"(.+?)(?:([,;] ?.+)| (\(.*|\S+ [0-9]+|[x×][0-9]+))")
+_AFTER_NO_CORE = re.compile(r"(?:n/a|none\b(?=[,;]|.* [0-9]+$))\.?[,; ]+(.+)", re.IGNORECASE)
 
 
 class Clash(Frozen):
@@ -26,30 +32,16 @@ class Clash(Frozen):
     message: str
 
 
-def best_spelling(spellings: Iterable[str]) -> str:
-    """Mixed case over all small or all capital letters; beyond that any choice that ignores order will do."""
-    return min(spellings, key=lambda name: (name.isupper(), name.islower(), name))
-
-
 class Definitions:
     """Clashes are raised, or else appended to `clashes`, and the book then takes one of the definitions."""
 
-    def __init__(self, clashes: list[Clash] | None = None) -> None:
-        self.elements: Elements = ELEMENTS
-        self._elements_place: str | None = None
+    def __init__(self, book: Book | None = None, clashes: list[Clash] | None = None) -> None:
+        self.book = book or Book(items={})
+        self.elements: Elements = book.elements if book else ELEMENTS
+        self._elements_place = "the book" if book else None
         self._clashes = clashes
-        self._book = Book(items={})
-        self._places: dict[tuple[str, str], str] = {}
-
-    @classmethod
-    def of(cls, book: Book, clashes: list[Clash] | None = None) -> "Definitions":
-        definitions = cls(clashes)
-        definitions._book, definitions.elements, definitions._elements_place = book, book.elements, "the book"
-        return definitions
-
-    @property
-    def book(self) -> Book:
-        return self._book
+        self.places: dict[tuple[str, str], str] = {}
+        """Where each field of each item was stated."""
 
     def name_elements(self, elements: Elements, place: str) -> None:
         if self._elements_place is None:
@@ -64,46 +56,73 @@ class Definitions:
                 place=place,
             )
 
-    def add(self, entries: list[Entry], *, in_book: bool) -> None:
-        """Takes in a whole book or stock at once. Each entry gets the book's spelling, and its count."""
-        self._settle_names(entries)
-        by_key: dict[str, list[Entry]] = {}
+    def add_book(self, written: Sequence[Entry | WrittenRecipe | WrittenGroup]) -> None:
+        """Takes in all of a book's files at once."""
+        entries = [each for each in written if isinstance(each, Entry)]
+        groups = [each for each in written if isinstance(each, WrittenGroup)]
+        named = {names.key(entry.name) for entry in entries if not entry.may_hold_count}
+        named.update(names.key(name) for group in groups for name in (group.name, *group.members))
+
+        def is_known(name: str) -> object:
+            return names.key(name) in named or self.book.find(name)
+
+        recipes = Recipes([each for each in written if isinstance(each, WrittenRecipe)], is_known).read()
+        named.update(map(names.key, {name for recipe in recipes for name in recipe.mentions}))
         for entry in entries:
-            by_key.setdefault(names.key(entry.name), []).append(entry)
-        items = dict(self._book.items)
+            _settle_names(entry, is_known)
+        items, members = self._items(entries, in_book=True), self._groups(groups)
+        try:
+            self.book = Book.of(items.values(), self.elements, [*self.book.recipes, *recipes], members)
+        except BadInput as error:
+            places = (group.place for group in groups if error.path == ("groups", group.name))
+            raise BadInput(error.cause, place=next(places, None)) from None
+        self._elements_place = self._elements_place or "the book"
+
+    def add_stock(self, entries: Sequence[Entry]) -> None:
+        """Takes in what a whole stock says of its items. Each entry gets the book's spelling."""
+        for entry in entries if self.book.groups else ():
+            if group := self.book.find_group(entry.name):
+                cause = f'"{group}" is a group; say which are held, such as {self.book.members(group)[0]}'
+                raise BadInput(cause, place=entry.place)
+        items, book = self._items(entries, in_book=False), self.book
+        if any(entry.formula for entry in entries):
+            self.book = Book.of(items.values(), book.elements, book.recipes, book.groups)
+        elif items != book.items:
+            items = {name: items[name] for name in sorted(items, key=names.key)}
+            self.book = Book(elements=book.elements, items=items, recipes=book.recipes, groups=book.groups)
+
+    def _items(self, entries: Sequence[Entry], *, in_book: bool) -> dict[str, Item]:
+        by_key: dict[str, list[Entry]] = {}
+        key_of = cache(names.key)
+        for entry in entries:
+            by_key.setdefault(key_of(entry.name), []).append(entry)
+        items = dict(self.book.items)
         for key, said in by_key.items():
-            known = self._book.find(key)
-            item = self._merged(key, said, items[known] if known else None, in_book)
+            known = self.book.find(key)
+            item = self._merged(said, items[known] if known else None, in_book)
             items[item.name] = item
             for entry in said:
                 entry.name = item.name
-        self._book = Book.of(items.values(), self.elements)
-        self._elements_place = self._elements_place or "the book"
+        return items
 
-    def _settle_names(self, entries: list[Entry]) -> None:
-        """Whether a count or a core's full stop is part of a name can be told once every name is known."""
-        named = cache(lambda: {names.key(entry.name) for entry in entries if not entry.may_hold_count})
+    def _groups(self, groups: Sequence[WrittenGroup]) -> dict[str, Sequence[str]]:
+        first: dict[str, WrittenGroup] = {}
+        for group in groups:
+            same = first.setdefault(names.key(group.name), group)
+            if set(map(names.key, same.members)) != set(map(names.key, group.members)):
+                raise BadInput(
+                    f'the group "{group.name}" has other members in {same.place}', place=group.place
+                )
+        return {**self.book.groups, **{group.name: group.members for group in first.values()}}
 
-        def is_known(name: str) -> object:
-            return self._book.find(name) or names.key(name) in named()
-
-        for entry in entries:
-            if entry.formula and (core := entry.formula.core or "").endswith("."):
-                core = core[:-1] if is_known(core[:-1]) and not is_known(core) else core
-                entry.formula = entry.formula.model_copy(update={"core": core})
-            if not entry.may_hold_count:
-                continue
-            try:
-                name, count = split_count(entry.name, is_known)
-            except BadInput as error:
-                raise BadInput(error.cause, place=entry.place) from None
-            if name != entry.name:
-                entry.name, entry.count = name, count
-
-    def _merged(self, key: str, said: list[Entry], known: Item | None, in_book: bool) -> Item:
-        defining = [each for each in said if each.values is not None or (in_book and not each.may_hold_count)]
+    def _merged(self, said: list[Entry], known: Item | None, in_book: bool) -> Item:
+        defining = [
+            each
+            for each in said
+            if each.values is not None or each.marks or (in_book and not each.may_hold_count)
+        ]
         name = known.name if known else best_spelling(each.name for each in defining or said)
-        changes: dict[str, Any] = {}
+        changes: dict[str, Any] = {mark: True for each in defining for mark in each.marks}
         for field in _PLURALS:
             stated = [(value, each.place) for each in said if (value := getattr(each, field)) is not None]
             if not stated:
@@ -111,19 +130,19 @@ class Definitions:
             if field == "parts":
                 stated = [(_parts(listed), place) for listed, place in stated]
             before = getattr(known, field, None)
-            if before is not None and before not in (NO_VALUES, ()):
-                self._agreed(name, field, [(before, self._places.get((key, field), "the book")), *stated])
+            if before is not None and before not in (NO_VALUES, (), ""):
+                self._agreed(name, field, [(before, self.places.get((name, field), "the book")), *stated])
             else:
-                changes[field], self._places[key, field] = self._agreed(name, field, stated)
+                changes[field], self.places[name, field] = self._agreed(name, field, stated), stated[0][1]
         if known is None:
             return Item(name=name, defined=bool(defining), **changes)
         if not known.defined and (defining or "formula" in changes):
             changes["defined"] = True
         return known.model_copy(update=changes) if changes else known
 
-    def _agreed(self, name: str, field: str, stated: list[tuple[Any, str]]) -> tuple[Any, str]:
+    def _agreed(self, name: str, field: str, stated: list[tuple[Any, str]]) -> Any:
         if len(stated) == 1:
-            return stated[0]
+            return stated[0][0]
         ways: dict[str, tuple[Any, str]] = {}
         for value, place in stated:
             ways.setdefault(names.key(self._in_words(value)), (value, place))
@@ -136,16 +155,55 @@ class Definitions:
             if self._clashes is None:
                 raise BadInput(message)
             self._clashes.append(Clash(item=name, message=message))
-        return min(stated, key=lambda each: self._in_words(each[0]))
+        return min((value for value, _ in stated), key=self._in_words)
 
     def _in_words(self, value: Any) -> str:
+        if isinstance(value, str):
+            return f'"{value}"'
         if isinstance(value, Formula):
-            return f"{self._in_words(value.needs)}, Capacity {value.capacity}, Core {value.core or 'n/a'}"
+            makes = f", Makes {value.makes}" if value.makes > 1 else ""
+            tools = f", Tool {' + '.join(sorted(value.tools, key=names.key))}" if value.tools else ""
+            core = value.core or "n/a"
+            return f"{self._in_words(value.needs)}, Capacity {value.capacity}, Core {core}{makes}{tools}"
         if not isinstance(value, tuple):
             return f"{value.normalize():f}"
         if all(isinstance(each, Part) for each in value):
             return ", ".join(f"{part.item} x{part.count}" for part in value)
         return f"[{Book(elements=self.elements, items={}).in_words(value)}]"
+
+
+def _settle_names(entry: Entry, is_known: Callable[[str], object]) -> None:
+    """Where the name of a part, a core or a tool ends can be told once every name is known."""
+    try:
+        if (formula := entry.formula) and (formula.core or formula.tools):
+            settled = {
+                "core": formula.core and _whole_name(formula.core, "core", is_known),
+                "tools": tuple(_whole_name(tool, "tool", is_known) for tool in formula.tools),
+            }
+            entry.formula = formula.model_copy(update=settled)
+        if entry.may_hold_count:
+            name, entry.count = split_count(entry.name, lambda name: is_known(unmasked(name)))
+            entry.name = unquoted(name)
+    except BadInput as error:
+        raise BadInput(unmasked(error.cause), place=entry.place) from None
+
+
+def _whole_name(text: str, what: str, is_known: Callable[[str], object]) -> str:
+    if is_known(unmasked(text)):
+        return unmasked(text)
+    if text.endswith(".") and is_known(text[:-1]):
+        return text[:-1]
+    found = _AFTER_A_NAME.fullmatch(text)
+    if after := _AFTER_NO_CORE.fullmatch(text):
+        unread = after[1]
+    elif found and (found[2] or is_known(found[1])):
+        unread = (found[2] or found[3]).lstrip(",; ")
+    else:
+        return unquoted(text, always=True)
+    raise BadInput(
+        f'cannot read "{unread}" after the {what}. A formula may end like ", Makes 2, Tool Knife"; '
+        f"if this is part of the {what}'s name, put that name in double quotes"
+    )
 
 
 def _parts(listed: list[Entry]) -> tuple[Part, ...]:

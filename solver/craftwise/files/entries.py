@@ -1,9 +1,10 @@
 """What one line or row says about an item, and the wording that lines and cells share."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
 from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT, MAX_VALUE, NO_VALUES, TICKS, Formula, Values
@@ -11,6 +12,8 @@ from craftwise.errors import BadInput
 from craftwise.files.numbers import read_whole
 
 Elements = tuple[str, str, str, str, str]
+MARKS = ("hidden", "retired", "unidentified")
+MAX_NOTE = 2_000
 NOTHING = frozenset(("", "n/a", "n/a.", "na", "none", "none.", "-", "–", "—"))
 
 _FIGURE = r"[-−+]?[0-9]+(?:[.,][0-9]+)*"
@@ -22,6 +25,7 @@ _COUNTED = (
     rf"[xX×]{_COUNT} (?P<name>.+)",
     rf"(?P<name>.+?) \(?{_COUNT}[xX×]\)?",
 )
+_STATED = [re.compile(form) for form in _COUNTED]
 _COUNTED_IF_KNOWN = (
     rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
     rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] | ){_COUNT}",
@@ -29,6 +33,11 @@ _COUNTED_IF_KNOWN = (
 )
 _AFTER_COUNT = re.compile(r"(?<=[0-9])(?:[.,;]| \((?![xX×]? ?[0-9]+[xX×]?\))[^()]*\)[.,;]?)$")
 """The end of a sentence, or an aside such as "(from the mine)"."""
+_DIGIT = re.compile("[0-9]")
+_ENDINGS = (
+    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("teeth", "tooth"),
+    ("feet", "foot"), ("'s", ""),
+)  # fmt: skip
 _BETWEEN_VALUES = re.compile(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
 _VALUE = re.compile(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")
 
@@ -45,9 +54,11 @@ class Entry:
     cost: Decimal | None = None
     count: int | None = None
     owner: str | None = None
-    keep: int | None = 0
-    """None keeps them all."""
+    keep: int | Literal["all"] | None = None
     soulbound: bool = False
+    note: str | None = None
+    marks: frozenset[str] = frozenset()
+    """Which of `MARKS` it has."""
     may_hold_count: bool = False
     """`name` is still as typed, perhaps "Iron Ingot x3": that is settled once every name is known."""
 
@@ -58,6 +69,42 @@ def checked_name(name: str, what: str = "a name") -> str:
     if len(name) > names.MAX_NAME:
         raise BadInput(f"{what} can have at most {names.MAX_NAME} characters")
     return name
+
+
+def checked_yield(makes: int) -> int:
+    if not makes:
+        raise BadInput("a yield is at least 1")
+    return makes
+
+
+def checked_note(note: str) -> str | None:
+    if len(note) > MAX_NOTE:
+        raise BadInput(f"a note can have at most {MAX_NOTE:,} characters")
+    return note or None
+
+
+def best_spelling(spellings: Iterable[str]) -> str:
+    """Mixed case over all small or all capital letters; beyond that any choice that ignores order will do."""
+    return min(spellings, key=lambda name: (name.isupper(), name.islower(), name))
+
+
+def singulars(name: str) -> list[str]:
+    """What an English plural, such as "Rubies" or "Potions of Healing", may be the plural of."""
+    head, of, tail = name.partition(" of ")
+    return [
+        f"{head[: -len(plural)]}{singular}{of}{tail}"
+        for plural, singular in _ENDINGS
+        if head.lower().endswith(plural)
+    ]
+
+
+def stated_count(text: str) -> tuple[str, int] | None:
+    """The name and count of text such as "Shovel x2" or "2x Shovel", which has a count whatever the name."""
+    if len(text) <= 2 * names.MAX_NAME and _DIGIT.search(text):
+        for form in _STATED:
+            if found := form.fullmatch(text):
+                return found["name"].strip(), read_whole(found["count"], "a count", MAX_COUNT)
+    return None
 
 
 def rounded_cost(cost: Decimal | None) -> Decimal | None:

@@ -246,9 +246,9 @@ def _take_holding(entry: Entry, row: Row) -> None:
     entry.may_hold_count = "count" not in columns and entry.values is None and not entry.formula
     if "owner" in columns and (owner := row.text("owner")):
         entry.owner = checked_name(owner, "an owner")
-    if "keep" in columns and (keep := row.text("keep").lower()) not in NO:
+    if "keep" in columns and (keep := row.text("keep").lower()) not in NOTHING:
         keeps_all = not keep[0].isdigit() and keep in (*YES, "all", "keep")
-        entry.keep = None if keeps_all else row.whole("keep", MAX_COUNT) or 0
+        entry.keep = "all" if keeps_all else 0 if keep in NO else row.whole("keep", MAX_COUNT) or 0
     entry.soulbound = "soulbound" in columns and row.flag("soulbound")
 
 

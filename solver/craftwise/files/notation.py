@@ -1,100 +1,115 @@
-"""The game's own notation, as it is typed in a book or pasted from chat."""
+"""The game's own notation for a book: materials, formulas and breakdowns, beside recipes and groups."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from craftwise import names
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
 from craftwise.errors import BadInput
-from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, rounded_cost, split_count
-from craftwise.files.numbers import read_number, read_whole
-
-MAX_LINE = 1_000
-
-_BULLET = re.compile(
-    r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑\uf0b7] ?|[0-9]{1,6}[.)] )+(?:\[[ xX]\] )?"
+from craftwise.files.entries import (
+    MARKS,
+    NOTHING,
+    Entry,
+    ValuesReader,
+    checked_name,
+    checked_note,
+    checked_yield,
+    rounded_cost,
+    split_count,
 )
-_FORMULA = re.compile(r"(.*?) ?:? ?\[([^\[\]]*)\][ ,;]*((?:capacity|core)\b.*)", re.IGNORECASE)
+from craftwise.files.lines import Line
+from craftwise.files.numbers import read_number, read_whole
+from craftwise.files.quoting import quoted as quoted
+from craftwise.files.quoting import unquoted
+from craftwise.files.recipes import WrittenGroup, WrittenRecipe, read_group, read_recipe, terms
+
+Written = Entry | WrittenRecipe | WrittenGroup
+
+_FORMULA = re.compile(r"(.*?) ?:? ?\[([^\[\]]*)\][ ,;]*((?:capacity|core|makes|tools?)\b.*)", re.IGNORECASE)
 _CAPACITY = r"capacity ?[:=]? ?(?P<capacity>[^ ]+?)"
 _CORE = r"core\b(?: ?:|=| = )? ?(?P<core>.*?)"
 _FORMULA_ENDS = [
     re.compile(form, re.IGNORECASE)
     for form in (rf"{_CAPACITY}(?:[ ,;]+{_CORE})?[,;]?", rf"{_CORE}[ ,;]+{_CAPACITY}")
 ]
+_MAKES = re.compile(
+    r"(?:^|[ ,;]+)(?:makes|yields?) ?[:=]? ?x?([-−]?[0-9][0-9.,]*?)(?=[,;]? |\.?$)", re.IGNORECASE
+)
+_TOOLS = re.compile(r"(?:^|[,;] ?)tools?\b ?:? ?(.*?)(?=[,;] ?(?:capacity|core)\b|\.?$)", re.IGNORECASE)
+_DEFINES = re.compile(r"[^\[]*\[(?:[^\]]*[0-9][^\]]*)?\](?:[,;.][^>→]*)?")
 _BREAKS = re.compile(r"(.*?):? ?\bbreaks? (?:down )?(?:into|to) ?(?::(.*)|$)", re.IGNORECASE)
 _VALUES = re.compile(r"(.*?) ?\[([^\[\]]*)\]((?:,? ?\(?[x×*] ?[^ \[\]]+| [0-9]+[x×])?)[,;.]?", re.IGNORECASE)
 _REMARK = re.compile(
     r"(?:[,;] ?|(?<=[\]0-9]) )"
-    r"(?:(cost|price|keep) ?[:=]? ?([-−$€£.]?[0-9][^ ]*)|(owner)(?: ?: ?| )([^,;]+)|(soulbound))$",
+    r"(?:(cost|price|keep) ?[:=]? ?([-−$€£.]?[0-9][^ ]*|(?<=keep )all)|(owner)(?: ?: ?| )([^,;]+)|"
+    rf"(soulbound|{'|'.join(MARKS)}))\.?$",
     re.IGNORECASE,
 )
 
 
-@dataclass(slots=True)
-class _Line:
-    text: str
-    place: str
-    indent: int
-    bullet: bool
-    after_gap: bool
-
-
-def _lines(name: str, lines: Sequence[str]) -> Iterator[_Line]:
-    """The lines that say something, without their bullets and comments."""
-    gap = False
-    for number, raw in enumerate(lines, 1):
-        text = names.tidy(raw)
-        if text.startswith(("#", "```")):
-            continue
-        place = f"{name}, row {number}"
-        text = text.partition(" # ")[0]
-        if len(text) > MAX_LINE:
-            raise BadInput(f"a line can have at most {MAX_LINE:,} characters", place=place)
-        if "**" in text:
-            text = re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()
-        if "\t" in raw and re.search(r"\t[0-9]+$", raw.rstrip()):
-            text = " x".join(text.rsplit(" ", 1))
-        if bullet := _BULLET.match(text):
-            text = text[bullet.end() :]
-        if not text.strip("-=_* "):
-            gap = True
-            continue
-        yield _Line(text, place, len(raw) - len(raw.lstrip()), bool(bullet), gap)
-        gap = False
-
-
-def read_book_lines(name: str, lines: Sequence[str], values: ValuesReader) -> list[Entry]:
-    """Materials, formulas and breakdowns, in any order."""
-    entries: list[Entry] = []
-    said = list(_lines(name, lines))
-    has_title = len(said) > 1 and said[1].after_gap and not re.search(r"[\[\]:0-9]", said[0].text)
-    at = 1 if has_title and not _breaks(said[0]) else 0
-    while at < len(said):
-        line, at = said[at], at + 1
+def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[Written], list[Line]]:
+    """What the lines define, in any order, and those that are passed over as a title, heading or prose."""
+    written: list[Written] = []
+    passed, at = [], 0
+    while at < len(lines):
+        line, at = lines[at], at + 1
+        with line:
+            if listing := _recipe_or_group(line):
+                written.append(listing)
+                continue
+        line.check_length()
         if breaks := _breaks(line):
-            listed = _parts_under(said, at - 1)
+            listed = _parts_under(lines, at - 1)
             at += len(listed)
-            with _At(line):
+            with line:
                 if (breaks[2] or "").strip() or not listed:
                     raise BadInput('list the parts under this line, one to a line, each after "- "')
-                whole = _item(breaks[1], line, values)
-                checked_name(whole.name)
+                whole = read_item(breaks[1], line, values)
+                whole.name = checked_name(unquoted(whole.name))
             whole.parts = [_part(each, values) for each in listed]
-            entries += [whole, *whole.parts]
+            written += [whole, *whole.parts]
+        elif _only_talks(line, is_title=at == 1 and len(lines) > 1 and lines[1].after_gap):
+            passed.append(line)
         else:
-            with _At(line):
-                entries += _definitions(line, values)
-    return entries
+            with line:
+                written += _definitions(line, values)
+    return written, passed
+
+
+def _recipe_or_group(line: Line) -> WrittenRecipe | WrittenGroup | None:
+    """An arrow in the name of a material or a formula makes no recipe."""
+    if (
+        "]" in line.text
+        and not re.search(r" \+ | x[0-9]", line.text.partition("[")[0])
+        and _DEFINES.fullmatch(line.text)
+    ):
+        return None
+    listing = read_recipe(line) or read_group(line)
+    if isinstance(listing, WrittenRecipe) and listing.limit is not None:
+        raise BadInput("only a trade in a shop can have a limit")
+    if listing and line.note:
+        raise BadInput('a note goes on its item\'s own line, as in "Rope [], note: 50 feet"')
+    return listing
+
+
+def _only_talks(line: Line, *, is_title: bool) -> bool:
+    if line.text.endswith(":"):
+        return not re.search(r"\b(?:into|breaks?)\b|[\[\]]", line.text, re.IGNORECASE)
+    if line.note or _REMARK.search(line.text):
+        return False
+    return not re.search(r"[\[\]]" if line.may_be_prose else r"[\[\]:0-9]", line.text) and (
+        is_title or line.may_be_prose
+    )
 
 
 def read_stock_lines(
-    name: str, lines: Sequence[str], values: ValuesReader, is_known: Callable[[str], object]
+    lines: Sequence[Line], values: ValuesReader, is_known: Callable[[str], object]
 ) -> tuple[list[Entry], list[str]]:
     """What is held, and a note for each heading that was passed over."""
     entries, notes = [], []
-    for line in _lines(name, lines):
-        with _At(line):
+    for line in lines:
+        line.check_length()
+        with line:
             if is_known(line.text):
                 entries.append(Entry(line.text, line.place, may_hold_count=True))
             elif _FORMULA.fullmatch(line.text) or _breaks(line):
@@ -104,7 +119,7 @@ def read_stock_lines(
             elif several := _several(line.text, is_known):
                 entries += (Entry(each, line.place, may_hold_count=True) for each in several)
             else:
-                entry = _item(line.text, line, values, is_known)
+                entry = read_item(line.text, line, values, is_known)
                 entry.may_hold_count = True
                 entries.append(entry)
     return entries, notes
@@ -121,28 +136,14 @@ def _several(text: str, is_known: Callable[[str], object]) -> list[str]:
     return []
 
 
-@dataclass(slots=True)
-class _At:
-    """Gives the line's place to a `BadInput` raised inside."""
-
-    line: _Line
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, BadInput):
-            raise BadInput(error.cause, place=self.line.place) from None
-
-
-def _breaks(line: _Line) -> re.Match[str] | None:
+def _breaks(line: Line) -> re.Match[str] | None:
     return _BREAKS.fullmatch(line.text) if "break" in line.text.lower() else None
 
 
-def _parts_under(said: Sequence[_Line], at: int) -> list[_Line]:
+def _parts_under(said: Sequence[Line], at: int) -> list[Line]:
     """The bulleted or indented lines after the "breaks into" at `at`."""
     head = said[at]
-    listed: list[_Line] = []
+    listed: list[Line] = []
     for index in range(at + 1, len(said)):
         line = said[index]
         if not line.bullet and line.text[0] in "-*":
@@ -166,56 +167,63 @@ def _parts_under(said: Sequence[_Line], at: int) -> list[_Line]:
     return listed
 
 
-def _part(line: _Line, values: ValuesReader) -> Entry:
-    with _At(line):
-        part = _item(line.text, line, values)
+def _part(line: Line, values: ValuesReader) -> Entry:
+    line.check_length()
+    with line:
+        part = read_item(line.text, line, values)
     part.may_hold_count = True
     return part
 
 
-def _definitions(line: _Line, values: ValuesReader) -> list[Entry]:
-    entry = Entry(line.text, line.place)
+def _definitions(line: Line, values: ValuesReader) -> list[Entry]:
+    entry = Entry(line.text, line.place, note=checked_note(line.note))
     _take_remarks(entry)
-    if entry.owner or entry.keep or entry.soulbound:
+    if entry.owner or entry.keep is not None or entry.soulbound:
         raise BadInput("owner, keep and soulbound belong in a stock, not in a book")
     if found := _FORMULA.fullmatch(entry.name):
         return _formula(entry, found, values)
-    if line.text.endswith(":") and not re.search(r"\b(?:into|breaks?)\b|[\[\]]", line.text, re.IGNORECASE):
-        return []
     if re.search(r": ?\[[^\[\]]*\][,;.]?$", entry.name):
         raise BadInput('a formula needs a Capacity, as in "], Capacity 3"; a material takes no colon')
     if _take_values(entry, values):
         raise BadInput("a count belongs in a stock or a list of parts, not on a material's line")
-    if entry.values is None and (entry.cost is None or re.search(r"[\[\]]", entry.name)):
+    says_more = entry.cost is not None or entry.note or entry.marks
+    if entry.values is None and (not says_more or re.search(r"[\[\]]", entry.name)):
         first = values.elements[0]
         raise BadInput(
             f'cannot read "{line.text}". A material is "Name [2 {first}]", or "Name []" with no elements; '
             f'a formula is "Name: [2 {first}], Capacity 3, Core n/a"; a breakdown is "Name breaks into:"; '
-            'a comment starts with "#"'
+            'a recipe is "Log + Nail x2 -> Crate"; a comment starts with "#"'
         )
-    checked_name(entry.name)
+    entry.name = checked_name(unquoted(entry.name))
     return [entry]
 
 
 def _formula(entry: Entry, found: re.Match[str], values: ValuesReader) -> list[Entry]:
-    end = _FORMULA_ENDS[0].fullmatch(found[3]) or _FORMULA_ENDS[1].fullmatch(found[3])
-    if not end:
-        raise BadInput(f'a formula ends like "Capacity 3, Core n/a", not "{found[3]}"')
-    entry.name = checked_name(found[1])
-    needs, capacity = values(found[2]), read_whole(end["capacity"], "Capacity", MAX_CAPACITY)
-    if (end["core"] or "").lower() in NOTHING:
-        entry.formula = Formula(needs=needs, capacity=capacity)
-        return [entry]
-    core = Entry(end["core"], entry.place)
+    """Its core and tools stay as typed until every name is known."""
+    makes = _MAKES.search(found[3])
+    rest = _MAKES.sub("", found[3], count=1)
+    tools = _TOOLS.search(rest)
+    rest = _TOOLS.sub("", rest, count=1).lstrip(",; ")
+    if not (end := _FORMULA_ENDS[0].fullmatch(rest) or _FORMULA_ENDS[1].fullmatch(rest)):
+        raise BadInput(f'a formula ends like "Capacity 3, Core n/a, Makes 2, Tool Knife", not "{found[3]}"')
+    core = Entry(end["core"] or "", entry.place)
     _take_values(core, values)
-    entry.formula = Formula(needs=needs, capacity=capacity, core=checked_name(core.name))
+    entry.name = checked_name(unquoted(found[1]))
+    entry.formula = Formula(
+        needs=values(found[2]),
+        capacity=read_whole(end["capacity"], "Capacity", MAX_CAPACITY),
+        core=None if core.name.lower() in NOTHING else checked_name(core.name),
+        makes=checked_yield(read_whole(makes[1], "Makes", MAX_COUNT)) if makes else 1,
+        tools=tuple(checked_name(tool.text) for tool in terms(tools[1])) if tools else (),
+    )
+    core.name = unquoted(core.name, always=True)
     return [entry] if core.values is None else [entry, core]
 
 
-def _item(
-    text: str, line: _Line, values: ValuesReader, is_known: Callable[[str], object] | None = None
+def read_item(
+    text: str, line: Line, values: ValuesReader, is_known: Callable[[str], object] | None = None
 ) -> Entry:
-    entry = Entry(text, line.place)
+    entry = Entry(text, line.place, note=checked_note(line.note))
     _take_remarks(entry)
     if not (is_known and "[" in entry.name and is_known(re.sub(r" [x×] ?\d+$|^\d+ ?[x×] ", "", entry.name))):
         _take_values(entry, values)
@@ -236,11 +244,13 @@ def _take_remarks(entry: Entry) -> None:
                 read_number(found[2], "a cost", MAX_COST, "" if "," in found[2] else ".")
             )
         elif word == "keep":
-            entry.keep = read_whole(found[2], "keep", MAX_COUNT)
+            entry.keep = "all" if found[2].lower() == "all" else read_whole(found[2], "keep", MAX_COUNT)
         elif word == "owner":
             entry.owner = checked_name(found[4], "an owner")
-        else:
+        elif word == "soulbound":
             entry.soulbound = True
+        else:
+            entry.marks |= {word}
 
 
 def _take_values(entry: Entry, values: ValuesReader) -> str:
@@ -251,8 +261,11 @@ def _take_values(entry: Entry, values: ValuesReader) -> str:
     if "[" not in entry.name and "]" not in entry.name:
         return ""
     found = _VALUES.fullmatch(entry.name)
-    if found and _are_values(found[2], values):
-        entry.values = values(found[2])
+    if found and (_is_unknown(found[2]) or _are_values(found[2], values)):
+        if _is_unknown(found[2]):
+            entry.marks |= {"unidentified"}
+        else:
+            entry.values = values(found[2])
         entry.name = f"{checked_name(found[1].rstrip(': '))} {found[3].lstrip(', ')}".rstrip()
         return found[3]
     if entry.name.count("[") != entry.name.count("]"):
@@ -260,6 +273,10 @@ def _take_values(entry: Entry, values: ValuesReader) -> str:
     if stray := re.search(r"\[ ?[0-9]+ ?[^\W\d][^\[\]]*\](.+)", entry.name):
         raise BadInput(f'cannot read "{stray[1].strip(", ")}" after the element values')
     return ""
+
+
+def _is_unknown(text: str) -> bool:
+    return set(text.strip()) == {"?"}
 
 
 def _are_values(text: str, values: ValuesReader) -> bool:

@@ -7,8 +7,6 @@ from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
-import charset_normalizer
-
 from craftwise.errors import BadInput
 
 MAX_FILE_BYTES = 10_000_000
@@ -51,6 +49,8 @@ class Source:
         return Path(self.name).suffix.lower()
 
     def text(self) -> str:
+        import charset_normalizer
+
         # Next to no sample, and no limit on "mess": a list full of × and • looks like noise to the library,
         # which then prefers mojibake. This way the encoding that decodes the whole file wins, UTF-8 first.
         best = charset_normalizer.from_bytes(

@@ -1,0 +1,73 @@
+"""The lines of a list or a book, without their bullets and comments."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from craftwise import names
+from craftwise.errors import BadInput
+from craftwise.files.quoting import masked, unmasked
+
+MAX_LINE = 1_000
+MAX_LISTING = 50_000
+"""For the line of a recipe or a group, which may list many names."""
+
+_BULLET = re.compile(
+    r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑☒✅\uf0b7] ?|[0-9]{1,6}[.)] )++(?:\[[ xX]\] )?|\[[ xX]\] "
+)
+_COMMENT_OR_NOTE = re.compile(r" # |[,;] ?note: ?", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Line:
+    """As a context manager, it gives its place to a `BadInput` raised inside."""
+
+    text: str
+    file: str
+    number: int
+    indent: int = 0
+    bullet: bool = False
+    after_gap: bool = False
+    note: str = ""
+    headings: tuple[str, ...] = ()
+    """Those that it stands under, the nearest last."""
+    may_be_prose: bool = False
+    """In Markdown, a paragraph may list things or just talk."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, row {self.number}"
+
+    def check_length(self, most: int = MAX_LINE) -> None:
+        if len(self.text) > most:
+            raise BadInput(f"this line can have at most {most:,} characters", place=self.place)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, BadInput):
+            raise BadInput(unmasked(error.cause), place=self.place) from None
+
+
+def read_lines(file: str, numbered: Iterable[tuple[int, str]], *, quotes: bool = False) -> list[Line]:
+    """The lines that say something. With `quotes`, their quoted names are masked."""
+    lines, gap = [], False
+    for number, raw in numbered:
+        text, note = names.tidy(raw), ""
+        if text.startswith(("#", "```")):
+            continue
+        if bullet := _BULLET.match(text):
+            text = text[bullet.end() :]
+        if quotes and len(text) <= MAX_LISTING:
+            text = masked(text)
+        if aside := _COMMENT_OR_NOTE.search(text):
+            text, note = text[: aside.start()], "" if "#" in aside[0] else unmasked(text[aside.end() :])
+        if "**" in text and len(text) <= MAX_LINE:
+            text = re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()
+        if "\t" in raw and re.search(r"\t[0-9]+$", raw.rstrip()):
+            text = " x".join(text.rsplit(" ", 1))
+        if text.strip("-=_* "):
+            lines.append(Line(text, file, number, len(raw) - len(raw.lstrip()), bool(bullet), gap, note))
+        gap = not text.strip("-=_* ")
+    return lines
