@@ -173,7 +173,16 @@ class Bench:
         return name
 
     def portents(self, dice: Hand) -> tuple[Portent, ...]:
+        """Every category that the dice allow at this table. Nothing else reads the dice."""
         return portents(dice, self.house_rules.lunar_only_445)
+
+    def wanted(self, dice: Hand, category: str | None = None) -> list[Portent]:
+        """The category that was asked for, if the dice allow it, or else all that may be taken unasked.
+
+        Lunar never is: it costs more than the Thirteen that always comes with it.
+        """
+        allowed = self.portents(dice)
+        return [each for each in allowed if (each.category == category if category else not each.soulbound)]
 
     def is_own(self, owner: str | None) -> bool:
         """Whether this owner's pieces need no borrowing."""

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from craftwise.alchemy.referee import Craft, Piece
+from craftwise.alchemy.rerolls import Reroll
 from craftwise.alchemy.shopping import ShoppingList
-from craftwise.alchemy.solve import Reroll, SolveAnswer
+from craftwise.alchemy.solve import SolveAnswer
 from craftwise.report import (
     Block,
     Heading,
@@ -71,6 +72,8 @@ def craft_report(craft: Craft) -> list[Block]:
         Table(("Piece", "Gives", ">Cost", ""), pieces) if pieces else Line("It takes no pieces."),
         Table(("Element", ">Pieces", ">Portent", *([">Feat"] if feats else []), ">Total", ">Need"), totals),
         Line(f"{craft.slots_used} of {counted(craft.slots, 'slot')} used."),
+        *([Line(f"It takes {listed(craft.tools)} in hand as a tool, and keeps it.")] if craft.tools else []),
+        *([Line(f"It makes {craft.makes:,}.")] if craft.makes > 1 else []),
         *([Line("It is Soulbound: only its crafter can hold or use it.")] if craft.soulbound else []),
     ]
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from pydantic import Field, InstanceOf
@@ -9,12 +10,12 @@ from pydantic import Field, InstanceOf
 from craftwise.alchemy import alternatives
 from craftwise.alchemy.alternatives import Alternative, BurntCores
 from craftwise.alchemy.bench import Bench, Loan
-from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.fixes import Fix, why_not
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.plans.reach import Reach, reach
-from craftwise.alchemy.portents import Portent, category_named, hand, taken_unasked
-from craftwise.alchemy.referee import Craft, Move, Piece, referee
+from craftwise.alchemy.portents import Portent, category_named, hand
+from craftwise.alchemy.referee import Craft, Foul, Move, Piece, referee, tools_in_hand
+from craftwise.alchemy.rerolls import Reroll, reroll_advice
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
@@ -36,20 +37,6 @@ class Option(Frozen):
     works: bool | None
     craft: Craft | None
     extra_cost: Cost | None
-
-
-class Choice(Frozen):
-    reroll: tuple[int, ...]
-    """The faces to reroll; none means stop."""
-    odds: float
-    expected_cost: float | None
-
-
-class Reroll(Frozen):
-    best: tuple[int, ...]
-    choices: tuple[Choice, ...]
-    """The best first."""
-    rerolled: tuple[int, ...]
 
 
 class SolveAnswer(Frozen):
@@ -109,11 +96,20 @@ def solve(
         raise BadInput("a full moon's advice needs the dice just rolled", tip="give --roll")
     ask = _ask(bench, name, protect, insist if exactly is None else exactly)
     held = bench.usable if exactly is None else _counted(bench, exactly)
+    if exactly is not None:
+        with suppress(Foul):  # The search sees just these pieces, so the tools are looked for here.
+            tools_in_hand(bench, bench.book.formulas[name].tools, bench.usable, held)
+            ask = ask._replace(tools=())
+
+    def best_under(portents: Sequence[Portent | None]) -> Sequence[Found]:
+        if not learnt:
+            return [Found(None, proven=True)] * len(portents)
+        return best_moves(bench, [(name, ask)], portents, held, deadline)[0]
+
+    category, moonlit = category and category_named(category), bool(full_moon or rerolled)
     offered: Sequence[Portent | None] = bench.portents(rolled) if rolled else [None]
-    wanted = _wanted(offered, rolled, category)
-    found = [Found(None, proven=True)] * len(offered)
-    if learnt:
-        (found,) = best_moves(bench, [(name, ask)], offered, held, deadline)
+    wanted = _wanted(bench, rolled, category, moonlit)
+    found = best_under(offered)
     best = best_of([each for each, portent in zip(found, offered, strict=True) if portent in wanted])
     craft = referee(bench, best.move) if best.move else None
     answer = SolveAnswer(
@@ -131,12 +127,12 @@ def solve(
         move=best.move,
         borrowed=bench.loans(best.move.used) if best.move else (),
         categories=tuple(_option(bench, p, each, best) for p, each in zip(offered, found, strict=True) if p),
-        reroll=_reroll(bench, ask, rolled, rerolled, deadline)
-        if learnt and rolled and (full_moon or rerolled)
+        reroll=reroll_advice(bench, rolled, rerolled, category, best_under)
+        if learnt and rolled and moonlit
         else None,
         house_rules=bench.house_rules.changed(),
     )
-    if not (advice and learnt) or best.works is None or (craft and exactly is not None):
+    if not (advice and learnt and wanted) or best.works is None or (craft and exactly is not None):
         return answer
     if craft:
         count = runners_up if craft.consumed else 0
@@ -178,18 +174,16 @@ def _ask(bench: Bench, formula: str, protect: Pieces, insist: Pieces) -> Ask:
     return Ask.making(bench.book, formula, musts)._replace(caps=tuple(sorted(caps.items())))
 
 
-def _wanted(
-    offered: Sequence[Portent | None], dice: Hand | None, category: str | None
-) -> list[Portent | None]:
-    if category is None:
-        return [*taken_unasked(dice)] if dice else [None]
-    name = category_named(category)
+def _wanted(bench: Bench, dice: Hand | None, category: str | None, moonlit: bool) -> list[Portent | None]:
+    """Under a full moon, a category that the dice do not allow may yet come with a reroll."""
     if not dice:
-        raise BadInput(f"{name} needs dice that allow it", tip="give --roll")
-    allowed = {portent.category: portent for portent in offered if portent}
-    if name not in allowed:
-        raise BadInput(f"{dice_text(dice)} allows {listed(list(allowed), 'or')}, not {name}")
-    return [allowed[name]]
+        if category:
+            raise BadInput(f"{category} needs dice that allow it", tip="give --roll")
+        return [None]
+    if not (wanted := bench.wanted(dice, category)) and not moonlit:
+        allowed = listed([each.category for each in bench.portents(dice)], "or")
+        raise BadInput(f"{dice_text(dice)} allows {allowed}, not {category}")
+    return [*wanted]
 
 
 def _option(bench: Bench, portent: Portent, found: Found, best: Found) -> Option:
@@ -199,21 +193,3 @@ def _option(bench: Bench, portent: Portent, found: Found, best: Found) -> Option
         craft=referee(bench, found.move) if found.move else None,
         extra_cost=as_cost(found.cost - best.cost) if found.move and best.move else None,
     )
-
-
-def _reroll(bench: Bench, ask: Ask, dice: Hand, rerolled: Sequence[int], deadline: Deadline) -> Reroll:
-    if not Counter(rerolled) <= Counter(dice):
-        raise BadInput(
-            "the rerolled dice are given by the faces that they show now, so they must be in the roll"
-        )
-    scores = (
-        RollCosts.of(bench, [ask], deadline).rerolls(bench, len(dice)).choices(dice, tuple(sorted(rerolled)))
-    )
-    choices = []
-    for faces, score in scores.items():
-        odds, cost = chance_and_cost(complex(score[0]))
-        choices.append(Choice(reroll=faces, odds=odds, expected_cost=cost))
-    choices.sort(
-        key=lambda each: (-round(each.odds, 12), round(each.expected_cost or 0, 9), len(each.reroll))
-    )
-    return Reroll(best=choices[0].reroll, choices=tuple(choices), rerolled=tuple(sorted(rerolled)))

@@ -116,6 +116,8 @@ def best_moves(
 
 def best_of(options: Sequence[Found]) -> Found:
     """The best of one ask's moves. It is proven if no option that was cut short could beat it."""
+    if not options:
+        return Found(None, proven=True)
     best = min(options, key=lambda each: each.rank)
     bound = min(each.bound for each in options)
     proven = all(each.proven or (best.move is not None and each.bound > best.cost) for each in options)
