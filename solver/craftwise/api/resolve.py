@@ -57,6 +57,8 @@ class Where(Request):
     """Pieces to imagine in the party's bag: files, or lines as typed."""
     campaign: Path | None = None
     """If None, this folder's campaign, where it has one."""
+    sample: bool = False
+    """Look for no campaign, so that the starter book and the sample party stand in for files not given."""
     crafter: str | None = None
     feats: Words = ()
     house_rules: Settings = {}  # noqa: RUF012 (pydantic copies it)
@@ -128,7 +130,9 @@ def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]
 
 
 def _campaign(where: Where) -> Campaign | None:
-    return open_campaign(path, gm=where.gm) if (path := located(where.campaign)) else None
+    return (
+        open_campaign(path, gm=where.gm) if not where.sample and (path := located(where.campaign)) else None
+    )
 
 
 def _book(where: Where, notes: list[str], clashes: list[Clash] | None = None) -> Book:
