@@ -2,30 +2,43 @@
 
 from importlib import import_module
 
-from flask import Flask
+from flask import Flask, Response
 
 from craftwise import report
 from craftwise.api.campaign import Campaign
 from craftwise.web import guards
 from craftwise.web.jobs import Jobs
-from craftwise.web.visit import Notices, Table
+from craftwise.web.kept import Pages
+from craftwise.web.live import Traffic, turn
+from craftwise.web.notices import Notices
+from craftwise.web.visit import Table
 
 PARTS = (
-    *("guards", "visit", "mishaps", "jobs", "blocks", "wording"),
+    # A request passes these in order, and its answer passes them in reverse.
+    *("guards", "notices", "visit", "mistakes", "live", "kept"),
+    *("mishaps", "jobs", "blocks", "wording"),
     *("home", "formulas", "bags", "loot", "plans", "journal", "party", "games", "projects"),
 )
 
 
+class _App(Flask):
+    def full_dispatch_request(self) -> Response:
+        with turn():
+            return super().full_dispatch_request()
+
+
 def create_app(campaign: Campaign, share: guards.Share | None = None) -> Flask:
     """The campaign's file need not exist yet: until it does, the page shows the sample party."""
-    app = Flask(__name__)
+    app = _App(__name__)
     app.config.update(
         MAX_CONTENT_LENGTH=guards.MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=guards.MAX_REQUEST_BYTES,
         MAX_FORM_PARTS=guards.MAX_FORM_FIELDS,
         TRUSTED_HOSTS=[*guards.LOOPBACK, *([share.address] if share else [])],
     )
-    app.extensions.update(table=Table(campaign, Notices()), jobs=Jobs(), share=share)
+    app.extensions.update(
+        table=Table.of(campaign), notices=Notices(), jobs=Jobs(), kept=Pages(), traffic=Traffic(), share=share
+    )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
         number=report.number, percent=report.percent, counted=report.counted, listed=report.listed

@@ -22,16 +22,19 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import InternalServerError
 
 from craftwise import progress
-from craftwise.web.visit import see, tell, visitor
+from craftwise.web.guards import View, is_gm
+from craftwise.web.live import bar_alone, is_refresh
+from craftwise.web.notices import reader
+from craftwise.web.visit import ADDRESS, here, see, tell
 
 MAX_RUNNING = 8
 MAX_SECONDS = 300
 MAX_KEPT = 40
 PATIENCE_SECONDS = 1.0
 UNWATCHED_SECONDS = 90
+MAX_REFRESH_SECONDS = 10
 
 blueprint = Blueprint("jobs", __name__)
-View = Callable[..., ResponseReturnValue]
 
 
 class Stopped(Exception):
@@ -42,6 +45,9 @@ class Stopped(Exception):
 class Job:
     title: str
     back: str
+    address: str | None
+    """Where its page belongs, unless that answers a form."""
+    gm: bool
     id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     started: float = field(default_factory=time.monotonic)
     watched: float = field(default_factory=time.monotonic)
@@ -94,14 +100,19 @@ def _jobs() -> Jobs:
     return jobs
 
 
-def slow(title: str, back: str = "/") -> Callable[[View], View]:
-    """For a view that may take long. Its page may show at another address, so its forms need an `action`."""
+def slow(title: str, back: str = "/", *, live: bool = True) -> Callable[[View], View]:
+    """For a view that may take long. Its page may show at another address, so its forms need an `action`.
+
+    One that is not `live` is not worked out again when the campaign changes.
+    """
 
     def decorate(view: View) -> View:
         @wraps(view)
         def start(**arguments: Any) -> ResponseReturnValue:
-            _ = request.form, visitor()  # Read now: the thread may outlive the connection.
-            job = Job(title, back)
+            if is_refresh():
+                return _refreshed(lambda: view(**arguments)) if live else bar_alone()
+            _ = request.form, reader()  # Read now: the thread may outlive the connection.
+            job = Job(title, back, here() if request.method == "GET" else None, is_gm())
             work = copy_current_request_context(lambda: _work(job, lambda: view(**arguments)))
             Thread(target=work, daemon=True).start()
             if job.ended.wait(PATIENCE_SECONDS) and job.response:
@@ -112,6 +123,21 @@ def slow(title: str, back: str = "/") -> Callable[[View], View]:
         return start
 
     return decorate
+
+
+def _refreshed(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
+    """Nobody watches a refresh, or can cancel it, so a long one is given up."""
+    deadline = time.monotonic() + MAX_REFRESH_SECONDS
+
+    def tick(*_: object) -> None:
+        if time.monotonic() > deadline:
+            raise Stopped
+
+    try:
+        with progress.watched(tick):
+            return view()
+    except Stopped:
+        return bar_alone()
 
 
 def _work(job: Job, view: Callable[[], ResponseReturnValue]) -> None:
@@ -133,7 +159,10 @@ def _work(job: Job, view: Callable[[], ResponseReturnValue]) -> None:
 
 
 def _job(id: str) -> Job:
-    return _jobs().by_id.get(id) or abort(404, "This answer is no longer kept. Ask again.")
+    job = _jobs().by_id.get(id)
+    if not job or (job.gm and not is_gm()):
+        abort(404, "This answer is no longer kept. Ask again.")
+    return job
 
 
 @blueprint.get("/working/<id>")
@@ -142,6 +171,7 @@ def watch(id: str) -> ResponseReturnValue:
     job.watched = time.monotonic()
     if job.response is None:
         return render_template("working.html", job=job)
+    request.environ[ADDRESS] = job.address
     return Response(job.response.get_data(), job.response.status, job.response.headers.copy())
 
 

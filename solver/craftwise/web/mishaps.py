@@ -6,32 +6,36 @@ from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntit
 
 from craftwise.errors import TurnedDown
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
+from craftwise.web.live import bar_alone, is_refresh
+from craftwise.web.mistakes import sentence
+from craftwise.web.notices import notices
 from craftwise.web.visit import NoCampaign, here, see, tell
 
 _TITLES = {403: "Not let in", 404: "Nothing is here", 413: "That is too large", 500: "Something went wrong"}
+_SECTIONS = {"projects": "/games"}
+"""Where to go from a part's page that is gone, if not to the first page."""
 
 blueprint = Blueprint("mishaps", __name__)
 
 
-@blueprint.app_template_filter()
-def sentence(error: object) -> str:
-    """An error's cause, which is worded to follow a place and a colon, standing alone."""
-    text = error.message if isinstance(error, TurnedDown) else str(error)
-    first = text[:1] if "." in text.partition(" ")[0] else text[:1].upper()  # A file's name keeps its case.
-    return first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
-
-
 @blueprint.app_errorhandler(NoCampaign)
 def _no_campaign(error: NoCampaign) -> ResponseReturnValue:
-    tell("That needs a campaign. Start one here; it takes one tap.", "warn")
+    if is_refresh():
+        return bar_alone()
+    tell("That needs a campaign, and none has been started.", "warn")
     return see("/party")
 
 
 @blueprint.app_errorhandler(TurnedDown)
 def _turned_down(error: TurnedDown) -> ResponseReturnValue:
+    if is_refresh():
+        return bar_alone() if request.method == "GET" else Response(sentence(error), 409, mimetype="text/plain")
     if request.method == "POST":
         tell(sentence(error), "bad")
         return see(here())
+    if notices().any_waiting() and request.path != "/":
+        # The visitor's own action, such as an undo, has taken away what this page showed.
+        return see(_SECTIONS.get(request.blueprint or "", "/"))
     return render_template("mishap.html", title="That cannot be shown", cause=sentence(error)), 400
 
 

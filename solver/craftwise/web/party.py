@@ -11,7 +11,7 @@ from markupsafe import Markup
 from craftwise.campaign.answers import Done
 from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import BlankCounts, sample_party
-from craftwise.web.guards import COOKIE_SECONDS, share
+from craftwise.web.guards import remember, share
 from craftwise.web.jobs import slow
 from craftwise.web.loot import blank_count, uploaded
 from craftwise.web.visit import CRAFTER, act, bench, campaign, has_campaign, here, see, table, tell
@@ -27,7 +27,7 @@ def show() -> ResponseReturnValue:
 def _page(**errors: Exception) -> ResponseReturnValue:
     status = 400 if errors else 200
     if not has_campaign():
-        return render_template("start.html", path=table().campaign.path, errors=errors), status
+        return render_template("start.html", path=table().gm.path, errors=errors), status
     link = shared.link(request.environ["SERVER_PORT"]) if (shared := share()) else None
     code = link and segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="The link as a QR code")
     page = render_template(
@@ -45,7 +45,7 @@ def _page(**errors: Exception) -> ResponseReturnValue:
 @blueprint.post("/start")
 @slow("Starting the campaign", back="/party")
 def start() -> ResponseReturnValue:
-    form, new = request.form, table().campaign
+    form, new = request.form, table().gm
     if has_campaign():
         tell("The campaign has been started already.", "quiet")
         return see("/")
@@ -72,7 +72,7 @@ def start() -> ResponseReturnValue:
 def choose() -> ResponseReturnValue:
     response = redirect(here(), 303)
     name = quote(request.form["crafter"])
-    response.set_cookie(CRAFTER, name, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+    remember(response, CRAFTER, name)
     return response
 
 

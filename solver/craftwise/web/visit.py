@@ -1,31 +1,31 @@
-"""What a view knows of its visitor: the campaign, who is crafting, and what to tell them next."""
+"""What a view knows of its visitor: the campaign as they may see it, who is crafting, and how to answer."""
 
 import re
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
-from threading import Lock
 from typing import TypeVar
 from urllib.parse import quote, unquote
 
-from flask import Blueprint, Response, current_app, g, redirect, request
+from flask import Blueprint, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.api.campaign import Campaign
-from craftwise.campaign.answers import AlreadyDone, Done, Entry
+from craftwise.campaign.answers import AlreadyDone, Done
 from craftwise.errors import BadInput, Refused
 from craftwise.files.alchemy import read_bench
 from craftwise.report import Tone
-from craftwise.web.guards import COOKIE_SECONDS
+from craftwise.web.guards import is_gm
+from craftwise.web.notices import Notice, notices
 
-MAX_WAITING_NOTICES = 500
-VISITOR, CRAFTER = "craftwise-visitor", "craftwise-crafter"
+CRAFTER = "craftwise-crafter"
+ADDRESS = "craftwise.address"
+"""In a request's environ: the address of a page that is being shown at another."""
 
 blueprint = Blueprint("visit", __name__)
 
@@ -35,52 +35,35 @@ class NoCampaign(Exception):
 
 
 @dataclass(frozen=True)
-class Notice:
-    text: str
-    tone: Tone = "good"
-    details: Sequence[str] = ()
-    links: Sequence[tuple[str, str, str]] = ()
-    """Each an address, a label and a remark."""
-
-
-@dataclass
-class Notices:
-    """What each browser is told on its next page. They are kept here, as some are too long for a cookie."""
-
-    waiting: list[tuple[str, Notice]] = field(default_factory=list)
-    lock: Lock = field(default_factory=Lock)
-
-    def leave(self, visitor: str, notice: Notice) -> None:
-        with self.lock:
-            self.waiting = [*self.waiting[1 - MAX_WAITING_NOTICES :], (visitor, notice)]
-
-    def take(self, visitor: str) -> list[Notice]:
-        with self.lock:
-            theirs = [notice for whose, notice in self.waiting if whose == visitor]
-            self.waiting = [each for each in self.waiting if each[0] != visitor]
-        return theirs
-
-
-@dataclass(frozen=True)
 class Table:
-    campaign: Campaign
-    notices: Notices
+    """The campaign that is being served, as the players see it and as the GM does."""
+
+    players: Campaign
+    gm: Campaign
+    tag: str
+    """Tells its forms from those of another campaign."""
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Table":
+        return cls(campaign.viewed(gm=False), campaign.viewed(gm=True), fingerprint(campaign.path)[:8])
 
 
 def table() -> Table:
-    found: Table = current_app.extensions["table"]
+    """One request sees one campaign, even if the GM switches meanwhile."""
+    found: Table = request.environ.setdefault("craftwise.table", current_app.extensions["table"])
     return found
 
 
 @blueprint.app_template_global()
 def has_campaign() -> bool:
-    return table().campaign.path.exists()
+    return table().players.path.exists()
 
 
 def campaign() -> Campaign:
+    """The GM's view for the GM, and the players' for everyone else."""
     if not has_campaign():
         raise NoCampaign
-    return table().campaign
+    return table().gm if is_gm() else table().players
 
 
 @blueprint.app_template_global()
@@ -108,10 +91,11 @@ def _sample_bench() -> Bench:
 
 
 def whole(typed: str, least: int = 0, most: int = MAX_COUNT) -> int:
-    """The number in a field."""
-    if not re.fullmatch(r"\s*[0-9]{1,18}\s*", typed) or not least <= int(typed) <= most:
+    """The number in a field: "1000" or "1,000"."""
+    found = re.fullmatch(r"[0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5}", typed.strip())
+    if not found or not least <= (number := int(found[0].replace(",", ""))) <= most:
         raise BadInput(f"give a whole number from {least} to {most:,}")
-    return int(typed)
+    return number
 
 
 def fingerprint(*shown: object) -> str:
@@ -119,35 +103,25 @@ def fingerprint(*shown: object) -> str:
     return sha256(repr(shown).encode()).hexdigest()
 
 
-def visitor() -> str:
-    """A random name for this browser."""
-    known: str = request.environ.setdefault(VISITOR, request.cookies.get(VISITOR) or secrets.token_hex(12))
-    return known
-
-
-@blueprint.after_app_request
-def _name_the_browser(response: Response) -> Response:
-    if VISITOR in request.environ and VISITOR not in request.cookies:
-        response.set_cookie(VISITOR, visitor(), max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
-    return response
-
-
 def tell(
     text: str, tone: Tone = "good", details: Sequence[str] = (), links: Sequence[tuple[str, str, str]] = ()
 ) -> None:
     """Put a notice at the top of this browser's next page."""
-    table().notices.leave(visitor(), Notice(text, tone, details, links))
-
-
-@blueprint.app_template_global()
-def notices() -> list[Notice]:
-    return table().notices.take(visitor())
+    notices().leave(Notice(text, tone, details, links))
 
 
 @blueprint.app_template_global()
 def once() -> Markup:
-    """The hidden field that makes a form act once, however often it is sent."""
-    return Markup('<input type="hidden" name="once" value="{}">').format(secrets.token_urlsafe(12))
+    """The hidden field that makes a form act once, however often it is sent, and on this campaign alone."""
+    token = f"{table().tag}.{secrets.token_urlsafe(12)}"
+    return Markup('<input type="hidden" name="once" value="{}">').format(token)
+
+
+@blueprint.before_app_request
+def _refuse_another_campaigns_form() -> None:
+    tag, marked, _ = request.form.get("once", "").partition(".")
+    if marked and tag != table().tag:
+        raise Refused("the GM has switched to another campaign since that page was shown; nothing was done")
 
 
 D = TypeVar("D", bound=Done)
@@ -169,13 +143,6 @@ def act(action: Callable[[str], D], *, quietly: bool = False) -> D | None:
     return done
 
 
-@blueprint.app_template_global()
-def next_undo() -> Entry | None:
-    with suppress(NoCampaign, BadInput, Refused):
-        return campaign().journal.log(0).next_undo
-    return None
-
-
 def see(address: str) -> ResponseReturnValue:
     """Answer a form with a page that is safe to reload."""
     return redirect(address, 303)
@@ -185,7 +152,7 @@ def see(address: str) -> ResponseReturnValue:
 def here() -> str:
     """The page to return to: this one or, if this answers a form, the one that the form named."""
     if request.method == "GET":
-        return request.full_path.removesuffix("?")
+        return request.environ.get(ADDRESS) or request.full_path.removesuffix("?")
     return local(request.form.get("back") or request.referrer or "/")
 
 

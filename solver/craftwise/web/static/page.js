@@ -1,5 +1,6 @@
-// Comforts only: every page works without this file.
-"use strict";
+// Long solves, search boxes and rows of goals.
+
+import { fetchPage, show } from "./live.js";
 
 // A long solve: show its progress in place, and its answer when it ends.
 const working = document.querySelector("[data-progress]");
@@ -22,62 +23,68 @@ async function watch() {
 }
 if (working) watch();
 
-// A long solve's page takes its own address back, so that reloading it asks afresh.
-const address = document.querySelector("[data-address]");
-if (address && location.pathname.startsWith("/working/")) history.replaceState(null, "", address.href + location.hash);
-
-// A tick that changes the answer sends its form.
-for (const input of document.querySelectorAll("[data-sends]")) {
-  input.addEventListener("change", () => input.form.requestSubmit());
-}
-
 // Typing in a search box narrows the rows that are on the page. Enter asks the server, which has them all.
-document.querySelector("[data-filter]")?.addEventListener("input", ({ target }) => {
-  if (!target.value && target.defaultValue) return target.form.requestSubmit();
-  const wanted = target.value.trim().toLowerCase();
+const plain = (text) => text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim().toLowerCase();
+
+function narrow() {
+  const box = document.querySelector("[data-filter]");
+  if (!box) return;
+  const wanted = plain(box.value);
   let anything = false;
   for (const group of document.querySelectorAll("[data-group]")) {
-    let found = !wanted || Boolean(group.querySelector("[data-rest]"));
-    for (const name of group.querySelectorAll("[data-name]")) {
-      const matches = name.textContent.toLowerCase().includes(wanted);
-      name.closest("li").hidden = !matches;
-      found ||= matches;
-    }
-    group.hidden = !found;
+    const rows = [...group.querySelectorAll("[data-name]")].map((name) => {
+      const row = name.closest("li");
+      row.hidden = !plain(name.textContent).includes(wanted);
+      return row;
+    });
+    const found = rows.filter((row) => !row.hidden);
+    group.hidden = Boolean(wanted) && !found.length;
     if (wanted && group.matches("details")) group.open = true;
-    anything ||= found;
+    anything ||= !group.hidden;
+    for (const figure of document.querySelectorAll(`[data-count="${group.dataset.group}"]`)) {
+      figure.dataset.all ??= figure.textContent;
+      figure.textContent = wanted === plain(box.defaultValue) ? figure.dataset.all : countText(found, figure.dataset.noun);
+      figure.closest("a")?.toggleAttribute("hidden", group.hidden);
+    }
   }
-  const nothing = document.querySelector("[data-nothing]");
-  if (nothing) nothing.hidden = anything;
+  document.querySelector("[data-nothing]")?.toggleAttribute("hidden", anything);
+}
+
+function countText(rows, noun) {
+  const count = rows.reduce((sum, row) => sum + Number(row.dataset.pieces ?? 1), 0);
+  return count.toLocaleString("en") + (noun ? ` ${noun}${count === 1 ? "" : "s"}` : "");
+}
+
+// Rows that the page lacks, from an earlier search or a long list, are fetched as the player types.
+let asking;
+document.addEventListener("input", ({ target: box }) => {
+  if (!box.matches("[data-filter]")) return;
+  narrow();
+  clearTimeout(asking);
+  if (plain(box.value).includes(plain(box.defaultValue)) && !document.querySelector("[data-rest]")) return;
+  asking = setTimeout(async () => {
+    const typed = box.value;
+    const address = `${box.form.getAttribute("action")}?${new URLSearchParams(new FormData(box.form))}`;
+    const fresh = await fetchPage(address);
+    if (box.value !== typed) return;
+    box.defaultValue = typed;
+    history.replaceState(null, "", address);
+    show(fresh);
+  }, 150);
 });
+document.addEventListener("refreshed", narrow);
 
 // Filling in the last goal brings another row.
-const rows = document.querySelector("[data-rows]");
-rows?.addEventListener("input", () => {
-  const last = rows.lastElementChild;
-  if (!last.querySelector("input").value) return;
+document.addEventListener("input", ({ target }) => {
+  const rows = target.closest("[data-rows]");
+  const last = rows?.lastElementChild;
+  if (!last?.querySelector("input").value) return;
   const row = last.cloneNode(true);
-  row.querySelector(".error")?.remove();
+  for (const message of row.querySelectorAll("p")) message.remove();
   for (const input of row.querySelectorAll("input")) {
     for (const name of ["id", "aria-invalid", "aria-describedby", "autofocus"]) input.removeAttribute(name);
     input.ariaLabel = input.ariaLabel.replace(/\d+$/, rows.children.length + 1);
-    input.value = input.name === "count" ? "1" : "";
+    input.value = input.defaultValue = input.name === "count" ? "1" : "";
   }
   rows.append(row);
 });
-
-// After a small change the page stays where it was under the thumb, unless there is a refusal to read.
-document.addEventListener("click", ({ target }) => {
-  const anchor = target.closest("[data-stay]")?.closest("[id]");
-  const button = target.closest("a, button");
-  if (!anchor || !button) return;
-  const { top } = anchor.getBoundingClientRect();
-  sessionStorage.stay = JSON.stringify({ id: anchor.id, top, label: button.ariaLabel, path: location.pathname });
-});
-const stay = JSON.parse(sessionStorage.stay ?? "null");
-delete sessionStorage.stay;
-const anchor = stay?.path === location.pathname && document.getElementById(stay.id);
-if (anchor && !document.querySelector(".notice:is(.bad, .warn)")) {
-  scrollBy(0, anchor.getBoundingClientRect().top - stay.top);
-  [...anchor.querySelectorAll("button")].find((each) => stay.label && each.ariaLabel === stay.label)?.focus({ preventScroll: true });
-}

@@ -1,0 +1,60 @@
+"""A page that answers a form is kept at an address of its own.
+
+So Back and Reload never send a form again, and Undo can return to a form with all that was typed in it.
+"""
+
+import secrets
+from dataclasses import dataclass, field
+from threading import Lock
+
+from flask import Blueprint, Response, current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from craftwise.web.guards import is_gm, is_let_in
+from craftwise.web.visit import see, tell
+
+MAX_PAGES = 500
+MAX_BYTES = 100_000_000
+
+blueprint = Blueprint("kept", __name__)
+
+
+@dataclass(frozen=True)
+class Page:
+    html: bytes
+    status: int
+    gm: bool
+
+
+@dataclass
+class Pages:
+    by_id: dict[str, Page] = field(default_factory=dict)
+    lock: Lock = field(default_factory=Lock)
+
+    def keep(self, page: Page) -> str:
+        """The oldest make room."""
+        id = secrets.token_urlsafe(12)
+        with self.lock:
+            size = sum(len(each.html) for each in self.by_id.values())
+            while len(self.by_id) >= MAX_PAGES or size > MAX_BYTES:
+                size -= len(self.by_id.pop(next(iter(self.by_id))).html)
+            self.by_id[id] = page
+        return id
+
+
+@blueprint.after_app_request
+def _keep_a_forms_answer(response: Response) -> Response:
+    is_page = response.mimetype == "text/html" and response.status_code in (200, 400)
+    if request.method != "POST" or not is_page or not is_let_in():
+        return response
+    id = current_app.extensions["kept"].keep(Page(response.get_data(), response.status_code, is_gm()))
+    return current_app.make_response(redirect(url_for("kept.show", id=id), 303))
+
+
+@blueprint.get("/kept/<id>")
+def show(id: str) -> ResponseReturnValue:
+    page: Page | None = current_app.extensions["kept"].by_id.get(id)
+    if not page or (page.gm and not is_gm()):
+        tell("That page is no longer kept.", "quiet")
+        return see("/")
+    return Response(page.html, page.status)

@@ -1,0 +1,76 @@
+"""A form's mistakes: each stands beside its field, and a "did you mean" can be tapped. ui.html draws them."""
+
+import json
+import re
+from collections.abc import Callable
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import ImmutableMultiDict, MultiDict
+
+from craftwise.errors import TurnedDown
+from craftwise.web.visit import see
+from craftwise.web.wording import address
+
+Errors = dict[str, TurnedDown]
+"""By the name of the input that each is about."""
+
+blueprint = Blueprint("mistakes", __name__)
+
+
+def beside(error: TurnedDown, otherwise: str, **inputs: str) -> Errors:
+    """`inputs` names the input that stands for each of the request's fields. The rest go to `otherwise`."""
+    return {inputs.get(str(error.path[0]), otherwise) if error.path else otherwise: error}
+
+
+def attempt(
+    action: Callable[[], ResponseReturnValue], page: Callable[[Errors], str], otherwise: str, **inputs: str
+) -> ResponseReturnValue:
+    """What `action` answers or, if it is turned down, the form's `page` with the reason `beside` its field."""
+    try:
+        return action()
+    except TurnedDown as error:
+        return page(beside(error, otherwise, **inputs)), 400
+
+
+@blueprint.app_template_filter()
+def sentence(error: object) -> str:
+    """An error's cause, which is worded to follow a place and a colon, standing alone."""
+    text = error.message if isinstance(error, TurnedDown) else str(error)
+    first = text[:1] if "." in text.partition(" ")[0] else text[:1].upper()  # A file's name keeps its case.
+    return first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+@blueprint.app_template_global()
+def correction(name: str, typed: str, meant: str) -> str:
+    """The value of a button called "meant", which sends its form with that slip in the input `name` mended."""
+    return json.dumps([name, typed, meant])
+
+
+@blueprint.before_app_request
+def _mend_the_slip() -> ResponseReturnValue | None:
+    if "meant" in request.args:
+        return see(address(request.path, **_mended(request.args).to_dict(flat=False)))
+    if "meant" in request.form:
+        request.form = ImmutableMultiDict(_mended(request.form))
+    return None
+
+
+def _mended(sent: "MultiDict[str, str]") -> "MultiDict[str, str]":
+    fields = MultiDict(sent)
+    try:
+        name, typed, meant = map(str, json.loads(fields.pop("meant")))
+    except (TypeError, ValueError):
+        abort(400)
+    slip = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, typed.split())) + r"(?!\w)", re.IGNORECASE)
+    # "Iron" may be a slip for "Iron Ingot", in a list that has "Iron Plate" too.
+    values = fields.getlist(name)
+    exact = [bool(slip.fullmatch(value.strip())) for value in values]
+    fields.setlist(
+        name,
+        [
+            slip.sub(lambda _: meant, value) if is_exact or not any(exact) else value
+            for value, is_exact in zip(values, exact, strict=True)
+        ],
+    )
+    return fields
