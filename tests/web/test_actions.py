@@ -174,12 +174,12 @@ def test_counts_gifts_and_breaks(visit, campaign):
     assert held(campaign, "party") == {"Old Cart": 2}
 
 
-def test_a_stale_count_overwrites_nothing(visit, campaign):
+def test_a_step_on_a_stale_page_overwrites_nothing(visit, campaign):
     begin(campaign, "Oak Rod")
     page = visit("/bags")
     campaign.loot.add("Oak Rod x5")
-    assert "now holds 6" in page.send("/bags/step", "count").text
-    assert held(campaign) == {"Oak Rod": 6}
+    page.send("/bags/step", by="1")
+    assert held(campaign) == {"Oak Rod": 7}
 
 
 def test_pasted_loot_is_previewed_then_added_once_with_what_it_unlocked(visit, campaign):

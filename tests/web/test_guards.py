@@ -4,7 +4,7 @@ from craftwise.web.app import create_app
 from craftwise.web.guards import MAX_REQUEST_BYTES, Share
 from tests.web.pages import begin, held
 
-ONE_MORE = {"once": "a", "name": "Oak Rod", "owner": "", "was": "1", "count": "2"}
+ONE_MORE = {"once": "a", "name": "Oak Rod", "owner": "", "by": "1"}
 
 
 @pytest.mark.parametrize("host", ["example.test", "localhost.example.test", "127.0.0.1.example.test:80"])

@@ -12,6 +12,7 @@ from craftwise.alchemy.items import as_cost
 from craftwise.campaign.answers import Done
 from craftwise.campaign.party import PARTY
 from craftwise.errors import BadInput, Refused
+from craftwise.web.live import is_refresh
 from craftwise.web.visit import act, bench, campaign, crafter_names, here, see, whole
 
 MOST_ROWS = 300
@@ -102,9 +103,13 @@ def _set(token: str, count: int, keep: int | None = None) -> Done:
 
 @blueprint.post("/step")
 def step() -> ResponseReturnValue:
-    """One more or one fewer, from the list. The new count is all that there is to tell."""
-    act(lambda token: _set(token, whole(request.form["count"])), quietly=True)
-    return see(here())
+    """One more or one fewer, from the list. Every tap counts, so this form alone has no use for its token."""
+    form, stock = request.form, campaign().stock
+    slot = (form["name"], form["owner"] or None, bool(form.get("soulbound")))
+    was = sum(each.count for each in bench().stock if (each.item, each.owner, each.soulbound) == slot)
+    count = max(0, was + (1 if form["by"] == "1" else -1))
+    stock.set(form["name"], count, owner=form["owner"] or PARTY, soulbound=slot[2], was=was)
+    return ("", 204) if is_refresh() else see(here())
 
 
 @blueprint.post("/set")

@@ -29,7 +29,9 @@ def _no_campaign(error: NoCampaign) -> ResponseReturnValue:
 @blueprint.app_errorhandler(TurnedDown)
 def _turned_down(error: TurnedDown) -> ResponseReturnValue:
     if is_refresh():
-        return bar_alone() if request.method == "GET" else Response(sentence(error), 409, mimetype="text/plain")
+        return (
+            bar_alone() if request.method == "GET" else Response(sentence(error), 409, mimetype="text/plain")
+        )
     if request.method == "POST":
         tell(sentence(error), "bad")
         return see(here())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from urllib.parse import urlencode
 
 from flask import Blueprint
@@ -40,6 +41,12 @@ def address(path: str, **query: str | int | Sequence[str] | None) -> str:
 @lru_cache(maxsize=8192)
 def formula_address(name: str) -> str:
     return address("/formula", name=name)
+
+
+@blueprint.app_template_filter()
+def anchor(named: object) -> str:
+    """An id that a row keeps, wherever in its list it comes to stand."""
+    return blake2b(repr(named).encode(), digest_size=6).hexdigest()
 
 
 @blueprint.app_template_filter()
