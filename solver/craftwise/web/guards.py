@@ -1,4 +1,4 @@
-"""Who may read the page, who may write, and who is the GM. Flask's `TRUSTED_HOSTS` turns foreign hosts away."""
+"""Who may read the page, who may write, and who is the GM. `TRUSTED_HOSTS` turns foreign hosts away."""
 
 import secrets
 from collections.abc import Callable

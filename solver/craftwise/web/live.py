@@ -1,7 +1,7 @@
 """Keeping open pages true.
 
 Each page asks for the campaign's stamp twice a second. When that has changed it fetches itself again, which
-is a *refresh*, and static/live.js patches in the difference. Refreshes give way to what players are waiting for.
+is a *refresh*, and static/live.js patches in the difference. Refreshes give way to players' own requests.
 """
 
 import time

@@ -26,7 +26,7 @@ def beside(error: TurnedDown, otherwise: str, **inputs: str) -> Errors:
 def attempt(
     action: Callable[[], ResponseReturnValue], page: Callable[[Errors], str], otherwise: str, **inputs: str
 ) -> ResponseReturnValue:
-    """What `action` answers or, if it is turned down, the form's `page` with the reason `beside` its field."""
+    """What `action` answers or, if it is turned down, the form's `page` with the cause `beside` its field."""
     try:
         return action()
     except TurnedDown as error:
@@ -43,7 +43,7 @@ def sentence(error: object) -> str:
 
 @blueprint.app_template_global()
 def correction(name: str, typed: str, meant: str) -> str:
-    """The value of a button called "meant", which sends its form with that slip in the input `name` mended."""
+    """The value of a button called "meant", which sends its form with the slip in `name` mended."""
     return json.dumps([name, typed, meant])
 
 
