@@ -1,3 +1,4 @@
+import re
 import signal
 import socket
 import subprocess
@@ -11,12 +12,16 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import ifaddr
 import pytest
 
+from craftwise.cli import serve as command
 from craftwise.errors import Refused
-from craftwise.web.network import table_address
+from craftwise.web import network
+from craftwise.web.network import table_addresses
 
 
 @pytest.fixture
 def serve():
+    if sys.platform == "win32":
+        pytest.skip("Ctrl-C is sent here as a POSIX signal")
     started = []
 
     def start(*options):
@@ -76,21 +81,52 @@ def test_a_port_in_use_is_refused(craftwise):
 
 
 def test_a_file_that_is_no_campaign_is_refused_at_the_start(craftwise):
-    Path("notes.txt").write_text("not a campaign, though long enough to be taken for one")
+    Path("notes.txt").write_text("not a campaign, though long enough to be taken for one", encoding="utf-8")
     assert craftwise("serve", "--campaign", "notes.txt").code == 2
 
 
-def adapters(monkeypatch, **addresses):
+def adapters(monkeypatch, addresses):
     found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in addresses.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
 
 
-def test_the_tables_address_is_the_wifis(monkeypatch):
-    adapters(monkeypatch, lo="127.0.0.1", virbr0="192.168.122.1", eth0=("fe80::1", 0, 2), wlan0="10.0.0.7")
-    assert table_address() == "10.0.0.7"
+@pytest.mark.parametrize("real", ["wlan0", "en0", "Intel(R) Wi-Fi 6 AX201 160MHz", "Realtek PCIe GbE"])
+@pytest.mark.parametrize(
+    "virtual",
+    [
+        *("WireGuard Tunnel", "TAP-Windows Adapter V9", "Microsoft Wi-Fi Direct Virtual Adapter #2"),
+        *("Hyper-V Virtual Ethernet Adapter", "ZeroTier One", "bridge100", "utun3", "virbr0", "docker0"),
+    ],
+)
+def test_a_real_adapter_goes_before_a_virtual_one(monkeypatch, real, virtual):
+    adapters(
+        monkeypatch, {"lo": "127.0.0.1", virtual: "192.168.0.2", "eth9": ("fe80::1", 0, 2), real: "10.0.0.7"}
+    )
+    assert list(table_addresses().items()) == [("10.0.0.7", real), ("192.168.0.2", virtual)]
+
+
+def test_of_adapters_that_say_nothing_a_home_networks_goes_first(monkeypatch):
+    adapters(monkeypatch, {"en5": "10.8.0.6", "en6": "192.168.56.1", "en0": "192.168.1.20"})
+    assert next(iter(table_addresses())) == "192.168.1.20"
 
 
 def test_a_public_address_is_never_picked(monkeypatch):
-    adapters(monkeypatch, lo="127.0.0.1", eth0="203.0.113.5")
+    adapters(monkeypatch, {"lo": "127.0.0.1", "eth0": "203.0.113.5"})
     with pytest.raises(Refused, match="no private network"):
-        table_address()
+        table_addresses()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has one loopback address")
+def test_the_other_networks_links_are_listed_and_work(craftwise, monkeypatch):
+    monkeypatch.setattr(network, "table_addresses", lambda: {"127.0.0.1": "Wi-Fi", "127.0.0.2": "Tunnel"})
+    printed, pages = [], []
+
+    def visit_then_stop(_):
+        pages.append(get(re.search(r"Tunnel: (\S+)", "\n".join(printed))[1])[1])
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(command, "write", printed.append)
+    monkeypatch.setattr(command, "time", SimpleNamespace(sleep=visit_then_stop))
+    monkeypatch.setattr(sys, "setswitchinterval", lambda _: None)
+    assert "at http://127.0.0.1:" in craftwise("serve", "--share", "--port", 0).out
+    assert "What can we make?" in pages[0]

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from craftwise.campaign import DEFAULT_FILE
 from craftwise.cli.options import Campaign, Json, examples
+from craftwise.cli.styles import printable
 from craftwise.cli.terminal import note, show, write
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
@@ -23,6 +23,9 @@ app = typer.Typer()
 
 class Serving(Frozen):
     address: str
+    gm_address: str | None
+    other_addresses: dict[str, str]
+    """The players' link on each other network, with its adapter's name."""
     shared: bool
     campaign: str
 
@@ -42,42 +45,58 @@ def serve(
     as_json: Json = False,
 ) -> None:
     """Craftwise in a browser: on this machine, or on every phone at the table."""
-    from craftwise.api.campaign import Campaign as Opened
+    from craftwise.api.resolve import open_campaign
     from craftwise.web.app import create_app
     from craftwise.web.guards import Share
-    from craftwise.web.server import serving
+    from craftwise.web.server import listen, serving
 
     if address and not share:
         raise BadInput("--address goes with --share")
-    opened = Opened(campaign or DEFAULT_FILE)
+    opened = open_campaign(campaign)
     if opened.path.exists():
         opened.bench()  # Refuses a file that is no campaign now, not at the first visit.
-    shared = Share(_shared_address(address)) if share else None
-    host = shared.address if shared else "127.0.0.1"
+    adapters = _shared_addresses(address) if share else {}
+    listeners = listen(port, *adapters)
+    first, *others = (each.getsockname()[0] for each in listeners)
+    shared = Share(first, tuple(others)) if share else None
     # A page lets go of the GIL at each NumPy or SQLite call, and waits this long to get it back from a plan.
     sys.setswitchinterval(0.0002)
-    with suppress(KeyboardInterrupt), serving(create_app(opened, shared), port, host) as bound:
-        link = shared.link(bound) if shared else f"http://{host}:{bound}/"
-        answer = Serving(address=link, shared=share, campaign=str(opened.path))
-        show(answer, lambda: [Line(f"Craftwise is at {link}", "good")], as_json)
+    with suppress(KeyboardInterrupt), serving(create_app(opened, shared), listeners) as bound:
+        answer = Serving(
+            address=shared.link(bound) if shared else f"http://{first}:{bound}/",
+            gm_address=shared.link(bound, gm=True) if shared else None,
+            other_addresses={shared.link(bound, each): adapters[each] for each in others} if shared else {},
+            shared=share,
+            campaign=str(opened.path),
+        )
+        show(answer, lambda: [Line(f"Craftwise is at {answer.address}", "good")], as_json)
         if share and not as_json:
-            write(_qr_code(link))
-            note("Whoever has this link can change the campaign, until Craftwise is stopped.")
+            _invite(answer)
         showing = f"The campaign is {opened.path}" if opened.path.exists() else "Showing the sample party"
         note(f"{showing}. Ctrl-C stops it.")
         while True:
             time.sleep(60)
 
 
-def _shared_address(typed: str | None) -> str:
+def _shared_addresses(typed: str | None) -> dict[str, str]:
     if typed is None:
-        from craftwise.web.network import table_address
+        from craftwise.web.network import table_addresses
 
-        return table_address()
+        return table_addresses()
     with suppress(AddressValueError):
         if not IPv4Address(typed).is_unspecified:
-            return typed
+            return {typed: ""}
     raise BadInput(f'--address is one of this machine\'s IPv4 addresses, such as 192.168.1.20, not "{typed}"')
+
+
+def _invite(serving: Serving) -> None:
+    write(_qr_code(serving.address))
+    write("That is the players' link. Whoever has it can play, until Craftwise is stopped.")
+    if serving.other_addresses:
+        write("If the phones cannot reach it, they are on another of this machine's networks:")
+        for link, adapter in serving.other_addresses.items():
+            write(f"  {printable(adapter)}: {link}")
+    write(f"The GM's link, which shows the secrets: {serving.gm_address}")
 
 
 def _qr_code(link: str) -> str:

@@ -34,7 +34,7 @@ def create_app(campaign: Campaign, share: guards.Share | None = None) -> Flask:
         MAX_CONTENT_LENGTH=guards.MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=guards.MAX_REQUEST_BYTES,
         MAX_FORM_PARTS=guards.MAX_FORM_FIELDS,
-        TRUSTED_HOSTS=[*guards.LOOPBACK, *([share.address] if share else [])],
+        TRUSTED_HOSTS=[*guards.LOOPBACK, *([share.address, *share.others] if share else [])],
     )
     app.extensions.update(
         table=Table.of(campaign), notices=Notices(), jobs=Jobs(), kept=Pages(), traffic=Traffic(), share=share

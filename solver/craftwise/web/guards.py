@@ -33,14 +33,15 @@ _new_token = partial(secrets.token_urlsafe, 16)
 
 @dataclass(frozen=True)
 class Share:
-    """The address at which the table reaches this machine, and the tokens that let a browser in."""
+    """The addresses at which the table reaches this machine, and the tokens that let a browser in."""
 
     address: str
+    others: tuple[str, ...] = ()
     token: str = field(default_factory=_new_token, repr=False)
     gm_token: str = field(default_factory=_new_token, repr=False)
 
-    def link(self, port: int | str, *, gm: bool = False) -> str:
-        return f"http://{self.address}:{port}/join?token={self.gm_token if gm else self.token}"
+    def link(self, port: int | str, address: str | None = None, *, gm: bool = False) -> str:
+        return f"http://{address or self.address}:{port}/join?token={self.gm_token if gm else self.token}"
 
     def admits(self, token: str) -> bool:
         return _same(token, self.token) or _same(token, self.gm_token)

@@ -50,7 +50,8 @@ class Table:
 
 def table() -> Table:
     """One request sees one campaign, even if the GM switches meanwhile."""
-    found: Table = request.environ.setdefault("craftwise.table", current_app.extensions["table"])
+    request.environ.setdefault("craftwise.table", current_app.extensions["table"])
+    found: Table = request.environ["craftwise.table"]
     return found
 
 
