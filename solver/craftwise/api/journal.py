@@ -1,77 +1,289 @@
 """Reading the journal, and taking actions back."""
 
 import json
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice
+from typing import Annotated, Any
 
+from pydantic import BeforeValidator, Field
+
+from craftwise import names
+from craftwise.api.requests import Action, Request, takes
 from craftwise.campaign.answers import Done, Entry, Log, OutOfDate
-from craftwise.campaign.ledger import CampaignFile, Ledger, Row
-from craftwise.errors import Refused
+from craftwise.campaign.book_secrets import Mentions, with_former_names
+from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.undo import Deed, changes_nothing, dependants, reverse
+from craftwise.errors import BadInput, Refused, about
+from craftwise.report import listed
 
-_LAST_UNDOABLE = "WHERE id = (SELECT max(id) FROM journal WHERE reversal IS NOT NULL)"
-_LAST_POSSIBLE_ID = 2**63 - 1
+_OPEN = "WHERE entry.reversal IS NOT NULL AND NOT entry.closed"
+_MOST_NAMED = 3
+_LARGEST_ID = 2**63 - 1
+
+
+def _day(typed: Any) -> Any:
+    if not isinstance(typed, str):
+        return typed
+    if (ago := {"today": 0, "yesterday": 1}.get(names.key(typed))) is not None:
+        return date.today() - timedelta(days=ago)
+    try:
+        return date.fromisoformat(typed.strip()) if typed.strip() else None
+    except ValueError:
+        raise BadInput(f'a date is written as {date.today()}, today or yesterday, not "{typed}"') from None
+
+
+Day = Annotated[date | None, BeforeValidator(_day)]
+Number = Annotated[
+    int,
+    BeforeValidator(lambda typed: typed.removeprefix("#") if isinstance(typed, str) else typed),
+    BeforeValidator(lambda typed: min(typed, _LARGEST_ID) if isinstance(typed, int) else typed),
+    Field(ge=0, le=_LARGEST_ID),
+]
+
+
+class Read(Request):
+    last: Number | None = 20
+    """None for all of them."""
+    before: Number | None = None
+    """An entry's id, for the page of entries that comes before it."""
+    item: str | None = None
+    crafter: str | None = None
+    since: Day = None
+    until: Day = None
+    """Days are the local ones, and both ends count."""
+    gm: bool = False
+
+
+class Redo(Action):
+    entry: Number | None = None
+    """Only if this is the undo that is next in line."""
+    as_player: bool = False
+    """Refuse what is the GM's to undo."""
+
+
+class Undo(Action):
+    entry: Number | None = None
+    """Only if this is the last action."""
+    earlier: Number | None = None
+    """This action, wherever it stands, if nothing later depends on it."""
+    as_player: bool = False
+    """Refuse what is the GM's to undo."""
 
 
 class Journal:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
-    def log(self, last: int | None = 20, *, before: int | None = None, gm: bool = False) -> Log:
-        """The `last` entries, or all of them, that come before the entry with the id `before`."""
+    @takes(Read)
+    def log(self, request: Read) -> Log:
+        """The last entries, or the last of those about an item, about a crafter, or between two days."""
         with self._file.reading() as ledger:
-            entries = ledger.entries(
-                "WHERE id < ? ORDER BY id DESC LIMIT ?",
-                min(before or _LAST_POSSIBLE_ID, _LAST_POSSIBLE_ID),
-                -1 if last is None else min(last, _LAST_POSSIBLE_ID),
-                gm=gm,
-            )
+            ledger.gm |= request.gm
+            newest = min(ledger.position(), (request.before or _LARGEST_ID) - 1)
+            if request.item or request.crafter or request.since or request.until:
+                matching = _matching(ledger, request, newest)
+                entries = matching[: request.last]
+                earlier = len(matching) - len(entries)
+            else:
+                last = -1 if request.last is None else request.last
+                entries = ledger.entries("WHERE id <= ? ORDER BY id DESC LIMIT ?", newest, last)
+                earlier = entries[-1].id - 1 if entries else 0
             return Log(
                 entries=tuple(reversed(entries)),
-                earlier=entries[-1].id - 1 if entries else 0,
-                next_undo=_next_undo(ledger),
+                earlier=earlier,
+                next_undo=_shown(ledger, _next_undo(ledger)),
+                next_redo=_shown(ledger, _next_redo(ledger)),
             )
+
+    def entry(self, number: int) -> Entry:
+        with self._file.reading() as ledger:
+            return _entry(ledger, number)
+
+    def position(self) -> int:
+        """The id of the last entry. It grows with every action."""
+        with self._file.reading() as ledger:
+            return ledger.position()
 
     def refuse_repeat(self, token: str | None) -> None:
         """Raise `AlreadyDone` if an action has used this token."""
         with self._file.reading(token):
             pass
 
-    def undo(self, entry: int | None = None, *, token: str | None = None) -> Done:
-        """Take back the last action; if `entry` is given, only if that is still the last."""
-        with self._file.acting(token) as ledger:
-            last = _next_undo(ledger)
-            if last is None:
-                raise Refused("there is nothing to undo")
-            if entry not in (None, last.id):
-                raise OutOfDate(
-                    f"nothing was undone, as #{entry} is not the last action; that is #{last.id}: {last.text}"
-                )
-            details = _reverse(ledger, last.id)
-            done = ledger.record("undo", f"Undid #{last.id}: {last.text}", details=details, undoable=False)
-            ledger.db.execute(
-                "UPDATE journal SET reversal = NULL, undone_by = (SELECT max(id) FROM journal) WHERE id = ?",
-                (last.id,),
+    @takes(Undo)
+    def undo(self, request: Undo) -> Done:
+        """Take back the last action, or an earlier one."""
+        if request.entry is not None and request.earlier is not None:
+            raise BadInput("name the last action or an earlier one, not both")
+        with self._file.acting(request.token) as ledger:
+            deed = (
+                _last(ledger, request.entry) if request.earlier is None else _earlier(ledger, request.earlier)
             )
+            _allow(deed, request.as_player)
+            if changes_nothing(ledger, deed):
+                ledger.db.execute("UPDATE journal SET closed = 1 WHERE id = ?", (deed.id,))
+                text = f"#{deed.id} stands, and the next undo goes past it: {deed.row['text']}"
+                return ledger.record("undo", text, details=reverse(ledger, deed), undoable=False)
+            details = reverse(ledger, deed)
+            _strike(ledger, deed)
+            text = f"Undid #{deed.id}: {_told(deed)}"
+            return ledger.record("undo", text, details=details, undoable=False, gm_only=deed.row["gm_only"])
+
+    @takes(Redo)
+    def redo(self, request: Redo) -> Done:
+        """Take back the last undo, if nothing else has been done since."""
+        with self._file.acting(request.token) as ledger:
+            undo = _next_redo(ledger)
+            if undo is None:
+                raise Refused("there is nothing to redo: only an undo that nothing has followed can be")
+            if request.entry not in (None, undo.id):
+                raise OutOfDate(f"nothing was redone, as the last undo is now {_cited(ledger, undo.id)}")
+            _allow(undo, request.as_player)
+            deed = next(Deed.select(ledger, "WHERE entry.id = ?", _undone_by(undo)))
+            reverse(ledger, undo, past_throws=True)
+            _strike(ledger, undo)
+            done = ledger.record(
+                "redo",
+                f"Redid #{deed.id}: {_told(deed)}",
+                **{column: deed.row[column] for column in ("crafter", "project", "gm_only")},
+                **{column: json.loads(deed.row[column]) for column in ("details", "dice", "uses", "secrets")},
+            )
+            first = deed.row["repeats"] or deed.id
+            ledger.db.execute("UPDATE journal SET repeats = ? WHERE id = ?", (first, ledger.position()))
             return done
 
 
-def _next_undo(ledger: Ledger) -> Entry | None:
-    return next(iter(ledger.entries(_LAST_UNDOABLE)), None)
+def _entry(ledger: Ledger, number: int) -> Entry:
+    if not (found := ledger.entries("WHERE id = ?", min(number, _LARGEST_ID))):
+        raise BadInput(f"the journal has no entry #{number}; its last is #{ledger.position()}")
+    return found[0]
 
 
-def _reverse(ledger: Ledger, entry: int) -> list[str]:
-    """Put each row back as it was, and say what became of any dice."""
-    (reversal,) = ledger.db.execute("SELECT reversal FROM journal WHERE id = ?", (entry,)).fetchone()
-    stayed, typed = False, False
-    for table, key, before in reversed(json.loads(reversal)):
-        now = ledger.row(table, *key)
-        if now is not None and _throws(now) != _throws(before):
-            stayed = True
-            continue
-        ledger.replace(table, key, before)
-        stayed |= _throws(before) > 0
-        typed |= table == "portents" and before is None
-    return ["Dice that Craftwise rolled stay saved."] * stayed + ["Typed dice are taken back."] * typed
+def _shown(ledger: Ledger, deed: Deed | None) -> Entry | None:
+    return _entry(ledger, deed.id) if deed else None
 
 
-def _throws(row: Row | None) -> int:
-    """How often Craftwise has thrown dice for a row. Undo never takes a row back past a throw."""
-    return int(row.get("throws", 0)) if row else 0
+def _cited(ledger: Ledger, number: int) -> str:
+    return f"#{number}: {_entry(ledger, number).text}"
+
+
+def _told(deed: Deed) -> str:
+    """Its text, without the "Redid #7: " that would pile up."""
+    return str(deed.row["text"].partition(": ")[2] if deed.row["action"] == "redo" else deed.row["text"])
+
+
+def _undone_by(undo: Deed) -> int:
+    return int(re.findall(r"#([0-9]+)", undo.row["text"])[0])
+
+
+def _allow(deed: Deed, as_player: bool) -> None:
+    if as_player and deed.row["gm_only"]:
+        raise Refused(f"#{deed.id} was the GM's doing, so only the GM can take it back")
+
+
+def _strike(ledger: Ledger, deed: Deed) -> None:
+    """Mark it, and what it took over but for its rolls, as undone by the entry that comes next."""
+    ledger.db.execute(
+        "UPDATE journal SET closed = 1, undone_by = :by WHERE id = :id OR (part_of = :id AND NOT only_dice)",
+        {"by": ledger.position() + 1, "id": deed.id},
+    )
+
+
+def _next_undo(ledger: Ledger) -> Deed | None:
+    """The last action that there is anything to take back of."""
+    deeds = Deed.select(ledger, f"{_OPEN} AND NOT entry.only_dice ORDER BY entry.id DESC")
+    return next((deed for deed in deeds if not changes_nothing(ledger, deed)), None)
+
+
+def _next_redo(ledger: Ledger) -> Deed | None:
+    for deed in Deed.select(ledger, "ORDER BY entry.id DESC"):
+        if deed.row["action"] not in ("undo", "redo") or deed.row["reversal"] is None:
+            break
+        if deed.row["action"] == "undo" and deed.edits and deed.row["undone_by"] is None:
+            return deed
+    return None
+
+
+def _last(ledger: Ledger, expected: int | None) -> Deed:
+    """A bare undo stops at dice that Craftwise rolled, rather than take back what was not meant."""
+    last = next(Deed.select(ledger, f"{_OPEN} ORDER BY entry.id DESC LIMIT 1"), None)
+    if last is None:
+        raise Refused("there is nothing to undo")
+    if expected in (None, last.id):
+        return last
+    deed = _next_undo(ledger) or last
+    if expected != deed.id:
+        raise OutOfDate(
+            f"nothing was undone, as #{expected} is not the last action; that is {_cited(ledger, deed.id)}",
+            tip=f"to take it back all the same: craftwise undo --earlier {expected}",
+        )
+    return deed
+
+
+def _earlier(ledger: Ledger, number: int) -> Deed:
+    with about("earlier"):
+        entry = _entry(ledger, number)
+        deed = next(Deed.select(ledger, "WHERE entry.id = ?", number))
+        if entry.undone:
+            raise Refused(f"#{number} has been undone already")
+        if whole := deed.row["part_of"]:
+            raise Refused(f"#{number} is undone only as a part of {_cited(ledger, whole)}")
+        if not entry.undoable or changes_nothing(ledger, deed):
+            raise Refused(f"there is nothing to take back of {_cited(ledger, number)}")
+        last = _next_undo(ledger)
+        if later := [] if last and last.id == number else dependants(ledger, deed):
+            named = "; ".join(_cited(ledger, each) for each in later[:_MOST_NAMED])
+            others = [f"#{each}" for each in islice(later, _MOST_NAMED, 20)]
+            more = f"; also {listed(others)}" if others else ""
+            raise Refused(f"#{number} stands, as later actions depend on it. Undo these first: {named}{more}")
+    return deed
+
+
+def _matching(ledger: Ledger, request: Read, newest: int) -> list[Entry]:
+    """Newest first. Names are looked for in what the viewer sees, so a filter gives no secret away."""
+    where, values = ["id <= ?"], [str(newest)]
+    for day, test, days_on in ((request.since, "at >= ?", 0), (request.until, "at < ?", 1)):
+        if day:
+            day = min(max(day, date(1971, 1, 1)), date(2999, 1, 1)) + timedelta(days=days_on)
+            where.append(test)
+            values.append(datetime.combine(day, time()).astimezone(UTC).isoformat())
+    filters = []
+    for field in ("item", "crafter"):
+        if typed := getattr(request, field):
+            with about(field):
+                wanted = _item_names(ledger, typed) if field == "item" else {_crafter_name(ledger, typed)}
+            filters.append(Mentions(ledger.db, wanted))
+            forms = [form for name in wanted for form in (name, json.dumps(name)[1:-1])]
+            among = "instr(lower(text || ifnull(crafter, '') || details || changes), lower(?))"
+            where.append(f"({' OR '.join([among] * len(forms))})")
+            values += forms
+    entries = ledger.entries(f"WHERE {' AND '.join(where)} ORDER BY id DESC", *values)
+    return [entry for entry in entries if all(each.found_in(_words(entry)) for each in filters)]
+
+
+def _words(entry: Entry) -> str:
+    bags = (f"{change.item}\n{change.owner or ''}" for change in entry.changes)
+    return "\n".join((entry.text, entry.crafter or "", *entry.details, *bags))
+
+
+def _item_names(ledger: Ledger, typed: str) -> set[str]:
+    """A name that has left the book may still be in the journal."""
+    from craftwise.campaign.books import stored_book
+
+    book = stored_book(ledger)
+    name = book.find(typed) or names.completed(typed, book.items)
+    if name is None and not _is_on_record(ledger, typed):
+        raise names.Unknown("item", typed, book.items)
+    return with_former_names(ledger.db, [name or names.tidy(typed)])
+
+
+def _crafter_name(ledger: Ledger, typed: str) -> str:
+    """Those who have left count too."""
+    known = ledger.db.execute("SELECT name FROM crafters UNION SELECT ifnull(crafter, '') FROM journal")
+    return names.choose("crafter", typed, [name for (name,) in known if name])
+
+
+def _is_on_record(ledger: Ledger, typed: str) -> bool:
+    name = names.tidy(typed)
+    having = ledger.entries("WHERE instr(lower(text || details || changes), lower(?))", name)
+    return any(map(Mentions(ledger.db, [name]).found_in, map(_words, having)))

@@ -31,6 +31,10 @@ class Entry(Frozen):
     undone: bool
     secrets: tuple[str, ...] = ()
     """Empty unless the GM asked."""
+    undoable: bool = False
+    """Whether there is anything to take back. Dice that Craftwise rolled stay saved."""
+    gm_only: bool = False
+    """On a shared page, only the GM can undo it."""
 
 
 class Log(Frozen):
@@ -39,6 +43,8 @@ class Log(Frozen):
     earlier: int
     """How many entries come before these."""
     next_undo: Entry | None
+    next_redo: Entry | None = None
+    """The undo that `redo` would take back."""
 
 
 class Done(Frozen):

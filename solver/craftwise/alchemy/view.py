@@ -1,0 +1,66 @@
+"""The players' view: the book that the GM's would be, had its secrets never been written.
+
+With the Star Shard hidden, the formula whose core it is goes too, and so does that formula's item unless
+the book says something else of it.
+"""
+
+from collections.abc import Collection, Iterable
+
+from craftwise import names
+from craftwise.alchemy.items import NO_VALUES, Book, Item, Recipe
+
+
+def players_view(book: Book, held: Collection[str] = ()) -> Book:
+    """What is `held` is no secret, though it may be unidentified."""
+    if not any(item.hidden or item.unidentified for item in book.items.values()):
+        return book
+    hidden = {name for name, item in book.items.items() if item.hidden and name not in held}
+    unseen = hidden | {group for group in book.groups if hidden.issuperset(book.members(group))}
+    groups = {
+        group: tuple(each for each in members if each not in unseen)
+        for group, members in book.groups.items()
+        if group not in unseen
+    }
+    recipes = tuple(recipe for recipe in book.recipes if unseen.isdisjoint(recipe.mentions))
+    keys = [names.key(name) for name in hidden]
+    items = {name: _as_seen(item, unseen, keys) for name, item in book.items.items() if name not in hidden}
+    named_in_secret = mentioned(book.items.values(), book.recipes) | {
+        name for name, item in items.items() if item is not book.items[name] and not item.unidentified
+    }
+    named_openly = mentioned(items.values(), recipes).union(held, *groups.values())
+    orphans = {name for name in named_in_secret - named_openly if name in items and is_bare(items[name])}
+    shown = {name: item for name, item in items.items() if name not in orphans}
+    return Book(elements=book.elements, items=shown, recipes=recipes, groups=groups)
+
+
+def names_in(item: Item) -> list[str]:
+    """Its parts, core and tools."""
+    return [*(part.item for part in item.parts), *_in_formula(item)]
+
+
+def mentioned(items: Iterable[Item], recipes: Iterable[Recipe]) -> set[str]:
+    return {name for item in items for name in names_in(item)}.union(*(each.mentions for each in recipes))
+
+
+def is_bare(item: Item) -> bool:
+    """Whether the item is no more than a name."""
+    return not (any(item.values) or item.formula or item.parts or item.note) and item.cost is None
+
+
+def _in_formula(item: Item) -> list[str]:
+    return [*filter(None, [item.formula.core]), *item.formula.tools] if item.formula else []
+
+
+def _as_seen(item: Item, unseen: set[str], hidden_keys: list[str]) -> Item:
+    changes: dict[str, object] = {}
+    if item.hidden:
+        changes["hidden"] = False
+    if item.unidentified:
+        changes |= {"values": NO_VALUES, "note": "", "defined": True}
+    if not unseen.isdisjoint(_in_formula(item)):
+        changes["formula"] = None
+    if any(part.item in unseen for part in item.parts):
+        changes["parts"] = ()
+    if item.note and any(key in names.key(item.note) for key in hidden_keys):
+        changes["note"] = ""
+    return item.model_copy(update=changes) if changes else item

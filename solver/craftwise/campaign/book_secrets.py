@@ -1,0 +1,113 @@
+"""Keeping the book's secrets out of the journal, whose entries may be older than the secret."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from functools import cached_property
+
+from craftwise import names
+from craftwise.campaign.answers import Entry
+
+STAND_IN = "a hidden item"
+_DEFINING = ("new", "update", "book", "add", "import", "undo", "redo")
+"""The actions whose details can give an item's values."""
+
+
+class Mentions:
+    """Finds some items' names in a text. "Ruby Ring", if that is an item too, does not mention "Ruby"."""
+
+    def __init__(self, db: sqlite3.Connection, wanted: Iterable[str]) -> None:
+        self._db = db
+        self._wanted = {names.key(name): name for name in wanted}
+        self._any = _pattern(self._wanted.values())
+        self._longer: dict[str, re.Pattern[str]] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return names.key(name) in self._wanted
+
+    def found_in(self, text: str) -> bool:
+        return any(map(self._stands_alone, self._any.finditer(text)))
+
+    def replaced(self, text: str, stand_in: str) -> str:
+        return self._any.sub(lambda found: stand_in if self._stands_alone(found) else found[0], text)
+
+    def _stands_alone(self, found: re.Match[str]) -> bool:
+        key = names.key(found[0])
+        if key not in self._longer:
+            having = self._db.execute(
+                "SELECT name FROM items WHERE instr(key, :key) UNION "
+                "SELECT item FROM holdings WHERE instr(key, :key)",
+                {"key": key},
+            )
+            self._longer[key] = _pattern(name for (name,) in having if name not in self)
+        longer = self._longer[key].finditer(found.string)
+        return not any(each.start() <= found.start() and found.end() <= each.end() for each in longer)
+
+
+def _pattern(wanted: Iterable[str]) -> re.Pattern[str]:
+    choices = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)" if choices else "(?!)", re.IGNORECASE)
+
+
+def with_former_names(db: sqlite3.Connection, current: Iterable[str]) -> set[str]:
+    """Less any former name that another item has taken since."""
+    known = {names.key(name): name for name in current}
+    former: dict[str, str] = {}
+    for old, new in db.execute("SELECT old, new FROM renames ORDER BY id DESC").fetchall():
+        if names.key(new) in known or names.key(new) in former:
+            former[names.key(old)] = old
+    in_use = "SELECT 1 FROM items WHERE key = :key UNION SELECT 1 FROM holdings WHERE key = :key"
+    free = (name for key, name in former.items() if not db.execute(in_use, {"key": key}).fetchone())
+    return {*known.values(), *free}
+
+
+class Secrets:
+    """The hidden names, within one transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    @cached_property
+    def _hidden(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT key, name FROM hidden_names").fetchall())
+
+    @cached_property
+    def _mentions(self) -> tuple[Mentions, Mentions]:
+        """Of what is hidden, and of what is unidentified."""
+        unidentified = [name for (name,) in self._db.execute("SELECT name FROM items WHERE unidentified")]
+        return (
+            Mentions(self._db, with_former_names(self._db, self._hidden.values())),
+            Mentions(self._db, with_former_names(self._db, unidentified)),
+        )
+
+    def __contains__(self, name: str) -> bool:
+        return bool(self._hidden) and names.key(name) in self._hidden
+
+    def mark(self, name: str, *, hidden: bool) -> None:
+        vars(self).pop("_mentions", None)
+        key = names.key(name)
+        if hidden:
+            self._hidden[key] = name
+            self._db.execute("REPLACE INTO hidden_names VALUES (?, ?)", (key, name))
+        elif self._hidden.pop(key, None):
+            self._db.execute("DELETE FROM hidden_names WHERE key = ?", (key,))
+
+    def masked(self, text: str) -> str:
+        return self._mentions[0].replaced(text, STAND_IN)
+
+    def gives_away(self, line: str) -> bool:
+        """Whether a line on what the book says is for the GM alone."""
+        return any(each.found_in(line) for each in self._mentions)
+
+    def for_players(self, entry: Entry) -> Entry:
+        details = entry.details
+        if entry.action in _DEFINING:
+            details = tuple(line for line in details if not self.gives_away(line))
+        return entry.model_copy(
+            update={
+                "text": self.masked(entry.text),
+                "details": tuple(map(self.masked, details)),
+                "changes": tuple(each for each in entry.changes if each.item not in self._mentions[0]),
+                "secrets": (),
+            }
+        )

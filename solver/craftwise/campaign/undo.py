@@ -1,0 +1,175 @@
+"""Taking an entry back, and telling which later entries stand on it.
+
+Counts are reversed by difference, since later actions may have changed them too. Any other row goes back to
+what it was, so a later change to the same row depends on the earlier one.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from craftwise.campaign.book_secrets import Mentions
+from craftwise.campaign.ledger import Edit, Ledger, Row, edits_in, throws
+from craftwise.errors import Refused
+
+Slot = tuple[Any, ...]
+"""A holding's key: its item, its owner, and whether it is Soulbound."""
+_ROWS = """SELECT entry.*, coalesce(first.action, entry.action) AS kind
+    FROM journal AS entry LEFT JOIN journal AS first ON first.id = entry.repeats"""
+
+
+class Shift(NamedTuple):
+    """What an entry did to one holding. A keep that an older format did not note is None."""
+
+    before: int
+    after: int
+    keep_before: int | str
+    keep_after: int | str | None
+
+
+@dataclass(frozen=True)
+class Deed:
+    """A journal entry as it is stored, with its secrets."""
+
+    row: Row
+
+    @classmethod
+    def select(cls, ledger: Ledger, where: str, *values: Any) -> Iterator["Deed"]:
+        return (cls(dict(row)) for row in ledger.db.execute(f"{_ROWS} {where}", values))
+
+    @property
+    def id(self) -> int:
+        return int(self.row["id"])
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return edits_in(self.row["reversal"])
+
+    @cached_property
+    def counts(self) -> dict[Slot, tuple[int, int]]:
+        """Before and after, with what undo would leave as it is."""
+        changes = json.loads(self.row["changes"])
+        return {(item, owner or "", bound): (old, new) for item, owner, bound, old, new in changes}
+
+    @cached_property
+    def shifts(self) -> dict[Slot, Shift]:
+        shifts: dict[Slot, Shift] = {}
+        for table, key, before, after in self.edits:
+            if table != "holdings":
+                continue
+            slot = tuple(key)
+            count, keep = (before["count"], before["keep"]) if before else (0, 0)
+            first = shifts.get(slot, Shift(count, count, keep, keep))
+            if after is None:
+                left = self.counts[slot][1] if slot in self.counts else first.before
+                shifts[slot] = first._replace(after=left, keep_after=None)
+            else:
+                shifts[slot] = first._replace(after=first.after + after[0] - count, keep_after=after[1])
+        return shifts
+
+    @cached_property
+    def rows(self) -> set[tuple[Any, ...]]:
+        """Those that it changed, other than holdings."""
+        return {(edit.table, *edit.key) for edit in self.edits if edit.table != "holdings"}
+
+    @cached_property
+    def words(self) -> str:
+        """Every name that it has to do with is in here."""
+        lists = (*json.loads(self.row["details"]), *json.loads(self.row["uses"]))
+        slots = (name for slot in (*self.counts, *self.shifts) for name in slot[:2])
+        return "\n".join((self.row["text"], self.row["crafter"] or "", *lists, *slots, *self.defines))
+
+    @cached_property
+    def defines(self) -> set[str]:
+        """The items, groups and crafters whose rows it changed, and what it had someone learn."""
+        found = {row[1] for row in self.rows if row[0] in ("items", "item_groups", "crafters")}
+        found |= {row[2] for row in self.rows if row[0] == "learnt"}
+        found |= {item for row in self.rows if row[0] == "recipes" for item, _ in json.loads(row[1])}
+        return found - {""}
+
+    @property
+    def is_recount(self) -> bool:
+        """It says how many there are, whatever there were."""
+        kind = self.row["kind"]
+        return bool(kind == "set" or (kind == "import" and not self.row["text"].endswith("(add)")))
+
+
+def changes_nothing(ledger: Ledger, deed: Deed) -> bool:
+    return all(map(ledger.stays, deed.edits))
+
+
+def reverse(ledger: Ledger, deed: Deed, *, past_throws: bool = False) -> list[str]:
+    """Put its rows back, and say what became of any dice. Only a redo goes `past_throws`."""
+    stayed, typed = False, False
+    renames = [ledger.row("renames", *edit.key) for edit in deed.edits if edit.table == "renames"]
+    for edit in reversed(deed.edits):
+        if edit.table == "holdings":
+            continue
+        if not past_throws and ledger.stays(edit):
+            stayed = True
+            continue
+        ledger.replace(edit.table, edit.key, edit.before)
+        stayed |= throws(edit.before) > 0
+        typed |= edit.table == "portents" and edit.before is None
+    for rename in filter(None, renames):
+        # Dice that Craftwise rolled under the new name have stayed saved.
+        for row in ledger.rows("portents"):
+            if row["formula"] == rename["new"] and not ledger.row("items", rename["new"], "book"):
+                ledger.put("portents", dict(row, formula=rename["old"]))
+    for slot, shift in deed.shifts.items():
+        _shift_back(ledger, deed, slot, shift)
+    return ["Dice that Craftwise rolled stay saved."] * stayed + ["Typed dice are taken back."] * typed
+
+
+def _shift_back(ledger: Ledger, deed: Deed, slot: Slot, shift: Shift) -> None:
+    now = ledger.row("holdings", *slot) or {"count": 0, "keep": 0}
+    count = now["count"] - shift.after + shift.before
+    if count < 0:
+        raise Refused(f"#{deed.id} stands, as the {slot[0]} that it gave has been burnt since")
+    keep = now["keep"] if shift.keep_after == shift.keep_before else shift.keep_before
+    row = dict(zip(("item", "owner", "soulbound", "count", "keep"), (*slot, count, keep), strict=True))
+    ledger.replace("holdings", slot, row if count or keep else None)
+
+
+def dependants(ledger: Ledger, deed: Deed) -> list[int]:
+    """The later entries that still stand, and that could not have happened without this one."""
+    where = "WHERE entry.id > ? AND entry.undone_by IS NULL AND entry.action != 'undo' ORDER BY entry.id"
+    provides = Mentions(ledger.db, deed.defines)
+    sets_rules = any(row[0] == "settings" and not row[1].startswith("plan.") for row in deed.rows)
+    return [
+        later.id
+        for later in Deed.select(ledger, where, deed.id)
+        if deed.rows & later.rows
+        or any(_needs(later, slot, shift) for slot, shift in deed.shifts.items())
+        or (deed.defines and provides.found_in(later.words))
+        or (sets_rules and later.row["dice"] != "[]")
+        or (("settings", "elements") in deed.rows and later.defines)
+        or ((gone := _taken_away(ledger, later)) and Mentions(ledger.db, gone).found_in(deed.words))
+    ]
+
+
+def _needs(later: Deed, slot: Slot, shift: Shift) -> bool:
+    """Whether it spent or used pieces that `shift` brought, counted them afresh, or changed the same Keep."""
+    brought = shift.after - shift.before
+    if slot in later.counts and (later.is_recount or later.counts[slot][1] < brought):
+        return True
+    if brought > 0 and slot[0] in json.loads(later.row["uses"]):
+        return True
+    theirs = later.shifts.get(slot)
+    keeps_anew = theirs is not None and theirs.keep_after not in (None, theirs.keep_before)
+    return keeps_anew and shift.keep_after != shift.keep_before
+
+
+def _taken_away(ledger: Ledger, later: Deed) -> list[str]:
+    """The items that it hid, renamed or removed, and the crafters whom it removed."""
+    gone = []
+    for table, key, before, _ in later.edits:
+        if table == "renames" and (rename := ledger.row(table, *key)):
+            gone.append(rename["old"])
+        elif table in ("items", "crafters"):
+            now = ledger.row(table, *key)
+            if (before and not now) or (now and now.get("hidden") and not (before or {}).get("hidden")):
+                gone.append(key[0])
+    return [name for name in gone if name]
