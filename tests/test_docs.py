@@ -43,7 +43,7 @@ def test_every_example_gives_what_the_page_shows(page, craftwise):
     names = {}
     for language, title, block in BLOCK.findall(page.read_text()):
         if title:
-            Path(title).write_text(block)
+            Path(title).write_text(block, encoding="utf-8")
         elif language == "console":
             run_console(block, craftwise)
         elif language == "python":

@@ -86,7 +86,7 @@ FILES = {
 def test_a_file_past_a_limit(limit):
     command, text, cause = FILES[limit]
     name = command.split()[-1]
-    Path(name).write_text(text())
+    Path(name).write_text(text(), encoding="utf-8")
     refused(capped(*command.split()), name, cause)
 
 
@@ -122,8 +122,9 @@ def test_a_small_workbook_that_unpacks_past_the_limit():
 def test_the_largest_figures_that_are_allowed_are_answered_within_the_same_caps():
     Path("book.txt").write_text(
         "Mote [1 Wood, 1 Fire]\nSun [1000000 Fire]\nArk: [90 Wood, 1000000 Fire], Capacity 100\n"
-        + chain("Doll {} breaks into:\n- Doll {}\n", 2000)
+        + chain("Doll {} breaks into:\n- Doll {}\n", 2000),
+        encoding="utf-8",
     )
-    Path("stock.txt").write_text("Mote x1000000000\nSun x1000000000\nDoll 0")
+    Path("stock.txt").write_text("Mote x1000000000\nSun x1000000000\nDoll 0", encoding="utf-8")
     ran = capped("can", "--book", "book.txt", "--stock", "stock.txt")
     assert "1,000,180" in ran.stdout, ran.stderr[-500:]

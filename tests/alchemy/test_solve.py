@@ -46,3 +46,11 @@ def test_a_full_moon_plays_for_the_category_that_is_asked_for(dice, reroll):
     answer = craftwise.solve(bench(Ingot=2, Knife=1), "Arrow", dice, category="Twos", full_moon=True)
     assert (answer.works, bool(answer.reroll.best)) == (not reroll, reroll)
     assert answer.reroll.choices[0].odds == pytest.approx(91 / 216 if reroll else 1)
+
+
+def test_pieces_picked_by_hand_still_warn_of_the_last_core():
+    ring = Item(name="Ring", formula=Formula(needs=(0, 0, 0, 1, 0), capacity=1, core="Knife"))
+    stock = (Holding(item="Knife", count=1), Holding(item="Ingot", count=5))
+    at = Bench(Book.of([*BOOK.items.values(), ring]), stock)
+    burns = craftwise.solve(at, "Pan", "111", exactly=["Knife", "Ingot x3"]).burns
+    assert burns.cores == {"Knife": ("Ring",)}

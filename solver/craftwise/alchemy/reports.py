@@ -126,7 +126,8 @@ def advice_report(answer: SolveAnswer) -> list[Block]:
         it = "it" if len(burns.cores) == 1 else "them all"
         if spared := burns.spared:
             under = f" under {spared.craft.category}" if spared.craft.category else ""
-            extra = f"{cost_text(spared.extra_cost)} more" if spared.extra_cost else "the same cost"
+            extra = f"{cost_text(abs(spared.extra_cost))} {'more' if spared.extra_cost > 0 else 'less'}"
+            extra = extra if spared.extra_cost else "the same cost"
             blocks.append(Line(f"To spare {it}, use {pieces_text(spared.craft)}{under}, for {extra}."))
         else:
             blocks.append(Line(f"No craft spares {it}."))

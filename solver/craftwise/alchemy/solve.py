@@ -132,10 +132,12 @@ def solve(
         else None,
         house_rules=bench.house_rules.changed(),
     )
-    if not (advice and learnt and wanted) or best.works is None or (craft and exactly is not None):
+    if not (advice and learnt and wanted) or best.works is None:
         return answer
     if craft:
-        count = runners_up if craft.consumed else 0
+        count = runners_up if craft.consumed and exactly is None else 0
+        if exactly is not None:  # Any other pieces may spare a core.
+            ask = _ask(bench, name, protect, ())
         return answer.model_copy(
             update={
                 "burns": alternatives.burnt_cores(bench, ask, best, craft, wanted, deadline),
