@@ -185,20 +185,20 @@ def test_each_die_is_rerolled_once_and_only_under_a_full_moon():
     campaign = started(SHORT)
     campaign.portents.roll("Ruby Ring", (2, 2, 5))
     with pytest.raises(Refused, match="only a fresh portent"):
-        campaign.portents.reroll("Ruby Ring", [2])
-    campaign.portents.roll("Shovel", (2, 2, 5), full_moon=True)
-    assert campaign.portents.reroll("Shovel", [5], [2]).portent.rerollable == (2, 2)
+        campaign.portents.reroll("Ruby Ring", "2")
+    seen = campaign.portents.roll("Shovel", (2, 2, 5), full_moon=True).entry.id
+    assert campaign.portents.reroll("Shovel", "5=2").portent.rerollable == (2, 2)
     with pytest.raises(OutOfDate):
-        campaign.portents.reroll("Shovel", [2], showing=(2, 2, 5))
-    assert campaign.portents.reroll("Shovel", [2], [3]).portent.dice == (2, 2, 3)
+        campaign.portents.reroll("Shovel", "2", seen=seen)
+    assert campaign.portents.reroll("Shovel", "2=3").portent.dice == (2, 2, 3)
     with pytest.raises(Refused, match="once at most"):
-        campaign.portents.reroll("Shovel", [3])
+        campaign.portents.reroll("Shovel", "3")
 
 
 def test_under_the_house_rule_there_is_one_reroll_of_any_dice():
     campaign = started(SHORT, house_rules={"reroll_together": True})
     campaign.portents.roll("Shovel", (2, 2, 5), full_moon=True)
-    after = campaign.portents.reroll("Shovel", [2, 5], [1, 1]).portent
+    after = campaign.portents.reroll("Shovel", "2,5=1,1").portent
     assert (after.dice, after.rerollable) == ((1, 1, 2), ())
 
 
@@ -219,11 +219,11 @@ def test_rerolls_cannot_be_put_by(monkeypatch):
 def test_undo_takes_back_a_typed_reroll_but_nothing_that_came_before_a_rolled_one():
     campaign = started(SHORT)
     campaign.portents.roll("Shovel", (2, 2, 5), full_moon=True)
-    campaign.portents.reroll("Shovel", [5], [3])
+    campaign.portents.reroll("Shovel", "5=3")
     campaign.journal.undo()
     assert campaign.portents.waiting("Shovel").rerollable == (2, 2, 5)
-    campaign.portents.reroll("Shovel", [5], [1])
-    after = campaign.portents.reroll("Shovel", [2]).portent
+    campaign.portents.reroll("Shovel", "5=1")
+    after = campaign.portents.reroll("Shovel", "2").portent
     for _ in range(3):
         campaign.journal.undo()
     assert campaign.portents.waiting("Shovel") == after
@@ -302,8 +302,8 @@ def test_a_plan_that_the_stock_no_longer_allows_is_refused():
     assert (bags(campaign), saved(campaign)) == ({"Iron Plate": 2, "Oak Rod": 1}, [])
 
 
-def test_a_plan_breaks_what_it_borrows():
+def test_a_plan_gives_the_parts_to_the_owner_of_the_whole():
     campaign = started("name,count,owner\nRuby,1,Ash\nShovel,1,Bo")
     campaign.portents.roll("Ruby Ring", (2, 2, 5), crafter="Ash")
     campaign.crafting.apply(plan(campaign.bench("Ash"), {"Ruby Ring": 1}))
-    assert bags(campaign) == {"Iron Ingot, Ash": 1, "Oak Rod, Ash": 1, "Ruby Ring, Ash": 1}
+    assert bags(campaign) == {"Iron Ingot, Bo": 1, "Oak Rod, Bo": 1, "Ruby Ring, Ash": 1}

@@ -96,9 +96,9 @@ def test_kept_pieces_are_not_broken():
 
 def test_a_count_is_set_only_if_it_is_still_the_one_shown():
     campaign = started(ONE_SHOVEL)
-    campaign.stock.set("Oak Rod", 5, was=1)
+    campaign.stock.set("Oak Rod", 5, seen=1)
     with pytest.raises(OutOfDate):
-        campaign.stock.set("Oak Rod", 2, was=1)
+        campaign.stock.set("Oak Rod", 2, seen=1)
     with pytest.raises(BadInput):
         campaign.stock.set("Oak Rod", -1)
     campaign.stock.set("Oak Rod", 10**9)
@@ -106,12 +106,15 @@ def test_a_count_is_set_only_if_it_is_still_the_one_shown():
         campaign.loot.add("Oak Rod")
 
 
-def test_loot_can_define_an_item_and_correct_it():
+def test_loot_can_define_an_item_but_not_revalue_what_is_held():
     campaign = started()
     assert 'did you mean "Iron Ingot"' in campaign.loot.add("Iron Ingt").notes[0]
     campaign.loot.add("Odd Gem [3 Earth]")
     assert not campaign.loot.add("odd gem").notes
-    assert campaign.loot.add("Odd Gem [2 Earth]").entry.details == ("Odd Gem: elements 3 Earth → 2 Earth.",)
+    with pytest.raises(Refused, match="other elements"):
+        campaign.loot.add("Odd Gem [2 Earth]")
+    recount = campaign.loot.bring_in(source("Odd Gem [2 Earth] x2"), "set")
+    assert recount.entry.details == ("Odd Gem: elements 3 Earth → 2 Earth.",)
     campaign.journal.undo()
     assert (campaign.bench().book.items["Odd Gem"].values[2], bags(campaign)["Odd Gem"]) == (3, 2)
     with pytest.raises(BadInput, match="two different"):

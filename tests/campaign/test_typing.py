@@ -1,6 +1,5 @@
 """Commands as people guess them, and terminals as they come."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -79,12 +78,6 @@ def test_what_nobody_holds_is_not_blamed_on_the_shared_bag(craftwise):
 def test_another_book_brings_no_complaints_about_the_sample_party(craftwise):
     Path("book.txt").write_text(BOOK)
     assert craftwise("can", "--book", "book.txt").err.count("\n") == 1
-
-
-def test_charts_are_drawn_in_plain_signs_where_the_terminal_has_no_others():
-    ran = in_a_process("odds", "Tent", stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "ascii"})
-    assert "####" in ran.stdout
-    assert "?" not in ran.stdout
 
 
 def test_an_argument_that_is_not_text_is_bad_input(craftwise):

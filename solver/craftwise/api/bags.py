@@ -1,27 +1,37 @@
-"""The bags: what goes into them, out of them and between them."""
+"""The bags: what goes out of them and between them. `api/loot.py` has what comes in."""
+
+from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
+from pydantic import BeforeValidator, Field
+
+from craftwise import names
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
-from craftwise.campaign.answers import Done, OutOfDate
+from craftwise.alchemy.moves import Break
+from craftwise.api.acting import Play, acting, asker, pieces_named
+from craftwise.api.requests import Pieces, takes
+from craftwise.campaign import books, store
+from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.party import Party, Slot, who, whose
-from craftwise.errors import BadInput, Refused
+from craftwise.campaign.moves import make_moves
+from craftwise.campaign.party import Keep, Party, Slot
+from craftwise.campaign.wording import did, in_words, who, whose
+from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen
-from craftwise.report import listed, times
-
-Pieces = Mapping[str, int] | Iterable[str] | str
-"""Items with their counts, or as people type them: "Iron Ingot x3"."""
-MOST_NAMED = 8
+from craftwise.report import listed
 
 
 class Held(Frozen):
     item: str
     count: int
     owner: str | None
-    keep: int
+    keep: Keep
     soulbound: bool
     elements: dict[str, int]
     cost: Cost
@@ -33,173 +43,291 @@ class StockList(Frozen):
     stock: tuple[Held, ...]
 
 
+class Exported(Frozen):
+    file: str
+
+
+def _keep(typed: Any) -> Any:
+    if (word := names.key(str(typed))) == "all":
+        return word
+    if not word.isdecimal() or len(word) > 20 or int(word) > MAX_COUNT:
+        raise BadInput(f'Keep is a count from 0 to {MAX_COUNT:,}, or "all", not "{typed}"')
+    return int(word)
+
+
+class SetCount(Play):
+    item: str
+    count: int | None = Field(default=None, ge=0, le=MAX_COUNT)
+    keep: Annotated[int | Literal["all"], BeforeValidator(_keep)] | None = None
+    """How many no answer may touch. "all" covers the pieces that come later too."""
+    owner: str | None = None
+    """A crafter or "party". With none, the only bag that holds the item."""
+    soulbound: bool = False
+
+
+class StepCount(Play):
+    item: str
+    more: int = Field(ge=-MAX_COUNT, le=MAX_COUNT)
+    """Below 0 for fewer."""
+    owner: str | None = None
+    soulbound: bool = False
+
+
+class Remove(Play):
+    pieces: Pieces
+    owner: str | None = None
+    soulbound: bool | None = None
+    """With neither True nor False, plain pieces go before Soulbound ones."""
+
+
+class Give(Play):
+    pieces: Pieces
+    to: str = Field(min_length=1)
+    giver: str | None = None
+    soulbound: bool = False
+    """Soulbound pieces are never given, so True is always refused."""
+
+
+class BreakDown(Play):
+    pieces: Pieces
+    crafter: str | None = None
+    owner: str | None = None
+    """Whose pieces. With none: the crafter's and the party's or, if they have none, the only holder's."""
+    soulbound: bool | None = None
+
+
 class Stock:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
     def list(self, owner: str | None = None) -> StockList:
-        """Every bag, or one owner's."""
+        """Every bag, or one owner's. An item that has run out is listed only if it has a Keep."""
         book, holdings = self._contents(owner)
-        return StockList(
-            stock=tuple(
-                Held(
-                    **dict(each),
-                    elements={
-                        e: v for e, v in zip(book.elements, book.items[each.item].values, strict=True) if v
-                    },
-                    cost=as_cost(book.costs[each.item]),
-                    breaks_into={part.item: part.count for part in book.items[each.item].parts},
-                )
-                for each in holdings
-                if each.count
-            )
-        )
+        return StockList(stock=tuple(_held(each, book) for each in holdings))
 
-    def export(self, kind: str = "csv", owner: str | None = None) -> bytes:
+    def sheet(self, kind: str = "csv", owner: str | None = None) -> bytes:
         """The stock as a "csv" or an "xlsx" file that imports back the same."""
         from craftwise.files.export import stock_csv, stock_xlsx
 
         if kind not in ("csv", "xlsx"):
-            raise BadInput("a stock is exported as .csv or .xlsx")
+            with about("file"):
+                raise BadInput("a stock is exported as .csv or .xlsx")
         return (stock_csv if kind == "csv" else stock_xlsx)(*self._contents(owner))
+
+    def export(
+        self, file: str | PathLike[str], owner: str | None = None, *, overwrite: bool = False
+    ) -> Exported:
+        """Write that sheet, whole or not at all."""
+        path = Path(file)
+        data = self.sheet(path.suffix.lower().removeprefix("."), owner)
+        with about("file"):
+            store.write_whole(path, data, overwrite, campaign=self._file.path)
+        return Exported(file=str(path))
 
     def _contents(self, owner: str | None) -> tuple[Book, tuple[Holding, ...]]:
         with self._file.reading() as ledger:
             party = Party(ledger)
-            bag = party.bag(owner)
-            holdings = (each for each in party.holdings() if not owner or each.owner == bag)
+            holdings = party.in_bag(party.bag(owner)) if owner else party.holdings()
             return party.book, tuple(sorted(holdings, key=lambda each: each.owner or ""))
 
-    def set(
-        self,
-        item: str,
-        count: int | None = None,
-        *,
-        keep: int | None = None,
-        owner: str | None = None,
-        soulbound: bool = False,
-        was: int | None = None,
-        token: str | None = None,
-    ) -> Done:
-        """Set a count, how many to keep, or both. With `was`, only if the count is still that."""
-        if not all(0 <= each <= MAX_COUNT for each in (count, keep) if each is not None):
-            raise BadInput(f"a count is from 0 to {MAX_COUNT:,}")
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            name = party.book.item_named(item)
-            slot = Slot(name, _holder(party, name, owner), soulbound)
-            if soulbound and party.crafters and not slot.owner:
-                raise Refused("a Soulbound piece must be in a crafter's bag")
-            before = party.held(slot)
-            if was not in (None, before[0]):
-                raise OutOfDate(f"{whose(slot.owner)} now holds {before[0]:,} of {name}, not {was:,}")
-            after = (before[0] if count is None else count, before[1] if keep is None else keep)
-            if after == before:
+    @takes(SetCount)
+    def set(self, request: SetCount) -> Done:
+        """Set a count, how many to keep, or both."""
+        if request.count is None and request.keep is None:
+            with about("count"):
+                raise BadInput("give a count, how many to keep, or both")
+        with acting(self._file, request, only=[request.item]) as party:
+            slot = _slot(party, request)
+            party.rely_on(slot)
+            count, keep = party.held(slot)
+            new_count = count if request.count is None else request.count
+            new_keep = keep if request.keep is None else request.keep
+            deeds = []
+            if new_count != count:
+                deeds.append(f"{slot.name} from {count:,} to {new_count:,}")
+            if new_keep != keep:
+                deeds.append(
+                    f"{'its Keep' if deeds else f'the Keep of {slot.name}'} from {keep} to {new_keep}"
+                )
+            if not deeds:
                 return Done(entry=None, notes=("That is how it stands already.",))
-            party.hold(slot, *after)
-            kept = f", keeping {after[1]:,}" if after[1] or before[1] else ""
-            return ledger.record("set", f"Set {name} to {after[0]:,} in {whose(slot.owner)}{kept}")
+            party.hold(slot, new_count, new_keep)
+            return _record(party, request, "set", f"set {listed(deeds)} in {whose(slot.owner)}")
 
-    def remove(self, pieces: Pieces, *, owner: str | None = None, token: str | None = None) -> Done:
-        """Plain pieces go before Soulbound ones."""
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            counts, bags = counted_pieces(pieces, party.book), {}
-            for item, count in counts.items():
-                bag = bags[item] = _holder(party, item, owner)
-                plain, bound = (party.held(Slot(item, bag, each))[0] for each in (False, True))
-                if count > plain + bound:
-                    raise Refused(f"{whose(bag)} holds {plain + bound:,} of {item}, not {count:,}")
-                party.add(Slot(item, bag), -min(count, plain))
-                party.add(Slot(item, bag, True), -max(0, count - plain))
-            emptied = listed([whose(bag) for bag in dict.fromkeys(bags.values())])
-            return ledger.record("remove", f"Removed {in_words(counts)} from {emptied}")
+    @takes(StepCount)
+    def step(self, request: StepCount) -> Done:
+        """So many more or fewer than there are by now, whatever anyone saw."""
+        with acting(self._file, request, only=[request.item]) as party:
+            slot = _slot(party, request)
+            pieces = in_words({slot.name: abs(request.more)})
+            if not request.more:
+                return Done(entry=None)
+            with about("more"):
+                _must_hold(party, [slot], -request.more)
+                party.add(slot, request.more)
+            if request.more > 0:
+                return _record(party, request, "add", f"added {pieces} to {whose(slot.owner)}")
+            return _record(party, request, "remove", f"removed {pieces} from {whose(slot.owner)}")
 
-    def give(self, pieces: Pieces, to: str, *, giver: str | None = None, token: str | None = None) -> Done:
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            receiver = party.bag(to)
-            counts, bags = counted_pieces(pieces, party.book), {}
-            for item, count in counts.items():
-                bag = bags[item] = _holder(party, item, giver, other_than=[receiver])
-                plain, bound = (party.held(Slot(item, bag, each))[0] for each in (False, True))
-                if bag == receiver or not (giver or plain or bound):
-                    raise Refused(f"there is no {item} to give but what may be in {whose(receiver)} already")
-                if count > plain:
-                    raise Refused(
-                        f"the {item} in {whose(bag)} is Soulbound, and can never be given"
-                        if bound and not plain
-                        else f"{whose(bag)} holds {plain:,} of {item} that can be given, not {count:,}"
-                    )
-                party.add(Slot(item, bag), -count)
-                party.add(Slot(item, receiver), count)
-            givers = listed([who(bag) for bag in dict.fromkeys(bags.values())])
-            return ledger.record("give", f"{givers} gave {in_words(counts)} to {receiver or 'the party'}")
+    @takes(Remove)
+    def remove(self, request: Remove) -> Done:
+        """Take out what was lost, sold or used up."""
+        with acting(self._file, request, only=request.pieces) as party:
+            removed: Counter[Slot] = Counter()
+            for item, count in pieces_named(party, request.pieces).items():
+                bag = _holder(party, item, request.owner)
+                kinds = (False, True) if request.soulbound is None else (request.soulbound,)
+                slots = [Slot(item, bag, soulbound) for soulbound in kinds]
+                with about("pieces"):
+                    _must_hold(party, slots, count)
+                for slot in slots:
+                    removed[slot] = min(count, party.held(slot)[0])
+                    count -= removed[slot]
+                    party.add(slot, -removed[slot])
+            return _record(party, request, "remove", f"removed {_from_bags(+removed)}")
 
-    def break_down(self, pieces: Pieces, *, crafter: str | None = None, token: str | None = None) -> Done:
-        """The crafter's own pieces go first. The parts go into the bag that the piece came out of."""
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            crafter = party.crafter(crafter)
-            counts = counted_pieces(pieces, party.book)
-            for item, count in counts.items():
-                if not (parts := party.book.items[item].parts):
-                    raise Refused(f"the book does not say what {item} breaks into")
-                if crafter is None and party.crafters:
-                    _holder(party, item, None)
-                bench = Bench(party.book, party.holdings(item), crafter)
-                if count > bench.usable[item]:
-                    raise Refused(_why_not_broken(party, item, count, bench.usable[item], crafter))
-                for bag, taken in bench.draw(item, count):
-                    party.add(Slot.of(bag), -taken)
-                    for part in parts:
-                        party.add(Slot(part.item, bag.owner), part.count * taken)
-            return ledger.record("break", f"{who(crafter)} broke down {in_words(counts)}", crafter=crafter)
+    @takes(Give)
+    def give(self, request: Give) -> Done:
+        """Move pieces to another bag. Those that are not kept go first, and kept ones stay kept."""
+        with acting(self._file, request, only=request.pieces) as party:
+            to, by = party.bag(request.to, "to"), asker(party, request)
+            given: Counter[Slot] = Counter()
+            details = []
+            for item, count in pieces_named(party, request.pieces).items():
+                slot = Slot(item, _holder(party, item, request.giver, "giver", other_than=[to]))
+                _must_be_able_to_give(party, slot, count, to, request)
+                given[slot] = count
+                if kept := _hand_over(party, slot, count, to):
+                    details.append(f"{in_words({item: kept})} stays kept, in {whose(to)}.")
+            givers = {slot.owner for slot in given}
+            if len(givers) == 1 and by in (None, *givers):
+                text = f"{who(*givers)} gave {in_words({slot.item: n for slot, n in given.items()})}"
+            else:
+                text = did(by, f"gave {_from_bags(given)}")
+            return party.ledger.record("give", f"{text} to {to or 'the party'}", crafter=by, details=details)
 
-
-def counted_pieces(pieces: Pieces, book: Book) -> Counter[str]:
-    """By the book's spelling of each name."""
-    if isinstance(pieces, Mapping):
-        pairs = list(pieces.items())
-    else:
-        from craftwise.files.alchemy import read_pieces
-
-        pairs = list(read_pieces(pieces, book).items())
-    if not pairs or not all(1 <= count <= MAX_COUNT for _, count in pairs):
-        raise BadInput(f"name at least one piece, with a count from 1 to {MAX_COUNT:,}")
-    counts: Counter[str] = Counter()
-    for typed, count in pairs:
-        counts[book.item_named(typed)] += count
-    return counts
+    @takes(BreakDown)
+    def break_down(self, request: BreakDown) -> Done:
+        """The parts go into the bag that the piece came out of."""
+        with acting(self._file, request, only=request.pieces) as party:
+            crafter = party.crafter(request.crafter or request.by)
+            if request.soulbound and request.owner and not crafter:
+                crafter = party.bag(request.owner)
+            chosen: dict[Holding, int] = {}
+            for item, count in pieces_named(party, request.pieces).items():
+                party.since.rely_on(f"what {item} breaks into", "items", item, "book")
+                holdings = _breakable(party, item, crafter, request)
+                with about("pieces"):
+                    chosen |= _pieces_to_break(party, item, count, holdings, crafter)
+            breaks = [(Break(each.item, each.bag), count) for each, count in chosen.items()]
+            make_moves(party, Bench(party.book, tuple(chosen), crafter), breaks)
+            broken = _from_bags({Slot.of(each): count for each, count in chosen.items()}, unless=[crafter])
+            return party.ledger.record("break", did(crafter, f"broke down {broken}"), crafter=crafter)
 
 
-def in_words(counts: Mapping[str, int]) -> str:
-    """For the journal's one line; the entry's changes have every piece."""
-    named = [times(name, count) for name, count in counts.items()]
-    if len(named) > MOST_NAMED:
-        return f"{sum(counts.values()):,} pieces of {len(named):,} items"
-    return listed(named) or "nothing"
+def _held(holding: Holding, book: Book) -> Held:
+    item = book.items[holding.item]
+    return Held(
+        **dict(holding),
+        elements={element: value for element, value in zip(book.elements, item.values, strict=True) if value},
+        cost=as_cost(book.costs[item.name]),
+        breaks_into={part.item: part.count for part in item.parts},
+    )
 
 
-def _holder(party: Party, item: str, typed: str | None, other_than: Iterable[str | None] = ()) -> str | None:
+def _record(party: Party, request: Play, action: str, deed: str) -> Done:
+    by = asker(party, request)
+    return party.ledger.record(action, did(by, deed), crafter=by)
+
+
+def _from_bags(pieces: dict[Slot, int], unless: Iterable[str | None] = ()) -> str:
+    """Such as "Ruby from Ash's bag and Shovel ×2 from Bo's bag", leaving unsaid the bags in `unless`."""
+    bags: dict[str | None, dict[str, int]] = {}
+    for slot, count in pieces.items():
+        bags.setdefault(slot.owner, {})[slot.name] = count
+    return listed(
+        [in_words(counts) + ("" if bag in unless else f" from {whose(bag)}") for bag, counts in bags.items()]
+    )
+
+
+def _slot(party: Party, request: SetCount | StepCount) -> Slot:
+    (item,) = pieces_named(party, [(request.item, 1)], "item")
+    slot = Slot(item, _holder(party, item, request.owner), request.soulbound)
+    if slot.soulbound and party.crafters and not slot.owner:
+        with about("owner"):
+            raise Refused("a Soulbound piece must be in a crafter's bag")
+    return slot
+
+
+def _holder(
+    party: Party, item: str, typed: str | None, field: str = "owner", other_than: Iterable[str | None] = ()
+) -> str | None:
     """The bag that was named, or else the only one that holds `item`."""
     if typed:
-        return party.bag(typed)
+        return party.bag(typed, field)
     owners = {each.owner for each in party.holdings(item) if each.count} - set(other_than)
     if len(owners) > 1 and len(party.crafters) > 1:
-        bags = listed(sorted(map(whose, owners)))
-        raise BadInput(f"{item} is in {bags}", tip="say whose with --crafter")
+        with about(field):
+            bags = listed(sorted(map(whose, owners)))
+            raise BadInput(f"{item} is in {bags}", tip="say whose with --owner")
     return owners.pop() if len(owners) == 1 else party.crafter(None)
 
 
-def _why_not_broken(party: Party, item: str, count: int, usable: int, crafter: str | None) -> str:
-    bags = [each for each in party.holdings(item) if each.count]
-    if not bags:
-        return f"nobody holds any {item}"
-    reasons = [f"{usable:,} of {item} can be broken, not {count:,}"]
-    for bag in bags:
-        if bag.soulbound and bag.owner != crafter:
-            reasons.append(f"{bag.owner}'s is Soulbound, so only {bag.owner} can break it")
-        elif bag.keep:
-            reasons.append(f"{whose(bag.owner)} keeps {bag.keep:,}")
-    return "; ".join(reasons)
+def _must_hold(party: Party, slots: list[Slot], count: int) -> None:
+    if count > (held := sum(party.held(slot)[0] for slot in slots)):
+        raise Refused(f"{whose(slots[0].owner)} holds {held:,} of {slots[0].name}, not {count:,}")
+
+
+def _must_be_able_to_give(party: Party, slot: Slot, count: int, to: str | None, request: Give) -> None:
+    plain, bound = party.held(slot)[0], party.held(slot._replace(soulbound=True))[0]
+    if slot.owner == to or not (request.giver or plain or bound):
+        with about("to"):
+            raise Refused(f"there is no {slot.item} to give but what may be in {whose(to)} already")
+    with about("pieces"):
+        if request.soulbound or plain < count <= plain + bound:
+            raise Refused(f"a Soulbound {slot.item} can never be given")
+        _must_hold(party, [slot], count)
+
+
+def _hand_over(party: Party, slot: Slot, count: int, to: str | None) -> int:
+    """How many of the pieces were kept ones. Their Keep goes with them."""
+    held, keep = party.held(slot)
+    kept = count if keep == "all" else max(0, count - max(0, held - keep))
+    if kept:
+        party.rely_on(slot)
+    received = slot._replace(owner=to)
+    party.add(received, count, keep if keep == "all" and not party.held(received)[0] else kept)
+    party.hold(slot, held - count, 0 if held == count else keep if keep == "all" else keep - kept)
+    return kept
+
+
+def _breakable(party: Party, item: str, crafter: str | None, request: BreakDown) -> list[Holding]:
+    """The bags that are meant. Another's piece never stands in for one's own, even if that is kept."""
+    holdings = party.own(item, crafter) if crafter and not request.owner else []
+    if not holdings:
+        bag = _holder(party, item, request.owner)
+        holdings = [each for each in party.holdings(item) if each.count and each.owner == bag]
+    return [each for each in party.as_seen(holdings) if request.soulbound in (None, each.soulbound)]
+
+
+def _pieces_to_break(
+    party: Party, item: str, count: int, holdings: list[Holding], crafter: str | None
+) -> dict[Holding, int]:
+    if item not in books.true_book(party.ledger).parts:
+        raise Refused(f"the book does not say what {item} breaks into")
+    chosen, left, reasons = {}, count, []
+    for each in holdings:
+        if each.soulbound and each.owner != crafter:
+            reasons.append(f"{each.owner}'s is Soulbound, so only {each.owner} can break it")
+            continue
+        if taken := min(left, each.free):
+            chosen[each] = taken
+            left -= taken
+        keeps = f" and keeps {each.keep}" if each.keep else ""
+        reasons.append(f"{whose(each.owner)} holds {each.count:,}{keeps}")
+    if not any(each.count for each in party.holdings(item)):
+        raise Refused(f"nobody holds any {item}")
+    if left:
+        why = "; ".join(reasons) or "that bag has no such piece"
+        raise Refused(f"{count - left:,} of {item} can be broken, not {count:,}: {why}")
+    return chosen

@@ -3,7 +3,7 @@
 from craftwise.alchemy import reports
 from craftwise.api.crafting import Crafted
 from craftwise.api.reports import changes_report
-from craftwise.report import Block, Line, dice_text, house_rule_lines
+from craftwise.report import Block, Line, dice_text, house_rule_lines, times
 
 
 def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:
@@ -11,17 +11,30 @@ def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:
     answer = crafted.solution
     blocks: list[Block] = []
     if not seen:
-        blocks += [
-            Line(f"{entry.text}.", "quiet")
-            for entry in crafted.rolls[crafted.made and len(crafted.rolls) == 1 :]
-        ]
-        moot = (
-            {"reroll": None, "burns": None, "categories": ()} if crafted.made else {"shopping_for_sure": None}
-        )
+        # A craft's own entry has the dice, unless they were rerolled.
+        told = crafted.made and len(crafted.rolls) <= len(crafted.crafts)
+        blocks += [Line(f"{entry.text}.", "quiet") for entry in crafted.rolls if not told]
+    if not seen and not (crafted.made and len(crafted.crafts) > 1):
+        moot: dict[str, object] = {"shopping_for_sure": None}
+        if crafted.made:
+            moot = {"reroll": None, "burns": None, "categories": ()}
         blocks += reports.solve_report(answer.model_copy(update={**moot, "house_rules": {}}))
-    if crafted.made and crafted.entry:
-        blocks += [Line(f"{crafted.entry.text}.", "good"), *changes_report(crafted.changes)]
-    else:
-        dice = dice_text(crafted.dice)
-        blocks.append(Line(f"Nothing was spent. {dice} stays saved until {crafted.formula} is made.", "warn"))
+    blocks += [Line(f"{entry.text}.", "good") for entry in crafted.crafts]
+    blocks += changes_report(crafted.changes)
+    if not crafted.made:
+        blocks += _failure(crafted)
     return blocks + [Line(note, "warn") for note in crafted.notes] + house_rule_lines(answer.house_rules)
+
+
+def _failure(crafted: Crafted) -> list[Block]:
+    spent = "Nothing more was spent." if crafted.changes else "Nothing was spent."
+    if crafted.count:
+        spent = f"That makes only {times(crafted.formula, crafted.count)}. {spent}"
+    saved = f" {dice_text(crafted.dice)} stays saved until {crafted.formula} is made." if crafted.dice else ""
+    blocks: list[Block] = [Line(spent + saved, "warn")]
+    if (advice := crafted.solution.reroll) and advice.best:
+        faces = ",".join(map(str, advice.best))
+        blocks.append(
+            Line(f"Reroll at the table, then craft again with --reroll {faces}=NEW in place of --roll.")
+        )
+    return blocks

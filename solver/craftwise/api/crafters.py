@@ -3,14 +3,21 @@
 from collections.abc import Iterable
 from operator import sub
 
+from pydantic import Field
+
 from craftwise import names
 from craftwise.alchemy.bench import Feats
+from craftwise.api.acting import Play, acting
+from craftwise.api.requests import Words, takes
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.party import PARTY, Party, feats_in_words, who
-from craftwise.errors import BadInput, Refused
+from craftwise.campaign.party import PARTY, Party, Slot
+from craftwise.campaign.wording import in_words, who
+from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen, Name, validated
 from craftwise.report import listed
+
+_ALL_KNOWN = "In this campaign everyone knows the whole book."
 
 
 class Crafter(Frozen):
@@ -25,6 +32,28 @@ class Crafter(Frozen):
 class Roster(Frozen):
     crafters: tuple[Crafter, ...]
     must_learn: bool
+
+
+class Join(Play):
+    name: str
+    feats: Words = ()
+
+
+class Leave(Play):
+    name: str = Field(min_length=1)
+
+
+class ChangeFeats(Play):
+    feats: Words
+    crafter: str | None = None
+    remove: bool = False
+
+
+class Learn(Play):
+    formulas: Words
+    """To learn an item is to learn its formula and its recipes."""
+    crafter: str | None = None
+    everyone: bool = False
 
 
 class Crafters:
@@ -43,7 +72,7 @@ class Crafters:
             crafters = tuple(
                 Crafter(
                     name=name,
-                    feats=tuple(feats_in_words(party.feats(name), party.book)),
+                    feats=tuple(party.feats(name).in_words(party.book)),
                     formulas=None if (known := party.known(name)) is None else tuple(sorted(known)),
                     pieces=sum(each.count for each in holdings if each.owner == name),
                 )
@@ -51,86 +80,128 @@ class Crafters:
             )
             return Roster(crafters=crafters, must_learn=ledger.setting("must_learn"))
 
-    def add(self, name: str, feats: Iterable[str] = (), *, token: str | None = None) -> Done:
-        name = checked_name(name)
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            if not party.enrol([name]):
-                raise Refused(f"{party.crafter(name)} is in the party already")
+    @takes(Join)
+    def add(self, request: Join) -> Done:
+        """Add a crafter."""
+        with about("name"):
+            name = checked_name(request.name)
+        with acting(self._file, request) as party:
+            with about("name"):
+                if not party.enrol([name]):
+                    raise Refused(f"{party.crafter(name)} is in the party already")
             details = party.bind_unowned()
-            party.set_feats(name, party.feats(name, feats))
-            details += [f"Feat: {each}" for each in feats_in_words(party.feats(name), party.book)]
-            return ledger.record("crafter", f"{name} joined the party", crafter=name, details=details)
+            party.set_feats(name, party.feats(name, request.feats))
+            details += [f"Feat: {each}" for each in party.feats(name).in_words(party.book)]
+            return party.ledger.record("crafter", f"{name} joined the party", crafter=name, details=details)
 
-    def remove(self, name: str, *, token: str | None = None) -> Done:
+    @takes(Leave)
+    def remove(self, request: Leave) -> Done:
         """Their portents and what they have learnt wait for them, should they come back."""
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            crafter = party.actor(name)
-            if held := [each.item for each in party.holdings() if each.owner == crafter]:
-                raise Refused(f"{crafter} still has {held[0]}; give away or remove what is in the bag first")
-            ledger.delete("crafters", crafter)
-            return ledger.record("crafter", f"{crafter} left the party", crafter=crafter)
+        with acting(self._file, request) as party:
+            crafter = party.actor(request.name, "name")
+            bag = party.in_bag(crafter)
+            if held := {each.item: each.count for each in bag if each.count}:
+                with about("name"):
+                    raise Refused(f"{crafter} still has {in_words(held)}; give that away or remove it first")
+            for each in bag:
+                party.hold(Slot.of(each), 0, 0)
+            party.ledger.delete("crafters", crafter)
+            return party.ledger.record("crafter", f"{crafter} left the party", crafter=crafter, gm_only=True)
 
-    def feat(
-        self,
-        feats: Iterable[str],
-        *,
-        crafter: str | None = None,
-        remove: bool = False,
-        token: str | None = None,
-    ) -> Done:
+    @takes(ChangeFeats)
+    def feat(self, request: ChangeFeats) -> Done:
         """Feats add up: a second "+1 Metal" makes "+2 Metal"."""
-        feats = tuple(feats)
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            crafter = party.actor(crafter)
-            had, named = party.feats(crafter), Feats.read(feats, party.book)
-            if not (words := listed(feats_in_words(named, party.book))):
-                raise BadInput("name a feat of +1 or more")
-            if remove:
-                now = Feats(tuple(map(sub, had.adds, named.adds)), tuple(map(sub, had.slots, named.slots)))
-                if min(*now.adds, *now.slots) < 0:
+        with acting(self._file, request) as party:
+            crafter = party.actor(request.crafter)
+            with about("feats"):
+                named = Feats.read(request.feats, party.book)
+                if not (words := listed(named.in_words(party.book))):
+                    raise BadInput("name a feat of +1 or more")
+            now = (
+                _without(party.feats(crafter), named)
+                if request.remove
+                else party.feats(crafter, request.feats)
+            )
+            if now is None:
+                with about("feats"):
                     raise Refused(f"{who(crafter)} does not have {words}")
-            else:
-                now = party.feats(crafter, feats)
             party.set_feats(crafter, now)
-            return ledger.record(
+            return party.ledger.record(
                 "feat",
-                f"{who(crafter)} {'lost' if remove else 'gained'} {words}",
+                f"{who(crafter)} {'lost' if request.remove else 'gained'} {words}",
                 crafter=crafter,
-                details=[f"Feats now: {', '.join(feats_in_words(now, party.book)) or 'none'}"],
+                details=[f"Feats now: {', '.join(now.in_words(party.book)) or 'none'}"],
             )
 
-    def learn(
-        self,
-        formulas: Iterable[str],
-        *,
-        crafter: str | None = None,
-        everyone: bool = False,
-        token: str | None = None,
-    ) -> Done:
+    @takes(Learn)
+    def learn(self, request: Learn) -> Done:
         """What `everyone` learns is known to those who join later too."""
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            crafter = None if everyone else party.actor(crafter)
-            wanted = list(dict.fromkeys(map(party.book.formula_named, formulas)))
-            known = party.known(crafter)
-            if known is None:
-                return Done(entry=None, notes=("In this campaign everyone knows the whole book.",))
-            new = [
-                name
-                for name in wanted
-                if (not ledger.row("learnt", "", name) if everyone else name not in known)
-            ]
-            notes = tuple(f"{who(crafter)} knows {name} already." for name in wanted if name not in new)
-            if not new:
-                return Done(entry=None, notes=notes)
-            for name in new:
-                ledger.put("learnt", {"crafter": crafter or "", "formula": name})
-            return ledger.record(
-                "learn", f"{who(crafter)} learnt {listed(new)}", crafter=crafter, notes=notes
-            )
+        with acting(self._file, request) as party:
+            crafter = None if request.everyone else party.actor(request.crafter)
+            wanted = _learnable(party, request.formulas)
+            if not party.ledger.setting("must_learn"):
+                return Done(entry=None, notes=(_ALL_KNOWN,))
+            new, notes = [], []
+            for name in wanted:
+                if _knowers(party, name).keys() & {"", names.key(crafter or "")}:
+                    notes.append(f"{who(crafter)} knows {name} already.")
+                else:
+                    party.ledger.put("learnt", {"crafter": crafter or "", "formula": name})
+                    new.append(name)
+            return _record(party, "learn", crafter, "learnt", new, notes)
+
+    @takes(Learn)
+    def unlearn(self, request: Learn) -> Done:
+        """Take back what was learnt. Where everyone knew it, the others go on knowing it."""
+        with acting(self._file, request) as party:
+            crafter = None if request.everyone else party.actor(request.crafter)
+            wanted = _learnable(party, request.formulas)
+            if not party.ledger.setting("must_learn"):
+                return Done(entry=None, notes=(_ALL_KNOWN,))
+            lost, notes = [], []
+            for name in wanted:
+                knowers = _knowers(party, name)
+                theirs = [key for key in knowers if not crafter or key in ("", names.key(crafter))]
+                for key in theirs:
+                    party.ledger.delete("learnt", *knowers[key])
+                for other in party.crafters if crafter and "" in knowers else ():
+                    if other != crafter:
+                        party.ledger.put("learnt", {"crafter": other, "formula": name})
+                if theirs:
+                    lost.append(name)
+                else:
+                    notes.append(f"{who(crafter)} does not know {name}.")
+            return _record(party, "unlearn", crafter, "unlearnt", lost, notes)
+
+
+def _without(had: Feats, lost: Feats) -> Feats | None:
+    adds, slots = tuple(map(sub, had.adds, lost.adds)), tuple(map(sub, had.slots, lost.slots))
+    capacity = had.capacity - lost.capacity
+    return None if min(*adds, *slots, capacity) < 0 else Feats(adds, slots, capacity)
+
+
+def _learnable(party: Party, typed: Iterable[str]) -> list[str]:
+    with about("formulas"):
+        if not (found := [names.choose("formula or recipe", each, party.book.learnable) for each in typed]):
+            raise BadInput("name at least one formula or recipe")
+    return list(dict.fromkeys(found))
+
+
+def _knowers(party: Party, item: str) -> dict[str, tuple[str, str]]:
+    """The key of each row that says that the item is learnt, by its crafter; "" stands for everyone."""
+    return {
+        names.key(row["crafter"]): (row["crafter"], row["formula"])
+        for row in party.ledger.rows("learnt")
+        if names.key(row["formula"]) == names.key(item)
+    }
+
+
+def _record(
+    party: Party, action: str, crafter: str | None, verb: str, items: list[str], notes: list[str]
+) -> Done:
+    if not items:
+        return Done(entry=None, notes=tuple(notes))
+    return party.ledger.record(action, f"{who(crafter)} {verb} {listed(items)}", crafter=crafter, notes=notes)
 
 
 def checked_name(typed: str) -> str:

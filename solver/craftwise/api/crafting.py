@@ -1,286 +1,340 @@
-"""Crafting: the search runs on a snapshot, and the referee judges its move again under the write lock."""
+"""Crafting: the search runs on a snapshot, and its move is judged again under the write lock."""
+
+from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
+from pydantic import AfterValidator, model_validator
+
+from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
+from craftwise.alchemy.moves import judge
 from craftwise.alchemy.portents import category_named
-from craftwise.alchemy.referee import Craft, Foul, Move, referee
+from craftwise.alchemy.referee import Craft, Move
 from craftwise.alchemy.solve import SolveAnswer, solve
-from craftwise.api.bags import Pieces, counted_pieces, in_words
-from craftwise.api.portents import Portents, refuse_other_dice, roll_in, save, typed_hand, use_up
-from craftwise.campaign.answers import Done, Entry, OutOfDate
+from craftwise.api.acting import acting, pieces_named
+from craftwise.api.portents import Portents, Reroll, Roll, refuse_other_dice, rerolled, roll_in, save
+from craftwise.api.requests import Pieces, PortentDice, Question, Settings, counted, takes
+from craftwise.campaign.answers import Change, Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.party import Party, Saved, Slot, who
+from craftwise.campaign.moves import make_moves
+from craftwise.campaign.party import Party, Saved
+from craftwise.campaign.seen import Overtaken, Seen
+from craftwise.campaign.wording import in_words, who
 from craftwise.dice.hands import Hand
-from craftwise.errors import Refused
-from craftwise.files.alchemy import read_pieces
-from craftwise.report import dice_text, listed
+from craftwise.errors import BadInput, Refused, Unknown, about
+from craftwise.report import dice_text, listed, times
 
 if TYPE_CHECKING:
     from craftwise.alchemy.plans.answer import Plan
 
-Confirm = Callable[[SolveAnswer], bool]
-ChooseReroll = Callable[[SolveAnswer], tuple[Sequence[int], Sequence[int] | None]]
-"""Given the advice: the faces to reroll (none to stop), and how they fell if the table rolled them."""
+MAX_CRAFTS = 100
+"""Under portents, in one request. Each has its own roll and its own search."""
+
+
+class Make(Roll, Question):
+    formula: str
+    """With a count, as in "Torch x3", it is crafted until there are that many more, or a craft fails."""
+    dice: PortentDice | None = None
+    """The table's. With none: the saved portent, or else a fresh roll."""
+    reroll: Reroll | None = None
+    """Of the saved portent, under a full moon, before the craft."""
+    category: Annotated[str, AfterValidator(category_named)] | None = None
+    exactly: Pieces | None = None
+    """These pieces, and no others."""
+    protect: Pieces = ()
+    house_rules: Settings | None = None
+    portent: int | None = None
+    """The id of the saved portent that the player saw."""
+    confirm: Callable[[SolveAnswer], Any] | None = None
+    """Asked before anything is spent."""
+    choose: Callable[[SolveAnswer], Reroll | None] | None = None
+    """Picks a full moon's rerolls. Without it Craftwise plays its own dice, and leaves the table's alone."""
+
+    @model_validator(mode="after")
+    def _one_source_of_dice(self) -> Self:
+        if self.reroll and self.dice:
+            with about("dice"):
+                raise BadInput("a reroll changes the portent that is saved", tip="leave out --roll")
+        return self
 
 
 class Crafted(Done):
     made: bool
+    """Whether all that was asked for was made."""
+    count: int
+    """How many pieces were."""
     formula: str
     dice: tuple[int, ...]
+    """Those of the last try, which `solution` is about too."""
     rolls: tuple[Entry, ...]
-    """The rolls and rerolls that this call put in the journal before it spent anything."""
+    """The rolls and rerolls that this call put in the journal."""
+    crafts: tuple[Entry, ...]
     solution: SolveAnswer
-
-
-class Overtaken(Exception):
-    """Another action took the portent or the pieces while the search ran."""
-
-
-@dataclass
-class Attempt:
-    """One try at a craft, with everything that was asked of it."""
-
-    file: CampaignFile
-    formula: str
-    dice: Hand | None
-    crafter: str | None
-    incense: bool
-    full_moon: bool
-    category: str | None
-    exactly: Pieces | None
-    protect: Sequence[str]
-    house_rules: Mapping[str, object]
-    portent: int | None
-    confirm: Confirm | None
-    choose: ChooseReroll | None
-    time_limit: float | None
-    token: str | None
-    protected: Counter[str] = field(default_factory=Counter)
-    rolls: list[Entry] = field(default_factory=list)
-
-    def run(self) -> Crafted:
-        bench, saved = self._look()
-        # Typed dice are no secret, so unless there is a pause they are written with the outcome.
-        if saved is None and (self.dice is None or self.confirm or self.full_moon):
-            self._roll()
-            bench, saved = self._look_again()
-        if saved and self.full_moon and (self.choose or saved.throws):
-            bench, saved = self._play_the_moon(bench, saved)
-        answer = self._solve(bench, saved)
-        if answer.move and (self.confirm is None or self.confirm(answer)):
-            return self._answer(self._spend(answer.move, saved), answer, made=True)
-        if saved is None:
-            self._roll()
-        elif saved.rerollable and (answer.works or not self.full_moon):
-            Portents(self.file).stand(self.formula, crafter=self.crafter)
-        if self.exactly is not None and not answer.works:
-            why = "; or ".join(fix.text for fix in answer.fixes) or "they do not make it"
-            refusal = Refused if self.portent is None else OutOfDate
-            raise refusal(
-                f"the referee turns these pieces down: {why}. {dice_text(answer.dice or ())} stays saved"
-            )
-        return self._answer(Done(entry=self.rolls[-1] if self.rolls else None), answer, made=False)
-
-    def _look(self) -> tuple[Bench, Saved | None]:
-        """The state of play. Whatever can be found wrong with the request is, before any dice are rolled."""
-        with self.file.reading(self.token) as ledger:
-            party = Party(ledger)
-            self.crafter = party.actor(self.crafter)
-            bench = party.bench(self.crafter, house_rules=self.house_rules)
-            self.formula = bench.formula_named(self.formula)
-            saved = party.portent(self.crafter, self.formula)
-        if self.portent is not None and (saved is None or saved.id != self.portent):
-            raise OutOfDate(f"that portent for {self.formula} has been used or taken back")
-        if saved:
-            refuse_other_dice(saved, self.dice)
-        if self.category:
-            category_named(self.category)
-        self.protected = read_pieces(self.protect, bench.book, unstated=MAX_COUNT)
-        if self.exactly:
-            self.exactly = counted_pieces(self.exactly, bench.book)
-            if short := self.exactly - bench.usable:
-                raise OutOfDate(f"{who(self.crafter)} is short of {in_words(short)}")
-        return bench, saved
-
-    def _look_again(self) -> tuple[Bench, Saved]:
-        bench, saved = self._look()
-        if saved is None:
-            raise Overtaken
-        return bench, saved
-
-    def _roll(self) -> None:
-        with self.file.acting(self.token) as ledger:
-            ledger.token = None  # It is kept for the spending.
-            party = Party(ledger)
-            rolled = roll_in(
-                party, self.file, self.formula, self.dice, self.crafter, self.incense, self.full_moon
-            )
-        self.rolls += filter(None, [rolled.entry])
-
-    def _play_the_moon(self, bench: Bench, saved: Saved) -> tuple[Bench, Saved]:
-        portents = Portents(self.file)
-        while saved.rerollable:
-            advice = solve(
-                bench,
-                self.formula,
-                saved.dice,
-                full_moon=True,
-                rerolled=saved.rerolled,
-                protect=self.protected,
-                advice=False,
-                time_limit=self.time_limit,
-            )
-            best = advice.reroll.best if advice.reroll else ()
-            faces, fell = self.choose(advice) if self.choose else (best, None)
-            if faces:
-                joins = [entry.id for entry in self.rolls]
-                rolled = portents.reroll(
-                    self.formula,
-                    faces,
-                    fell,
-                    crafter=self.crafter,
-                    showing=saved.dice,
-                    joins=joins,
-                    house_rules=self.house_rules,
-                )
-                self.rolls += filter(None, [rolled.entry])
-                self.dice = None
-            else:
-                portents.stand(self.formula, crafter=self.crafter)
-            bench, saved = self._look_again()
-        return bench, saved
-
-    def _solve(self, bench: Bench, saved: Saved | None) -> SolveAnswer:
-        if saved and self.category:
-            allowed = [each.category for each in bench.portents(saved.dice)]
-            if (wanted := category_named(self.category)) not in allowed:
-                raise Refused(
-                    f"{dice_text(saved.dice)} is saved, and allows {listed(allowed, 'or')}, not {wanted}"
-                )
-        rerolls_left = bool(saved and saved.rerollable and self.full_moon)
-        return solve(
-            replace(bench, saved={}) if self.rolls else bench,
-            self.formula,
-            saved.dice if saved else self.dice,
-            category=self.category,
-            full_moon=rerolls_left,
-            rerolled=saved.rerolled if saved and rerolls_left else (),
-            protect=self.protected,
-            exactly=self.exactly,
-            runners_up=0,
-            time_limit=self.time_limit,
-        )
-
-    def _spend(self, move: Move, used: Saved | None) -> Done:
-        with self.file.acting(self.token) as ledger:
-            party = Party(ledger)
-            saved = party.portent(party.actor(self.crafter), self.formula)
-            if saved is None and used is None and self.dice:
-                saved = save(party, self.crafter, self.formula, self.dice, thrown=False)
-            elif saved is None or used is None or (saved.id, saved.dice) != (used.id, used.dice):
-                raise Overtaken
-            bench = party.bench(self.crafter, house_rules=self.house_rules)
-            craft = judged(bench, move, saved.dice, bench.usable)
-            pay(party, bench, craft.consumed)
-            party.add(Slot(self.formula, self.crafter, craft.soulbound), 1)
-            use_up(party, saved)
-            ledger.take_over(entry.id for entry in self.rolls)
-            how = "typed" if used is None else "" if self.rolls else "saved"
-            text = f"{who(self.crafter)} made {how_made(craft, saved.dice, how)}"
-            rules = [
-                f"House rule for this craft: {name}={value}." for name, value in self.house_rules.items()
-            ]
-            return ledger.record("craft", text, crafter=self.crafter, details=rules, dice=[saved.dice])
-
-    def _answer(self, done: Done, answer: SolveAnswer, made: bool) -> Crafted:
-        idle_ritual = (
-            (self.incense or self.full_moon) and not self.rolls and answer.saved and not answer.reroll
-        )
-        return Crafted(
-            entry=done.entry,
-            changes=done.changes,
-            notes=("A ritual does nothing for a portent that was saved before.",) if idle_ritual else (),
-            made=made,
-            formula=self.formula,
-            dice=answer.dice or (),
-            rolls=tuple(self.rolls),
-            solution=answer,
-        )
 
 
 class Crafting:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
-    def craft(
-        self,
-        formula: str,
-        dice: Sequence[int] | None = None,
-        *,
-        crafter: str | None = None,
-        incense: bool = False,
-        full_moon: bool = False,
-        category: str | None = None,
-        exactly: Pieces | None = None,
-        protect: Sequence[str] = (),
-        house_rules: Mapping[str, object] | None = None,
-        portent: int | None = None,
-        confirm: Confirm | None = None,
-        choose: ChooseReroll | None = None,
-        time_limit: float | None = None,
-        token: str | None = None,
-    ) -> Crafted:
-        """Craft under the saved portent, else the table's `dice`, else a fresh roll. Failure saves them.
+    @takes(Make)
+    def craft(self, request: Make) -> Crafted:
+        """Craft under the saved portent, else the table's dice, else a fresh roll. A failure saves them."""
+        return _Attempt(self._file, request).run()
 
-        `exactly` uses those pieces or refuses; `portent` is the id of the saved portent that the player saw.
-        `confirm` is asked before anything is spent. Under a `full_moon`, `choose` picks the rerolls; without
-        it Craftwise plays its own dice as well as it can, and leaves the table's dice to the table.
-        """
-        attempt = Attempt(
-            self._file, formula, typed_hand(dice, incense), crafter, incense, full_moon, category, exactly,
-            protect, house_rules or {}, portent, confirm, choose, time_limit, token,
-        )  # fmt: skip
-        while True:
-            try:
-                return attempt.run()
-            except Overtaken:
-                if confirm:
-                    raise OutOfDate(
-                        "another action took those pieces or that portent; nothing was spent"
-                    ) from None
-                attempt.rolls.clear()
-
-    def apply(self, plan: "Plan", *, crafter: str | None = None, token: str | None = None) -> Done:
+    def apply(self, plan: Plan, *, crafter: str | None = None, token: str | None = None) -> Done:
         """Carry out just this plan, as one action, or refuse if the stock no longer allows it."""
         from craftwise.api.applying import apply
 
         return apply(self._file, plan, crafter or plan.crafter, token)
 
 
-def judged(bench: Bench, move: Move, dice: Hand, held: Counter[str]) -> Craft:
-    """The referee's word on a move that was found on an earlier view of the campaign."""
-    if move.formula not in bench.formulas or (move.portent and move.portent not in bench.portents(dice)):
-        raise Overtaken
+def shown(bench: Bench, answer: SolveAnswer, position: int) -> Seen:
+    """What a player sees who is shown this answer, to be handed to `craft` as its `seen`."""
+    return Seen.of(position, bag_changes(bench, [judge(bench, answer.move)] if answer.move else []).changes)
+
+
+@dataclass
+class _Attempt:
+    """One request to craft. `_look` sets the state of play, again after each thing that is written."""
+
+    file: CampaignFile
+    request: Make
+    entries: list[Entry] = field(default_factory=list)
+    """All that it has put in the journal."""
+    bench: Bench = field(init=False)
+    saved: Saved | None = field(init=False)
+    position: int = field(init=False)
+    formula: str = field(init=False)
+    wanted: int = field(init=False)
+    protect: Counter[str] = field(init=False)
+    exactly: Counter[str] | None = field(init=False)
+
+    def run(self) -> Crafted:
+        self._look()
+        self._check()
+        if self.request.reroll:
+            self._reroll(self.request.reroll)
+        count = 0
+        while True:
+            answer, made = self._one_craft()
+            count += self.bench.formulas[self.formula].makes if made else 0
+            if not made or count >= self.wanted:
+                return self._answer(answer, count)
+            self.request = self.request.model_copy(update={"token": None})
+            self._look()
+
+    def _look(self) -> None:
+        request = self.request
+        with acting(self.file, request, write=False) as party:
+            self.position = party.ledger.position()
+            self.bench = bench = party.bench(party.actor(request.crafter), house_rules=request.house_rules)
+            with about("formula"):
+                self.formula, self.wanted = _formula_and_count(bench, request.formula)
+            party.since.concerns(self.formula)
+            self.saved = party.portent(bench.crafter, self.formula)
+            if request.portent not in (None, self.saved and self.saved.id):
+                raise OutOfDate(f"that portent for {self.formula} has been used or taken back")
+            if self.saved:
+                refuse_other_dice(self.saved, request.dice)
+            self.protect = pieces_named(party, request.protect, "protect", unstated=MAX_COUNT)
+            self.exactly = (
+                None if request.exactly is None else pieces_named(party, request.exactly, "exactly")
+            )
+            if short := (self.exactly or Counter()) - bench.usable:
+                with about("exactly"):
+                    raise OutOfDate(f"{who(bench.crafter)} is short of {in_words(short)}")
+
+    def _check(self) -> None:
+        """Whatever else can be found wrong with the request is, before any dice are written."""
+        request, bench = self.request, self.bench
+        crafts = -(-self.wanted // bench.formulas[self.formula].makes)
+        with about("formula"):
+            if crafts > MAX_CRAFTS:
+                raise BadInput(f"that is more than {MAX_CRAFTS} crafts", tip="use craftwise plan --apply")
+            if crafts > 1 and (request.dice or request.reroll or request.exactly or request.seen):
+                raise BadInput("each craft has its own dice and pieces, so name those for one at a time")
+        if both := (self.exactly or Counter()) - (bench.usable - self.protect):
+            with about("protect"):
+                raise BadInput(f"{min(both)} cannot be both used and protected")
+        dice, rerolls_left = request.dice, request.full_moon
+        if (reroll := request.reroll) and reroll.fell and self.saved:
+            after = rerolled(self.saved, reroll.faces, reroll.fell, bench.house_rules.reroll_together)
+            dice, rerolls_left = after.dice, bool(after.rerollable)
+        if dice and not rerolls_left and not bench.wanted(dice, request.category):
+            with about("category"):
+                raise BadInput(f"{dice_text(dice)} {self._allows(dice)}")
+
+    def _one_craft(self) -> tuple[SolveAnswer, bool]:
+        """If nobody was shown what another action then takes away, this just tries again."""
+        while True:
+            self._get_dice()
+            answer = self._solve(advice=True)
+            if not answer.move or (self.request.confirm and not self.request.confirm(answer)):
+                self._fail(answer)
+                return answer, False
+            try:
+                self._spend(answer, answer.move)
+                return answer, True
+            except Overtaken:
+                if self.request.confirm or self.request.seen:
+                    raise
+                self._look()
+
+    def _get_dice(self) -> None:
+        request = self.request
+        # Typed dice are no secret, so unless something comes between, they are written with the outcome.
+        can_wait = request.dice and len(request.dice) == 3 and not (request.confirm or request.full_moon)
+        while self.saved is None and not can_wait:
+            self._roll()
+            self._look()
+        while self._moon_shines and self.saved and (request.choose or self.saved.throws):
+            advice = self._solve(advice=False)
+            best = Reroll(faces=advice.reroll.best) if advice.reroll and advice.reroll.best else None
+            if reroll := request.choose(advice) if request.choose else best:
+                self._reroll(reroll)
+            else:
+                self._stand()
+                self._look()
+
+    @property
+    def _moon_shines(self) -> bool:
+        asked = self.request.full_moon or self.request.reroll
+        return bool(asked and self.saved and self.saved.rerollable)
+
+    def _roll(self) -> None:
+        request = self.request.model_copy(update={"formula": self.formula})
+        with acting(self.file, request) as party:
+            party.ledger.token = None  # It is kept for the spending.
+            self._note(roll_in(party, self.file, request, request.house_rules))
+
+    def _reroll(self, reroll: Reroll) -> None:
+        portents, crafter, rules = Portents(self.file), self.bench.crafter, self.request.house_rules
+        self._note(portents.reroll(self.formula, reroll, crafter, rules, seen=self.position))
+        self.request = self.request.model_copy(update={"dice": None})
+        self._look()
+
+    def _stand(self) -> None:
+        self._note(Portents(self.file).stand(self.formula, self.bench.crafter, seen=self.position))
+
+    def _note(self, done: Done) -> None:
+        if done.entry:
+            self.entries.append(done.entry)
+
+    def _solve(self, advice: bool) -> SolveAnswer:
+        request, saved, moon = self.request, self.saved, self._moon_shines
+        if saved and not moon and not self.bench.wanted(saved.dice, request.category):
+            with about("category"):
+                raise Refused(f"{dice_text(saved.dice)} is saved, and {self._allows(saved.dice)}")
+        just_rolled = self.entries and self.entries[-1].action != "craft"
+        return solve(
+            replace(self.bench, saved={}) if just_rolled else self.bench,
+            self.formula,
+            saved.dice if saved else request.dice,
+            category=request.category,
+            full_moon=moon,
+            rerolled=saved.rerolled if saved and moon else (),
+            protect=self.protect,
+            exactly=self.exactly,
+            advice=advice,
+            runners_up=0,
+            time_limit=request.time_limit,
+        )
+
+    def _allows(self, dice: Hand) -> str:
+        allowed = listed([each.category for each in self.bench.portents(dice)], "or")
+        return f"allows {allowed}, not {self.request.category}"
+
+    def _fail(self, answer: SolveAnswer) -> None:
+        """The dice stay saved. Their rerolls stay open only for the table to make, after a failure."""
+        request = self.request
+        if self.saved is None:
+            self._roll()
+        elif self.saved.rerollable and (answer.works or not self._moon_shines):
+            self._stand()
+        if self.exactly is not None and not answer.works and not self._moon_shines:
+            why = "; or ".join(fix.text for fix in answer.fixes) or "they do not make it"
+            refusal = OutOfDate if request.seen or request.portent else Refused
+            with acting(self.file, request, write=False), about("exactly"):
+                raise refusal(
+                    f"the referee turns these pieces down: {why}. {dice_text(answer.dice or ())} stays saved"
+                )
+
+    def _spend(self, answer: SolveAnswer, move: Move) -> None:
+        request, used, crafter = self.request, self.saved, self.bench.crafter
+        seen = request.seen if request.seen and request.seen.changes is not None else None
+        seen = seen or shown(self.bench, answer, (request.seen or self).position)
+        with acting(self.file, request.model_copy(update={"seen": seen})) as party:
+            party.since.concerns(self.formula)
+            saved = party.portent(party.actor(crafter), self.formula)
+            if (saved and (saved.id, saved.dice)) != (used and (used.id, used.dice)):
+                raise OutOfDate(f"the portent for {self.formula} is no longer the one that was shown")
+            saved = saved or save(party, crafter, self.formula, request.dice or (), thrown=False)
+            made = make_moves(party, party.bench(crafter, house_rules=request.house_rules), [(move, 1)])
+            join_up(party, self.entries)
+            how = "typed" if used is None else "saved" if answer.saved else ""
+            text = "; ".join(
+                [f"{who(crafter)} made {how_made(made.steps[0].craft, saved.dice, how)}", *made.lent]
+            )
+            rules = [f"House rule for this craft: {k}={v}." for k, v in (request.house_rules or {}).items()]
+            self._note(
+                party.ledger.record(
+                    "craft", text, crafter=crafter, details=rules, dice=[saved.dice], uses=made.uses
+                )
+            )
+
+    def _answer(self, answer: SolveAnswer, count: int) -> Crafted:
+        request = self.request
+        crafts = [entry for entry in self.entries if entry.action == "craft"]
+        rolls = [entry for entry in self.entries if entry.action in ("roll", "reroll")]
+        idle_ritual = (request.incense or request.full_moon) and answer.saved and not (rolls or answer.reroll)
+        return Crafted(
+            entry=next(reversed(crafts or rolls), None),
+            changes=all_changes(self.entries),
+            notes=("A ritual does nothing for a portent that was saved before.",) if idle_ritual else (),
+            made=count >= self.wanted,
+            count=count,
+            formula=self.formula,
+            dice=answer.dice or (),
+            rolls=tuple(rolls),
+            crafts=tuple(crafts),
+            solution=answer,
+        )
+
+
+def _formula_and_count(bench: Bench, typed: str) -> tuple[str, int]:
     try:
-        if not move.used <= held:
-            raise Overtaken
-        return referee(bench, move, held)
-    except Foul:
-        raise Overtaken from None
+        ((name, count),) = counted([typed], bench.book).items()
+    except Unknown as error:
+        name, count = error.typed, 1
+    return bench.formula_named(name), count
 
 
-def pay(party: Party, bench: Bench, pieces: dict[str, int]) -> None:
-    for item, count in pieces.items():
-        for bag, taken in bench.draw(item, count):
-            party.add(Slot.of(bag), -taken)
+def join_up(party: Party, entries: Sequence[Entry]) -> None:
+    """One undo takes back this action and these entries, as far back as nobody else's has come between."""
+    ids, last = {entry.id for entry in entries}, party.ledger.position()
+    first = last + 1
+    while first - 1 in ids:
+        first -= 1
+    party.ledger.take_over(range(first, last + 1))
 
 
-def how_made(craft: Craft, dice: Hand, how: str) -> str:
-    what = f"{'a Soulbound ' * craft.soulbound}{craft.formula}"
+def all_changes(entries: Sequence[Entry]) -> tuple[Change, ...]:
+    """What these entries did to the bags, all told."""
+    told: dict[tuple[str, str, bool], Change] = {}
+    for change in (each for entry in entries for each in entry.changes):
+        slot = (change.item, change.owner or "", change.soulbound)
+        so_far = told[slot].after - told[slot].before if slot in told else 0
+        told[slot] = change.model_copy(update={"before": change.before - so_far})
+    return tuple(change for _, change in sorted(told.items()) if change.before != change.after)
+
+
+def how_made(craft: Craft | None, dice: Hand, how: str) -> str:
+    assert craft
+    what = times(f"a Soulbound {craft.formula}" if craft.soulbound else craft.formula, craft.makes)
     under = ", ".join(filter(None, (dice_text(dice), how)))
     return f"{what} under {craft.category or 'no category'} ({under}), spending {in_words(craft.consumed)}"

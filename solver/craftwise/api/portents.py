@@ -1,22 +1,27 @@
 """Rolling portents and keeping them. Dice are in the file before anyone sees them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, model_validator
 
 from craftwise import names
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
-from craftwise.alchemy.portents import hand, taken_unasked
+from craftwise.alchemy.portents import hand
+from craftwise.api.acting import Play, acting
+from craftwise.api.requests import PortentDice, Request, Settings, takes
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.party import Party, Saved, who
+from craftwise.campaign.party import Party, Saved, Slot
+from craftwise.campaign.wording import who, whose
+from craftwise.dice.faces import read_faces
 from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
-from craftwise.errors import BadInput, Refused
+from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen
-from craftwise.optimise.deadline import Deadline
 from craftwise.report import dice_text
 
 MOON_LASTS = timedelta(hours=1)
@@ -56,6 +61,8 @@ class Prospect(Waiting):
     cost: Cost | None = None
     place: int
     """1 for the next craft of its formula, 2 for the one after that."""
+    waits: str | None = None
+    """Why it cannot be used whatever is held, such as that its formula is retired."""
 
 
 class PortentList(Frozen):
@@ -66,19 +73,82 @@ class Rolled(Done):
     portent: Waiting
 
 
+def _d6s(dice: Any) -> tuple[int, ...]:
+    return read_faces(dice if isinstance(dice, str) else ",".join(map(str, dice)), 6)
+
+
+D6s = Annotated[tuple[int, ...], BeforeValidator(_d6s)]
+
+
+class Reroll(Request):
+    """Under a full moon. As typed: "2" for the die that shows 2, or "2=5" if it fell on 5 at the table."""
+
+    faces: D6s
+    fell: D6s | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, given: Any) -> Any:
+        if not isinstance(given, str):
+            return given
+        faces, equals, fell = given.partition("=")
+        return {"faces": faces, "fell": fell if equals else None}
+
+    @model_validator(mode="after")
+    def _a_face_for_each_die(self) -> Self:
+        if self.fell is not None and len(self.fell) != len(self.faces):
+            raise BadInput("give one new face for each die that was rerolled")
+        return self
+
+
+class Roll(Play):
+    formula: str
+    dice: PortentDice | None = None
+    """The table's. With none, Craftwise rolls."""
+    crafter: str | None = None
+    incense: bool = False
+    """Four dice always mean incense."""
+    full_moon: bool = False
+
+    @model_validator(mode="after")
+    def _incense_is_four_dice(self) -> Self:
+        if self.incense and self.dice and len(self.dice) != 4:
+            with about("dice"):
+                raise BadInput("with incense a portent is four dice")
+        return self
+
+
+class OnPortent(Play):
+    """An action on the portent that is saved for a formula."""
+
+    formula: str
+    crafter: str | None = None
+
+
+class RollAgain(Play):
+    formula: str
+    reroll: Reroll
+    crafter: str | None = None
+    house_rules: Settings | None = None
+
+
 class Portents:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
     def waiting(self, formula: str, *, crafter: str | None = None) -> Waiting | None:
         """The portent that the next craft of `formula` takes."""
+        return next(iter(self.queue(formula, crafter=crafter)), None)
+
+    def queue(self, formula: str, *, crafter: str | None = None) -> tuple[Waiting, ...]:
+        """The portents that the next crafts of `formula` take, in order. Undo can leave more than one."""
         with self._file.reading() as ledger:
             party = Party(ledger)
-            saved = party.portent(party.crafter(crafter), party.book.formula_named(formula))
-        return Waiting.of(saved) if saved else None
+            queue = party.waiting(party.crafter(crafter)).get(party.book.item_named(formula), ())
+        return tuple(map(Waiting.of, queue))
 
-    def list(self, crafter: str | None = None) -> PortentList:
-        """Everyone's portents, or one crafter's, and whether each would work now."""
+    def list(self, crafter: str | None = None, formula: str | None = None) -> PortentList:
+        """Everyone's portents, or one crafter's or formula's, and whether each would work now."""
         with self._file.reading() as ledger:
             party = Party(ledger)
             named = party.crafter(crafter)
@@ -86,140 +156,106 @@ class Portents:
             queues = [(party.bench(each), queue) for each in people if (queue := party.waiting(each))]
         found: dict[int, Prospect] = {}
         for bench, by_formula in queues:
-            for prospect in _prospects(bench, by_formula):
+            asked = {name: queue for name, queue in by_formula.items() if formula in (None, name)}
+            for prospect in _prospects(bench, asked):
                 found.setdefault(prospect.id, prospect)
         return PortentList(portents=tuple(found.values()))
 
-    def roll(
-        self,
-        formula: str,
-        dice: Sequence[int] | None = None,
-        *,
-        crafter: str | None = None,
-        incense: bool = False,
-        full_moon: bool = False,
-        token: str | None = None,
-    ) -> Rolled:
-        """Roll a portent, or take the table's `dice`, and save it. One that is saved already stands."""
-        with self._file.acting(token) as ledger:
-            return roll_in(Party(ledger), self._file, formula, dice, crafter, incense, full_moon)
+    @takes(Roll)
+    def roll(self, request: Roll) -> Rolled:
+        """Roll a portent, or take the table's dice, and save it. One that is saved already stands."""
+        with acting(self._file, request) as party:
+            return roll_in(party, self._file, request)
 
-    def reroll(
-        self,
-        formula: str,
-        faces: Sequence[int],
-        new: Sequence[int] | None = None,
-        *,
-        crafter: str | None = None,
-        showing: Sequence[int] | None = None,
-        joins: Iterable[int] = (),
-        house_rules: Mapping[str, object] | None = None,
-        token: str | None = None,
-    ) -> Rolled:
-        """Under a full moon, reroll the dice that show `faces`. `new` is how they fell at the table.
-
-        With `showing`, only if the portent's dice are still those. One undo covers the entries it `joins`.
-        """
-        if not faces or (new is not None and (len(new) != len(faces) or not set(new) <= set(range(1, 7)))):
-            raise BadInput(
-                "name the dice to reroll, and for dice from the table a new face of 1 to 6 for each"
-            )
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            crafter = party.actor(crafter)
-            saved = _saved(party, crafter, formula)
-            if showing is not None and hand(showing) != saved.dice:
-                raise OutOfDate(f"the portent is now {dice_text(saved.dice)}")
-            if not saved.rerollable:
-                raise Refused(
-                    f"{dice_text(saved.dice)} stands: only a fresh portent has a full moon's rerolls"
-                )
-            if not Counter(faces) <= Counter(saved.rerollable):
-                raise Refused(
-                    f"each die is rerolled once at most; those left are {dice_text(saved.rerollable)}"
-                )
-            rules = party.bench(crafter, house_rules=house_rules).house_rules
-            fell = throw(len(faces), 6, self._file.rng) if new is None else tuple(new)
-            after = replace(
-                saved,
-                dice=hand([*(Counter(saved.dice) - Counter(faces)).elements(), *fell]),
-                throws=saved.throws + (new is None),
-                rerolled=tuple(sorted(saved.rerolled + fell)),
-                moon_sets=None if rules.reroll_together else saved.moon_sets,
-            )
-            ledger.put("portents", after.as_row())
-            ledger.take_over(joins)
-            how = self._file.rolled if new is None else "typed"
+    @takes(RollAgain)
+    def reroll(self, request: RollAgain) -> Rolled:
+        """Under a full moon, reroll some of a fresh portent's dice."""
+        with acting(self._file, request) as party:
+            crafter, saved = _saved(party, request)
+            faces, typed = request.reroll.faces, request.reroll.fell
+            fell = typed or throw(len(faces), 6, self._file.rng)
+            after = rerolled(saved, faces, fell, party.rules(request.house_rules).reroll_together)
+            after = replace(after, throws=saved.throws + (not typed))
+            party.ledger.put("portents", after.as_row())
             text = (
-                f"{who(crafter)} rerolled {dice_text(faces)} to {dice_text(fell)} ({how}); "
+                f"{who(crafter)} rerolled {dice_text(faces)} to {dice_text(fell)} "
+                f"({'typed' if typed else self._file.rolled}); "
                 f"the portent for {saved.formula} is {dice_text(after.dice)}"
             )
-            done = ledger.record("reroll", text, crafter=crafter, dice=[fell])
+            done = party.ledger.record("reroll", text, crafter=crafter, dice=[fell])
             return Rolled(**dict(done), portent=Waiting.of(after))
 
-    def stand(self, formula: str, *, crafter: str | None = None) -> None:
+    @takes(OnPortent)
+    def stand(self, request: OnPortent) -> Done:
         """Give up the rerolls that are left. That is for good, so undo has no part in it."""
-        with self._file.acting() as ledger:
-            party = Party(ledger)
-            if saved := party.portent(party.actor(crafter), party.book.formula_named(formula)):
-                ledger.put("portents", replace(saved, moon_sets=None).as_row(), lasting=True)
+        with acting(self._file, request) as party:
+            crafter, saved = _saved(party, request)
+            if not saved.rerollable:
+                return Done(entry=None, notes=(f"{dice_text(saved.dice)} stands already.",))
+            party.ledger.put("portents", replace(saved, moon_sets=None).as_row(), lasting=True)
+            text = f"{who(crafter)} let {dice_text(saved.dice)} stand for {saved.formula}"
+            return party.ledger.record("stand", text, crafter=crafter, undoable=False)
 
-    def clear(self, formula: str, *, crafter: str | None = None, token: str | None = None) -> Done:
-        """For the GM: strike out the next portent for `formula`, on the record."""
-        with self._file.acting(token) as ledger:
-            party = Party(ledger)
-            crafter = party.actor(crafter)
-            saved = _saved(party, crafter, formula)
-            use_up(party, saved)
+    @takes(OnPortent)
+    def clear(self, request: OnPortent) -> Done:
+        """For the GM: strike out the next portent for a formula, on the record."""
+        with acting(self._file, request) as party:
+            crafter, saved = _saved(party, request)
+            party.use_up(saved)
             dice = dice_text(saved.dice)
             text = f"The GM cleared {crafter or 'the party'}'s portent for {saved.formula}, {dice}"
-            return ledger.record("clear", text, crafter=crafter, dice=[saved.dice])
-
-
-def typed_hand(dice: Sequence[int] | None, incense: bool) -> Hand | None:
-    if dice is not None and incense and len(dice) != 4:
-        raise BadInput("with incense a portent is four dice")
-    return None if dice is None else hand(dice)
+            return party.ledger.record("clear", text, crafter=crafter, dice=[saved.dice])
 
 
 def refuse_other_dice(saved: Saved, dice: Hand | None) -> None:
     if dice not in (None, saved.dice):
-        raise Refused(
-            f"{dice_text(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled "
-            f"again. Craft with it, {'undo it if it was mistyped, ' * (not saved.throws)}"
-            "or ask the GM to clear it"
-        )
+        mistyped = "" if saved.throws else "undo it if it was mistyped, "
+        with about("dice"):
+            raise Refused(
+                f"{dice_text(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled "
+                f"again. Craft with it, {mistyped}or ask the GM to clear it"
+            )
 
 
-def roll_in(
-    party: Party,
-    file: CampaignFile,
-    formula: str,
-    dice: Sequence[int] | None,
-    crafter: str | None,
-    incense: bool,
-    full_moon: bool,
-) -> Rolled:
-    crafter, typed = party.actor(crafter), typed_hand(dice, incense)
-    formula = party.bench(crafter).formula_named(formula)
+def roll_in(party: Party, file: CampaignFile, request: Roll, rules: Settings | None = None) -> Rolled:
+    crafter = party.actor(request.crafter)
+    party.since.concerns(request.formula)
+    with about("formula"):
+        formula = Bench(party.book, (), crafter, known=party.known(crafter)).formula_named(request.formula)
     if saved := party.portent(crafter, formula):
-        refuse_other_dice(saved, typed)
-        return Rolled(entry=None, portent=Waiting.of(saved))
-    saved = save(
-        party, crafter, formula, typed or hand(throw(3 + incense, 6, file.rng)), not typed, full_moon
-    )
-    how = [
-        "typed" if typed else file.rolled,
-        *["incense"] * (len(saved.dice) == 4),
-        *["full moon"] * full_moon,
-    ]
-    text = f"{who(crafter)} saved the portent {dice_text(saved.dice)} for {formula} ({', '.join(how)})"
-    done = party.ledger.record("roll", text, crafter=crafter, dice=[saved.dice])
+        refuse_other_dice(saved, request.dice)
+        note = f"{dice_text(saved.dice)} is saved for {formula} already, and stands until that is made."
+        return Rolled(entry=None, notes=(note,), portent=Waiting.of(saved))
+    dice = request.dice or hand(throw(4 if request.incense else 3, 6, file.rng))
+    how = ["typed" if request.dice else file.rolled]
+    if len(dice) == 4:
+        how.append(_burn_incense(party, crafter, rules, thrown=not request.dice))
+    if request.full_moon:
+        how.append("full moon")
+    saved = save(party, crafter, formula, dice, thrown=not request.dice, full_moon=request.full_moon)
+    text = f"{who(crafter)} saved the portent {dice_text(dice)} for {formula} ({', '.join(how)})"
+    done = party.ledger.record("roll", text, crafter=crafter, dice=[dice])
     return Rolled(**dict(done), portent=Waiting.of(saved))
 
 
+def _burn_incense(party: Party, crafter: str | None, rules: Settings | None, thrown: bool) -> str:
+    """What the journal says of it. Incense is free where the book has no such item."""
+    item = party.book.find(party.rules(rules).incense_item)
+    if not item:
+        return "incense"
+    party.since.concerns(item)
+    held = Bench(party.book, party.as_seen(party.holdings(item)), crafter).holdings.get(item)
+    if not held:
+        with about("incense"):
+            raise Refused(f"a roll with incense burns one {item}, and there is none that can be used")
+    # Craftwise's dice stay saved through any undo, and so their incense stays burnt.
+    count, keep = party.held(Slot.of(held[0]))
+    party.hold(Slot.of(held[0]), count - 1, keep, lasting=thrown)
+    return f"burning {item} from {whose(held[0].owner)}"
+
+
 def save(
-    party: Party, crafter: str | None, formula: str, dice: Hand, thrown: bool, full_moon: bool = False
+    party: Party, crafter: str | None, formula: str, dice: Hand, *, thrown: bool, full_moon: bool = False
 ) -> Saved:
     moon_sets = datetime.now(UTC) + MOON_LASTS if full_moon else None
     saved = Saved(party.ledger.next_id("portents"), crafter, formula, dice, int(thrown), moon_sets=moon_sets)
@@ -227,35 +263,54 @@ def save(
     return saved
 
 
-def use_up(party: Party, saved: Saved) -> None:
-    """If undo gives it back, it is no longer fresh."""
-    party.ledger.put("portents", replace(saved, moon_sets=None).as_row(), lasting=True)
-    party.ledger.delete("portents", saved.id)
+def rerolled(saved: Saved, faces: Hand, fell: Hand, together: bool) -> Saved:
+    """The portent once the dice that show `faces` have been rerolled, if the rules allow that."""
+    with about("reroll"):
+        if not saved.rerollable:
+            raise Refused(f"{dice_text(saved.dice)} stands: only a fresh portent has a full moon's rerolls")
+        if not Counter(faces) <= Counter(saved.rerollable):
+            raise Refused(f"each die is rerolled once at most; those left are {dice_text(saved.rerollable)}")
+    return replace(
+        saved,
+        dice=hand([*(Counter(saved.dice) - Counter(faces)).elements(), *fell]),
+        rerolled=tuple(sorted(saved.rerolled + fell)),
+        moon_sets=None if together else saved.moon_sets,
+    )
 
 
-def _saved(party: Party, crafter: str | None, formula: str) -> Saved:
-    """A portent outlives its formula, should the GM take that out of the book."""
+def _saved(party: Party, request: OnPortent | RollAgain) -> tuple[str | None, Saved]:
+    """Who acts, and their next portent, as they saw it. A portent may outlive its formula."""
+    crafter, typed = party.actor(request.crafter), names.key(request.formula)
+    party.since.concerns(request.formula)
     queues = {names.key(name): queue for name, queue in party.waiting(crafter).items()}
-    if names.key(formula) not in queues:
-        raise Refused(f"{who(crafter)} has no saved portent for {party.book.formula_named(formula)}")
-    return queues[names.key(formula)][0]
+    with about("formula"):
+        if typed not in queues:
+            formula = party.book.formula_named(request.formula)
+            raise Refused(f"{who(crafter)} has no saved portent for {formula}")
+    saved = queues[typed][0]
+    party.since.rely_on(f"the portent for {saved.formula}", "portents", saved.id)
+    for row in filter(None, party.since.rows_then("portents").values()):
+        if (row["formula"], row["crafter"] or None) == (saved.formula, saved.crafter) and row[
+            "id"
+        ] < saved.id:
+            raise OutOfDate(f"the portent that was shown for {saved.formula} is gone")
+    return crafter, saved
 
 
 def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
     """One search for each different hand, however many formulas it waits for."""
     from craftwise.alchemy.search.asks import Ask
     from craftwise.alchemy.search.moves import Found, best_moves, best_of
-    from craftwise.optimise.deadline import TIME_LIMIT
+    from craftwise.optimise.deadline import Deadline
 
     wanted: dict[Hand, dict[str, Ask]] = {}
     for formula in queues.keys() & bench.formulas.keys():
         for saved in queues[formula]:
             wanted.setdefault(saved.dice, {})[formula] = Ask.making(bench.book, formula)
     best: dict[tuple[str, Hand], Found] = {}
-    deadline = Deadline(TIME_LIMIT)
+    deadline = Deadline()
     for dice, asks in wanted.items():
-        portents = taken_unasked(dice)
-        options = best_moves(bench, list(asks.items()), portents, bench.usable, deadline)
+        options = best_moves(bench, list(asks.items()), bench.wanted(dice), bench.usable, deadline)
         best |= {(formula, dice): best_of(each) for formula, each in zip(asks, options, strict=True)}
     return [
         Prospect(
@@ -264,7 +319,17 @@ def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
             category=found.move.portent.category if found.move and found.move.portent else None,
             cost=as_cost(found.cost) if found.move else None,
             place=place,
+            waits=_why_it_waits(bench, formula),
         )
         for formula in sorted(queues)
         for place, saved in enumerate(queues[formula], 1)
     ]
+
+
+def _why_it_waits(bench: Bench, formula: str) -> str | None:
+    if formula in bench.formulas:
+        return None
+    if formula in bench.book.formulas:
+        return "its formula has not been learnt"
+    item = bench.book.items.get(formula)
+    return "its formula is retired" if item and item.retired else "the book has no formula for it now"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from craftwise.campaign.answers import Change, Done, Entry, Log
-from craftwise.files.columns import columns_in_words
+from craftwise.campaign.wording import piece_name
 from craftwise.report import (
     Block,
     Facts,
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from craftwise.api.bags import StockList
     from craftwise.api.crafters import Roster
     from craftwise.api.loot import Imported
-    from craftwise.api.portents import PortentList, Prospect
+    from craftwise.api.portents import PortentList, Prospect, Rolled
     from craftwise.api.settings import Summary
 
 MOST_SHOWN = 40
@@ -46,7 +46,12 @@ def details_report(details: Sequence[str]) -> list[Block]:
 def changes_report(changes: Sequence[Change]) -> list[Block]:
     owned = any(each.owner for each in changes)
     rows = [
-        (_item(each.item, each.soulbound), *[each.owner or "party"] * owned, _step(each), f"{each.after:,}")
+        (
+            piece_name(each.item, each.soulbound),
+            *[each.owner or "party"] * owned,
+            _step(each),
+            f"{each.after:,}",
+        )
         for each in changes[:MOST_SHOWN]
     ]
     more = [Line(f"And {len(changes) - len(rows):,} more.", "quiet")]
@@ -57,11 +62,10 @@ def changes_report(changes: Sequence[Change]) -> list[Block]:
 def import_report(imported: Imported) -> list[Block]:
     blocks = done_report(imported)
     if imported.entry is None:
-        title = (
-            f"A preview ({imported.mode}); nothing has changed." if imported.changes else "No count changes."
-        )
+        would = imported.changes or imported.details
+        title = f"A preview ({imported.mode}); nothing has changed." if would else "No count changes."
         blocks = [Line(title), *details_report(imported.details), *blocks]
-    return blocks + [Line(line, "quiet") for line in columns_in_words(imported.columns)]
+    return blocks + [Line(line, "quiet") for line in imported.account]
 
 
 def stock_report(answer: StockList) -> list[Block]:
@@ -71,9 +75,9 @@ def stock_report(answer: StockList) -> list[Block]:
     rows = [
         (
             *[each.owner or "party"] * owned,
-            _item(each.item, each.soulbound),
+            piece_name(each.item, each.soulbound),
             f"{each.count:,}",
-            *[f"{each.keep:,}" if each.keep else ""] * kept,
+            *[str(each.keep or "")] * kept,
             number(each.cost, 4),
             ", ".join(f"{value} {element}" for element, value in each.elements.items()),
         )
@@ -115,8 +119,19 @@ def portents_report(answer: PortentList) -> list[Block]:
     return [Table((*["Crafter"] * named, "Formula", "Dice", "Now"), rows)]
 
 
+def rolled_report(rolled: Rolled, now: PortentList) -> list[Block]:
+    blocks = done_report(rolled)
+    for portent in (each for each in now.portents if each.id == rolled.portent.id):
+        blocks.append(Line(f"With what is held now, it {_outlook(portent)}."))
+        if portent.rerollable:
+            blocks.append(Line("Reroll a die with --reroll FACE, or let craft --full-moon choose.", "quiet"))
+    return blocks
+
+
 def _outlook(portent: Prospect) -> str:
-    if portent.works:
+    if portent.waits:
+        outlook = f"waits, as {portent.waits}"
+    elif portent.works:
         outlook = f"works under {portent.category}, at cost {number(portent.cost or 0, 4)}"
     else:
         outlook = "does not work" if portent.works is False else "not settled in time"
@@ -142,9 +157,11 @@ def log_report(log: Log, in_full: bool = False) -> list[Block]:
 def entry_lines(entry: Entry, most: int | None = MOST_SHOWN) -> list[str]:
     """What the journal shows under an entry's one line."""
     lines = _cut(entry.details, most)
-    if entry.action in ("import", "break", "plan", "undo") and entry.changes:
+    said_already = entry.action in ("add", "remove", "set") and len(entry.changes) == 1
+    if entry.changes and not said_already:
         steps = [
-            f"{_item(each.item, each.soulbound)} {_step(each)}" + (f" ({each.owner})" if each.owner else "")
+            f"{piece_name(each.item, each.soulbound)} {_step(each)}"
+            + (f" ({each.owner})" if each.owner else "")
             for each in entry.changes
         ]
         lines.append(", ".join(_cut(steps, most)))
@@ -154,10 +171,6 @@ def entry_lines(entry: Entry, most: int | None = MOST_SHOWN) -> list[str]:
 def _cut(lines: Sequence[str], most: int | None) -> list[str]:
     shown = list(lines[:most])
     return shown + [f"and {len(lines) - len(shown):,} more"] * (len(lines) > len(shown))
-
-
-def _item(name: str, soulbound: bool) -> str:
-    return name + " (Soulbound)" * soulbound
 
 
 def _step(change: Change) -> str:

@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
@@ -14,10 +14,14 @@ from craftwise.alchemy.items import MAX_COUNT, Book
 from craftwise.campaign.books import book_with_loot, stored_book
 from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.rules import house_rules_for
+from craftwise.campaign.seen import Since
+from craftwise.campaign.wording import piece_name, whose
 from craftwise.dice.hands import Hand
-from craftwise.errors import BadInput, Refused
+from craftwise.errors import BadInput, Refused, Unknown, about
 from craftwise.report import listed
 
+Keep = int | Literal["all"]
+Found = TypeVar("Found")
 PARTY = "party"
 """What people type for the bag that belongs to nobody."""
 
@@ -32,6 +36,15 @@ class Slot(NamedTuple):
     @classmethod
     def of(cls, holding: Holding) -> "Slot":
         return cls(holding.item, holding.owner, holding.soulbound)
+
+    @property
+    def key(self) -> tuple[str, str, bool]:
+        """Of its row."""
+        return self.item, self.owner or "", self.soulbound
+
+    @property
+    def name(self) -> str:
+        return piece_name(self.item, self.soulbound)
 
 
 @dataclass(frozen=True)
@@ -73,86 +86,154 @@ class Saved:
 
 
 class Party:
-    """The book and the crafters are read once; make a new `Party` after changing either."""
+    """The book is read once: after changing it, call `read_again`."""
 
-    def __init__(self, ledger: Ledger, other_book: Book | None = None) -> None:
-        self.ledger = ledger
-        self._other_book = other_book
+    def __init__(
+        self,
+        ledger: Ledger,
+        other_book: Book | None = None,
+        *,
+        since: Since | None = None,
+        only: Sequence[str] | None = None,
+    ) -> None:
+        """With `only` some typed lines, its book may lack any item that they do not name."""
+        self.ledger, self.since = ledger, since or Since(ledger)
+        self._other_book, self._only = other_book, only
 
     @cached_property
     def book(self) -> Book:
-        return book_with_loot(self.ledger, self._other_book) if self._other_book else stored_book(self.ledger)
+        if self._other_book:
+            return book_with_loot(self.ledger, self._other_book)
+        return stored_book(self.ledger, only=self._only)
+
+    def read_again(self) -> None:
+        self.__dict__.pop("book", None)
+
+    def names_like(self, typed: Iterable[str]) -> list[str]:
+        """A few of the nearest names that came with loot, to add to `only`, as one may have been meant."""
+        query = "SELECT key FROM items WHERE source = 'stock' UNION ALL SELECT key FROM holdings"
+        if not (known := [key for (key,) in self.ledger.db.execute(query)]):
+            return []
+        from rapidfuzz import fuzz, process
+
+        return [
+            near[0] for name in typed for near in process.extract(names.key(name), known, scorer=fuzz.ratio)
+        ]
+
+    def looking_up(self, find: Callable[[Book], Found]) -> Found:
+        """An unknown name is looked for again in the whole book, which may have the one that was meant."""
+        try:
+            return find(self.book)
+        except Unknown:
+            if self._only is None:
+                raise
+        return find(stored_book(self.ledger))
 
     @cached_property
     def crafters(self) -> list[str]:
         return sorted((row["name"] for row in self.ledger.rows("crafters") if row["name"]), key=names.key)
 
-    def crafter(self, typed: str | None) -> str | None:
+    def crafter(self, typed: str | None, field: str = "crafter") -> str | None:
         """The crafter of that name or, with no name, the only one. None stands for the whole party."""
         if not typed:
             return self.crafters[0] if len(self.crafters) == 1 else None
-        if not self.crafters:
-            raise BadInput(
-                f'this campaign has no crafters, so no "{typed}"', tip="add one with craftwise crafter add"
-            )
-        return names.choose("crafter", typed, self.crafters)
+        with about(field):
+            if not self.crafters:
+                tip = "add one with craftwise crafter add"
+                raise BadInput(f'this campaign has no crafters, so no "{typed}"', tip=tip)
+            return names.choose("crafter", typed, self.crafters)
 
-    def actor(self, typed: str | None) -> str | None:
+    def actor(self, typed: str | None, field: str = "crafter") -> str | None:
         """As `crafter`, for what one person must do."""
         if not typed and len(self.crafters) > 1:
-            raise BadInput(f"say who acts: {listed(self.crafters, 'or')}", tip="give --crafter")
-        return self.crafter(typed)
+            with about(field):
+                raise BadInput(f"say who acts: {listed(self.crafters, 'or')}", tip="give --crafter")
+        return self.crafter(typed, field)
 
-    def bag(self, typed: str | None) -> str | None:
+    def bag(self, typed: str | None, field: str = "owner") -> str | None:
         """As `crafter`, with "party" for the bag that is nobody's."""
-        return None if names.key(typed or "") == PARTY else self.crafter(typed)
+        return None if names.key(typed or "") == PARTY else self.crafter(typed, field)
 
     def holdings(self, item: str | None = None) -> tuple[Holding, ...]:
         """All of them, or those of one item."""
-        of_item = "SELECT * FROM holdings WHERE item = ? ORDER BY owner, soulbound"
-        return tuple(
-            Holding(
-                item=self.book.item_named(row["item"]) if self._other_book else row["item"],
-                count=row["count"],
-                owner=row["owner"] or None,
-                keep=row["keep"],
-                soulbound=row["soulbound"],
-            )
-            for row in (self.ledger.db.execute(of_item, (item,)) if item else self.ledger.rows("holdings"))
+        return self._holdings("WHERE item = ?", item) if item else self._holdings()
+
+    def _holdings(self, where: str = "", *values: object) -> tuple[Holding, ...]:
+        rows = self.ledger.db.execute(
+            f"SELECT * FROM holdings {where} ORDER BY item, owner, soulbound", values
+        )
+        return tuple(map(self._holding, rows))
+
+    def _holding(self, row: Any) -> Holding:
+        item = self.book.item_named(row["item"]) if self._other_book else row["item"]
+        owner = row["owner"] or None
+        return Holding(
+            item=item, count=row["count"], owner=owner, keep=row["keep"], soulbound=row["soulbound"]
         )
 
-    def held(self, slot: Slot) -> tuple[int, int]:
+    def in_bag(self, owner: str | None) -> tuple[Holding, ...]:
+        return self._holdings("WHERE owner = ?", owner or "")
+
+    def own(self, item: str, crafter: str | None) -> list[Holding]:
+        """What a crafter need not borrow, in the order in which it is spent: their own, then the party's."""
+        held = [each for each in self.holdings(item) if each.count and each.owner in (crafter, None)]
+        return sorted(held, key=lambda each: each.owner is None)
+
+    def held(self, slot: Slot) -> tuple[int, Keep]:
         """A slot's count, and how many of those are to be kept."""
-        row = self.ledger.row("holdings", slot.item, slot.owner or "", slot.soulbound)
+        row = self.ledger.row("holdings", *slot.key)
         return (row["count"], row["keep"]) if row else (0, 0)
 
-    def hold(self, slot: Slot, count: int, keep: int) -> None:
-        if max(count, keep) > MAX_COUNT:
+    def hold(self, slot: Slot, count: int, keep: Keep, *, lasting: bool = False) -> None:
+        """Undo does not know of a `lasting` change."""
+        if count > MAX_COUNT:
             raise Refused(f'a bag holds at most {MAX_COUNT:,} of "{slot.item}"')
-        key = {"item": slot.item, "owner": slot.owner or "", "soulbound": slot.soulbound}
-        row = {**key, "count": count, "keep": keep} if count or keep else None
-        self.ledger.replace("holdings", list(key.values()), row)
+        row = dict(zip(("item", "owner", "soulbound"), slot.key, strict=True), count=count, keep=keep)
+        self.ledger.replace("holdings", slot.key, row if count or keep else None, lasting=lasting)
 
-    def add(self, slot: Slot, count: int) -> None:
-        held, keep = self.held(slot)
-        self.hold(slot, held + count, keep)
+    def add(self, slot: Slot, count: int, keep: Keep = 0) -> None:
+        """So many more pieces, or fewer, and so many more to be kept."""
+        held, kept = self.held(slot)
+        self.hold(slot, held + count, both_keeps(kept, keep))
+
+    def rely_on(self, slot: Slot) -> None:
+        """Refuse, unless the slot's count and Keep are those that the player saw."""
+        self.since.rely_on(f"{slot.name} in {whose(slot.owner)}", "holdings", *slot.key)
+
+    def as_seen(self, holdings: Iterable[Holding]) -> tuple[Holding, ...]:
+        """Without the pieces that have come, or have been freed, since the player looked."""
+        if not (rows_then := self.since.rows_then("holdings")):
+            return tuple(holdings)
+        seen = []
+        for now in holdings:
+            if (key := Slot.of(now).key) in rows_then:
+                free_then = self._holding(rows_then[key]).free if rows_then[key] else 0
+                now = now.model_copy(update={"count": now.count - max(0, now.free - free_then)})
+            seen.append(now)
+        return tuple(seen)
 
     def feats(self, crafter: str | None, more: Iterable[str] = ()) -> Feats:
         """The crafter's feats, with any `more` added."""
-        row = self.ledger.row("crafters", crafter or "")
-        own = Feats(tuple(json.loads(row["adds"])), tuple(json.loads(row["slots"]))) if row else Feats()
-        return Feats.read([*feats_in_words(own, self.book), *more], self.book) if more else own
+        own = Feats()
+        if row := self.ledger.row("crafters", crafter or ""):
+            own = Feats(tuple(json.loads(row["adds"])), tuple(json.loads(row["slots"])), row["capacity"])
+        with about("feats"):
+            return Feats.read([*own.in_words(self.book), *more], self.book) if more else own
 
     def set_feats(self, crafter: str | None, feats: Feats) -> None:
-        row = {"name": crafter or "", "adds": json.dumps(feats.adds), "slots": json.dumps(feats.slots)}
-        self.ledger.put("crafters", row)
+        figures = {
+            "adds": json.dumps(feats.adds),
+            "slots": json.dumps(feats.slots),
+            "capacity": feats.capacity,
+        }
+        self.ledger.put("crafters", {"name": crafter or "", **figures})
 
     def known(self, crafter: str | None) -> frozenset[str] | None:
-        """Where formulas must be learnt: the crafter's, or those of anyone in the party."""
+        """Where formulas and recipes must be learnt: the crafter's, or those of anyone in the party."""
         if not self.ledger.setting("must_learn"):
             return None
         learnt = (row["formula"] for row in self.ledger.rows("learnt") if _is_for(row["crafter"], crafter))
-        return frozenset(name for name in map(self.book.find, learnt) if name and name in self.book.formulas)
+        return frozenset(self.book.learnable).intersection(map(self.book.find, learnt))
 
     def waiting(self, crafter: str | None) -> dict[str, list[Saved]]:
         """Each formula's portents, next first. Undo can leave more than one.
@@ -163,24 +244,33 @@ class Party:
         queues: dict[str, list[Saved]] = {}
         for saved in map(Saved.of, self.ledger.rows("portents")):
             binds = _is_for(saved.crafter, crafter) if crafter or not self.crafters else not saved.crafter
-            if binds:
+            if binds and not self.ledger.hides(saved.formula):
                 queues.setdefault(self.book.find(saved.formula) or saved.formula, []).append(saved)
         return queues
 
     def portent(self, crafter: str | None, formula: str) -> Saved | None:
         return next(iter(self.waiting(crafter).get(formula, ())), None)
 
+    def use_up(self, saved: Saved) -> None:
+        """If undo gives it back, it is no longer fresh."""
+        self.ledger.put("portents", replace(saved, moon_sets=None).as_row(), lasting=True)
+        self.ledger.delete("portents", saved.id)
+
+    def rules(self, changes: Mapping[str, object] | None = None) -> AlchemyRules:
+        rules = house_rules_for(self.ledger, AlchemyRules) | dict(changes or {})
+        with about("house_rules"):
+            return AlchemyRules().under(rules) if rules else AlchemyRules()
+
     def bench(
         self, crafter: str | None, feats: Iterable[str] = (), house_rules: Mapping[str, object] | None = None
     ) -> Bench:
-        rules = house_rules_for(self.ledger, AlchemyRules) | dict(house_rules or {})
         waiting = self.waiting(crafter)
         return Bench(
             self.book,
-            self.holdings(),
+            self.as_seen(self.holdings()),
             crafter,
             self.feats(crafter, feats),
-            AlchemyRules().under(rules) if rules else AlchemyRules(),
+            self.rules(house_rules),
             {formula: queue[0].dice for formula, queue in waiting.items() if formula in self.book.formulas},
             self.known(crafter),
         )
@@ -188,7 +278,7 @@ class Party:
     def has_personal_state(self) -> bool:
         return bool(self.crafters) and (
             any(row["crafter"] for row in self.ledger.rows("portents"))
-            or any(row["soulbound"] for row in self.ledger.rows("holdings"))
+            or bool(self._holdings("WHERE soulbound"))
             or any(self.feats(name) != Feats() for name in self.crafters)
         )
 
@@ -203,7 +293,7 @@ class Party:
 
     def bind_unowned(self) -> list[str]:
         """Feats and Soulbound pieces are one person's, so once anyone is named they need a name."""
-        unowned = [Slot.of(each) for each in self.holdings() if each.soulbound and not each.owner]
+        unowned = self._holdings("WHERE soulbound AND owner = ''")
         feats = self.feats(None)
         if not self.crafters or (not unowned and feats == Feats()):
             return []
@@ -215,32 +305,17 @@ class Party:
                 tip="see craftwise crafter add",
             )
         (heir,) = self.crafters
-        for slot in unowned:
-            (count, keep), (own, own_keep) = self.held(slot), self.held(slot._replace(owner=heir))
-            self.hold(slot, 0, 0)
-            self.hold(slot._replace(owner=heir), own + count, own_keep + keep)
-        self.set_feats(heir, self.feats(heir, feats_in_words(feats, self.book)))
+        for each in unowned:
+            self.hold(Slot.of(each), 0, 0)
+            self.add(Slot(each.item, heir, soulbound=True), each.count, each.keep)
+        self.set_feats(heir, self.feats(heir, feats.in_words(self.book)))
         self.ledger.delete("crafters", "")
         return [f"The feats and Soulbound pieces that had no owner are now {heir}'s."]
 
 
-def who(crafter: str | None) -> str:
-    """The subject of a sentence in the journal."""
-    return crafter or "The party"
-
-
-def whose(owner: str | None) -> str:
-    return f"{owner or 'the party'}'s bag"
+def both_keeps(one: Keep, other: Keep) -> Keep:
+    return "all" if isinstance(one, str) or isinstance(other, str) else min(one + other, MAX_COUNT)
 
 
 def _is_for(stored: str | None, crafter: str | None) -> bool:
     return not stored or not crafter or names.key(stored) == names.key(crafter)
-
-
-def feats_in_words(feats: Feats, book: Book) -> list[str]:
-    return [
-        f"+{amount} {kind}{element}"
-        for kind, amounts in (("", feats.adds), ("Capacity for ", feats.slots))
-        for amount, element in zip(amounts, book.elements, strict=True)
-        if amount
-    ]

@@ -1,8 +1,7 @@
-"""Alchemy at the table: craft, break, give and portents."""
+"""Alchemy at the table: roll, craft, break, give and portents."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,39 +10,68 @@ from craftwise.api import reports
 from craftwise.api.resolve import open_campaign
 from craftwise.cli.acting import Who, Yes, may_ask, show_done
 from craftwise.cli.bench import FullMoon, Incense, Protect
-from craftwise.cli.options import Campaign, HouseRule, Json, Seed, TimeLimit, examples
-from craftwise.cli.stock import Pieces
-from craftwise.cli.terminal import complain, printable, show
-from craftwise.dice.pools import read_faces
+from craftwise.cli.options import Campaign, Gm, HouseRule, Json, Seed, TimeLimit, examples
+from craftwise.cli.stock import Pieces, Soulbound
+from craftwise.cli.terminal import complain, confirm, preview, prompt, show
 from craftwise.errors import BadInput
-from craftwise.house_rules import read_settings
-from craftwise.optimise.deadline import TIME_LIMIT
-from craftwise.report import Heading, Line, dice_text
+from craftwise.report import Heading, dice_text
 
 if TYPE_CHECKING:
     from craftwise.alchemy.solve import SolveAnswer
+    from craftwise.api.portents import Reroll
 
 app = typer.Typer()
+
+Dice = Annotated[
+    str | None,
+    typer.Option("--roll", metavar="DICE", help="The dice from the table: three, or four with incense."),
+]
+Rerolled = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FACE[=NEW]", help="Under a full moon, reroll a saved die: 2, or 2=5 if the table rolled it."
+    ),
+]
+
+
+@app.command("roll", epilog=examples("roll Shovel", "roll Shovel --roll 4,5,6", "roll Shovel --reroll 2=5"))
+def roll_portent(
+    formula: Annotated[str, typer.Argument(metavar="FORMULA", help="What to roll for.")],
+    dice: Dice = None,
+    incense: Incense = False,
+    full_moon: FullMoon = False,
+    reroll: Rerolled = None,
+    crafter: Who = None,
+    seed: Seed = None,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Save a portent without crafting, so as to prepare for it."""
+    if reroll and (dice or incense):
+        raise BadInput("a reroll changes the portent that is saved", tip="leave out --roll and --incense")
+    saved = open_campaign(campaign, seed).portents
+    if reroll:
+        rolled = saved.reroll(formula, reroll, crafter)
+    else:
+        rolled = saved.roll(formula, dice, crafter, incense, full_moon)
+    show(rolled, lambda: reports.rolled_report(rolled, saved.list(crafter, rolled.portent.formula)), as_json)
 
 
 @app.command(
     epilog=examples(
         "craft Shovel",
+        'craft "Torch x3"',
         "craft Shovel --roll 4,5,6 --crafter Ash",
         "craft Shovel --incense --full-moon",
         'craft Shovel --use "Oak Rod" --use "Iron Ingot x2"',
     )
 )
 def craft(
-    formula: Annotated[str, typer.Argument(metavar="FORMULA", help="What to make.")],
-    roll: Annotated[
-        str | None, typer.Option(metavar="DICE", help="The dice from the table: three, or four with incense.")
-    ] = None,
+    formula: Annotated[str, typer.Argument(metavar="FORMULA", help='What to make: Torch, or "Torch x3".')],
+    dice: Dice = None,
     incense: Incense = False,
     full_moon: FullMoon = False,
-    reroll: Annotated[
-        str | None, typer.Option(metavar="FACE=NEW", help="A full moon's reroll at the table, such as 2=5.")
-    ] = None,
+    reroll: Rerolled = None,
     category: Annotated[str | None, typer.Option(metavar="NAME", help="Use this category.")] = None,
     use: Annotated[
         list[str] | None, typer.Option(metavar="ITEM", help="Use these pieces and no others. Repeatable.")
@@ -54,85 +82,75 @@ def craft(
     seed: Seed = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
-    time_limit: TimeLimit = TIME_LIMIT,
+    time_limit: TimeLimit = None,
     as_json: Json = False,
 ) -> None:
     """Roll a portent, or use the saved one, and craft. A failure spends nothing and saves the dice."""
-    from craftwise.alchemy.portents import read_portent
     from craftwise.api.craft_reports import crafted_report
 
-    opened, asks = open_campaign(campaign, seed), may_ask(yes, as_json)
-    rules = read_settings(house_rule or ())
-    if reroll:
-        if roll:
-            raise BadInput("--reroll changes the portent that is saved, so leave out --roll")
-        faces, equals, new = reroll.partition("=")
-        opened.portents.reroll(
-            formula,
-            read_faces(faces),
-            read_faces(new) if equals else None,
-            crafter=crafter,
-            house_rules=rules,
-        )
-    crafted = opened.crafting.craft(
+    asks = may_ask(yes, as_json)
+    at_the_table = bool(dice or "=" in (reroll or ""))
+    crafted = open_campaign(campaign, seed).crafting.craft(
         formula,
-        None if roll is None else read_portent(roll),
+        dice,
         crafter=crafter,
         incense=incense,
-        full_moon=full_moon or bool(reroll),
+        full_moon=full_moon,
+        reroll=reroll,
         category=category,
-        exactly=use or None,
-        protect=protect or (),
-        house_rules=rules,
+        exactly=use,
+        protect=protect,
+        house_rules=house_rule,
         confirm=_confirm if asks else None,
-        choose=(lambda advice: _choose(advice, at_the_table=bool(roll or reroll))) if asks else None,
+        choose=(lambda advice: _choose(advice, at_the_table)) if asks else None,
         time_limit=time_limit,
     )
-    blocks = crafted_report(crafted, seen=asks and bool(crafted.solution.works))
-    if not crafted.made and (advice := crafted.solution.reroll) and advice.best:
-        faces = ",".join(map(str, advice.best))
-        blocks.append(
-            Line(f"Reroll at the table, then craft again with --reroll {faces}=NEW in place of --roll.")
-        )
-    show(crafted, lambda: blocks, as_json)
+    show(crafted, lambda: crafted_report(crafted, seen=asks and bool(crafted.solution.works)), as_json)
 
 
 def _confirm(answer: SolveAnswer) -> bool:
     from craftwise.alchemy.reports import solve_report
 
-    show(answer, lambda: solve_report(answer), as_json=False)
-    return typer.confirm(printable(f"\nMake {answer.formula}? The dice stay saved if not"), default=True)
+    preview(solve_report(answer))
+    return confirm(f"\nMake {answer.formula}?" + (" The dice stay saved if not" if answer.dice else ""))
 
 
-def _choose(advice: SolveAnswer, at_the_table: bool) -> tuple[Sequence[int], Sequence[int] | None]:
+def _choose(advice: SolveAnswer, at_the_table: bool) -> Reroll | None:
     from craftwise.alchemy.reports import reroll_report
+    from craftwise.api.portents import Reroll
 
-    if not (reroll := advice.reroll):
-        return (), None
+    if not (choices := advice.reroll):
+        return None
     title = Heading(f"The portent for {advice.formula} is {dice_text(advice.dice or ())}")
-    show(advice, lambda: [title, *reroll_report(reroll)], as_json=False)
+    preview([title, *reroll_report(choices)])
     while True:
+        typed = prompt(
+            '\nReroll which face? ("stop" to keep them)', default=dice_text(choices.best) or "stop"
+        )
+        if typed.strip().lower() == "stop":
+            return None
         try:
-            typed = typer.prompt(
-                '\nReroll which face? ("stop" to keep them)', default=dice_text(reroll.best) or "stop"
-            )
-            faces = () if typed.strip().lower() == "stop" else tuple(sorted(read_faces(typed)))
-            if faces not in (choice.reroll for choice in reroll.choices):
+            if tuple(sorted(Reroll.of(faces=typed).faces)) not in (each.reroll for each in choices.choices):
                 raise BadInput("that is not one of the choices")
-            if not faces or not at_the_table:
-                return faces, None
-            fell = read_faces(typer.prompt("How did it fall?"))
-            if len(fell) != len(faces) or max(fell) > 6:
-                raise BadInput("give a face from 1 to 6 for each die that was rerolled")
-            return faces, fell
+            return Reroll.of(faces=typed, fell=prompt("How did it fall?") if at_the_table else None)
         except BadInput as error:
             complain(str(error), as_json=False)
 
 
-@app.command("break", epilog=examples("break Shovel", 'break "Shovel x2" --crafter Bo'))
-def break_down(pieces: Pieces, crafter: Who = None, campaign: Campaign = None, as_json: Json = False) -> None:
+@app.command("break", epilog=examples("break Shovel", 'break "Shovel x2" --crafter Ash --from Bo'))
+def break_down(
+    pieces: Pieces,
+    crafter: Who = None,
+    owner: Annotated[
+        str | None,
+        typer.Option("--from", "--owner", metavar="NAME", help='Whose pieces; "party" is the shared bag.'),
+    ] = None,
+    soulbound: Soulbound = False,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
     """Break items down into their parts."""
-    show_done(open_campaign(campaign).stock.break_down(pieces, crafter=crafter), as_json)
+    show_done(open_campaign(campaign).stock.break_down(pieces, crafter, owner, soulbound or None), as_json)
 
 
 @app.command(epilog=examples('give "Iron Ingot x2" --to Bo', "give Ruby --from Cy --to party"))
@@ -140,7 +158,8 @@ def give(
     pieces: Pieces,
     to: Annotated[str, typer.Option(metavar="NAME", help='Who gets them; "party" is the shared bag.')],
     giver: Annotated[
-        str | None, typer.Option("--from", "--crafter", metavar="NAME", help="Who gives, if several could.")
+        str | None,
+        typer.Option("--from", "--owner", "--crafter", metavar="NAME", help="Who gives, if several could."),
     ] = None,
     campaign: Campaign = None,
     as_json: Json = False,
@@ -156,10 +175,11 @@ def portents(
     ] = None,
     crafter: Annotated[str | None, typer.Option(metavar="NAME", help="Whose portents.")] = None,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """The saved portents, and which of them would work now."""
-    saved = open_campaign(campaign).portents
+    saved = open_campaign(campaign, gm=gm).portents
     if clear is not None:
         show_done(saved.clear(clear, crafter=crafter), as_json)
     else:

@@ -8,7 +8,7 @@ from craftwise.api import reports
 from craftwise.api.resolve import open_campaign
 from craftwise.cli.acting import Who, show_done
 from craftwise.cli.bench import Feat
-from craftwise.cli.options import Campaign, Json, examples
+from craftwise.cli.options import Campaign, Gm, Json, examples
 from craftwise.cli.terminal import show
 
 app = typer.Typer()
@@ -19,9 +19,9 @@ Named = Annotated[str, typer.Argument(metavar="NAME", help="The crafter.")]
 
 
 @crafter_app.command("list", epilog=examples("crafter list"))
-def list_crafters(campaign: Campaign = None, as_json: Json = False) -> None:
+def list_crafters(campaign: Campaign = None, gm: Gm = False, as_json: Json = False) -> None:
     """Everyone, with their feats and formulas."""
-    roster = open_campaign(campaign).crafters.list()
+    roster = open_campaign(campaign, gm=gm).crafters.list()
     show(roster, lambda: reports.roster_report(roster), as_json)
 
 
@@ -42,7 +42,10 @@ def remove(name: Named, campaign: Campaign = None, as_json: Json = False) -> Non
 )
 def feat(
     feats: Annotated[
-        list[str], typer.Argument(metavar="FEAT...", help='Such as "+1 Metal" or "+1 Capacity for Wood".')
+        list[str],
+        typer.Argument(
+            metavar="FEAT...", help='Such as "+1 Metal", "+1 Capacity" or "+1 Capacity for Wood".'
+        ),
     ],
     crafter: Who = None,
     take_away: Annotated[bool, typer.Option("--remove", help="Take the feat away.")] = False,
@@ -61,5 +64,17 @@ def learn(
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
-    """Learn formulas, in a campaign where they must be learnt."""
+    """Learn formulas or recipes, in a campaign where they must be learnt."""
     show_done(open_campaign(campaign).crafters.learn(formulas, crafter=crafter, everyone=everyone), as_json)
+
+
+@app.command(epilog=examples("unlearn Shovel --crafter Ash", "unlearn Shovel --everyone"))
+def unlearn(
+    formulas: Annotated[list[str], typer.Argument(metavar="FORMULA...", help="What is no longer known.")],
+    crafter: Who = None,
+    everyone: Annotated[bool, typer.Option("--everyone", help="The whole party forgets it.")] = False,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Take back formulas or recipes that were learnt."""
+    show_done(open_campaign(campaign).crafters.unlearn(formulas, crafter=crafter, everyone=everyone), as_json)
