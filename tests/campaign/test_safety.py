@@ -86,7 +86,7 @@ def test_a_kill_between_the_roll_and_the_craft_leaves_the_dice_saved():
 
 @posix_only
 def test_a_kill_during_new_leaves_no_campaign():
-    Path("book.txt").write_text(BOOK)
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
     (finished,) = killed_copies("new", "--book", "book.txt")
     assert len(finished.bench().formulas) == 2
 
@@ -98,7 +98,9 @@ def test_a_full_disk_leaves_the_state_before(room):
 
     campaign = started(ONE_SHOVEL)
     before, most = state(campaign), campaign.path.stat().st_size + room if room else 0
-    Path("loot.txt").write_text("\n".join(f"Gem {'x' * 100} {each} [1 Earth]" for each in range(500)))
+    Path("loot.txt").write_text(
+        "\n".join(f"Gem {'x' * 100} {each} [1 Earth]" for each in range(500)), encoding="utf-8"
+    )
     ran = subprocess.run(
         [*COMMAND, "stock", "import", "loot.txt"],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)),

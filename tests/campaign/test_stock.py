@@ -14,8 +14,8 @@ def with_a_soulbound_shovel():
 
 
 def test_the_commands_take_their_options_after_the_subcommand(craftwise):
-    Path("book.txt").write_text(BOOK)
-    Path("stock.txt").write_text("Oak Rod\nIron Ingot x3")
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
+    Path("stock.txt").write_text("Oak Rod\nIron Ingot x3", encoding="utf-8")
     at = ("--campaign", "far.db", "--json")
     assert craftwise("new", "--book", "book.txt", "--stock", "stock.txt", *at).code == 0
     craftwise("stock", "add", "Iron Ingot x3", *at)
@@ -123,7 +123,7 @@ def test_loot_can_define_an_item_but_not_revalue_what_is_held():
 
 def test_importing_a_sheet_twice_never_doubles_the_stock_unasked(craftwise):
     campaign = started()
-    Path("bags.csv").write_text(TWO_BAGS)
+    Path("bags.csv").write_text(TWO_BAGS, encoding="utf-8")
     craftwise("stock", "import", "bags.csv")
     once = bags(campaign)
     assert "--add" in craftwise("stock", "import", "bags.csv").err

@@ -55,7 +55,7 @@ def test_a_project_s_file_or_sample_tells_its_game(craftwise, game, sample):
 
 def test_a_project_of_no_clear_game_is_not_guessed(craftwise):
     started()
-    Path("mine.toml").write_text("[[crew]]")
+    Path("mine.toml").write_text("[[crew]]", encoding="utf-8")
     ran = craftwise("project", "start", "mine.toml")
     assert (ran.code, "give the game" in ran.err) == (2, True)
 
@@ -76,7 +76,7 @@ def test_what_nobody_holds_is_not_blamed_on_the_shared_bag(craftwise):
 
 
 def test_another_book_brings_no_complaints_about_the_sample_party(craftwise):
-    Path("book.txt").write_text(BOOK)
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
     assert craftwise("can", "--book", "book.txt").err.count("\n") == 1
 
 
@@ -86,7 +86,7 @@ def test_an_argument_that_is_not_text_is_bad_input(craftwise):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_an_answer_that_cannot_be_written_is_an_error_without_a_traceback():
-    with Path("/dev/full").open("w") as full:
+    with Path("/dev/full").open("w", encoding="utf-8") as full:
         ran = in_a_process("odds", "Tent", stdout=full)
     assert ran.returncode
     assert "cannot be written" in ran.stderr
