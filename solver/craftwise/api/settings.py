@@ -1,28 +1,77 @@
-"""What the GM decides: the book, whether formulas must be learnt, house rules and tables."""
+"""What the GM decides: the whole book, whether formulas must be learnt, house rules and tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from craftwise import names
-from craftwise.api.crafters import checked_name
-from craftwise.api.loot import Haul
+from pydantic import BeforeValidator, Field
+
+from craftwise.alchemy.items import Book
+from craftwise.api import requests
+from craftwise.api.book_changes import Change, Changed, concluded, stranded, unless_secret
+from craftwise.api.requests import BookFiles, File, Files, Request, Words, takes
 from craftwise.campaign import books, rules, store
-from craftwise.campaign.answers import Done
+from craftwise.campaign.book_changes import differences, with_secrets_of, with_unseen_of
 from craftwise.campaign.games import GAMES, AnyGame, game_named
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.party import Party
-from craftwise.files.alchemy import read_book, read_stock, starter_book
-from craftwise.files.columns import columns_in_words
-from craftwise.files.projects import read_toml
-from craftwise.files.text import Source
+from craftwise.campaign.rules import HouseRule as HouseRule
+from craftwise.errors import BadInput, about
 from craftwise.model import Frozen
 from craftwise.report import counted
+
+
+def _by_game(typed: Any) -> Any:
+    if isinstance(typed, Mapping):
+        return typed
+    pairs = [typed] if isinstance(typed, str) else typed or ()
+    for pair in pairs:
+        if "=" not in pair:
+            raise BadInput(f'say which game the tables are for, as in "wod={pair}"')
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+Tables = Annotated[dict[str, File], BeforeValidator(_by_game), Field(default_factory=dict)]
+"""A TOML file of changes for each game: a mapping, or pairs as typed, "wod=charts.toml"."""
+HouseRules = Annotated[requests.Settings, Field(default_factory=dict)]
+
+
+class New(Request):
+    book: BookFiles = ()
+    """With none, the starter book."""
+    stock: Files = ()
+    crafters: Words = ()
+    must_learn: bool = False
+    house_rules: HouseRules
+    tables: Tables
+    blank_count: Literal[0, 1] | None = None
+    columns: Words = ()
+    corrections: dict[str, str] = Field(default_factory=dict)
+    """The `slips` of a preview that the user has accepted."""
+    preview: bool = False
+
+
+class Started(Changed):
+    slips: dict[str, str] = Field(default_factory=dict)
+    """Each of the stock's unknown names that is one slip from a known one, with that one."""
+
+
+class Update(Change):
+    book: BookFiles = ()
+    must_learn: bool | None = None
+    house_rules: HouseRules
+    tables: Tables
+    columns: Words = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.book or self.house_rules or self.tables) and self.must_learn is None
 
 
 class Summary(Frozen):
     items: int
     formulas: int
+    recipes: int
     must_learn: bool
     house_rules: dict[str, object]
     tables: dict[str, dict[str, Any]]
@@ -35,100 +84,139 @@ class Settings:
 
     def summary(self) -> Summary:
         with self._file.reading() as ledger:
-            book = Party(ledger).book
+            book = books.stored_book(ledger)
             return Summary(
                 items=len(book.items),
                 formulas=len(book.formulas),
+                recipes=len(book.recipes),
                 must_learn=ledger.setting("must_learn"),
-                house_rules=ledger.setting("house_rules", {}),
+                house_rules=rules.stored_house_rules(ledger),
                 tables={game: changes for game in GAMES if (changes := rules.table_changes(ledger, game))},
             )
 
-    def begin(
-        self,
-        book: Sequence[Source],
-        stock: Sequence[Source],
-        crafters: Iterable[str],
-        must_learn: bool,
-        house_rules: Mapping[str, object],
-        tables: Mapping[str, Source],
-        blank_count: int | None,
-    ) -> Done:
+    def house_rules(self) -> list[HouseRule]:
+        """Every game's, whether it is changed or not."""
+        with self._file.reading() as ledger:
+            return rules.every_house_rule(rules.stored_house_rules(ledger))
+
+    def tables_text(self, game: str) -> str:
+        """The GM's changes to a game's tables, as the TOML that `update` takes."""
+        import tomli_w
+
+        with self._file.reading() as ledger:
+            return tomli_w.dumps(rules.table_changes(ledger, game_named(game).name))
+
+    def begin(self, *given: Any) -> Started:
+        return self.new(*given)
+
+    @takes(New)
+    def new(self, request: New) -> Started:
+        """Make the file, which must not exist. A `preview` reads everything, and makes nothing."""
+        from craftwise.api.crafters import checked_name
+        from craftwise.api.loot import Haul
+        from craftwise.files.alchemy import load_book, read_stock, starter_book
+
         store.refuse_to_overwrite(self._file.path)
-        read = read_book(book or starter_book())
-        haul = Haul(read, read_stock(read, stock, blank_count=blank_count))
-        checked, changes = rules.checked_house_rules(house_rules), _read_tables(tables)
-        with store.creation(self._file.path) as db:
-            ledger = Ledger(db)
-            books.write_book(ledger, read)
-            ledger.set("must_learn", must_learn)
-            Party(ledger).enrol(map(checked_name, crafters))
-            haul.take_in(ledger, "add", None)
-            party = Party(ledger)
-            pieces = sum(each.count for each in haul.loaded.stock)
-            files = ", ".join(PurePath(source.name).name for source in book)
+        with about("crafters"):
+            crafters = list(map(checked_name, request.crafters))
+        with about("book"):
+            book = load_book(request.book or starter_book(), columns=request.columns)
+            book.book.costs  # noqa: B018 (refuses a cycle of parts)
+        with about("stock"):
+            stock = read_stock(
+                book.book,
+                request.stock,
+                blank_count=request.blank_count,
+                columns=request.columns,
+                crafters=crafters,
+                corrections=request.corrections,
+            )
+        with self._file.starting(request.preview) as ledger:
+            books.write_book(ledger, book.book)
+            ledger.set("must_learn", request.must_learn)
+            Party(ledger).enrol(crafters)
+            rule_lines = _write_rules(ledger, request)
+            with about("stock"):
+                Haul(book.book, stock).take_in(ledger, "add", None)
+            pieces = sum(each.count for each in stock.stock)
             details = [
-                f"Book: {files or 'the starter book'}, with "
-                f"{counted(len(read.formulas), 'formula')}{' to be learnt' * must_learn}.",
+                _book_in_words(ledger, request),
                 f"Stock: {counted(pieces, 'piece')}.",
-                *columns_in_words(haul.loaded.columns),
-                *([f"Crafters: {', '.join(party.crafters)}."] if party.crafters else []),
-                *_write_rules(ledger, checked, changes),
+                *([f"Crafters: {', '.join(named)}."] if (named := Party(ledger).crafters) else []),
+                *rule_lines,
             ]
-            text = f"Started the campaign {self._file.path.name}"
-            return ledger.record("new", text, details=details, notes=haul.loaded.notes, undoable=False)
+            done = ledger.record("new", f"Started the campaign {self._file.path.name}", details=details)
+            return Started(
+                entry=None if request.preview else done.entry,
+                changes=done.changes,
+                details=unless_secret(ledger, details),
+                account=_masked(ledger, (*book.account, *stock.account)),
+                notes=_masked(ledger, (*book.notes, *stock.notes, *_held_secrets(ledger, book.book))),
+                slips={typed: meant for typed, meant in stock.slips.items() if not ledger.hides(meant)},
+            )
 
-    def update(
-        self,
-        book: Sequence[Source] = (),
-        *,
-        must_learn: bool | None = None,
-        house_rules: Mapping[str, object] | None = None,
-        tables: Mapping[str, Source] | None = None,
-        token: str | None = None,
-    ) -> Done:
-        """Replace the book, or a game's table changes; set house rules. The entry lists each difference.
+    @takes(Update)
+    def update(self, request: Update) -> Changed:
+        """Replace the book, or a game's table changes; set house rules. The answer lists each difference.
 
-        No piece, portent or learnt formula is lost, even if the new book leaves its item out.
+        No piece, portent or learnt formula is lost, even if the new book leaves its item out. Secrets stay
+        secret, and only the GM's `Campaign` removes them.
         """
-        read = read_book(book) if book else None
-        checked, changes = rules.checked_house_rules(house_rules or {}), _read_tables(tables or {})
-        with self._file.acting(token) as ledger:
+        loaded = None
+        if request.book:
+            from craftwise.files.alchemy import load_book
+
+            with about("book"):
+                loaded = load_book(request.book, columns=request.columns)
+        with self._file.acting(request.token) as ledger:
             details = []
-            if read:
-                before = Party(ledger).book
-                books.write_book(ledger, read)
-                after = Party(ledger)
-                after.bench(None)  # Refuses a book whose parts go round in a cycle.
-                details += books.differences(before, after.book) + _stranded(after)
-            if must_learn not in (None, ledger.setting("must_learn")):
-                ledger.set("must_learn", must_learn)
-                details.append("Formulas must be learnt." if must_learn else "Everyone knows the whole book.")
-            details += _write_rules(ledger, checked, changes)
-            if not ledger.reversal:
-                return Done(entry=None, notes=("That changes nothing.",))
-            return ledger.record("update", "The GM updated the campaign", details=details)
+            if loaded:
+                before, own = books.true_book(ledger), books.own_book(ledger)
+                with about("book"):
+                    book = with_secrets_of(own, loaded.book)
+                    books.write_book(ledger, book if ledger.gm else with_unseen_of(own, book))
+                    after = books.checked_book(ledger)
+                details += stranded(ledger, before, after) + differences(before, after)
+            if request.must_learn not in (None, ledger.setting("must_learn")):
+                ledger.set("must_learn", request.must_learn)
+                learning = "Formulas must be learnt." if request.must_learn else "Everyone knows the whole book."
+                details.append(learning)
+            details += _write_rules(ledger, request)
+            return concluded(
+                ledger,
+                request,
+                "update",
+                "The GM updated the campaign",
+                details,
+                notes=_masked(ledger, (*loaded.notes, *_held_secrets(ledger, loaded.book)) if loaded else ()),
+                account=_masked(ledger, loaded.account if loaded else ()),
+            )
 
 
-TableChanges = list[tuple[AnyGame, dict[str, Any], str]]
+def _held_secrets(ledger: Ledger, book: Book) -> list[str]:
+    held = [name for name, item in book.items.items() if item.hidden and books.is_held(ledger, name)]
+    return [f"The party holds {name}, so it is not hidden." for name in held]
 
 
-def _read_tables(tables: Mapping[str, Source]) -> TableChanges:
-    return [(game_named(game), read_toml(source), source.name) for game, source in tables.items()]
+def _masked(ledger: Ledger, lines: Iterable[str]) -> tuple[str, ...]:
+    return tuple(lines if ledger.gm else map(ledger.secrets.masked, lines))
 
 
-def _write_rules(
-    ledger: Ledger, checked: Mapping[str, tuple[object, object]], tables: TableChanges
-) -> list[str]:
-    lines = rules.write_house_rules(ledger, checked)
-    return lines + [line for each in tables for line in rules.write_tables(ledger, *each)]
+def _book_in_words(ledger: Ledger, request: New) -> str:
+    book = books.stored_book(ledger, only=())
+    files = ", ".join(PurePath(source.name).name for source in request.book)
+    ways = [counted(len(book.formulas), "formula")] if book.has_elements else []
+    ways += [counted(len(book.recipes), "recipe")] if book.recipes else []
+    to_be_learnt = " to be learnt" if request.must_learn else ""
+    return f"Book: {files or 'the starter book'}, with {' and '.join(ways)}{to_be_learnt}."
 
 
-def _stranded(party: Party) -> list[str]:
-    formulas = set(map(names.key, party.book.formulas))
-    waiting = {row["formula"] for row in party.ledger.rows("portents")}
-    return [
-        f"A portent is saved for {name}, which has no formula now. It stays saved."
-        for name in sorted(waiting)
-        if names.key(name) not in formulas
-    ]
+def _write_rules(ledger: Ledger, request: New | Update) -> list[str]:
+    with about("house_rules"):
+        lines = rules.write_house_rules(ledger, request.house_rules)
+    for game, source in request.tables.items():
+        from craftwise.files.projects import read_toml
+
+        with about("tables", game):
+            lines += rules.write_tables(ledger, game_named(game), read_toml(source), source.name)
+    return lines

@@ -87,7 +87,8 @@ def differences(old: Book, new: Book) -> list[str]:
             continue
         before, after = _facts(old if reordered else new, was), _facts(new, item)
         if item.defined and not (was and was.defined):
-            added.append(f"New: {name} [{after['elements']}]." if after["elements"] else f"New: {name}.")
+            said = "".join(f"; {fact} {words}" for fact, words in after.items() if words and fact != "elements")
+            added.append(f"New: {name} [{after['elements']}]{said}." if after["elements"] else f"New: {name}{said}.")
         elif was and was.defined and not item.defined:
             lines.append(f"Nothing defines {name} any more, so it has no elements.")
         else:
@@ -130,7 +131,7 @@ def _facts(book: Book, item: Item | None) -> dict[str, str]:
         "needs": book.in_words(formula.needs) if formula else "",
         "Capacity": str(formula.capacity) if formula else "",
         "core": formula.core or "" if formula else "",
-        "makes": str(formula.makes if formula else 1),
+        "makes": str(formula.makes) if formula and formula.makes > 1 else "",
         "tools": ", ".join(formula.tools) if formula else "",
         "parts": ", ".join(f"{part.item} x{part.count}" for part in item.parts) if item else "",
         "note": item.note if item else "",

@@ -12,7 +12,7 @@ from craftwise.campaign.book_changes import differences as differences
 from craftwise.campaign.book_changes import reordering, with_secrets_of
 from craftwise.campaign.formats import KEYS
 from craftwise.campaign.ledger import Ledger, Row
-from craftwise.errors import Refused
+from craftwise.errors import BadInput, Refused
 
 _COLUMNS = (
     "name, source, defined, elements, cost, needs, capacity, core, parts, "
@@ -43,6 +43,16 @@ def stored_book(ledger: Ledger, only: Iterable[str] | None = None) -> Book:
 def true_book(ledger: Ledger, only: Iterable[str] | None = None) -> Book:
     """The GM's `stored_book`, whoever is looking."""
     return _book(_rows(ledger, only), True, True)
+
+
+def checked_book(ledger: Ledger) -> Book:
+    """The `true_book` after a change, refused if breaking down never ends or comes too dear."""
+    book = true_book(ledger)
+    try:
+        book.costs  # noqa: B018
+    except BadInput as error:
+        raise BadInput(error.cause if ledger.gm else ledger.secrets.masked(error.cause)) from None
+    return book
 
 
 def book_for_reading(ledger: Ledger, only: Iterable[str] | None = None, as_held: Iterable[str] = ()) -> Book:

@@ -4,7 +4,7 @@ import json
 import random
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -15,7 +15,7 @@ from craftwise import names
 from craftwise.campaign import store
 from craftwise.campaign.answers import AlreadyDone, Change, Done, Entry
 from craftwise.campaign.book_secrets import Secrets
-from craftwise.campaign.formats import KEYS
+from craftwise.campaign.formats import KEYS, upgrade
 
 Row = dict[str, Any]
 GM_ACTIONS = ("book", "update", "clear", "shop")
@@ -235,6 +235,18 @@ class CampaignFile:
     def rolled(self) -> str:
         """How the journal marks these dice. Whoever picks a seed picks the dice, so it is on the record."""
         return "rolled" if self.seed is None else f"rolled with seed {self.seed}"
+
+    @contextmanager
+    def starting(self, in_memory: bool) -> Iterator[Ledger]:
+        """The first transaction of a new campaign, or of one that is only tried out."""
+        if not in_memory:
+            with store.creation(self.path) as db:
+                yield Ledger(db, gm=self.gm)
+            return
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.row_factory = sqlite3.Row
+            upgrade(db, 0)
+            yield Ledger(db, gm=self.gm)
 
     @contextmanager
     def reading(self, token: str | None = None) -> Iterator[Ledger]:

@@ -2,19 +2,35 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from craftwise import names
 from craftwise.campaign.games import GAMES, AnyGame, game_named
 from craftwise.campaign.ledger import Ledger
 from craftwise.errors import BadInput
 from craftwise.house_rules import HouseRules
+from craftwise.model import Frozen
+
+
+class HouseRule(Frozen):
+    game: str
+    name: str
+    value: object
+    default: object
+    choices: tuple[object, ...]
+    """Empty for a number or a name."""
+    description: str
+
+
+def stored_house_rules(ledger: Ledger) -> dict[str, object]:
+    """Those that are off their defaults. To the players, incense that is hidden is none."""
+    stored: dict[str, object] = ledger.setting("house_rules", {})
+    return stored | {"incense_item": ""} if ledger.hides(str(stored.get("incense_item", ""))) else stored
 
 
 def house_rules_for(ledger: Ledger, kind: type[HouseRules]) -> dict[str, object]:
     """Those of the campaign's rules that belong to one game."""
-    stored: dict[str, object] = ledger.setting("house_rules", {})
-    return {name: value for name, value in stored.items() if name in kind.model_fields}
+    return {name: value for name, value in stored_house_rules(ledger).items() if name in kind.model_fields}
 
 
 def table_changes(ledger: Ledger, game: str) -> dict[str, Any]:
@@ -23,36 +39,57 @@ def table_changes(ledger: Ledger, game: str) -> dict[str, Any]:
 
 
 def every_kind_of_house_rules() -> Iterator[type[HouseRules]]:
+    """Alchemy's, then those of the `GAMES`, each imported only when its turn comes."""
     from craftwise.alchemy.bench import AlchemyRules
 
     yield AlchemyRules
     yield from (game_named(name).house_rules for name in GAMES)
 
 
-def checked_house_rules(settings: Mapping[str, object]) -> dict[str, tuple[object, object]]:
-    """The default and the new value of each rule in `settings`, whichever game it belongs to."""
-    checked: dict[str, tuple[object, object]] = {}
-    known: list[str] = []
-    kinds = every_kind_of_house_rules()
-    while unplaced := [name for name in settings if name not in checked]:
-        if (kind := next(kinds, None)) is None:
-            raise BadInput(names.unknown("house rule", unplaced[0], known))
-        known += kind.model_fields
-        own = {name: settings[name] for name in unplaced if name in kind.model_fields}
-        default, now = (rules.model_dump(mode="json") for rules in (kind(), kind().under(own)))
-        checked |= {name: (default[name], now[name]) for name in own}
-    return checked
+def every_house_rule(stored: Mapping[str, object]) -> list[HouseRule]:
+    listed = []
+    for game, kind in zip(("alchemy", *GAMES), every_kind_of_house_rules(), strict=True):
+        for name, default in kind().model_dump(mode="json").items():
+            field = kind.model_fields[name]
+            choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+            listed.append(
+                HouseRule(
+                    game=game,
+                    name=name,
+                    value=stored.get(name, default),
+                    default=default,
+                    choices=(False, True) if isinstance(default, bool) else choices,
+                    description=field.description or "",
+                )
+            )
+    return listed
 
 
-def write_house_rules(ledger: Ledger, checked: Mapping[str, tuple[object, object]]) -> list[str]:
+def write_house_rules(ledger: Ledger, settings: Mapping[str, object]) -> list[str]:
+    """Set rules of any game, and list each that comes out differently."""
     stored, lines = ledger.setting("house_rules", {}), []
-    for name, (default, value) in checked.items():
+    for name, (default, value) in _checked(settings).items():
         if (before := stored.pop(name, default)) != value:
             lines.append(f"House rule {name}: {_shown(before)} → {_shown(value)}.")
         if value != default:
             stored[name] = value
     ledger.set("house_rules", dict(sorted(stored.items())))
     return lines
+
+
+def _checked(settings: Mapping[str, object]) -> dict[str, tuple[object, object]]:
+    """The default and the new value of each rule in `settings`, whichever game it belongs to."""
+    checked: dict[str, tuple[object, object]] = {}
+    known: list[str] = []
+    kinds = every_kind_of_house_rules()
+    while unplaced := [name for name in settings if name not in checked]:
+        if (kind := next(kinds, None)) is None:
+            raise names.Unknown("house rule", unplaced[0], known)
+        known += kind.model_fields
+        own = {name: settings[name] for name in unplaced if name in kind.model_fields}
+        default, now = (rules.model_dump(mode="json") for rules in (kind(), kind().under(own)))
+        checked |= {name: (default[name], now[name]) for name in own}
+    return checked
 
 
 def write_tables(ledger: Ledger, game: AnyGame, changes: Mapping[str, Any], place: str) -> list[str]:

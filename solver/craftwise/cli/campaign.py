@@ -1,19 +1,19 @@
-"""Starting a campaign, and changing its book, house rules and tables."""
+"""Starting a campaign, and changing its whole book, house rules and tables."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from craftwise.api import reports
+from craftwise.api.book_reports import changed_report
+from craftwise.api.reports import summary_report
 from craftwise.api.resolve import open_campaign
-from craftwise.cli.acting import show_done
-from craftwise.cli.bench import BlankCount, Books, Stocks
-from craftwise.cli.options import Campaign, HouseRule, Json, examples
-from craftwise.cli.terminal import show
-from craftwise.errors import BadInput
-from craftwise.files.text import Source
-from craftwise.house_rules import read_settings
+from craftwise.api.settings import New, Update
+from craftwise.cli import terminal
+from craftwise.cli.acting import Yes, may_ask
+from craftwise.cli.bench import BlankCount, Books, Columns, Stocks
+from craftwise.cli.options import Campaign, Gm, HouseRule, Json, examples
+from craftwise.cli.terminal import confirm, show
 
 app = typer.Typer()
 
@@ -23,16 +23,7 @@ GameTables = Annotated[
         "--tables", metavar="GAME=FILE", help="A TOML file of changes to a game's tables. Repeatable."
     ),
 ]
-
-
-def _tables(typed: list[str] | None) -> dict[str, Source]:
-    tables = {}
-    for each in typed or ():
-        game, equals, file = each.partition("=")
-        if not equals:
-            raise BadInput(f'say which game the tables are for, as in --tables "wod={each}"')
-        tables[game] = Source.at(file)
-    return tables
+Preview = Annotated[bool, typer.Option("--preview", help="Show what it would do, and change nothing.")]
 
 
 @app.command(
@@ -42,6 +33,7 @@ def new(
     book: Books = None,
     stock: Stocks = None,
     blank_count: BlankCount = None,
+    columns: Columns = None,
     crafter: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="A crafter, besides the owners in the stock. Repeatable."),
@@ -49,22 +41,25 @@ def new(
     must_learn: Annotated[bool, typer.Option("--must-learn", help="Formulas must be learnt.")] = False,
     house_rule: HouseRule = None,
     tables: GameTables = None,
+    preview: Preview = False,
+    gm: Gm = False,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """Start a campaign: one file for the book, the bags and the saved portents."""
-    from craftwise.files.alchemy import book_sources
-
-    done = open_campaign(campaign).new(
-        book_sources(book or ()),
-        [Source.at(path) for path in stock or ()],
-        crafters=crafter or (),
+    request = New.of(
+        book=book,
+        stock=stock,
+        crafters=crafter,
         must_learn=must_learn,
-        house_rules=read_settings(house_rule or ()),
-        tables=_tables(tables),
+        house_rules=house_rule,
+        tables=tables,
         blank_count=blank_count,
+        columns=columns,
+        preview=preview,
     )
-    show_done(done, as_json)
+    started = open_campaign(campaign, gm=gm).settings.new(request)
+    show(started, lambda: changed_report(started), as_json)
 
 
 @app.command(
@@ -79,26 +74,34 @@ def update(
         list[Path] | None,
         typer.Option("--book", metavar="FILE", help="The whole new book: files or folders. Repeatable."),
     ] = None,
+    columns: Columns = None,
     must_learn: Annotated[
         bool | None, typer.Option("--must-learn/--know-all", help="Whether formulas must be learnt.")
     ] = None,
     house_rule: HouseRule = None,
     tables: GameTables = None,
+    preview: Preview = False,
+    yes: Yes = False,
+    gm: Gm = False,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
-    """Change the campaign's book, house rules or tables. With no options, show them."""
-    from craftwise.files.alchemy import book_sources
-
-    settings = open_campaign(campaign).settings
-    if not (book or house_rule or tables or must_learn is not None):
-        summary = settings.summary()
-        show(summary, lambda: reports.summary_report(summary), as_json)
-        return
-    done = settings.update(
-        book_sources(book or ()),
-        must_learn=must_learn,
-        house_rules=read_settings(house_rule or ()),
-        tables=_tables(tables),
+    """Replace the campaign's book, or change its house rules or tables. With no options, show them."""
+    settings = open_campaign(campaign, gm=gm).settings
+    request = Update.of(
+        book=book, must_learn=must_learn, house_rules=house_rule, tables=tables, columns=columns, preview=preview
     )
-    show_done(done, as_json)
+    if request.is_empty:
+        summary = settings.summary()
+        show(summary, lambda: summary_report(summary), as_json)
+        return
+    if book and not preview and may_ask(yes, as_json):
+        shown = settings.update(request.model_copy(update={"preview": True}))
+        if shown.digest:
+            terminal.preview(changed_report(shown))
+            if not confirm("Replace the whole book? (craftwise book add only adds to it)", default=False):
+                terminal.note("Nothing was changed.")
+                return
+        request = request.model_copy(update={"shown": shown.digest})
+    changed = settings.update(request)
+    show(changed, lambda: changed_report(changed), as_json)

@@ -1,0 +1,82 @@
+"""What the GM's changes have in common: a preview, and a refusal if it no longer holds."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+from craftwise import names
+from craftwise.alchemy.items import Book
+from craftwise.api.requests import Action
+from craftwise.campaign.answers import Done, OutOfDate
+from craftwise.campaign.ledger import Ledger
+from craftwise.report import counted
+
+
+class Change(Action):
+    preview: bool = False
+    """Say what it would do, and change nothing."""
+    shown: str | None = None
+    """The `digest` of a preview. If it would now do anything else, it is refused."""
+
+
+class Changed(Done):
+    details: tuple[str, ...] = ()
+    """Each thing that it does or, in a preview, would do."""
+    account: tuple[str, ...] = ()
+    """How its files were read."""
+    digest: str | None = None
+    """Only a preview that would change something has one."""
+
+
+def concluded(
+    ledger: Ledger,
+    request: Change,
+    action: str,
+    text: str,
+    details: Sequence[str],
+    notes: Iterable[str] = (),
+    account: Iterable[str] = (),
+    secrets: Sequence[str] = (),
+) -> Changed:
+    """Put what has been written in the journal or, for a preview, take it back."""
+    notes, account = tuple(notes), tuple(account)
+    if not ledger.reversal:
+        return Changed(entry=None, notes=(*notes, "That changes nothing."), account=account)
+    digest = sha256(repr((details, secrets)).encode(errors="replace")).hexdigest()[:16]
+    if request.shown not in (None, digest):
+        raise OutOfDate("the campaign has changed since that was shown, so nothing was done; look again")
+    visible = (*details, *secrets) if ledger.gm else unless_secret(ledger, details)
+    if withheld := len(details) + len(secrets) - len(visible):
+        notes += (f"Not shown: {counted(withheld, 'secret change')}. Give --gm to see what is secret.",)
+    if request.preview:
+        preview = Changed(
+            entry=None, changes=ledger.changes(), details=visible, notes=notes, account=account, digest=digest
+        )
+        ledger.db.rollback()
+        return preview
+    done = ledger.record(action, text, details=details, notes=notes, secrets=secrets)
+    return Changed(**dict(done), details=visible, account=account)
+
+
+def unless_secret(ledger: Ledger, lines: Iterable[str]) -> tuple[str, ...]:
+    return tuple(line for line in lines if ledger.gm or not ledger.secrets.gives_away(line))
+
+
+def stranded(ledger: Ledger, before: Book, after: Book) -> list[str]:
+    """The pieces, portents and learning that a change of book leaves with nothing behind them."""
+    lines = []
+    held = ledger.db.execute("SELECT item, sum(count) FROM holdings GROUP BY item HAVING sum(count)")
+    for name, count in held.fetchall():
+        was = before.items.get(before.find(name) or "")
+        if was and any(was.values) and not any(after.items[name].values):
+            lines.append(f"The party holds {count:,} of {name}, which has no elements now.")
+    unmade = set(map(names.key, before.formulas)) - set(map(names.key, after.formulas))
+    for name in sorted({row["formula"] for row in ledger.rows("portents")}):
+        if names.key(name) in unmade:
+            item = after.items.get(after.find(name) or "")
+            why = "is retired" if item and item.retired else "has no formula now"
+            lines.append(f"A portent is saved for {name}, which {why}. It stays saved.")
+    unknown = set(map(names.key, before.learnable)) - set(map(names.key, after.learnable))
+    for name in sorted({row["formula"] for row in ledger.rows("learnt")}):
+        if names.key(name) in unknown:
+            lines.append(f"{name} has been learnt, and can no longer be made. It stays learnt.")
+    return lines

@@ -1,0 +1,57 @@
+"""A rename, carried to every row that has the old name."""
+
+import json
+
+from craftwise import names
+from craftwise.alchemy.bench import AlchemyRules
+from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
+from craftwise.campaign import books, rules
+from craftwise.campaign.book_edits import respelt
+from craftwise.campaign.book_secrets import Mentions
+from craftwise.campaign.ledger import Ledger
+from craftwise.errors import Refused
+
+
+def rename(ledger: Ledger, old: str, new: str) -> None:
+    """If `new` is an item already, `old` is only a name, and its pieces join that item's."""
+
+    def spelling(name: str) -> str:
+        return new if names.key(name) == names.key(old) else name
+
+    own, in_notes = books.own_book(ledger), Mentions(ledger.db, [old])
+    items = {
+        name: item.model_copy(update={"note": in_notes.replaced(item.note, new)}) if item.note else item
+        for name, item in own.items.items()
+    }
+    noted = Book(elements=own.elements, items=items, recipes=own.recipes, groups=own.groups)
+    _carry_pieces(ledger, old, new)
+    if loot := ledger.row("items", old, "stock"):
+        ledger.delete("items", old, "stock")
+        ledger.put("items", ledger.row("items", new, "stock") or loot | {"name": new})
+    books.write_book(ledger, respelt(noted, spelling))
+    for row in ledger.rows("portents"):
+        ledger.put("portents", dict(row, formula=spelling(row["formula"])))
+    for row in ledger.rows("learnt"):
+        if spelling(row["formula"]) != row["formula"]:
+            ledger.delete("learnt", row["crafter"], row["formula"])
+            ledger.put("learnt", dict(row, formula=new))
+    for row in ledger.rows("shops"):
+        trades = [Recipe.model_validate(each) for each in json.loads(row["trades"])]
+        if any(spelling(name) != name for trade in trades for name in trade.mentions):
+            renamed = [trade.spelt(spelling).model_dump(mode="json") for trade in trades]
+            ledger.put("shops", dict(row, trades=json.dumps(renamed)))
+    incense = ledger.setting("house_rules", {}).get("incense_item", AlchemyRules().incense_item)
+    if spelling(incense) != incense:
+        rules.write_house_rules(ledger, {"incense_item": new})
+    ledger.put("renames", {"id": ledger.next_id("renames"), "old": old, "new": new})
+
+
+def _carry_pieces(ledger: Ledger, old: str, new: str) -> None:
+    for row in ledger.db.execute("SELECT * FROM holdings WHERE key = ?", (names.key(old),)).fetchall():
+        ledger.delete("holdings", row["item"], row["owner"], row["soulbound"])
+        there = ledger.row("holdings", new, row["owner"], row["soulbound"]) or {"count": 0, "keep": 0}
+        count, keeps = row["count"] + there["count"], (row["keep"], there["keep"])
+        if count > MAX_COUNT:
+            raise Refused(f'a bag holds at most {MAX_COUNT:,} of "{new}"')
+        keep = "all" if "all" in keeps else min(sum(keeps), MAX_COUNT)
+        ledger.put("holdings", dict(row, item=new, count=count, keep=keep))
