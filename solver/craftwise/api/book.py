@@ -22,7 +22,7 @@ from craftwise.campaign.book_changes import differences
 from craftwise.campaign.book_secrets import STAND_IN, Mentions
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.party import Party
-from craftwise.errors import BadInput, Refused, TurnedDown, about
+from craftwise.errors import BadInput, Refused, about
 from craftwise.files.text import Source
 from craftwise.model import Frozen, Name
 from craftwise.report import counted, listed
@@ -227,7 +227,7 @@ class CampaignBook:
                 notes=() if made.details else _undefined(ledger, before, after),
                 secrets=[line for line in lines if spoilers.found_in(line)],
             )
-        return Edited(**dict(changed), outlook=_outlook(*benches, made.subjects) if benches else ())
+        return Edited(**dict(changed), outlook=_outlook(benches, made.subjects) if benches else ())
 
 
 class _Made(NamedTuple):
@@ -240,7 +240,9 @@ class _Made(NamedTuple):
         named = [shown(name) for name in dict.fromkeys(self.subjects)]
         if self.wording.count("{}") > 1:
             return self.wording.format(named[0], named[-1])
-        return self.wording.format(listed(named) if len(named) <= _MOST_NAMED else counted(len(named), "item"))
+        return self.wording.format(
+            listed(named) if len(named) <= _MOST_NAMED else counted(len(named), "item")
+        )
 
 
 def _read(ledger: Ledger, lines: Sequence[str]) -> Book:
@@ -318,10 +320,13 @@ def _bench(ledger: Ledger) -> Bench:
     return replace(Party(ledger).bench(None), known=None)
 
 
-def _outlook(before: Bench, after: Bench, edited: Sequence[str]) -> tuple[Prospect, ...]:
+def _outlook(benches: Sequence[Bench], edited: Sequence[str]) -> tuple[Prospect, ...]:
+    """The benches are those before and after an edit."""
     from craftwise.alchemy.can import can
 
-    old, new = ({row.formula: row.odds for row in can(each, advice=False).formulas} for each in (before, after))
+    old, new = (
+        {row.formula: row.odds for row in can(each, advice=False).formulas} for each in benches
+    )
     return tuple(
         Prospect(item=name, odds_before=old.get(name, 0), odds=new.get(name, 0))
         for name in sorted(old | new, key=lambda name: (name not in edited, names.key(name)))

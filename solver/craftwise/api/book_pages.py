@@ -83,7 +83,9 @@ def contents(ledger: Ledger, search: str) -> Contents:
     held = dict(ledger.db.execute("SELECT item, sum(count) FROM holdings GROUP BY item").fetchall())
     return Contents(
         elements=book.elements if book.has_elements else (),
-        items=tuple(_item(book, item, held.get(name, 0)) for name, item in book.items.items() if found([name])),
+        items=tuple(
+            _item(book, item, held.get(name, 0)) for name, item in book.items.items() if found([name])
+        ),
         recipes=tuple(_recipe(recipe) for recipe in book.recipes if found(recipe.gives)),
         groups={name: members for name, members in book.groups.items() if found([name])},
     )
@@ -125,7 +127,9 @@ def _uses(book: Book, name: str, serves_as: set[str]) -> tuple[Use, ...]:
         roles = ["core"] if formula.core == name else []
         roles += [] if serves_as.isdisjoint(formula.tools) else ["tool"]
         named += [(product, role) for role in roles]
-        helps = [e for e, gives, needs in zip(book.elements, values, formula.needs, strict=True) if gives and needs]
+        helps = [
+            e for e, gives, needs in zip(book.elements, values, formula.needs, strict=True) if gives and needs
+        ]
         if helps and not roles:
             by_element.append((product, " or ".join(helps)))
     for recipe in filter(book.allows, book.recipes):

@@ -12,7 +12,7 @@ from craftwise.api.book_changes import Change, Changed, concluded, stranded, unl
 from craftwise.api.requests import BookFiles, File, Files, Request, Words, takes
 from craftwise.campaign import books, rules, store
 from craftwise.campaign.book_changes import differences, with_secrets_of, with_unseen_of
-from craftwise.campaign.games import GAMES, AnyGame, game_named
+from craftwise.campaign.games import GAMES, game_named
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.party import Party
 from craftwise.campaign.rules import HouseRule as HouseRule
@@ -137,7 +137,7 @@ class Settings:
             Party(ledger).enrol(crafters)
             rule_lines = _write_rules(ledger, request)
             with about("stock"):
-                Haul(book.book, stock).take_in(ledger, "add", None)
+                Haul(book.book, stock).take_in(ledger)
             pieces = sum(each.count for each in stock.stock)
             details = [
                 _book_in_words(ledger, request),
@@ -179,7 +179,9 @@ class Settings:
                 details += stranded(ledger, before, after) + differences(before, after)
             if request.must_learn not in (None, ledger.setting("must_learn")):
                 ledger.set("must_learn", request.must_learn)
-                learning = "Formulas must be learnt." if request.must_learn else "Everyone knows the whole book."
+                learning = (
+                    "Formulas must be learnt." if request.must_learn else "Everyone knows the whole book."
+                )
                 details.append(learning)
             details += _write_rules(ledger, request)
             return concluded(

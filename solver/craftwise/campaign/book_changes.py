@@ -87,8 +87,12 @@ def differences(old: Book, new: Book) -> list[str]:
             continue
         before, after = _facts(old if reordered else new, was), _facts(new, item)
         if item.defined and not (was and was.defined):
-            said = "".join(f"; {fact} {words}" for fact, words in after.items() if words and fact != "elements")
-            added.append(f"New: {name} [{after['elements']}]{said}." if after["elements"] else f"New: {name}{said}.")
+            said = "".join(
+                f"; {fact} {words}" for fact, words in after.items() if words and fact != "elements"
+            )
+            added.append(
+                f"New: {name} [{after['elements']}]{said}." if after["elements"] else f"New: {name}{said}."
+            )
         elif was and was.defined and not item.defined:
             lines.append(f"Nothing defines {name} any more, so it has no elements.")
         else:

@@ -83,7 +83,9 @@ def marked(book: Book, chosen: Iterable[str], **marks: bool) -> Book:
 
 
 def _stated(item: Item) -> dict[str, object]:
-    stated = {field: value for field in ("formula", "parts", "note", *_MARKS) if (value := getattr(item, field))}
+    stated = {
+        field: value for field in ("formula", "parts", "note", *_MARKS) if (value := getattr(item, field))
+    }
     if item.cost is not None:
         stated["cost"] = item.cost
     if states_values(item):

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from craftwise import names
 from craftwise.alchemy.items import NO_VALUES, Book, Item, Part, Recipe
 from craftwise.alchemy.view import players_view
-from craftwise.campaign.book_changes import differences as differences
 from craftwise.campaign.book_changes import reordering, with_secrets_of
 from craftwise.campaign.formats import KEYS
 from craftwise.campaign.ledger import Ledger, Row
@@ -251,9 +250,7 @@ def _reorder(ledger: Ledger, order: Sequence[int]) -> None:
             ledger.put(table, dict(row) | moved)
 
 
-def write_loot(
-    ledger: Ledger, read_on: Book, merged: Book, now: Book | None = None, *, recount: bool = False
-) -> list[str]:
+def write_loot(ledger: Ledger, read_on: Book, merged: Book, *, recount: bool = False) -> list[str]:
     """Keep what a stock added to the book `read_on`, and say what the book overrules.
 
     Only a `recount` may give other elements to pieces that are held.

@@ -7,7 +7,6 @@ from typing import Any, Literal, get_args, get_origin
 from craftwise import names
 from craftwise.campaign.games import GAMES, AnyGame, game_named
 from craftwise.campaign.ledger import Ledger
-from craftwise.errors import BadInput
 from craftwise.house_rules import HouseRules
 from craftwise.model import Frozen
 

@@ -17,12 +17,13 @@ app = typer.Typer(name="book", help="Show and edit the campaign's book.", no_arg
 Lines = Annotated[list[str], typer.Argument(metavar="LINE...", help="In the book's notation.")]
 Items = Annotated[list[str], typer.Argument(metavar="ITEM...")]
 Preview = Annotated[
-    bool, typer.Option("--preview", help="Change nothing: show what it would do, and what could then be made.")
+    bool,
+    typer.Option("--preview", help="Change nothing: show what it would do, and what could then be made."),
 ]
 
 
 def _book(campaign: Path | None, gm: bool) -> CampaignBook:
-    return open_campaign(campaign, gm=gm).book
+    return CampaignBook(open_campaign(campaign, gm=gm)._file)
 
 
 def _edit(edit: Callable[..., Edited], *what: Any, preview: bool, as_json: bool) -> None:
@@ -65,7 +66,9 @@ def add(
 
 @app.command("set", epilog=examples('book set "Ruby [4 Earth]"', 'book set "Ruby, cost 12"'))
 def set_lines(
-    lines: Annotated[list[str] | None, typer.Argument(metavar="LINE...", help="In the book's notation.")] = None,
+    lines: Annotated[
+        list[str] | None, typer.Argument(metavar="LINE...", help="In the book's notation.")
+    ] = None,
     instead_of: Annotated[
         list[str] | None,
         typer.Option(metavar="ITEM", help="Also drop all else that the book says of this item. Repeatable."),
@@ -95,7 +98,11 @@ def rename(
 def _marking(name: str, summary: str) -> None:
     @app.command(name, help=summary, epilog=examples(f"book {name} Tent"))
     def mark(
-        items: Items, preview: Preview = False, gm: Gm = False, campaign: Campaign = None, as_json: Json = False
+        items: Items,
+        preview: Preview = False,
+        gm: Gm = False,
+        campaign: Campaign = None,
+        as_json: Json = False,
     ) -> None:
         _edit(getattr(_book(campaign, gm), name), items, preview=preview, as_json=as_json)
 

@@ -89,7 +89,12 @@ def update(
     """Replace the campaign's book, or change its house rules or tables. With no options, show them."""
     settings = open_campaign(campaign, gm=gm).settings
     request = Update.of(
-        book=book, must_learn=must_learn, house_rules=house_rule, tables=tables, columns=columns, preview=preview
+        book=book,
+        must_learn=must_learn,
+        house_rules=house_rule,
+        tables=tables,
+        columns=columns,
+        preview=preview,
     )
     if request.is_empty:
         summary = settings.summary()

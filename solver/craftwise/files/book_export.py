@@ -22,7 +22,9 @@ def _sections(book: Book) -> dict[str, list[str]]:
     items = list(book.items.values())
     in_recipes = _in_recipes(book)
     lines = {
-        "Materials": [line for item in items for line in _material_lines(book, item, item.name in in_recipes)],
+        "Materials": [
+            line for item in items for line in _material_lines(book, item, item.name in in_recipes)
+        ],
         "Formulas": [line for item in items for line in _formula_lines(book, item)],
         "Breakdowns": [line for item in items for line in _breakdown_lines(item)],
         "Groups": [_group_line(name, members) for name, members in book.groups.items()],
