@@ -104,7 +104,7 @@ class CampaignBook:
             data = book_export.book_text(book).encode()
         else:
             rows = book_export.book_rows(book)
-            data = export.as_csv(rows) if kind == "csv" else export.as_xlsx(rows, "Book")
+            data = export.as_csv(rows) if kind == "csv" else export.as_xlsx(rows, "Book")  # type: ignore[attr-defined]
         defined = sum(item.defined for item in book.items.values())
         return data, Exported(file=f"book.{kind}", items=defined, left_out=len(whole.items) - len(book.items))
 
@@ -324,9 +324,7 @@ def _outlook(benches: Sequence[Bench], edited: Sequence[str]) -> tuple[Prospect,
     """The benches are those before and after an edit."""
     from craftwise.alchemy.can import can
 
-    old, new = (
-        {row.formula: row.odds for row in can(each, advice=False).formulas} for each in benches
-    )
+    old, new = ({row.formula: row.odds for row in can(each, advice=False).formulas} for each in benches)
     return tuple(
         Prospect(item=name, odds_before=old.get(name, 0), odds=new.get(name, 0))
         for name in sorted(old | new, key=lambda name: (name not in edited, names.key(name)))

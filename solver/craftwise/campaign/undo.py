@@ -93,7 +93,7 @@ class Deed:
     def is_recount(self) -> bool:
         """It says how many there are, whatever there were."""
         kind = self.row["kind"]
-        return bool(kind == "set" or (kind == "import" and not self.row["text"].endswith("(add)")))
+        return bool(kind == "set" or (kind == "import" and " (add)" not in self.row["text"]))
 
 
 def changes_nothing(ledger: Ledger, deed: Deed) -> bool:
