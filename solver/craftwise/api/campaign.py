@@ -6,27 +6,26 @@ play, so threads may share one. An action that is given a `token` acts once: a r
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from craftwise.api.journal import Journal
 from craftwise.campaign import DEFAULT_FILE
-from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
 
 if TYPE_CHECKING:
     from craftwise.alchemy.bench import Bench
     from craftwise.alchemy.items import Book
     from craftwise.api.bags import Stock
+    from craftwise.api.book import CampaignBook
     from craftwise.api.crafters import Crafters
     from craftwise.api.crafting import Crafting
     from craftwise.api.loot import Loot
     from craftwise.api.portents import Portents
     from craftwise.api.projects import Projects
-    from craftwise.api.settings import Settings
-    from craftwise.files.text import Source
+    from craftwise.api.settings import Settings, Started
 
 
 class Campaign:
@@ -50,21 +49,9 @@ class Campaign:
         vars(other._file)["rng"] = self._file.rng
         return other
 
-    def new(
-        self,
-        book: Sequence[Source] = (),
-        stock: Sequence[Source] = (),
-        *,
-        crafters: Iterable[str] = (),
-        must_learn: bool = False,
-        house_rules: Mapping[str, object] | None = None,
-        tables: Mapping[str, Source] | None = None,
-        blank_count: int | None = None,
-    ) -> Done:
-        """Make the file, which must not exist, with the starter book if no other is given."""
-        return self.settings.begin(
-            book, stock, crafters, must_learn, house_rules or {}, tables or {}, blank_count
-        )
+    def new(self, *args: Any, **fields: Any) -> Started:
+        """Make the file, which must not exist. This is `settings.new`."""
+        return self.settings.new(*args, **fields)
 
     def bench(
         self,
@@ -105,6 +92,12 @@ class Campaign:
         from craftwise.api.settings import Settings
 
         return Settings(self._file)
+
+    @property
+    def book(self) -> CampaignBook:
+        from craftwise.api.book import CampaignBook
+
+        return CampaignBook(self._file)
 
     @property
     def crafters(self) -> Crafters:

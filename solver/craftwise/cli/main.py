@@ -24,6 +24,7 @@ TASKS = {
     },
     "Run a campaign": {
         **dict.fromkeys(("new", "update"), "campaign"),
+        "book": "book",
         "check": "check",
         **dict.fromkeys(("crafter", "learn", "unlearn"), "crafter"),
     },
@@ -32,7 +33,7 @@ TASKS = {
     },
 }
 MODULES = {command: module for commands in TASKS.values() for command, module in commands.items()}
-_LISTING = ("stock", "crafter", "project")
+_BARE = {"stock": "list", "crafter": "list", "project": "list", "shop": "list", "book": "show"}
 
 
 def _show_version(asked: bool) -> None:
@@ -104,8 +105,8 @@ def _in_order(args: list[str]) -> list[str]:
             words.append(rest.pop(0))
         else:
             break
-    if len(words) == 1 and words[0] in _LISTING and not {"-h", "--help"} & set(rest):
-        words.append("list")
+    if len(words) == 1 and words[0] in _BARE and not {"-h", "--help"} & set(rest):
+        words.append(_BARE[words[0]])
     return words + early + rest
 
 
