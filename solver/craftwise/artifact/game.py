@@ -8,11 +8,11 @@ from craftwise.artifact.tables import ArtifactRules, Tables
 from craftwise.game import Game
 
 
-def _plan(setup: ArtifactSetup) -> ArtifactPlan:
+def _plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
     """Imported here, so that drawing a tree does not load the scheduler."""
     from craftwise.artifact.plan import plan
 
-    return plan(setup)
+    return plan(setup, time_limit)
 
 
 GAME = Game(

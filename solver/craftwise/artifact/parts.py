@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy as shallow_copy
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -44,6 +45,7 @@ class Parts:
             for name in artifact.components:
                 self._spelling.setdefault(names.key(name), name)
         self._nameless: dict[tuple[object, ...], Artifact] = {}
+        self._as_magitech = self._magitech_trees()
         self.nodes: dict[str, Node] = {}
         self.wanted = self._counts(project.make)
         for name in self.wanted:
@@ -58,6 +60,19 @@ class Parts:
 
     def _spelt(self, name: str) -> str:
         return self._spelling.get(names.key(name), name)
+
+    def _magitech_trees(self) -> set[str]:
+        """The magitech artifacts and, all the way down, their crafted components, which follow them."""
+        artifacts = self._project.artifacts
+        waiting = [name for name, artifact in artifacts.items() if artifact.magitech]
+        found = set(waiting)
+        while waiting:
+            whole = artifacts[waiting.pop()]
+            for part in map(self._spelt, whole.components if whole.unnamed != "find" else ()):
+                if part in artifacts and part not in found:
+                    found.add(part)
+                    waiting.append(part)
+        return found
 
     def _counts(self, typed: dict[str, int]) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -83,7 +98,7 @@ class Parts:
         )
         for part in listed:
             self._add(part)
-        below = self._below(artifact)
+        below = self._below(name, artifact)
         for part in others:
             self._expand(part, below, named=False)
 
@@ -94,9 +109,10 @@ class Parts:
                 self._spelling[key] = name
                 yield name
 
-    def _below(self, whole: Artifact) -> Artifact | None:
+    def _below(self, name: str, whole: Artifact) -> Artifact | None:
         """What the unnamed components of `whole` are, if they are crafted."""
-        if whole.rating == 1 or (whole.unnamed or self._project.unnamed) == "find":
+        ruling = "craft" if name in self._as_magitech else "find"
+        if whole.rating == 1 or (whole.unnamed or self._project.unnamed or ruling) == "find":
             return None
         key = whole.rating, whole.craft, whole.magitech
         if key not in self._nameless:
@@ -151,6 +167,17 @@ class Parts:
 
     def label(self, copy: Copy) -> str:
         return f"{copy.name} #{copy.number}" if self.totals[copy.name].to_get > 1 else copy.name
+
+    def is_goal(self, copy: Copy) -> bool:
+        """Whether it is one of those that were asked for, and not a component."""
+        total = self.totals[copy.name]
+        return copy.number > total.to_get - total.wanted
+
+    def only(self, copies: list[Copy]) -> "Parts":
+        """The same tree with just these copies to make, for scheduling what is left of a project."""
+        rest = shallow_copy(self)
+        rest.copies = copies
+        return rest
 
     def loose_ends(self) -> list[str]:
         """Entries and owned things that the tree never mentions, which may be slips of the pen."""

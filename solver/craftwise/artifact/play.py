@@ -1,25 +1,29 @@
 """An artifact project at the table: it follows the plan's schedule, and the table may step outside it."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 
-from craftwise.artifact import referee
+from craftwise import names
+from craftwise.artifact import edit, referee
 from craftwise.artifact.choice import choose, obstacles
 from craftwise.artifact.course import Course
 from craftwise.artifact.forecast import Underway, forecast
-from craftwise.artifact.referee import Referee, Ruling, Step
+from craftwise.artifact.parts import Parts
+from craftwise.artifact.project import Project
+from craftwise.artifact.referee import Referee, Ruling, TurnKind
 from craftwise.artifact.rules import ArtifactSetup, studied_rating
+from craftwise.artifact.schedule.tasks import Part
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.state import ArtifactState, Run, packed, unpacked
 from craftwise.dice.pools import Roll
 from craftwise.dice.simulate import Estimate
 from craftwise.errors import Refused
-from craftwise.game import Gauge, Play, Standing, Turn
+from craftwise.game import Components, Gauge, Play, Standing, Turn
 from craftwise.report import counted, listed, number
-from craftwise.trees.schedule import Part
 
 MAX_PERIODS_A_ROLL = 10_000
 _MOST_DETOURS = 8
-_STEPS: dict[str, Step] = {"study": "study", "work": "work", "find": "find"}
 
 
 class _Same:
@@ -70,58 +74,82 @@ def _detours(staffing: Staffing, runs: tuple[Run, ...]) -> list[int]:
 def turns(setup: ArtifactSetup, state: ArtifactState) -> tuple[Turn, ...]:
     staffing = _staffing(setup)
     ready = referee.ready(staffing, state)
-    offered = [_turn(each, step) for each in ready for step in each.steps()]
+    offered = [turn for each in ready for kind in each.kinds() for turn in _turns(each, kind)]
     planned = {each.task.job for each in ready}
     others = [
         job for job in dict.fromkeys((*state.works, *_detours(staffing, state.runs))) if job not in planned
     ]
     for job in others[:_MOST_DETOURS]:
         other = Referee(staffing, state, unpacked(state.runs).next_task[job])
-        offered += [_turn(other, step, ", out of turn") for step in other.steps()]
+        offered += [turn for kind in other.kinds() for turn in _turns(other, kind, ", out of turn")]
     rest = Turn(name="wait", label="Let periods pass with no work", most_intervals=MAX_PERIODS_A_ROLL)
     return (*offered, rest) if offered else ()
 
 
-def _turn(at: Referee, step: Step, aside: str = "") -> Turn:
-    name = f"{step}-{at.task.job + 1}" if len(at.staffing.parts.copies) > 1 else step
-    team = [at.rules.crew[member].name for member in at.task.team.members]
-    if step == "find":
-        return Turn(name=name, label=f"Find {listed(at.unfound)}, for {at.label}", in_the_story=True)
-    if step == "study":
-        verb = "dissects" if at.copy.artifact.study == "dissection" else "studies"
-        label = (
-            f"{team[0]} {verb} a copy for {at.label}, at difficulty {studied_rating(at.copy.artifact)}{aside}"
+def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
+    name = f"{kind}-{at.task.job + 1}" if len(at.staffing.parts.copies) > 1 else kind
+    team, artifact = at.task.team, at.copy.artifact
+    people = [at.rules.crew[member].name for member in team.members]
+    if kind == "find":
+        return [
+            Turn(
+                name=f"{name} {component}" if place else name,
+                label=f"Find {component}, for {at.label}",
+                in_the_story=True,
+                component=None if component in at.reusable else component,
+            )
+            for place, component in enumerate(at.findable)
+        ]
+    if kind == "study":
+        verb = "dissects" if artifact.study == "dissection" else "studies"
+        study = Turn(
+            name=name,
+            label=f"{people[0]} {verb} a copy for {at.label}, at difficulty {studied_rating(artifact)}{aside}",
+            pool=at.rules.study_pool(team.lead),
+            sum=at.rules.study_sum(team.lead),
+            difficulty=studied_rating(artifact),
         )
-        return Turn(name=name, label=label, pool=at.rules.study_pool(at.task.team.lead))
+        return [study]
     work, marks, _ = at.position
-    doing = f"{marks.stage(work.progress)} at difficulty {at.effort.difficulty}"
-    return Turn(
+    stage, difficulty = marks.stage(work.progress), at.team_roll.difficulty
+    period = Turn(
         name=name,
-        label=f"{' + '.join(team)}: {at.label}, {doing}{aside}",
+        label=f"{' + '.join(people)}: {at.label}, {stage} at difficulty {difficulty}{aside}",
         pool=at.pool(),
+        sum=at.rules.pool_sum(team, artifact, stage, at.rules.tables.study_dice if work.bonus_rolls else 0),
+        difficulty=difficulty,
         most_intervals=work.bonus_rolls or MAX_PERIODS_A_ROLL,
     )
+    return [period]
 
 
 def _referee(
     setup: ArtifactSetup, state: ArtifactState, turn: Turn, roll: Roll | None, periods: int
 ) -> Ruling:
-    step, _, place = turn.name.partition("-")
     if not state.runs:
         raise Refused("the project is finished")
     if not 1 <= periods <= turn.most_intervals:
         raise Refused(f"this can count for at most {counted(turn.most_intervals, 'period')}")
-    if step == "wait":
+    if turn.name == "wait":
         return referee.wait(_staffing(setup), state, periods)
-    return referee.apply(_staffing(setup), state, _STEPS[step], int(place or 1) - 1, roll, periods)
+    return referee.apply(_staffing(setup), state, turn, roll, periods)
 
 
 def standing(setup: ArtifactSetup, state: ArtifactState) -> Standing:
     staffing, queue = _staffing(setup), unpacked(state.runs)
     copies = staffing.parts.copies
     made = Gauge(label="Artifacts finished", done=len(copies) - len(queue.next_task), total=len(copies))
+    finished = Standing(
+        status="finished",
+        unit="period",
+        elapsed=state.now,
+        gauges=(made,),
+        forecast=None,
+        calendar=staffing.rules.calendar,
+        units_a_day=setup.house_rules.periods_per_day,
+    )
     if not state.runs:
-        return Standing(status="finished", unit="period", elapsed=state.now, gauges=(made,), forecast=None)
+        return finished
     in_hand = dict.fromkeys((*(each.task.job for each in referee.ready(staffing, state)), *state.works))
     working = [Referee(staffing, state, queue.next_task[job]) for job in in_hand]
     time = forecast(staffing, queue.tasks, _underway(staffing, state))
@@ -135,21 +163,21 @@ def standing(setup: ArtifactSetup, state: ArtifactState) -> Standing:
         notes.append(
             f"The forecast comes from simulated dice; its mean is within {number(time.error)} periods."
         )
-    return Standing(
-        status="going",
-        unit="period",
-        elapsed=state.now,
-        gauges=(*gauges, made) if len(copies) > 1 else tuple(gauges),
-        forecast=time.duration(),
-        exact=not isinstance(time, Estimate),
-        notes=tuple(notes),
-    )
+    going = {
+        "status": "going",
+        "gauges": (*gauges, made) if len(copies) > 1 else tuple(gauges),
+        "forecast": time.duration(),
+        "exact": not isinstance(time, Estimate),
+        "notes": tuple(notes),
+    }
+    return finished.model_copy(update=going)
 
 
 def _notes(at: Referee) -> list[str]:
     notes = []
-    if "find" in at.steps():
-        notes.append(f"To find before building {at.label}: {listed(at.unfound)}.")
+    if at.findable:
+        known = [name for name in at.unfound if name in at.findable]
+        notes.append(f"To find before building {at.label}: {listed(known)}.")
     if rolls := at.position.work.bonus_rolls:
         notes.append(
             f"Study adds {at.rules.tables.study_dice} dice to {counted(rolls, 'more roll')} on {at.label}."
@@ -178,6 +206,19 @@ def _underway(staffing: Staffing, state: ArtifactState) -> Underway:
     )
 
 
+def _needs(setup: ArtifactSetup) -> dict[str, int]:
+    totals = Parts(setup.project, setup.tables).totals
+    return {name: total.consumed + total.kept for name, total in totals.items()}
+
+
+def _owning(project: Project, counts: Mapping[str, int]) -> Project:
+    stated: Counter[str] = Counter()
+    for name, count in project.own.items():
+        stated[names.key(name)] += count
+    more = {name: max(0, count - stated[names.key(name)]) for name, count in counts.items()}
+    return project.model_copy(update={"own": dict(Counter(project.own) + Counter(more))})
+
+
 PLAY = Play(
     state=ArtifactState,
     start=start,
@@ -185,4 +226,7 @@ PLAY = Play(
     referee=_referee,
     standing=standing,
     elapsed=lambda _, state: state.now,
+    edit=lambda old, new, state: edit.carry_over(_staffing(old), _staffing(new), state),
+    goal=lambda setup: list(setup.project.make),
+    components=Components(_needs, _owning, lambda setup, state: edit.tally(_staffing(setup), state)),
 )

@@ -1,12 +1,13 @@
 """An artifact project as its file states it: what to make, of what, and who is there to work."""
 
-from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from craftwise import names
 from craftwise.artifact.tables import MAX_COMPONENTS, MAX_RATING, MAX_SUCCESSES, TIERS, TierName
+from craftwise.errors import about
+from craftwise.game import fault, once_each
 from craftwise.model import Name, Typed, any_case, one_or_more
 from craftwise.trees.graph import parts_first
 
@@ -55,13 +56,15 @@ class Assistants(Typed):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.attuned and not any(getattr(self, tier) for tier in TIERS):
-            raise ValueError("attuned is given, but there are no assistants")
+            raise fault("there are no assistants to be attuned", "attuned")
         return self
 
 
 class Artificer(Typed):
     name: Name = Field(description="Who they are.")
-    kind: Name = Field(description="Solar, Lunar, Sidereal, Abyssal, Dragon-Blooded, Mortal, God, Ghost...")
+    kind: Name = Field(
+        description="Solar, Lunar, Dragon-Blooded, Mortal, God... For one of your own, give its tier."
+    )
     intelligence: Trait = Field(description="Intelligence.")
     craft: Trait = Field(description="Craft, or the trait that Esoteric Crafting uses.")
     lore: Trait = Field(description="Lore.")
@@ -114,14 +117,17 @@ class Artifact(Typed):
     craft: Name | None = Field(
         default=None, description="The Craft that it takes, if the crew's dots differ."
     )
-    magitech: bool = Field(default=False, description="Whether a workshop changes its Repair Difficulty.")
+    magitech: bool = Field(
+        default=False, description="Its unnamed components are crafted, and a workshop changes its repair."
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         for name in self.reusable:
-            names.choose("component in reusable", name, self.components)
+            with about("reusable"):
+                names.choose("component", name, self.components)
         if not self.study and (self.studied_rating or self.study_rolls is not None):
-            raise ValueError('study is missing: it is "careful" or "dissection"')
+            raise fault('say whether the study is "careful" or a "dissection"', "study")
         return self
 
 
@@ -132,7 +138,9 @@ class Project(Typed):
     own: dict[Name, Annotated[int, Field(ge=0, le=1_000_000)]] = Field(
         default_factory=dict, description="The components in hand."
     )
-    unnamed: Unnamed = Field(default="craft", description="Craft or find the components that are not listed.")
+    unnamed: Unnamed | None = Field(
+        default=None, description="Craft or find the components not listed. Blank: only magitech crafts them."
+    )
     crew: tuple[Artificer, ...] = Field(
         default=(), max_length=MAX_CREW, description="Who can lead or assist."
     )
@@ -142,48 +150,37 @@ class Project(Typed):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _once_each("artifacts", self.artifacts)
-        _once_each("crew", (artificer.name for artificer in self.crew))
+        once_each({("artifacts", name): name for name in self.artifacts})
+        once_each({("crew", place, "name"): each.name for place, each in enumerate(self.crew)})
         spelling = {names.key(name): name for name in self.artifacts}
-        for name in (*self.make, *(each.last_made for each in self.crew if each.last_made)):
-            if names.key(name) not in spelling:
-                raise ValueError(names.unknown("artifact", name, self.artifacts))
+        mentions: dict[tuple[str | int, ...], str | None] = {("make", name): name for name in self.make}
+        mentions |= {("crew", place, "last_made"): each.last_made for place, each in enumerate(self.crew)}
+        for path, mention in mentions.items():
+            if mention and names.key(mention) not in spelling:
+                with about(*path):
+                    names.choose("artifact", mention, self.artifacts)
         crafted = {
             name: [spelling[key] for key in map(names.key, artifact.components) if key in spelling]
             for name, artifact in self.artifacts.items()
         }
         depth: dict[str, int] = {}
-        for name in parts_first(crafted):
+        with about("artifacts"):
+            in_order = parts_first(crafted)
+        for name in in_order:
             depth[name] = 1 + max((depth[part] for part in crafted[name]), default=0)
             if depth[name] > MAX_DEPTH:
-                raise ValueError(f'a tree can be at most {MAX_DEPTH} artifacts deep, and "{name}" is deeper')
+                raise fault(f"a tree can be at most {MAX_DEPTH} artifacts deep", "artifacts", name)
             for part in crafted[name]:
                 _check_component(name, self.artifacts[name].rating, part, self.artifacts[part].rating)
         return self
 
 
-def _once_each(where: str, given: Iterable[str]) -> None:
-    seen = set()
-    for name in given:
-        if names.key(name) in seen:
-            raise ValueError(f'"{name}" is in {where} twice')
-        seen.add(names.key(name))
-
-
 def _check_component(whole: str, rating: int, part: str, part_rating: int) -> None:
     if rating == 1:
-        raise ValueError(
-            f'the components of a 1-dot artifact are found, never crafted, but "{part}" in "{whole}" '
-            "has an entry of its own"
+        cause = (
+            f'the components of a 1-dot artifact are found, never crafted, but "{part}" is an artifact here'
         )
+        raise fault(cause, "artifacts", whole, "components")
     if part_rating < rating - 1:
-        raise ValueError(
-            f'a crafted component of the {rating}-dot "{whole}" needs at least {rating - 1} dots, '
-            f'and "{part}" has {part_rating}'
-        )
-
-
-def of_rating(rating: int) -> dict[str, object]:
-    """The data of a project to make one nameless artifact."""
-    name = f"{rating}-dot artifact"
-    return {"make": {name: 1}, "artifacts": {name: {"rating": rating}}}
+        cause = f'a crafted component of the {rating}-dot "{whole}" needs at least {rating - 1} dots'
+        raise fault(f'{cause}, and "{part}" has {part_rating}', "artifacts", part, "rating")

@@ -1,21 +1,22 @@
 """The referee of artifact creation: what one move at the table does to a project."""
 
 import math
+from collections import Counter
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from craftwise.artifact.rules import Marks, explosion_damage, studied_rating
+from craftwise.artifact.rules import Marks, explosion_damage
+from craftwise.artifact.schedule.tasks import Habits, Part, Practice, Task
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.state import ArtifactState, Work, packed, unpacked
 from craftwise.dice.pools import Pool, Roll
 from craftwise.dice.rules import gain
 from craftwise.errors import Refused
-from craftwise.game import Event
-from craftwise.report import counted, listed
-from craftwise.trees.schedule import Habits, Part, Practice, Task
+from craftwise.game import Event, Turn
+from craftwise.report import counted
 
 Ruling = tuple[ArtifactState, tuple[Event, ...]]
-Step = Literal["study", "work", "find"]
+TurnKind = Literal["study", "work", "find"]
 
 
 class Position(NamedTuple):
@@ -34,7 +35,8 @@ class Referee:
         self.staffing, self.rules, self.state, self.task = staffing, staffing.rules, state, task
         self.copy = staffing.parts.copies[task.job]
         self.label = staffing.parts.label(self.copy)
-        self.effort = staffing.effort(task.team, self.copy.artifact)
+        self.team_roll = self.rules.team_roll(task.team, self.copy.artifact)
+        self.reusable = staffing.parts.nodes[self.copy.name].reusable
         self.begun = task.job in state.works
 
     @cached_property
@@ -60,21 +62,26 @@ class Referee:
     def unfound(self) -> list[str]:
         if self.task.job in self.state.supplied:
             return []
-        at_hand = self.staffing.parts.nodes[self.copy.name].reusable.intersection(self.state.tools)
-        return [name for name in self.copy.to_find if name not in at_hand]
+        at_hand = Counter(self.state.found.get(self.task.job, ()))
+        at_hand.update(name for name in self.state.tools if name in self.reusable)
+        return list((Counter(self.copy.to_find) - at_hand).elements())
+
+    @cached_property
+    def findable(self) -> list[str]:
+        """The components that are still to find, as far as the design has revealed them."""
+        revealed = self._revealed(self.position.work.progress)
+        return [name for name in dict.fromkeys(self.unfound) if name in revealed]
 
     def _revealed(self, progress: int) -> tuple[str, ...]:
         components = self.staffing.parts.nodes[self.copy.name].components
         practice = self.position.work.practice
         return components[: self.rules.revealed(self.copy.artifact, practice, progress, len(components))]
 
-    def steps(self) -> list[Step]:
+    def kinds(self) -> list[TurnKind]:
         """What can be done on this copy now, the most pressing first."""
         work, marks, _ = self.position
         artifact = self.copy.artifact
-        find: list[Step] = (
-            ["find"] if self.unfound and {*self.unfound} <= {*self._revealed(work.progress)} else []
-        )
+        find: list[TurnKind] = ["find"] if self.findable else []
         if work.progress >= marks.building and (self.unfound or self.uncrafted):
             return find
         unstudied = artifact.study and artifact.study_rolls is None and not self.begun
@@ -83,37 +90,37 @@ class Referee:
     def pool(self, progress: int | None = None) -> Pool:
         work, marks, _ = self.position
         stage = marks.stage(work.progress if progress is None else progress)
-        return self.effort.pool(stage, self.rules.tables.study_dice * (work.bonus_rolls > 0))
+        return self.team_roll.pool(stage, self.rules.tables.study_dice * (work.bonus_rolls > 0))
 
-    def find(self) -> Ruling:
-        state, reusable = self.state, self.staffing.parts.nodes[self.copy.name].reusable
-        tools = (*state.tools, *sorted(reusable.intersection(self.unfound)))
-        event = Event(text=f"Found for {self.label}: {listed(self.unfound)}.", tone="good")
-        return state.model_copy(update={"supplied": (*state.supplied, self.task.job), "tools": tools}), (
-            event,
-        )
+    def find(self, name: str) -> Ruling:
+        state, job = self.state, self.task.job
+        if name in self.reusable:
+            state = state.model_copy(update={"tools": (*state.tools, name)})
+        else:
+            state = state.model_copy(update={"found": state.found | {job: (*state.found.get(job, ()), name)}})
+        return state, (Event(text=f"Found for {self.label}: {name}.", tone="good"),)
 
-    def study(self, roll: Roll) -> Ruling:
+    def study(self, roll: Roll, difficulty: int) -> Ruling:
         """Studying takes no period of its own."""
         artifact = self.copy.artifact
-        rolls = self.rules.bonus_rolls(artifact, roll.successes)
+        rolls = self.rules.bonus_rolls(artifact, roll.successes, difficulty)
         state, events = self._begin()
         if rolls:
             text = f"The study adds {self.rules.tables.study_dice} dice to the next {counted(rolls, 'roll')}."
             events.append(Event(text=text, tone="good"))
         else:
-            text = f"The study fails against difficulty {studied_rating(artifact)}, and gives no bonus."
+            text = f"The study fails against difficulty {difficulty}, and gives no bonus."
             events.append(Event(text=text, tone="warn"))
         if artifact.study == "dissection" and not rolls:
             events.append(Event(text="The dissected copy is destroyed."))
         work = self.position.work.model_copy(update={"bonus_rolls": rolls})
         return state.model_copy(update={"works": state.works | {self.task.job: work}}), tuple(events)
 
-    def work(self, roll: Roll, periods: int) -> Ruling:
+    def work(self, roll: Roll, difficulty: int, periods: int) -> Ruling:
         """One roll, counted for up to `periods` periods."""
         before, marks, start = self.position
         state, events = self._begin()
-        added = gain(roll.successes, self.effort.difficulty, self.effort.counting)
+        added = gain(roll.successes, difficulty, self.team_roll.counting)
         explodes = roll.botch and before.bonus_rolls > 0 and self.copy.artifact.study == "dissection"
         spent = 1 if explodes else self._periods_that_count(added, periods)
         after = Work(
@@ -122,7 +129,9 @@ class Referee:
             bonus_rolls=0 if explodes else max(0, before.bonus_rolls - spent),
             flaws=before.flaws + (roll.botch and before.progress < marks.building),
         )
-        events += self._happenings(roll, after, explodes)
+        each = f" for each of {spent:,} periods" if spent > 1 else ""
+        text = f"{self.label}: +{added:,}{each}, now {min(after.progress, marks.total):,} of {marks.total:,}."
+        events += [Event(text=text), *self._happenings(roll, after, explodes)]
         if spent < periods and after.progress < marks.total:
             text = f"The roll counts for {spent:,} of the {periods:,} periods, as the work then changes."
             events.append(Event(text=text, tone="warn"))
@@ -175,7 +184,9 @@ class Referee:
             text = f"The dissected copy explodes: all at work take {damage} of lethal damage. The bonus ends."
             events.append(Event(text=text, tone="bad"))
         elif before.bonus_rolls and (not after.bonus_rolls or after.progress >= marks.total):
-            destroyed = " The dissected copy is destroyed." * (self.copy.artifact.study == "dissection")
+            destroyed = (
+                " The dissected copy is destroyed." if self.copy.artifact.study == "dissection" else ""
+            )
             events.append(Event(text=f"The study has no more to teach.{destroyed}"))
         if before.progress < marks.building:
             for name in self._revealed(after.progress)[len(self._revealed(before.progress)) :]:
@@ -194,8 +205,9 @@ class Referee:
         after.finish(self.task.team.lead, self.copy.name, end)
         runs = packed(task for task in unpacked(state.runs).tasks if task.job != job)
         copies = self.staffing.parts.copies
-        to_come = {copies[each].name for each in unpacked(runs).next_task}
-        events = [Event(text=f"{self.label} is finished, after period {end:,}.", tone="good")]
+        may_recur = {*self.rules.project.artifacts, *(copies[each].name for each in unpacked(runs).next_task)}
+        made = ((self.copy.name, 1),) if self.staffing.parts.is_goal(self.copy) else ()
+        events = [Event(text=f"{self.label} is finished, after period {end:,}.", tone="good", made=made)]
         if work.flaws:
             flaws = counted(work.flaws, "flaw")
             text = f"The design of {self.label} turns out to have {flaws}: the GM adds or worsens drawbacks."
@@ -203,10 +215,11 @@ class Referee:
         update = {
             "runs": runs,
             "works": {each: other for each, other in state.works.items() if each != job},
+            "found": {each: found for each, found in state.found.items() if each != job},
             "supplied": tuple(each for each in state.supplied if each != job),
             "arriving": state.arriving | {job: end},
             "recent": after.recent,
-            "known": tuple(sorted(each for each in after.known if each[1] in to_come)),
+            "known": tuple(sorted(each for each in after.known if each[1] in may_recur)),
         }
         return state.model_copy(update=update), tuple(events)
 
@@ -222,19 +235,22 @@ def ready(staffing: Staffing, state: ArtifactState) -> list[Referee]:
     return sorted(allowed, key=lambda head: head.position.start)
 
 
-def apply(
-    staffing: Staffing, state: ArtifactState, step: Step, job: int, roll: Roll | None, periods: int
-) -> Ruling:
-    task = unpacked(state.runs).next_task.get(job)
+def apply(staffing: Staffing, state: ArtifactState, turn: Turn, roll: Roll | None, periods: int) -> Ruling:
+    """A turn is named like "work", "work-3" or, for any but the first thing to find, "find-3 Ruby"."""
+    word, _, component = turn.name.partition(" ")
+    kind, _, number = word.partition("-")
+    task = unpacked(state.runs).next_task.get(int(number or 1) - 1)
     referee = task and Referee(staffing, state, task)
-    if not referee or step not in referee.steps():
+    if not referee or kind not in referee.kinds() or (component and component not in referee.findable):
         raise Refused("that cannot be done now")
-    if step == "find":
-        state, events = referee.find()
-    elif roll is None:
+    if kind == "find":
+        state, events = referee.find(component or referee.findable[0])
+    elif roll is None or turn.difficulty is None:
         raise Refused("that takes a roll")
+    elif kind == "study":
+        state, events = referee.study(roll, turn.difficulty)
     else:
-        state, events = referee.study(roll) if step == "study" else referee.work(roll, periods)
+        state, events = referee.work(roll, turn.difficulty, periods)
     return settled(staffing, state, events)
 
 

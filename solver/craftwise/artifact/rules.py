@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 
 from craftwise import names
 from craftwise.artifact.project import Artifact, Artificer, Project
+from craftwise.artifact.schedule.tasks import Habits, Practice, Team
 from craftwise.artifact.tables import TIERS, ArtifactRules, Kind, Tables, TierName
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting
-from craftwise.errors import BadInput
-from craftwise.game import Setup
+from craftwise.errors import BadInput, about
+from craftwise.game import Calendar, Setup, fault, sum_of
 from craftwise.model import Frozen
-from craftwise.trees.schedule import Habits, Practice, Team
 
 ArtifactSetup = Setup[Project, Tables, ArtifactRules]
 Stage = Literal["theory", "design", "building"]
@@ -35,11 +35,11 @@ class Marks(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _pool(dice: int, automatic: int) -> Pool:
-    return Pool(game="exalted", dice=max(dice, 1), automatic=automatic)
+def _pool(dice: int, automatic: int, double_nines: bool) -> Pool:
+    return Pool(game="exalted", dice=max(dice, 1), automatic=automatic, double_nines=double_nines)
 
 
-class Effort(NamedTuple):
+class TeamRoll(NamedTuple):
     """What one team rolls on one artifact."""
 
     dice: int
@@ -48,10 +48,18 @@ class Effort(NamedTuple):
     automatic: int
     difficulty: int
     counting: Counting
+    double_nines: bool = False
+
+    def modifiers(self, stage: Stage) -> tuple[int, int]:
+        """The dice that the workshop and the material add at this stage."""
+        workshop = max(self.workshop, 0) if stage == "theory" else self.workshop
+        return workshop, -self.penalty if stage == "building" else 0
 
     def pool(self, stage: Stage, bonus: int = 0) -> Pool:
-        workshop = max(self.workshop, 0) if stage == "theory" else self.workshop
-        return _pool(self.dice + workshop + bonus - self.penalty * (stage == "building"), self.automatic)
+        return _pool(self.dice + sum(self.modifiers(stage)) + bonus, self.automatic, self.double_nines)
+
+
+Effort = TeamRoll
 
 
 class Shortfall(Frozen):
@@ -104,52 +112,54 @@ class Rules:
         self.project, self.tables, self.house_rules = setup.project, setup.tables, setup.house_rules
         self._materials: dict[str, set[str]] = {}
         self.season = self.tables.season_days * self.house_rules.periods_per_day
-        self.crew = [self._member(sheet) for sheet in self.project.crew]
+        self.calendar = Calendar(month=self.tables.month_days, year=self.tables.year_days)
+        self.crew = []
+        for place, sheet in enumerate(self.project.crew):
+            with about("crew", place):
+                self.crew.append(self._member(sheet))
         for name, artifact in self.project.artifacts.items():
-            place = f'artifact "{name}"'
-            self.materials((*artifact.material, *artifact.trace), place)
+            self.materials(artifact.material, "artifacts", name, "material")
+            self.materials(artifact.trace, "artifacts", name, "trace")
             marks, progress = self.opening(artifact, Practice.NEW)
             if progress + artifact.done >= marks.total:
-                cause = f"done = {artifact.done:,} would finish it; list a finished component under own"
-                raise BadInput(cause, place=place)
+                cause = f"{artifact.done:,} successes would finish it; list a finished component as owned"
+                raise fault(cause, "artifacts", name, "done")
 
     def _member(self, sheet: Artificer) -> Member:
-        place = f'crew member "{sheet.name}"'
         kinds = {_letters(name): kind for name, kind in self.tables.kinds.items()}
         kind = kinds.get(_letters(sheet.kind))
-        if kind is None:
-            if sheet.tier is None:
-                advice = "For a kind of your own, give its tier, and any materials under attuned."
-                raise BadInput(
-                    f"{names.unknown('kind', sheet.kind, self.tables.kinds)} {advice}", place=place
-                )
+        if kind is None and sheet.tier:
             kind = Kind(tier=sheet.tier, human=sheet.exalt)
+        with about("kind"):
+            kind = kind or self.tables.kinds[names.choose("kind", sheet.kind, self.tables.kinds)]
         workshops = {
             _letters(word): name
             for name, each in self.tables.workshops.items()
             for word in (*each.charms, name)
         }
-        workshop = workshops.get(_letters(sheet.workshop))
-        if workshop is None:
-            raise BadInput(names.unknown("workshop", sheet.workshop, self.tables.workshops), place=place)
+        with about("workshop"):
+            workshop = workshops.get(_letters(sheet.workshop)) or names.choose(
+                "workshop", sheet.workshop, self.tables.workshops
+            )
         return Member(
             sheet,
             tier=sheet.tier or kind.tier,
-            attuned=self.materials(kind.attuned if sheet.attuned is None else sheet.attuned, place),
-            hired_attuned=self.materials(sheet.assistants.attuned, place),
+            attuned=self.materials(kind.attuned if sheet.attuned is None else sheet.attuned, "attuned"),
+            hired_attuned=self.materials(sheet.assistants.attuned, "assistants", "attuned"),
             human=kind.human,
             workshop=workshop,
             conjured=_letters(workshop) != _letters(sheet.workshop),
         )
 
-    def materials(self, typed: Sequence[str], place: str | None = None) -> frozenset[str]:
+    def materials(self, typed: Sequence[str], *path: str) -> frozenset[str]:
         """The magical materials in words such as "Blue Jade" or "jade and orichalcum alloy"."""
         known = self._materials
         for words in typed:
             if words not in known:
                 known[words] = {each for each in self.tables.materials if _letters(each) in _letters(words)}
             if not known[words]:
-                raise BadInput(names.unknown("magical material", words, self.tables.materials), place=place)
+                with about(*path):
+                    names.choose("magical material", words, self.tables.materials)
         return frozenset(each for words in typed for each in known[words])
 
     def shortfalls(self, member: int, artifact: Artifact, role: Literal["lead", "assist"]) -> list[Shortfall]:
@@ -162,7 +172,7 @@ class Rules:
             if has < needs
         ]
 
-    def effort(self, team: Team, artifact: Artifact) -> Effort:
+    def team_roll(self, team: Team, artifact: Artifact) -> TeamRoll:
         lead = self.crew[team.lead]
         sheet = lead.sheet
         helping = Counter(self.crew[helper].tier for helper in team.helpers)
@@ -172,13 +182,30 @@ class Rules:
         )
         if automatic > MAX_AUTOMATIC:
             raise BadInput(f"assistants can add at most {MAX_AUTOMATIC:,} successes, not {automatic:,}")
-        return Effort(
+        return TeamRoll(
             dice=sheet.intelligence + lead.craft(artifact.craft) + sheet.excellency + sheet.equipment,
             workshop=self.tables.workshops[lead.workshop].dice,
             penalty=self._penalty(team, artifact),
             automatic=automatic,
             difficulty=self.tables.ratings[artifact.rating].difficulty,
             counting=self.house_rules.artifact_progress,
+            double_nines=self.house_rules.double_nines,
+        )
+
+    effort = team_roll
+
+    def pool_sum(self, team: Team, artifact: Artifact, stage: Stage = "building", bonus: int = 0) -> str:
+        lead = self.crew[team.lead]
+        sheet, (workshop, material) = lead.sheet, self.team_roll(team, artifact).modifiers(stage)
+        return sum_of(
+            ("Intelligence", sheet.intelligence),
+            ("Craft", lead.craft(artifact.craft) - sheet.specialties.craft),
+            ("specialty", sheet.specialties.craft),
+            ("Excellency", sheet.excellency),
+            ("equipment", sheet.equipment),
+            ("study", bonus),
+            ("workshop", workshop),
+            ("material", material),
         )
 
     def _penalty(self, team: Team, artifact: Artifact) -> int:
@@ -224,12 +251,22 @@ class Rules:
 
     def study_pool(self, lead: int) -> Pool:
         sheet = self.crew[lead].sheet
-        return _pool(sheet.intelligence + sheet.occult + sheet.specialties.occult, 0)
+        return _pool(
+            sheet.intelligence + sheet.occult + sheet.specialties.occult, 0, self.house_rules.double_nines
+        )
 
-    def bonus_rolls(self, artifact: Artifact, successes: int) -> int:
+    def study_sum(self, lead: int) -> str:
+        sheet = self.crew[lead].sheet
+        return sum_of(
+            ("Intelligence", sheet.intelligence),
+            ("Occult", sheet.occult),
+            ("specialty", sheet.specialties.occult),
+        )
+
+    def bonus_rolls(self, artifact: Artifact, successes: int, difficulty: int | None = None) -> int:
         """The creation rolls that gain from a study roll with `successes`."""
         rating = studied_rating(artifact)
-        threshold = successes - rating
+        threshold = successes - (rating if difficulty is None else difficulty)
         factor = self.tables.dissection_factor if artifact.study == "dissection" else 1
         return (threshold + rating) * factor if threshold >= 0 else 0
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from pydantic import Field
+
+from craftwise.artifact.schedule.tasks import Part, Practice, Task, Team
 from craftwise.model import Frozen
-from craftwise.trees.schedule import Part, Practice, Task, Team
 
 Run = tuple[int, int, int, int, int]
 """Like tasks on consecutive copies: the first copy, how many, the `Part`, the lead, the helpers as bits."""
@@ -30,8 +32,10 @@ class ArtifactState(Frozen):
     clocks: tuple[int, ...]
     """The periods that each of the crew has been accounted for."""
     works: dict[int, Work]
+    found: dict[int, tuple[str, ...]] = Field(default_factory=dict)
+    """The raw components that have been found for each unfinished copy, but for the reusable ones."""
     supplied: tuple[int, ...] = ()
-    """The unfinished copies whose raw components have been found."""
+    """The unfinished copies for which all were found at once, as in a campaign of format 2."""
     tools: tuple[str, ...] = ()
     """The reusable components that have been found."""
     arriving: dict[int, int]

@@ -3,9 +3,9 @@
 from craftwise.artifact.parts import Parts
 from craftwise.artifact.project import Artifact
 from craftwise.artifact.rules import ArtifactSetup, Rules
+from craftwise.artifact.schedule.tasks import Practice
 from craftwise.game import names_its_file
 from craftwise.model import Frozen
-from craftwise.trees.schedule import Practice
 
 
 class Component(Frozen):

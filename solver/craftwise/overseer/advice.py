@@ -21,7 +21,7 @@ def rule_of_thumb(table: Study, dc: int) -> str:
 def read(setup: OverseerSetup, item: str) -> Reading:
     shop = Workshop.of(setup)
     tools = {name.lower(): name for name in shop.tool_sets}
-    design = shop[tools.get(item.lower()) or shop.named(item, "read")]
+    design = shop[tools.get(item.lower()) or shop.named(item)]
     known = Reading(item=design.name, why_not=design.why_not, house_rules=shop.rules.changed())
     if design.why_not:
         return known
@@ -35,6 +35,8 @@ def read(setup: OverseerSetup, item: str) -> Reading:
         update={
             "reading_dc": dc,
             "dice": design.reader.pool.dice,
+            "sum": shop.reading_sum(design),
+            "additional": design.reader.pool.additional,
             "hours": table.times([Place(dc)])[0].duration(),
             "advice": rule_of_thumb(table, dc),
             "advice_hours": table.simple_rule(dc).hours,

@@ -120,6 +120,9 @@ class Reading(Frozen):
     why_not: tuple[str, ...]
     reading_dc: int | None = None
     dice: int | None = None
+    sum: str | None = None
+    additional: int | None = None
+    """The successes added to a roll that has any."""
     hours: Duration | None = None
     advice: str | None = None
     advice_hours: float | None = None

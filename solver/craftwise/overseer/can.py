@@ -3,12 +3,11 @@
 from collections.abc import Hashable, Mapping
 
 from craftwise import progress
-from craftwise.errors import BadInput
-from craftwise.game import names_its_file
+from craftwise.game import fault, names_its_file
 from craftwise.overseer.answers import ItemOdds, Offer, Offers
 from craftwise.overseer.choices import Search, choose
 from craftwise.overseer.designs import OverseerSetup, Workshop
-from craftwise.overseer.needs import Request, obstacles
+from craftwise.overseer.needs import Wanted, obstacles
 from craftwise.overseer.plan import item_odds, readable
 from craftwise.overseer.project import Budget
 from craftwise.overseer.schedule import Choices, bill_of, schedule
@@ -19,7 +18,7 @@ def can(setup: OverseerSetup) -> Offers:
     """Every item, each priced as if it were the only one made. The greatest saving comes first."""
     shop = Workshop.of(setup)
     if not shop.project.items:
-        raise BadInput("there are no items; list them under [items], or give a catalogue")
+        raise fault("there are none", "items", tip="list them under [items], or give a catalogue")
     tables = readable(shop, shop.items)
     solved: dict[Hashable, tuple[str, Search]] = {}
     offers = []
@@ -38,15 +37,15 @@ def can(setup: OverseerSetup) -> Offers:
 
 def _offer(shop: Workshop, odds: ItemOdds, solved: dict[Hashable, tuple[str, Search]]) -> Offer:
     name, design = odds.item, shop[odds.item]
-    request = Request({name: 1}, must_make=True)
-    if reasons := odds.why_not or tuple(obstacles(shop, request)):
+    wanted = Wanted({name: 1}, must_make=True)
+    if reasons := odds.why_not or tuple(obstacles(shop, wanted)):
         return Offer(**dict(odds) | {"why_not": reasons}, can_make=False)
     # Items that need the same things first are best prepared for in the same way.
     tools = tuple(shop.tools_for(design))
     furnaces = round((odds.furnace_lost or 0) / (odds.chance or 1), 9) if tools else 0
     needs = (tuple(design.parts.items()), tools, furnaces, design.quote.per_batch is None)
     if needs not in solved:
-        solved[needs] = name, choose(shop, request, Budget())
+        solved[needs] = name, choose(shop, wanted, Budget())
     like, search = solved[needs]
     if search.choices is None:
         return Offer(**dict(odds), can_make=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
+from craftwise.dice.pools import Pool
 from craftwise.overseer.advice import rule_of_thumb
 from craftwise.overseer.answers import PlannedStep
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import making
-from craftwise.overseer.needs import Request
+from craftwise.overseer.needs import Wanted
 from craftwise.overseer.prices import Price
 from craftwise.overseer.reading import Study
 from craftwise.overseer.schedule import Choices
@@ -22,6 +23,10 @@ def planned(shop: Workshop, step: Step, tables: Mapping[str, Study]) -> PlannedS
     )
 
 
+def _pool(pool: Pool, summed: str) -> str:
+    return f"{counted(pool.size, 'die', 'dice')} ({summed})"
+
+
 def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study]) -> str:
     if step.action == "rest":
         return f"Rest for {counted(shop.tables.rest_hours, 'hour')}."
@@ -33,26 +38,28 @@ def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study])
     if step.action == "read":
         table, dc = tables[step.name], design.reading_dc
         hours = counted(round(table.hours(dc), 1), "hour")
+        pool = _pool(design.reader.pool, shop.reading_sum(design))
         advice = "" if table.simple_rule(dc).seldom_applies else f": {rule_of_thumb(table, dc)}"
-        return f"Read the blueprint of {step.name} (DC {dc}, about {hours}){advice}."
+        return f"Read the blueprint of {step.name} (DC {dc}, about {hours}) with {pool}{advice}."
+    pool = _pool(design.pool, shop.making_sum(design))
     if step.action == "repair":
         lost = step.items[step.name]
         hours = counted(round(repair_hours(design, lost).mean, 1), "hour")
-        return f"Repair {lost:,} Structure of {step.name} for {price.in_words()} (about {hours})."
+        return f"Repair {lost:,} Structure of {step.name} for {price.in_words()} (about {hours}) with {pool}."
     odds = making(design, shop.rules)
     in_all = Step(action="make", items={name: count * step.times for name, count in step.items.items()})
-    days = f"{'about ' * (not design.refined)}{counted(round(odds.succeeded.mean, 1), 'day')}"
+    days = f"{'' if design.refined else 'about '}{counted(round(odds.succeeded.mean, 1), 'day')}"
     if sum(step.items.values()) > 1:
         days = f"{step.times:,} batches of {days}" if step.times > 1 else f"one batch of {days}"
     elif step.times > 1:
         days += " each"
     return (
         f"{'Refine' if design.refined else 'Make'} {in_all.what} from materials for {price.in_words()} "
-        f"(DC {design.making_dc}, {days}, {percent(odds.chance)} to succeed)."
+        f"(DC {design.making_dc}, {days}, {percent(odds.chance)} to succeed) with {pool}."
     )
 
 
-def trees(shop: Workshop, request: Request, choices: Choices, held: Holdings) -> list[Tree]:
+def trees(shop: Workshop, wanted: Wanted, choices: Choices, held: Holdings) -> list[Tree]:
     """One tree for each thing asked for. What is shared is opened where it first appears."""
     opened: set[str] = set()
     sets = list(shop.tool_sets)
@@ -75,7 +82,7 @@ def trees(shop: Workshop, request: Request, choices: Choices, held: Holdings) ->
         if name in opened:
             return Tree(label, "as above")
         used = design.item.owned + made + bought - held.count(shop, name)
-        ways = {"make": made, "buy": bought, "owned": used + request.want.get(name, 0) - made - bought}
+        ways = {"make": made, "buy": bought, "owned": used + wanted.want.get(name, 0) - made - bought}
         taken = {way: copies for way, copies in ways.items() if copies > 0} or {"owned": count}
         note = ", ".join(way if taken == {way: count} else f"{way} {n:,}" for way, n in taken.items())
         if not made:
@@ -86,7 +93,7 @@ def trees(shop: Workshop, request: Request, choices: Choices, held: Holdings) ->
         branches = [Tree("materials", (design.materials * made).in_words()), *needs(name)]
         return Tree(label, note, branches + [node(part, each * made) for part, each in design.parts.items()])
 
-    wanted = [node(name, count) for name, count in request.want.items()]
-    return wanted + [
-        Tree(name, f"repair {lost:,} Structure", needs(name)) for name, lost in request.repairs.items()
+    got = [node(name, count) for name, count in wanted.want.items()]
+    return got + [
+        Tree(name, f"repair {lost:,} Structure", needs(name)) for name, lost in wanted.repairs.items()
     ]

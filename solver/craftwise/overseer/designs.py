@@ -9,8 +9,8 @@ from typing import ClassVar, TypeAlias
 
 from craftwise import names
 from craftwise.dice.pools import Pool
-from craftwise.errors import BadInput
-from craftwise.game import Setup
+from craftwise.errors import about
+from craftwise.game import Setup, fault, sum_of
 from craftwise.model import Frozen
 from craftwise.overseer.prices import RANKS, Price, read_price
 from craftwise.overseer.project import Essence, Item, Project, ToolEssence, craft_key
@@ -118,7 +118,7 @@ class Workshop:
         self._designs: dict[str, Design] = {}
         for name, item in self.items.items():
             if item.price is None:
-                raise BadInput(f"items.{name}.price: this is missing, and no catalogue gives it")
+                raise fault("this is missing", "items", name, "price", tip="give it here, or in a catalogue")
         self._add_tools("technological")
         self._add_tools("magical")
 
@@ -128,10 +128,14 @@ class Workshop:
                 continue
             name = f"{rank}-Rank {essence} tools"
             if names.key(name) in self._spelling:
-                raise BadInput(f'"{name}" is one of the game\'s own items; describe it under [[tool_sets]]')
+                raise fault(
+                    "this is one of the game's own items, so it belongs among the tool sets",
+                    "items",
+                    self._spelling[names.key(name)],
+                )
             stated = [each for each in self.project.tool_sets if (each.essence, each.rank) == (essence, rank)]
             if len(stated) > 1:
-                raise BadInput(f"tool_sets: the {name} are given twice")
+                raise fault(f"the {name} are given twice", "tool_sets")
             best = getattr(self.project.character.tools, essence) == rank
             self.tool_sets[name] = essence, rank
             self.items[name] = Item(
@@ -142,13 +146,12 @@ class Workshop:
                 owned=int(best or any(each.owned for each in stated)),
             )
 
-    def named(self, name: str, where: str) -> str:
-        if names.key(name) not in self._spelling:
-            raise BadInput(f"{where}: {names.unknown('item', name, self.project.items)}")
-        return self._spelling[names.key(name)]
+    def named(self, name: str, *path: str) -> str:
+        with about(*path):
+            return self._spelling.get(names.key(name)) or names.choose("item", name, self.project.items)
 
-    def _counted(self, counts: dict[str, int], where: str) -> dict[str, int]:
-        spelt = {self.named(name, where): count for name, count in counts.items()}
+    def _counted(self, counts: dict[str, int], *path: str) -> dict[str, int]:
+        spelt = {self.named(name, *path, name): count for name, count in counts.items()}
         return {name: count for name, count in sorted(spelt.items()) if count}
 
     @cached_property
@@ -161,25 +164,33 @@ class Workshop:
         for name, lost in repairs.items():
             item = self.items[name]
             if item.structure is None or item.hardness is None:
-                raise BadInput(f'repair: "{name}" needs its structure and hardness')
+                raise fault(
+                    "an item that is repaired needs this",
+                    "items",
+                    name,
+                    "hardness" if item.structure else "structure",
+                )
             if lost > item.structure:
-                raise BadInput(f'repair: "{name}" has {item.structure} Structure, so it cannot lack {lost}')
+                raise fault(
+                    f'"{name}" has {item.structure} Structure, so it cannot lack {lost}', "repair", name
+                )
         return repairs
 
     @cached_property
     def parts(self) -> dict[str, dict[str, int]]:
-        return {name: self._counted(item.parts, f"items.{name}.parts") for name, item in self.items.items()}
+        return {name: self._counted(item.parts, "items", name, "parts") for name, item in self.items.items()}
 
     @cached_property
     def heights(self) -> dict[str, int]:
         """How many levels of parts lie below each item."""
         heights: dict[str, int] = {}
-        for name in parts_first(self.parts):
+        parts = self.parts
+        with about("items"):
+            in_order = parts_first(parts)
+        for name in in_order:
             heights[name] = max((heights[part] + 1 for part in self.parts[name]), default=0)
             if heights[name] > MAX_DEPTH:
-                raise BadInput(
-                    f'parts can go at most {MAX_DEPTH} levels deep, and those of "{name}" go deeper'
-                )
+                raise fault(f"parts can go at most {MAX_DEPTH} levels deep", "items", name, "parts")
         return heights
 
     def __getitem__(self, name: str) -> Design:
@@ -195,6 +206,22 @@ class Workshop:
             additional=self.tables.additional(intelligence, skill),
         )
 
+    def _craft_dots(self, craft: str) -> int:
+        return sum(dots for each, dots in self.project.character.crafts.items() if craft_key(each) == craft)
+
+    def _sum(self, skill: str, dots: int, penalty: int = 0) -> str:
+        intelligence = "Intelligence", self.project.character.intelligence
+        return sum_of(
+            intelligence, (skill, dots), ("specialty", self.tables.specialty_dice), ("penalty", -penalty)
+        )
+
+    def reading_sum(self, design: Design, penalty: int = 0) -> str:
+        skill = "Science" if design.quote.kind == "technological" else "Occult"
+        return self._sum(skill, getattr(self.project.character, skill.lower()), penalty)
+
+    def making_sum(self, design: Design) -> str:
+        return self._sum("Crafts", self._craft_dots(design.craft))
+
     def _design(self, name: str, item: Item) -> Design:
         tables, character = self.tables, self.project.character
         craft = craft_key(item.craft)
@@ -204,12 +231,14 @@ class Workshop:
         }
         essence = item.essence or ("magical" if craft in refined else "technological")
         if craft in refined and essence == "technological":
-            raise BadInput(f"items.{name}: what is made by {item.craft} is magical, not technological")
+            raise fault(
+                f"what is made by {item.craft} is magical, not technological", "items", name, "essence"
+            )
         kind = refined.get(craft, "magical" if essence == "magical" else "technological")
         quoted = quote(item.price or "", tables, self.rules, kind)
         reasons = why_not(item, essence, quoted, character, tables)
         if not reasons and (quoted.reading_dc or 0) > MAX_DC:
-            raise BadInput(f"items.{name}.price: a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}")
+            raise fault(f"a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}", "items", name, "price")
         materials = read_price(item.materials or quoted.materials or "0")
         resolve = Pool(
             game="overseer", dice=character.resolve, additional=tables.additional(character.resolve)
@@ -228,7 +257,7 @@ class Workshop:
             reading_dc=quoted.reading_dc or 0,
             making_dc=quoted.making_dc or 0,
             reader=Reader(reading, resolve, tables.resolve_dc, tables.rest_hours),
-            pool=self._pool(sum(dots for each, dots in character.crafts.items() if craft_key(each) == craft)),
+            pool=self._pool(self._craft_dots(craft)),
         )
 
     def tools_for(self, design: Design) -> list[str]:

@@ -8,11 +8,11 @@ from craftwise.overseer.report import plan_report
 from craftwise.overseer.tables import Rules, Tables
 
 
-def _plan(setup: OverseerSetup) -> Plan:
+def _plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
     """Imported late, because a quote needs the game's tables and not NumPy."""
     from craftwise.overseer.plan import plan
 
-    return plan(setup)
+    return plan(setup, time_limit)
 
 
 GAME = Game("overseer", "Overseer (Terror Infinity)", Project, Tables, Rules, _plan, plan_report)

@@ -1,10 +1,10 @@
-"""What a request can draw in, down its parts and tools, and what rules it out whatever is chosen."""
+"""All that the wanted items can draw in, down their parts and tools, and what rules every plan out."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from craftwise.errors import BadInput
+from craftwise.game import fault
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import why_not_made
 
@@ -13,7 +13,7 @@ MAX_PLAN_ITEMS = 2_000
 
 
 @dataclass(frozen=True)
-class Request:
+class Wanted:
     want: Mapping[str, int]
     repairs: Mapping[str, int] = field(default_factory=dict)
     must_make: bool = False
@@ -23,42 +23,47 @@ class Request:
         return shop.items[name].for_sale and not (self.must_make and name in self.want)
 
 
-def _needed(shop: Workshop, request: Request, is_made: Callable[[str], bool]) -> dict[str, int]:
+Request = Wanted
+
+
+def _needed(shop: Workshop, wanted: Wanted, is_made: Callable[[str], bool]) -> dict[str, int]:
     """The copies to get of each item, after those owned, if those that `is_made` picks are made."""
     as_parts: Counter[str] = Counter()
     needed: dict[str, int] = {}
-    waiting = set(request.want)
+    waiting = set(wanted.want)
     while waiting:
         top = max(shop.heights[name] for name in waiting)
         for name in sorted(name for name in waiting if shop.heights[name] == top):
             waiting.remove(name)
-            needed[name] = request.want.get(name, 0) + max(0, as_parts[name] - shop.items[name].owned)
+            needed[name] = wanted.want.get(name, 0) + max(0, as_parts[name] - shop.items[name].owned)
             if needed[name] > MAX_COPIES:
-                raise BadInput(f'a plan can need at most {MAX_COPIES:,} of an item, and "{name}" passes that')
+                raise fault(
+                    f'a plan can need at most {MAX_COPIES:,} of an item, and "{name}" passes that', "want"
+                )
             if needed[name] and is_made(name):
                 as_parts.update({part: each * needed[name] for part, each in shop.parts[name].items()})
                 waiting.update(shop.parts[name])
     return needed
 
 
-def most_needed(shop: Workshop, request: Request) -> dict[str, int]:
+def most_needed(shop: Workshop, wanted: Wanted) -> dict[str, int]:
     """The most copies that any plan could get of each item and set of tools."""
-    most = _needed(shop, request, lambda name: not why_not_made(shop, name))
+    most = _needed(shop, wanted, lambda name: not why_not_made(shop, name))
     if len(most) > MAX_PLAN_ITEMS:
-        raise BadInput(f"a plan can have at most {MAX_PLAN_ITEMS:,} different items, not {len(most):,}")
-    worked_on = [shop[name] for name in (*most, *request.repairs) if not shop[name].why_not]
+        raise fault(f"a plan can have at most {MAX_PLAN_ITEMS:,} different items, not {len(most):,}", "want")
+    worked_on = [shop[name] for name in (*most, *wanted.repairs) if not shop[name].why_not]
     essences = {design.essence for design in worked_on if design.quote.tools}
     tools = [name for name, (essence, _) in shop.tool_sets.items() if essence in essences]
-    return dict.fromkeys(request.repairs, 0) | most | {name: 1 - shop.items[name].owned for name in tools}
+    return dict.fromkeys(wanted.repairs, 0) | most | {name: 1 - shop.items[name].owned for name in tools}
 
 
-def obstacles(shop: Workshop, request: Request) -> list[str]:
+def obstacles(shop: Workshop, wanted: Wanted) -> list[str]:
     """Why no plan exists, budgets aside; nothing if one does, as tools can always be bought."""
 
     def forced(name: str) -> bool:
-        return not request.can_buy(shop, name)
+        return not wanted.can_buy(shop, name)
 
-    needed = _needed(shop, request, lambda name: forced(name) and not why_not_made(shop, name))
+    needed = _needed(shop, wanted, lambda name: forced(name) and not why_not_made(shop, name))
     found = [
         f"{name} is not for sale and cannot be made: {'; '.join(why_not_made(shop, name))}"
         for name, count in needed.items()
@@ -66,6 +71,6 @@ def obstacles(shop: Workshop, request: Request) -> list[str]:
     ]
     return found + [
         f"{name} cannot be repaired: {'; '.join(shop[name].why_not)}"
-        for name in request.repairs
+        for name in wanted.repairs
         if shop[name].why_not
     ]

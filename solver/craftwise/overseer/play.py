@@ -1,17 +1,19 @@
 """An Overseer project at the table: the plan's steps, the advised turn, and the forecast from here."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import reduce
 
 from craftwise.dice.attempts import either
 from craftwise.dice.distribution import Distribution
-from craftwise.errors import Refused
-from craftwise.game import Gauge, Play, Standing, Turn
+from craftwise.game import Components, Gauge, Play, Standing, Turn
+from craftwise.overseer import edit
 from craftwise.overseer.designs import Design, OverseerSetup, Workshop
 from craftwise.overseer.making import making
-from craftwise.overseer.plan import plan
+from craftwise.overseer.needs import Wanted, most_needed
+from craftwise.overseer.project import Project
 from craftwise.overseer.reading import Place, study
 from craftwise.overseer.referee import State, Work, allowed, referee
-from craftwise.overseer.report import refusal
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Step
 from craftwise.overseer.times import Time, mean_hours, repair_hours, time_of
 from craftwise.report import counted
@@ -19,10 +21,7 @@ from craftwise.report import counted
 
 def start(setup: OverseerSetup) -> State:
     """The state keeps the plan's steps, so that no later turn needs the solver."""
-    best = plan(setup)
-    if not best.works:
-        raise Refused(refusal(best))
-    return State(steps=tuple(Step(action=s.action, items=s.items, times=s.times) for s in best.steps))
+    return State(steps=tuple(edit.planned_steps(setup)))
 
 
 def turns(setup: OverseerSetup, state: State) -> tuple[Turn, ...]:
@@ -68,6 +67,7 @@ def standing(setup: OverseerSetup, state: State) -> Standing:
         gauges=tuple(gauges),
         forecast=time.duration(1 / hours) if time else None,
         notes=tuple(notes),
+        units_a_day=HOURS_IN_A_DAY // hours,
     )
 
 
@@ -81,7 +81,8 @@ def _gauges(shop: Workshop, state: State) -> list[Gauge]:
     if step.action == "repair":
         total = design.repair_successes(step.items[step.name])
         return [Gauge(label=f"Repairing {step.name}", done=work.successes, total=total)]
-    gauges = [Gauge(label=f"{step.what}: times made", done=state.made, total=step.times)] * (step.times > 1)
+    times_made = Gauge(label=f"{step.what}: times made", done=state.made, total=step.times)
+    gauges = [times_made] if step.times > 1 else []
     gauges.append(Gauge(label=f"Making {step.what}", done=work.successes, total=max(1, design.making_dc)))
     if shop.rules.ones_spoil_making:
         gauges.append(Gauge(label="1s, of those that spoil it", done=work.ones, total=design.making_dc + 1))
@@ -125,4 +126,34 @@ def _reading_left(design: Design, work: Work) -> Distribution:
     return reduce(either, (Distribution(time.chances * chance, time.first) for time, chance in weighted))
 
 
-PLAY = Play(State, start, turns, referee, standing, elapsed)
+def _needs(setup: OverseerSetup) -> Counter[str]:
+    shop, parts = Workshop.of(setup), Counter[str]()
+    for name, copies in most_needed(shop, Wanted(shop.want)).items():
+        if not shop[name].why_not:
+            parts.update({part: each * copies for part, each in shop.parts[name].items()})
+    return parts
+
+
+def _owning(project: Project, counts: Mapping[str, int]) -> Project:
+    items = {
+        name: item.model_copy(update={"owned": counts[name]}) if counts.get(name, 0) > item.owned else item
+        for name, item in project.items.items()
+    }
+    return project.model_copy(update={"items": items})
+
+
+def _goal(setup: OverseerSetup) -> list[str]:
+    return [*setup.project.want, *setup.project.repair]
+
+
+PLAY = Play(
+    State,
+    start,
+    turns,
+    referee,
+    standing,
+    elapsed,
+    edit.carry_over,
+    _goal,
+    Components(_needs, _owning, edit.tally),
+)

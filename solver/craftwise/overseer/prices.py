@@ -11,7 +11,7 @@ from pydantic import BeforeValidator
 
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
-from craftwise.report import counted, listed, number
+from craftwise.report import counted, listed
 
 MAX_POINTS = 10_000_000
 MAX_S_RANKS = 999
@@ -103,9 +103,18 @@ class Cost(Frozen):
         return self.rank_cost * d_worth + self.points, self.rank_cost
 
     def __str__(self) -> str:
-        ranks, points = round(self.rank_cost, 2), round(self.points)
-        parts = [f"{number(ranks)} D"] * bool(ranks) + [counted(points, "point")] * bool(points)
+        parts = [ranks_in_words(self.rank_cost)] if round(self.rank_cost * TRADE, 1) else []
+        parts += [counted(round(self.points), "point")] if round(self.points) else []
         return listed(parts) or "nothing"
+
+
+def ranks_in_words(in_d: float) -> str:
+    """A mean of Ranks as letters: two thirds of a D are "EE", and 1.4 D "about DE"."""
+    in_e = abs(in_d) * TRADE
+    if not round(in_e):
+        return "less than an E" if round(in_e, 1) else "none"
+    about = "about " if round(in_e, 1) != round(in_e) else ""
+    return f"{about}{'−' if in_d < 0 else ''}{Price(round(in_e)).letters}"
 
 
 def read_price(typed: str) -> Price:

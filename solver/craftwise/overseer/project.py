@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from craftwise import names
+from craftwise.game import fault
 from craftwise.model import Name, Typed, any_case
 from craftwise.overseer.prices import ItemPrice, MaterialsPrice, read_price
 from craftwise.overseer.tables import MAKEABLE, MakeableRank
@@ -28,7 +29,7 @@ def _each_once(by_name: Mapping[str, V], key: Callable[[str], str] = names.key) 
     seen: dict[str, str] = {}
     for name in by_name:
         if seen.setdefault(key(name), name) != name:
-            raise ValueError(f'"{seen[key(name)]}" and "{name}" are one name, given twice')
+            raise fault(f'"{seen[key(name)]}" and "{name}" are one name, given twice', name)
     return by_name
 
 
@@ -48,7 +49,7 @@ def _in_d(value: Any) -> Any:
     if not isinstance(value, str) or not any(map(str.isalpha, value)):
         return value
     if (price := read_price(value)).points:
-        raise ValueError('give the Ranks alone, such as "CD", and the points under "points"')
+        raise ValueError('give the Ranks alone, such as "CD"; the points have a budget of their own')
     return price.rank_cost
 
 

@@ -1,6 +1,9 @@
 """Overseer's referee: what each purchase, roll and rest does to a project under way."""
 
+from collections import Counter
 from typing import Literal
+
+from pydantic import Field
 
 from craftwise.dice.pools import Pool, Roll
 from craftwise.errors import Refused
@@ -35,6 +38,24 @@ class State(Frozen):
     held: Holdings = Holdings()
     hours: int = 0
     spent: Price = Price()
+    as_parts: dict[str, int] = Field(default_factory=dict)
+    """Of the copies obtained before the last edit, those that were not wanted for themselves."""
+
+    def done(self) -> list[Step]:
+        """The steps so far, with as much of the current one as has succeeded."""
+        current = [step.model_copy(update={"times": self.made}) for step in self.steps[self.at : self.at + 1]]
+        return [*self.steps[: self.at], *(current if self.made else ())]
+
+    def obtained(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for step in self.done():
+            if step.action in ("buy", "make"):
+                counts.update({name: count * step.times for name, count in step.items.items()})
+        return counts
+
+    def delivered(self, shop: Workshop) -> Counter[str]:
+        """The wanted copies so far. They come first, as a plan gets all of a part before it uses any."""
+        return (self.obtained() - Counter(self.as_parts)) & Counter(shop.want)
 
 
 Outcome = tuple[State, tuple[Event, ...]]
@@ -55,24 +76,36 @@ def allowed(shop: Workshop, state: State) -> tuple[Turn, ...]:
         return (Turn(name="buy", label=f"Buy the blueprint of {step.name} for {price}"),)
     if work.phase == "resolve":
         label = f"Roll Resolve at DC {design.reader.resolve_dc + work.rolls}"
-        return (Turn(name="resolve", label=label, pool=design.reader.resolve),)
+        resolve = design.reader.resolve
+        return (Turn(name="resolve", label=label, pool=resolve, sum=f"Resolve {resolve.dice}"),)
     if step.action == "read":
         label = f"Study the blueprint of {step.name} for an hour"
-        study = Turn(name="study", label=label, pool=design.reader.under(work.penalty))
+        pool, summed = design.reader.under(work.penalty), shop.reading_sum(design, work.penalty)
+        study = Turn(name="study", label=label, pool=pool, sum=summed)
         return (study, rest) if work.rolls else (study,)
     if work.phase == "start":
         return (Turn(name="buy", label=f"Buy the materials {_purpose(step)} for {price}"),)
+    summed = shop.making_sum(design)
     if step.action == "repair":
-        return (Turn(name="repair", label=f"Repair {step.name} for an hour", pool=design.pool),)
+        return (Turn(name="repair", label=f"Repair {step.name} for an hour", pool=design.pool, sum=summed),)
     if work.phase == "furnace":
         return (Turn(name="furnace", label="Roll the furnace check: a 1 explodes", pool=FURNACE_DIE),)
     if work.phase == "replace":
         tools = shop[state.held.tools(shop, design) or ""]
         return (Turn(name="buy", label=f"Buy new {tools.name} for {tools.price.in_words()}"),)
+    making = Turn(
+        name="refine" if design.refined else "make",
+        label=f"Refine {step.name}, day {work.rolls + 1}"
+        if design.refined
+        else f"Work on {step.what} for a day",
+        pool=design.pool,
+        sum=summed,
+        ones_count_below=design.making_dc - work.successes if shop.rules.ones_spoil_making else 0,
+    )
     if not design.refined:
-        return (Turn(name="make", label=f"Work on {step.what} for a day", pool=design.pool),)
+        return (making,)
     return (
-        Turn(name="refine", label=f"Refine {step.name}, day {work.rolls + 1}", pool=design.pool),
+        making,
         Turn(name="leave", label="Leave the furnace, which fails the refining"),
     )
 
@@ -83,7 +116,7 @@ def _purpose(step: Step) -> str:
 
 def referee(setup: OverseerSetup, state: State, turn: Turn, roll: Roll | None, intervals: int = 1) -> Outcome:
     shop = Workshop.of(setup)
-    if turn not in allowed(shop, state):
+    if turn.name not in (each.name for each in allowed(shop, state)):
         raise Refused(f'"{turn.name}" cannot be done now')
     if intervals != 1:
         raise Refused("in this game a roll counts for one interval")
@@ -108,15 +141,25 @@ def _afresh(state: State, **work: object) -> State:
     return _after(state.model_copy(update={"work": Work()}), 0, **work)
 
 
-def _done(shop: Workshop, state: State, *events: Event) -> Outcome:
+def _done(shop: Workshop, state: State, event: Event) -> Outcome:
     """The current step has succeeded once."""
     step = state.steps[state.at]
     held = carry_out(shop, state.held, step.model_copy(update={"times": 1}))
     finished, made = divmod(state.made + 1, step.times)
-    state = _afresh(state).model_copy(update={"held": held, "at": state.at + finished, "made": made})
-    if state.at == len(state.steps):
-        events += (Event(text=f"The project is finished, for {state.spent.in_words()} in all.", tone="good"),)
-    return state, events
+    after = _afresh(state).model_copy(update={"held": held, "at": state.at + finished, "made": made})
+    goods = after.delivered(shop) - state.delivered(shop)
+    return after, (event.model_copy(update={"made": tuple(goods.items())}), *ending(shop, after))
+
+
+def ending(shop: Workshop, state: State) -> tuple[Event, ...]:
+    """Parts that an edit left without a use go into the bag too."""
+    if state.at < len(state.steps):
+        return ()
+    delivered = state.delivered(shop)
+    unused = {name: state.held.count(shop, name) for name in state.as_parts if name in shop.project.items}
+    spare = (Counter(unused) - delivered) & (state.obtained() - delivered)
+    text = f"The project is finished, for {state.spent.in_words()} in all."
+    return (Event(text=text, tone="good", made=tuple(spare.items())),)
 
 
 def _rest(shop: Workshop, state: State, step: Step) -> Outcome:
@@ -189,7 +232,7 @@ def _failed(shop: Workshop, state: State, cause: str, *, by_ones: bool) -> Outco
 
 
 def _furnace_check(shop: Workshop, state: State, design: Design, roll: Roll) -> Outcome:
-    if not roll.ones:
+    if roll.successes:
         return _afresh(state), (Event(text="The furnace holds."),)
     furnace = state.held.furnace(shop, design)
     blast = f"{furnace.damage} lethal damage within {furnace.radius} m, with a Reflex save"

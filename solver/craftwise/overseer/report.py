@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from craftwise.game import Calendar
 from craftwise.overseer.answers import ItemPlan, Offer, Offers, Plan, Reading, Shortfall
 from craftwise.overseer.designs import Furnace
-from craftwise.overseer.prices import TRADE, Cost, Price, read_price
+from craftwise.overseer.prices import TRADE, Cost, Price, ranks_in_words, read_price
 from craftwise.overseer.quote import REFINED, Quote
 from craftwise.overseer.steps import HOURS_IN_A_DAY
 from craftwise.report import (
@@ -48,8 +49,9 @@ def quote_report(quote: Quote) -> list[Block]:
 def plan_report(plan: Plan) -> list[Block]:
     blocks = _summary(plan) if plan.works else _no_plan(plan)
     if plan.works and not plan.proven:
-        what = "points' worth" if plan.d_worth is not None else "D"
-        least = f" No plan costs less than {number(plan.bound or 0)} {what} on average."
+        bound = plan.bound or 0
+        what = ranks_in_words(bound) if plan.d_worth is None else f"{number(bound)} points' worth"
+        least = f" No plan costs less than {what} on average." if bound else ""
         blocks.append(Line(f"The search was cut short, so there may be a better plan.{least}", "warn"))
     blocks += [Line(note, "warn") for note in plan.notes]
     if plan.works:
@@ -77,22 +79,26 @@ def _summary(plan: Plan) -> list[Block]:
         facts.append(("Time", f"{_time(plan.mean_days or 0)} on average, nearly all of it retries"))
     elif plan.days.mean:
         mean, median, p90 = map(_time, (plan.days.mean, plan.days.median, plan.days.p90))
-        facts += [("Time", f"{mean} on average"), ("", f"median {median}, 9 times in 10 within {p90}")]
+        long = Calendar().in_words(plan.days.mean)
+        facts += [
+            ("Time", f"{mean} on average" + (f", or {long}" if long else "")),
+            ("", f"median {median}, 9 times in 10 within {p90}"),
+        ]
     if plan.on_time is not None:
         facts.append(("On time", f"{percent(plan.on_time)} within the budget of days"))
-    return [Heading(_jobs(plan)), Facts(facts)]
+    return [Heading(_headline(plan)), Facts(facts)]
 
 
-def _jobs(plan: Plan) -> str:
+def _headline(plan: Plan) -> str:
     """Such as "Make 3 items and 1 set of tools; buy 1 item"."""
-    jobs = {}
+    work = {}
     for way in ("make", "buy"):
         tools = sum(getattr(item, way) for item in plan.items if item.role == "tools")
         items = sum(getattr(item, way) for item in plan.items) - tools
         sets = counted(tools, "set of tools", "sets of tools")
-        jobs[way] = listed([counted(items, "item")] * bool(items) + [sets] * bool(tools))
-    jobs["repair"] = counted(len(plan.repairs), "item") * bool(plan.repairs)
-    return "; ".join(f"{job} {what}" for job, what in jobs.items() if what).capitalize()
+        work[way] = listed([counted(items, "item")] * bool(items) + [sets] * bool(tools))
+    work["repair"] = counted(len(plan.repairs), "item") * bool(plan.repairs)
+    return "; ".join(f"{verb} {what}" for verb, what in work.items() if what).capitalize()
 
 
 def _time(in_days: float) -> str:
@@ -131,9 +137,13 @@ def refusal(plan: Plan) -> str:
 
 
 def _short(short: Shortfall) -> str:
-    unit = {"ranks": "D of Ranks", "points": "points", "days": "days on average"}[short.budget]
+    needed, more = f"{number(short.needed)} points", number(short.needed - short.have)
+    if short.budget == "ranks":
+        needed, more = f"{ranks_in_words(short.needed)} in Ranks", ranks_in_words(short.needed - short.have)
+    elif short.budget == "days":
+        needed = f"{number(short.needed)} days on average"
     doubt = "" if short.proven else " (the search was cut short, so less may do)"
-    return f"{number(short.needed)} {unit}, {number(short.needed - short.have)} more than the budget{doubt}"
+    return f"{needed}, {more} more than the budget{doubt}"
 
 
 _ITEM_HEADER = ["Item", "Price", ">Make", ">Buy", ">Reading hours", ">Making days", ">Chance"]
@@ -159,7 +169,7 @@ def can_report(offers: Offers) -> list[Block]:
     made = [offer for offer in offers.items if offer.can_make]
     blocks: list[Block] = [Heading(f"Can make {len(made):,} of {counted(len(offers.items), 'item')}")]
     if made:
-        header = ["Item", "Price", ">Saves D", ">Saves points", ">Read", ">Make", ">Chance", "Get first"]
+        header = ["Item", "Price", ">Saves Ranks", ">Saves points", ">Read", ">Make", ">Chance", "Get first"]
         blocks.append(Table(header, [_offer_row(offer) for offer in made]))
         legend = "Means for one copy, after its blueprint, parts and tools. Read is in hours, Make in days."
         blocks.append(Line(legend, "quiet"))
@@ -174,7 +184,7 @@ def can_report(offers: Offers) -> list[Block]:
 
 def _offer_row(offer: Offer) -> list[str]:
     saving = offer.saving
-    saves = [number(round(saving.rank_cost, 2) + 0.0), number(round(saving.points))] if saving else ["", ""]
+    saves = [ranks_in_words(saving.rank_cost), number(round(saving.points))] if saving else ["", ""]
     name = offer.item if offer.for_sale else f"{offer.item} (not for sale)"
     return [name, offer.price, *saves, *_odds_cells(offer), ", ".join(offer.first)]
 
@@ -182,7 +192,9 @@ def _offer_row(offer: Offer) -> list[str]:
 def reading_report(reading: Reading) -> list[Block]:
     if reading.hours is None:
         return [Line(f"The blueprint of {reading.item} is of no use:", "bad"), Items(reading.why_not)]
+    additional = f", and +{reading.additional} to a roll with any success" if reading.additional else ""
     facts = [
+        ("Dice", f"{reading.sum}{additional}"),
         ("Best rests", reading.hours.in_words("hour")),
         ("Rule of thumb", reading.advice or ""),
         ("By that rule", f"{counted(round(reading.advice_hours or 0, 2), 'hour')} on average"),

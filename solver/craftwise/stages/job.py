@@ -7,12 +7,12 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from craftwise import names
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.progress_roll import ProgressRoll
-from craftwise.dice.step import Step
-from craftwise.errors import BadInput
-from craftwise.game import Setup
+from craftwise.errors import BadInput, about
+from craftwise.game import Calendar, Setup, fault, sum_of
 from craftwise.report import counted, listed
 from craftwise.stages.project import INTERVALS, Figures, Item, Person, Preset, Project, Rules, Tables
 
@@ -87,10 +87,10 @@ def pool_of(dice: int) -> Pool:
 
 
 def _progress_roll(
-    dice: int, difficulty: int, successes: int, minimum: int, progress: int, floor: bool
+    pool: Pool, difficulty: int, successes: int, minimum: int, progress: int, floor: bool
 ) -> ProgressRoll:
-    step = Step.over(odds(pool_of(dice)).successes, difficulty, can_fall=True)
-    return ProgressRoll(step, successes, minimum, progress, floor)
+    increment = Increment.over(odds(pool).successes, difficulty, can_fall=True)
+    return ProgressRoll(increment, successes, minimum, progress, floor)
 
 
 def _preset(item: Item, tables: Tables) -> tuple[str, Preset]:
@@ -103,8 +103,11 @@ def _preset(item: Item, tables: Tables) -> tuple[str, Preset]:
     try:
         name = names.choose("preset", (wanted or "").replace("-", " "), _unhyphenated(tables))
     except BadInput as error:
-        lacks = f"project: give {listed(missing)}, or name a preset" + (f" ({error})" if wanted else "")
-        raise BadInput(f"project.preset: {error}" if item.preset else lacks) from None
+        if item.preset:
+            error.path = "project", "preset"
+            raise
+        lacks = f"give {listed(missing)}, or name a preset" + (f" ({error})" if wanted else "")
+        raise fault(lacks, "project", missing[0]) from None
     name = _unhyphenated(tables)[name]
     return item.name or name, tables.presets[name].model_copy(update=given)
 
@@ -113,16 +116,15 @@ def _unhyphenated(tables: Tables) -> dict[str, str]:
     return {name.replace("-", " "): name for name in tables.presets}
 
 
-class Job:
+class StagedProject:
     def __init__(self, setup: StagesSetup) -> None:
         project, self.rules = setup.project, setup.house_rules
         self.name, figures = _preset(project.project, setup.tables)
         self.crew = project.crew
         self.requirements = tuple({names.key(each): each for each in figures.requirements}.values())
-        self.have = tuple(
-            names.choose("requirement in project.have", each, self.requirements)
-            for each in project.project.have
-        )
+        with about("project", "have"):
+            self.have = tuple(names.choose("requirement", e, self.requirements) for e in project.project.have)
+        self.calendar = Calendar(month=setup.tables.days.months, year=setup.tables.days.years)
         self.unit, self.units_a_day = ("hour", 24) if figures.interval == "hours" else ("day", 1)
         shorter = INTERVALS[INTERVALS.index(figures.interval) - 1]
         stages = []
@@ -133,7 +135,7 @@ class Job:
             days = setup.tables.days.days(figures.interval if name == "production" else shorter)
             stages.append(Stage(name, attribute, skill, interval=days, **roll))
         if all(stage.is_done(0, 0) for stage in stages):
-            raise BadInput("project: no stage needs a success or a roll, so there is nothing to plan")
+            raise fault("no stage needs a success or a roll, so there is nothing to plan", "project")
         self.stages = tuple(stages)
         self.phases = (self.stages[:3], self.stages[3:])
         self._places = {names.key(person.name): place for place, person in enumerate(self.crew)}
@@ -141,6 +143,21 @@ class Job:
         # The search for a staff asks these again and again.
         self.shift, self._at_work = cache(self._shift), cache(self._free)
         self._roll = cache(_progress_roll)
+
+    def pool(self, dice: int) -> Pool:
+        return Pool(game="exalted", dice=dice, double_nines=self.rules.double_nines)
+
+    def pool_sum(self, stage: Stage, team: Team) -> str:
+        """With all of `team` who can help."""
+        lead, *helpers = self._at_work(stage, team, frozenset())
+        person = self.crew[lead]
+        attribute, dots = getattr(person, stage.attribute), stage.dots(person)
+        return sum_of(
+            (stage.attribute.capitalize(), attribute),
+            (stage.skill.capitalize(), dots),
+            ("specialty", stage.lead_dice(person) - attribute - dots),
+            ("helpers", len(helpers)),
+        )
 
     def team(self, people: Iterable[str]) -> Team:
         return tuple(self._places[names.key(name)] for name in people)
@@ -186,7 +203,7 @@ class Job:
     def progress_roll(self, stage: Stage, dice: int, progress: int = 0, rolls: int = 0) -> ProgressRoll:
         """The rest of a stage on its own, with nothing to cap it."""
         minimum, floor = max(0, stage.minimum - rolls), self.rules.progress_floor
-        return self._roll(dice, stage.difficulty, stage.successes, minimum, progress, floor)
+        return self._roll(self.pool(dice), stage.difficulty, stage.successes, minimum, progress, floor)
 
     def unused_helpers(self, teams: Sequence[Team]) -> list[str]:
         """Why some of the listed helpers add no die."""
@@ -208,3 +225,6 @@ class Job:
                     )
                 )
         return notes
+
+
+Job = StagedProject

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from craftwise import names
-from craftwise.house_rules import HouseRules
+from craftwise.dice.rules import ExaltedRules
+from craftwise.errors import about
+from craftwise.game import once_each
 from craftwise.model import Name, Typed, any_case, one_or_more
 
 MAX_CREW = 50
@@ -107,14 +109,12 @@ class Project(Typed):
     @model_validator(mode="after")
     def _people_are_known(self) -> Self:
         crew = [person.name for person in self.crew]
-        for place, people in [("crew", crew), *((f"staff.{stage}", team) for stage, team in self.staff)]:
-            seen = set()
-            for name in people:
-                if names.key(name) in seen:
-                    raise ValueError(f'{place}: "{name}" is listed twice')
-                if names.key(name) not in map(names.key, crew):
-                    raise ValueError(f"{place}: {names.unknown('crew member', name, crew)}")
-                seen.add(names.key(name))
+        once_each({("crew", place, "name"): name for place, name in enumerate(crew)})
+        for stage, team in self.staff:
+            once_each({("staff", stage, place): name for place, name in enumerate(team)})
+            with about("staff", stage):
+                for name in team:
+                    names.choose("crew member", name, crew)
         return self
 
 
@@ -126,7 +126,7 @@ class Preset(Typed):
     requirements: Requirements = ()
 
 
-class Calendar(Typed):
+class Days(Typed):
     """The days in each of the longer intervals."""
 
     weeks: float = Field(ge=1, le=100)
@@ -139,11 +139,11 @@ class Calendar(Typed):
 
 
 class Tables(Typed):
-    days: Calendar
+    days: Days
     presets: dict[Name, Preset]
 
 
-class Rules(HouseRules):
+class Rules(ExaltedRules):
     progress_floor: bool = Field(default=True, description="A stage's progress never falls below 0.")
     helper_limit: bool = Field(
         default=True, description="A stage has at most as many helpers as its lead has dots in its skill."

@@ -6,7 +6,7 @@ from craftwise.dice.pools import Roll
 from craftwise.game import Event
 from craftwise.model import Frozen
 from craftwise.report import counted, listed
-from craftwise.stages.job import SAME_MOMENT, Job, Phase, Stage, Teams, done_code
+from craftwise.stages.job import SAME_MOMENT, Phase, Stage, StagedProject, Teams, done_code
 
 
 class Track(Frozen):
@@ -28,11 +28,12 @@ class State(Frozen):
     ticked: tuple[str, ...] = ()
 
 
-def begin(job: Job, teams: Teams) -> State:
+def begin(project: StagedProject, teams: Teams) -> State:
     tracks = {
-        stage.name: Track(staff=job.people(team)) for stage, team in zip(job.stages, teams, strict=True)
+        stage.name: Track(staff=project.people(team))
+        for stage, team in zip(project.stages, teams, strict=True)
     }
-    return _to_next_roll(job, State(tracks=tracks, ticked=job.have))
+    return to_next_roll(project, State(tracks=tracks, ticked=project.have))
 
 
 def is_done(stage: Stage, state: State) -> bool:
@@ -40,19 +41,19 @@ def is_done(stage: Stage, state: State) -> bool:
     return stage.is_done(track.progress, track.rolls)
 
 
-def teams_of(job: Job, phase: Phase, state: State) -> Teams:
-    return tuple(job.team(state.tracks[stage.name].staff) for stage in phase)
+def teams_of(project: StagedProject, phase: Phase, state: State) -> Teams:
+    return tuple(project.team(state.tracks[stage.name].staff) for stage in phase)
 
 
-def outstanding(job: Job, state: State) -> list[str]:
-    return [each for each in job.requirements if each not in state.ticked]
+def outstanding(project: StagedProject, state: State) -> list[str]:
+    return [each for each in project.requirements if each not in state.ticked]
 
 
-def _open_phase(job: Job, state: State) -> Phase:
-    design, production = job.phases
+def open_phase(project: StagedProject, state: State) -> Phase:
+    design, production = project.phases
     if not all(is_done(stage, state) for stage in design):
         return design
-    return () if outstanding(job, state) else production
+    return () if outstanding(project, state) else production
 
 
 def days_to_roll(state: State, stage: Stage) -> float:
@@ -61,16 +62,16 @@ def days_to_roll(state: State, stage: Stage) -> float:
     return 0 if due <= state.day * SAME_MOMENT else due - state.day
 
 
-def next_to_roll(job: Job, state: State) -> Stage | None:
+def next_to_roll(project: StagedProject, state: State) -> Stage | None:
     """The stage whose interval ends first; at the same moment, the earlier stage."""
-    dues = {stage: due for stage in job.stages if (due := state.tracks[stage.name].due) is not None}
+    dues = {stage: due for stage in project.stages if (due := state.tracks[stage.name].due) is not None}
     return next((stage for stage, due in dues.items() if due <= min(dues.values()) * SAME_MOMENT), None)
 
 
-def cap(job: Job, state: State, stage: Stage) -> tuple[Stage, int] | None:
+def cap(project: StagedProject, state: State, stage: Stage) -> tuple[Stage, int] | None:
     """The stage before this one in its phase, and its progress, for as long as it is not done."""
-    before = job.stages[job.stages.index(stage) - 1]
-    if any(stage is phase[0] for phase in job.phases) or is_done(before, state):
+    before = project.stages[project.stages.index(stage) - 1]
+    if any(stage is phase[0] for phase in project.phases) or is_done(before, state):
         return None
     return before, state.tracks[before.name].progress
 
@@ -80,16 +81,16 @@ def _with(state: State, stage: Stage, **changes: object) -> State:
     return state.model_copy(update={"tracks": state.tracks | {stage.name: track}})
 
 
-def _to_next_roll(job: Job, state: State) -> State:
+def to_next_roll(project: StagedProject, state: State) -> State:
     """Start an interval for each stage that is free to, and pass over the rolls that are skipped."""
-    phase = _open_phase(job, state)
+    phase = open_phase(project, state)
     done = [is_done(stage, state) for stage in phase]
-    rows = job.at_work(phase, teams_of(job, phase, state))
+    rows = project.at_work(phase, teams_of(project, phase, state))
     workers = {stage: rows[place][done_code(done[:place])] for place, stage in enumerate(phase)}
 
     def started(state: State, stage: Stage, day: float) -> State:
-        days = job.shift(stage, workers[stage]).days
-        return _with(state, stage, at_work=job.people(workers[stage]), due=day + days)
+        days = project.shift(stage, workers[stage]).days
+        return _with(state, stage, at_work=project.people(workers[stage]), due=day + days)
 
     while True:
         for stage, finished in zip(phase, done, strict=True):
@@ -98,20 +99,26 @@ def _to_next_roll(job: Job, state: State) -> State:
                 break
             if not finished and workers[stage] and state.tracks[stage.name].due is None:
                 state = started(state, stage, state.day)
-        due = next_to_roll(job, state)
-        if not due or not (ceiling := cap(job, state, due)) or state.tracks[due.name].progress < ceiling[1]:
+        due = next_to_roll(project, state)
+        if (
+            not due
+            or not (ceiling := cap(project, state, due))
+            or state.tracks[due.name].progress < ceiling[1]
+        ):
             return state
         state = started(state, due, state.tracks[due.name].due or 0)
 
 
-def make_roll(job: Job, state: State, stage: Stage, roll: Roll) -> tuple[State, list[Event]]:
+def make_roll(
+    project: StagedProject, state: State, stage: Stage, roll: Roll, difficulty: int
+) -> tuple[State, list[Event]]:
     """Apply the roll of `stage`, which is `next_to_roll`."""
     track = state.tracks[stage.name]
-    net = roll.successes - stage.difficulty
+    net = roll.successes - difficulty
     progress, remark = track.progress + net, ""
-    if progress < 0 and job.rules.progress_floor:
+    if progress < 0 and project.rules.progress_floor:
         progress, remark = 0, " Progress does not fall below 0."
-    if (ceiling := cap(job, state, stage)) and progress > ceiling[1]:
+    if (ceiling := cap(project, state, stage)) and progress > ceiling[1]:
         progress, remark = ceiling[1], f" It cannot pass {ceiling[0].title}; the rest is lost."
     after = _with(
         state.model_copy(update={"day": track.due}),
@@ -126,10 +133,10 @@ def make_roll(job: Job, state: State, stage: Stage, roll: Roll) -> tuple[State, 
     events = [Event(text=text)]
     if roll.botch:
         events.append(Event(text=f"A botch: {stage.title} suffers a setback of the GM's choice.", tone="bad"))
-    return _to_next_roll(job, after), events + _milestones(job, after, stage)
+    return to_next_roll(project, after), events + _milestones(project, after, stage)
 
 
-def _milestones(job: Job, state: State, stage: Stage) -> list[Event]:
+def _milestones(project: StagedProject, state: State, stage: Stage) -> list[Event]:
     track = state.tracks[stage.name]
     late = track.rolls - max(1, stage.minimum)
     if not is_done(stage, state):
@@ -141,20 +148,21 @@ def _milestones(job: Job, state: State, stage: Stage) -> list[Event]:
         )
     when = f"after {counted(track.rolls, 'roll')}" if late else "on time"
     events = [Event(text=f"{stage.title} is done, {when}.", tone="good")]
-    if stage in job.phases[0] and _open_phase(job, state) is not job.phases[0]:
-        needs = f" Production waits for: {listed(needed)}." if (needed := outstanding(job, state)) else ""
+    if stage in project.phases[0] and open_phase(project, state) is not project.phases[0]:
+        needs = f" Production waits for: {listed(needed)}." if (needed := outstanding(project, state)) else ""
         events.append(Event(text=f"The design phase is done.{needs}", tone="good"))
-    return events + _finish(job, state)
+    return events + finish(project, state)
 
 
-def is_finished(job: Job, state: State) -> bool:
-    return not outstanding(job, state) and all(is_done(stage, state) for stage in job.stages)
+def is_finished(project: StagedProject, state: State) -> bool:
+    return not outstanding(project, state) and all(is_done(stage, state) for stage in project.stages)
 
 
-def _finish(job: Job, state: State) -> list[Event]:
-    return [Event(text=f"{job.name} is finished.", tone="good")] if is_finished(job, state) else []
+def finish(project: StagedProject, state: State) -> list[Event]:
+    made = Event(text=f"{project.name} is finished.", tone="good", made=((project.name, 1),))
+    return [made] if is_finished(project, state) else []
 
 
-def tick_off(job: Job, state: State, requirement: str) -> tuple[State, list[Event]]:
+def tick_off(project: StagedProject, state: State, requirement: str) -> tuple[State, list[Event]]:
     state = state.model_copy(update={"ticked": (*state.ticked, requirement)})
-    return _to_next_roll(job, state), [Event(text=f"Ticked off: {requirement}."), *_finish(job, state)]
+    return to_next_roll(project, state), [Event(text=f"Ticked off: {requirement}."), *finish(project, state)]

@@ -10,6 +10,7 @@ class StageOdds(Frozen):
 
     attribute: str
     dice: int
+    sum: str
     difficulty: int
     successes: int
     botch: float | None
@@ -46,6 +47,7 @@ class UpgradeOdds(Frozen):
     successes: int
     held: int
     dice: int
+    sum: str
     difficulties: tuple[int, ...]
     chance: float | None = None
     destroyed: float | None = None

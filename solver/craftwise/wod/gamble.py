@@ -4,8 +4,8 @@ import numpy as np
 
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import absorb, advance
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances, odds
-from craftwise.dice.step import Step
 from craftwise.wod.project import Work
 from craftwise.wod.stages import Upgrading, pool
 
@@ -15,7 +15,7 @@ class Gamble:
 
     def __init__(self, work: Work, upgrade: Upgrading, most: int) -> None:
         self._repeats = upgrade.repeats
-        rolls = [Step.until_botch(odds(pool(work, upgrade.dice, each))) for each in upgrade.difficulties]
+        rolls = [Increment.until_botch(odds(pool(work, upgrade.dice, each))) for each in upgrade.difficulties]
         self._gains = [roll.gains for roll in rolls]
         self.botches = [roll.restart for roll in rolls]
         self._chance = np.zeros((len(rolls) + 1, most + 1))
@@ -54,7 +54,7 @@ class Gamble:
         def roll(state: Chances) -> tuple[Chances, float]:
             after, met = np.zeros(state.shape), 0.0
             for row, gains in enumerate(self._gains):
-                gathered, done = advance([(0, need, Step(gains))], state[row])
+                gathered, done = advance([(0, need, Increment(gains))], state[row])
                 after[self._row(row + 1)] += gathered
                 met += done
             return after * in_reach, met + float(after[~in_reach].sum())

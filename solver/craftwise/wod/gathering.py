@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from craftwise import progress
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import advance, extended_roll
+from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances, odds
-from craftwise.dice.step import Step
-from craftwise.errors import BadInput
+from craftwise.game import fault
 from craftwise.wod.project import Work
 from craftwise.wod.stages import LABELS, Stage, pool
 
@@ -22,24 +22,24 @@ class Gathering:
 
     def __init__(self, work: Work, stage: Stage) -> None:
         self._stage = stage
-        self._plain = self._step(work, willpower=False)
+        self._plain = self._increment(work, willpower=False)
         self.points = min(stage.willpower, stage.successes)
         self.spend: NDArray[np.bool_] = np.zeros((self.points + 1, stage.successes), dtype=bool)
         if self.points:
             self._without = self._moves(self._plain)
-            self._with = self._moves(self._step(work, willpower=True))
+            self._with = self._moves(self._increment(work, willpower=True))
             days = self._best_days(0, np.full(stage.successes, np.inf))
             for points in range(1, self.points + 1):
                 days = self._best_days(points, 1 + self._with[:, :-1] @ days)
 
-    def _step(self, work: Work, *, willpower: bool) -> Step:
+    def _increment(self, work: Work, *, willpower: bool) -> Increment:
         roll = odds(pool(work, self._stage.dice, self._stage.difficulty, willpower=willpower))
-        return Step.until_botch(roll) if work.house_rules.botch_resets else Step(roll.successes)
+        return Increment.until_botch(roll) if work.house_rules.botch_resets else Increment(roll.successes)
 
-    def _moves(self, step: Step) -> Chances:
+    def _moves(self, increment: Increment) -> Chances:
         """`[held, held afterwards]`, with a last column for finishing."""
         needed = self._stage.successes
-        return np.array([np.append(*advance([(0, needed, step)], held)) for held in np.eye(needed)])
+        return np.array([np.append(*advance([(0, needed, increment)], held)) for held in np.eye(needed)])
 
     def _best_days(self, points: int, if_spent: Chances) -> Chances:
         """The least mean days from each number of successes, given what they are `if_spent` now.
@@ -73,7 +73,7 @@ class Gathering:
         while state[1:].sum() > _HARDLY_ANY:
             progress.tick("Working out the odds")
             if len(finished) > _MOST_DAYS:
-                raise BadInput(f"{LABELS[self._stage.name].lower()} would practically never finish")
+                raise fault(f"{LABELS[self._stage.name].lower()} would practically never finish", "artisan")
             spending = state * self.spend
             after = (state - spending) @ self._without
             after[:-1] += spending[1:] @ self._with

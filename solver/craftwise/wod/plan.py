@@ -9,17 +9,18 @@ from craftwise.wod.gathering import Gathering
 from craftwise.wod.limits import Limit, goal_limits, making_limits, smallest_change, upgrade_limits
 from craftwise.wod.project import Work
 from craftwise.wod.rarity import rarity
-from craftwise.wod.stages import Stage, Upgrading, levels, pool, stages, upgrading
+from craftwise.wod.stages import Stage, Upgrading, levels, pool, pool_sum, stages, upgrading
 
 
 @names_its_file
-def plan(work: Work) -> Plan:
+def plan(work: Work, time_limit: float | None = None) -> Plan:
+    """Every figure is exact, and nothing is searched for, so no `time_limit` cuts it short."""
     project, item = work.project, work.project.item
-    steps, upgrade = stages(work), upgrading(work)
-    limits = [] if project.item_exists else making_limits(work, steps)
-    on_upgrade = upgrade_limits(work, steps, upgrade) if upgrade else []
+    sequence, upgrade = stages(work), upgrading(work)
+    limits = [] if project.item_exists else making_limits(work, sequence)
+    on_upgrade = upgrade_limits(work, sequence, upgrade) if upgrade else []
     allowed = not (on_upgrade if project.item_exists else limits)
-    found = {stage.name: _stage_odds(work, stage, allowed) for stage in steps}
+    found = {stage.name: _stage_odds(work, stage, allowed) for stage in sequence}
     shown = {name: stage for name, (stage, _) in found.items()}
     days = total(days for _, days in found.values()) if found else Distribution.never()
     level = rarity(item, work.tables.rarity)
@@ -59,6 +60,7 @@ def _stage_odds(work: Work, stage: Stage, allowed: bool) -> tuple[StageOdds, Dis
     return StageOdds(
         attribute=stage.attribute,
         dice=stage.dice,
+        sum=pool_sum(work, stage.attribute),
         difficulty=stage.difficulty,
         successes=stage.successes,
         botch=botch,
@@ -75,6 +77,7 @@ def _upgrade_odds(work: Work, upgrade: Upgrading, limits: list[Limit]) -> Upgrad
         successes=upgrade.cost,
         held=upgrade.held,
         dice=upgrade.dice,
+        sum=pool_sum(work, "Perception"),
         difficulties=upgrade.difficulties,
     )
     if limits:

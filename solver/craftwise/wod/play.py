@@ -1,23 +1,28 @@
 """A World of Darkness project at the table: the referee, with advice and a forecast beside it."""
 
+from collections import Counter
+
 from craftwise.dice.distribution import total
-from craftwise.game import Gauge, Play, Standing, Turn
-from craftwise.report import percent
+from craftwise.game import Components, Gauge, Play, Standing, Tally, Turn
+from craftwise.report import counted, listed, percent
+from craftwise.wod.edit import carry_over
 from craftwise.wod.gamble import Gamble
 from craftwise.wod.gathering import Gathering
 from craftwise.wod.project import Work
 from craftwise.wod.referee import (
+    BUY,
     ROLL,
     STOP,
     WILLPOWER,
     State,
+    affordable,
     allowed_upgrade,
     legal_turns,
     referee,
     stages_left,
     start,
 )
-from craftwise.wod.stages import LABELS, stages, upgrades_in_words
+from craftwise.wod.stages import LABELS, UPGRADE_LABELS, stages, upgrades_in_words
 
 
 def turns(work: Work, state: State) -> tuple[Turn, ...]:
@@ -27,8 +32,11 @@ def turns(work: Work, state: State) -> tuple[Turn, ...]:
         if gathering.spend[gathering.points_left(state.willpower_spent), state.successes]:
             advised = WILLPOWER
     elif state.stage == "upgrading" and (upgrade := allowed_upgrade(work)):
-        gamble = Gamble(work, upgrade, upgrade.cost)
-        advised = ROLL if gamble.go_on(state.upgrade_rolls, upgrade.cost - state.successes) else STOP
+        cost, choices = upgrade.after(state.upgrades).cost, affordable(work, state, upgrade)
+        if Gamble(work, upgrade, cost).go_on(state.upgrade_rolls, cost - state.successes):
+            advised = ROLL
+        else:
+            advised = f"{BUY} {choices[0]}" if choices and not upgrade.goal else STOP
     return tuple(sorted(legal_turns(work, state).values(), key=lambda turn: turn.name != advised))
 
 
@@ -39,7 +47,7 @@ def _gauges(work: Work, state: State) -> tuple[Gauge, ...]:
         for stage in stages(work)
     ]
     if (upgrade := allowed_upgrade(work)) and upgrade.goal:
-        spent = sum(upgrade.chart[name] for name in state.upgrades)
+        spent = upgrade.cost - upgrade.after(state.upgrades).cost
         held = upgrade.held if state.stage in LABELS else state.successes + spent
         gauges.append(Gauge(label="Upgrading", done=min(held, upgrade.cost), total=upgrade.cost))
     return tuple(gauges)
@@ -62,6 +70,7 @@ def standing(work: Work, state: State) -> Standing:
     days += [Gathering(work, stage).days() for stage in left[1:]]
     chance, notes = None, []
     if (upgrade := allowed_upgrade(work)) and upgrade.goal:
+        upgrade = upgrade.after(state.upgrades)
         gamble = Gamble(work, upgrade, upgrade.cost)
         at = state.upgrade_rolls, upgrade.cost - (upgrade.held if left else state.successes)
         days.append(gamble.days(*at))
@@ -75,14 +84,38 @@ def standing(work: Work, state: State) -> Standing:
             notes.append(
                 f"The goal is {'met' if gamble.chance(*at) else 'out of reach'}, so best play stops."
             )
-    elif work.project.upgrade and not upgrade:
+    elif upgrade:
+        chart = listed([f"{UPGRADE_LABELS[name]} for {cost}" for name, cost in upgrade.chart.items()], "or")
+        notes.append(f"There is no goal, so no upgrade roll is advised. Successes buy {chart}.")
+    elif work.project.upgrade:
         notes.append("The upgrade is not allowed, so the project ends when the item is crafted.")
-    going = {"status": "going", "forecast": total(days).duration(), "chance": chance, "notes": tuple(notes)}
-    return over.model_copy(update=going)
+    if state.stage == "upgrading":
+        notes.append(f"It holds {counted(state.successes, 'success', 'successes')} to spend.")
+    going = {"status": "going", "forecast": total(days).duration(), "chance": chance}
+    return over.model_copy(update=going | {"notes": (*over.notes, *notes)})
 
 
 def elapsed(work: Work, state: State) -> float:
     return state.day
 
 
-PLAY = Play(state=State, start=start, turns=turns, referee=referee, standing=standing, elapsed=elapsed)
+def _needs(work: Work) -> dict[str, int]:
+    """An item that exists already is the one thing that can come out of a bag."""
+    return {work.project.item.name: 1} if work.project.item_exists else {}
+
+
+def _tally(work: Work, state: State) -> Tally:
+    return Tally(Counter(), Counter(_needs(work) if state.stage == "destroyed" else {}))
+
+
+PLAY = Play(
+    state=State,
+    start=start,
+    turns=turns,
+    referee=referee,
+    standing=standing,
+    elapsed=elapsed,
+    edit=carry_over,
+    goal=lambda work: [work.project.item.name],
+    components=Components(_needs, lambda project, _: project, _tally),
+)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from craftwise.game import Calendar
 from craftwise.report import (
     Block,
     Curve,
@@ -42,7 +43,11 @@ def report(plan: Plan) -> list[Block]:
         ]
     if plan.days:
         done = "Making it" if plan.crafting else "Understanding the item"
-        blocks += [Line(f"{done} takes {plan.days.in_words('day')}.", "good"), _stage_table(stages)]
+        blocks += [
+            Line(f"{done} takes {Calendar().duration_in_words(plan.days, 'day')}.", "good"),
+            _stage_table(stages),
+            Facts([(label, f"{counted(e.dice, 'die', 'dice')} = {e.sum}") for label, e in stages.items()]),
+        ]
         blocks += [line for label, stage in stages.items() for line in _willpower(label, stage)]
         if plan.crafting and len(plan.by_day) > 1:
             blocks.append(Curve("day", plan.by_day))
@@ -57,11 +62,10 @@ def report(plan: Plan) -> list[Block]:
 
 def _stage_table(stages: dict[str, StageOdds]) -> Table:
     return Table(
-        ["Stage", "Roll", ">Dice", ">Diff.", ">Needs", ">Botch", ">Mean days", ">Median", ">p90"],
+        ["Stage", ">Dice", ">Diff.", ">Needs", ">Botch", ">Mean days", ">Median", ">p90"],
         [
             [
                 label,
-                stage.attribute,
                 *map(str, (stage.dice, stage.difficulty, stage.successes)),
                 percent(stage.botch or 0),
                 *map(number, (stage.days.mean, stage.days.median, stage.days.p90)),
@@ -98,8 +102,8 @@ def _upgrade(upgrade: UpgradeOdds, repeats: bool) -> list[Block]:
             Items([each.in_words() for each in upgrade.limits]),
         ]
     difficulties = listed([str(each) for each in upgrade.difficulties])
-    rolls = f"{counted(upgrade.dice, 'die', 'dice')} (Perception), at difficulty {difficulties}"
-    facts = [("Rolls", rolls + " from there on" * repeats if difficulties else "none left")]
+    rolls = f"{counted(upgrade.dice, 'die', 'dice')} ({upgrade.sum}), at difficulty {difficulties}"
+    facts = [("Rolls", rolls + (" from there on" if repeats else "") if difficulties else "none left")]
     if upgrade.chance is not None and upgrade.destroyed is not None:
         held = f", with {upgrade.held} held" if upgrade.held else ""
         facts += [

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from craftwise.dice.pools import Pool
-from craftwise.errors import BadInput
+from craftwise.game import fault, sum_of
 from craftwise.report import listed
 from craftwise.wod.project import Work
 from craftwise.wod.rarity import rarity
@@ -36,8 +36,15 @@ def pool(work: Work, dice: int, difficulty: int, *, willpower: bool = False) -> 
         difficulty=difficulty,
         specialty=work.project.artisan.specialty,
         botch_on_more_ones=work.house_rules.botch_on_more_ones,
+        ones_cancel=work.house_rules.ones_cancel,
         automatic=int(willpower),
     )
+
+
+def pool_sum(work: Work, attribute: str) -> str:
+    artisan = work.project.artisan
+    dots = getattr(artisan, attribute.lower())
+    return sum_of((attribute, dots), ("Crafts", artisan.crafts), ("workshop", artisan.workshop))
 
 
 def levels(work: Work) -> int:
@@ -45,7 +52,7 @@ def levels(work: Work) -> int:
     item = work.project.item
     if item.complexity not in work.tables.complexity:
         chart = listed([f"{level} {name}" for level, name in sorted(work.tables.complexity.items())])
-        raise BadInput(f"the chart has no level {item.complexity}, only {chart}", place="item.complexity")
+        raise fault(f"the chart has no level {item.complexity}, only {chart}", "item", "complexity")
     return item.complexity + rarity(item, work.tables.rarity).level
 
 
@@ -77,7 +84,7 @@ def stages(work: Work) -> list[Stage]:
         )
     source = project.blueprint.source
     first = {"drawn": [stage("blueprint", "Intelligence", needed)], "bought": [understanding]}.get(source, [])
-    return [*first, stage("crafting", "Dexterity", needed, base.from_memory * (source == "memory"))]
+    return [*first, stage("crafting", "Dexterity", needed, base.from_memory if source == "memory" else 0)]
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,14 @@ class Upgrading:
     def cost(self) -> int:
         return sum(self.chart[name] for name in self.goal)
 
+    def after(self, bought: Iterable[UpgradeName]) -> "Upgrading":
+        """With what has been bought taken off the goal."""
+        goal = list(self.goal)
+        for name in bought:
+            if name in goal:
+                goal.remove(name)
+        return replace(self, goal=tuple(goal))
+
     def difficulty(self, rolls_made: int) -> int | None:
         """Of the next roll; None if the artisan must stop."""
         if self.repeats:
@@ -108,18 +123,16 @@ def upgrading(work: Work) -> Upgrading | None:
         return None
     chart = work.tables.upgrades.get(project.item.kind, {})
     if not chart:
-        raise BadInput(f'an item of kind "{project.item.kind}" has no upgrade chart', place="upgrade")
+        raise fault(f'an item of kind "{project.item.kind}" has no upgrade chart', "upgrade")
     if stray := [name for name in upgrade.goal if name not in chart]:
         cause = f"the {project.item.kind} chart has no {stray[0]}, only {listed(list(chart))}"
-        raise BadInput(cause, place="upgrade.goal")
+        raise fault(cause, "upgrade", "goal")
     lowest = numbers.upgrade + project.item.complexity
     repeats = work.house_rules.upgrade_stays_at_10
     if repeats:
         lowest = min(lowest, HIGHEST_FACE)
     if (first := upgrade.next_difficulty or lowest) < lowest:
-        raise BadInput(
-            f"upgrading this item starts at {lowest}, and only rises", place="upgrade.next_difficulty"
-        )
+        raise fault(f"upgrading this item starts at {lowest}, and only rises", "upgrade", "next_difficulty")
     difficulties = list(range(first, HIGHEST_FACE + 1, numbers.upgrade_step))
     if repeats and HIGHEST_FACE not in difficulties:
         difficulties.append(HIGHEST_FACE)

@@ -62,6 +62,8 @@ class Tables(Typed):
     limits: LimitNumbers
     rarity: RarityNumbers
     upgrades: dict[Kind, dict[UpgradeName, _Factor]]
+    items: dict[Name, dict[str, int | str]]
+    """Items that can be asked for by name, with the keys of a project's item."""
 
 
 class Rules(BotchRules):

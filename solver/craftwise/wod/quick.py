@@ -1,0 +1,22 @@
+"""One of the tables' items and an artisan, asked about with no file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from craftwise.wod.tables import Tables
+
+USUAL = {"intelligence": 3, "dexterity": 3, "perception": 3, "crafts": 3}
+
+
+def project(item: str, given: Mapping[str, Any], tables: Tables) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Its data, and what had to be assumed. `given` has an artisan's keys, a `blueprint` and a `goal`."""
+    artisan = dict(given)
+    data: dict[str, Any] = {"item": {"name": item} | tables.items[item]}
+    if source := artisan.pop("blueprint", None):
+        data["blueprint"] = {"source": source}
+    if goal := artisan.pop("goal", None):
+        data["upgrade"] = {"goal": [goal] if isinstance(goal, str) else goal}
+    # Whoever gives no dots at all means an artisan who has somewhere to work.
+    usual = USUAL if artisan else USUAL | {"workshop": 2}
+    assumed = {key: dots for key, dots in usual.items() if key not in artisan}
+    return {"artisan": assumed | artisan} | data, assumed
