@@ -102,12 +102,13 @@ def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
         ]
     if kind == "study":
         verb = "dissects" if artifact.study == "dissection" else "studies"
+        rating = studied_rating(artifact)
         study = Turn(
             name=name,
-            label=f"{people[0]} {verb} a copy for {at.label}, at difficulty {studied_rating(artifact)}{aside}",
+            label=f"{people[0]} {verb} a copy for {at.label}, at difficulty {rating}{aside}",
             pool=at.rules.study_pool(team.lead),
             sum=at.rules.study_sum(team.lead),
-            difficulty=studied_rating(artifact),
+            difficulty=rating,
         )
         return [study]
     work, marks, _ = at.position

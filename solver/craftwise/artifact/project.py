@@ -62,9 +62,7 @@ class Assistants(Typed):
 
 class Artificer(Typed):
     name: Name = Field(description="Who they are.")
-    kind: Name = Field(
-        description="Solar, Lunar, Dragon-Blooded, Mortal, God... For one of your own, give its tier."
-    )
+    kind: Name = Field(description="Solar, Lunar, Mortal, God... For another kind, give its tier.")
     intelligence: Trait = Field(description="Intelligence.")
     craft: Trait = Field(description="Craft, or the trait that Esoteric Crafting uses.")
     lore: Trait = Field(description="Lore.")
@@ -177,9 +175,7 @@ class Project(Typed):
 
 def _check_component(whole: str, rating: int, part: str, part_rating: int) -> None:
     if rating == 1:
-        cause = (
-            f'the components of a 1-dot artifact are found, never crafted, but "{part}" is an artifact here'
-        )
+        cause = f'a 1-dot artifact has no crafted components, but "{part}" is listed as an artifact'
         raise fault(cause, "artifacts", whole, "components")
     if part_rating < rating - 1:
         cause = f'a crafted component of the {rating}-dot "{whole}" needs at least {rating - 1} dots'

@@ -4,36 +4,26 @@ from typing import Annotated
 
 import typer
 
+from craftwise.api import games
 from craftwise.artifact import report, tree_report
-from craftwise.artifact.game import GAME
-from craftwise.artifact.project import Project, of_rating
-from craftwise.artifact.tables import MAX_RATING
-from craftwise.artifact.tree import tree
 from craftwise.cli.formats import show_as
-from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, ProjectFile, Tables, examples
-from craftwise.cli.setups import open_rules, open_setup
-from craftwise.errors import BadInput
-from craftwise.game import Setup
-from craftwise.model import validated
+from craftwise.cli.options import AsFormat, Campaign, Format, HouseRule, Json, Tables, TimeLimit, examples
+from craftwise.cli.setups import trait
 
 app = typer.Typer(
     name="artifact", help="Exalted artifacts: component trees and schedules.", no_args_is_help=True
 )
 
 Full = Annotated[bool, typer.Option("--full", help="List every artifact, however many there are.")]
+File = Annotated[str | None, typer.Argument(metavar="[FILE]", help="A TOML file, or the name of a sample.")]
 
 
 @app.command(
     "tree", epilog=examples("artifact tree sentinel-armour", "artifact tree --rating 4 --format mermaid")
 )
 def show_tree(
-    file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="A TOML file, or the name of a sample.")
-    ] = None,
-    rating: Annotated[
-        int | None,
-        typer.Option("--rating", min=1, max=MAX_RATING, help="The full tree of an artifact with these dots."),
-    ] = None,
+    file: File = None,
+    rating: Annotated[int | None, trait("the full tree of an artifact with these dots", "DOTS")] = None,
     full: Full = False,
     form: AsFormat = Format.TEXT,
     tables: Tables = None,
@@ -42,26 +32,34 @@ def show_tree(
     as_json: Json = False,
 ) -> None:
     """Show what goes into an artifact, and what there is to find."""
-    if file is not None and rating is None:
-        setup = open_setup(GAME, file, tables, house_rule, campaign)
-    elif rating is not None and file is None:
-        setup = Setup(validated(Project, of_rating(rating)), *open_rules(GAME, tables, house_rule, campaign))
-    else:
-        raise BadInput("give either a file (or the sample, sentinel-armour) or --rating")
-    answer = tree(setup)
+    answer = games.artifact_tree(
+        file, rating=rating, tables=tables, house_rules=house_rule, campaign=campaign
+    )
     show_as(answer, lambda: tree_report.report(answer, full), as_json, form)
 
 
-@app.command("plan", epilog=examples("artifact plan sentinel-armour", "artifact plan daiklave.toml --full"))
+@app.command(
+    "plan",
+    epilog=examples(
+        "artifact plan sentinel-armour",
+        "artifact plan --rating 3 --intelligence 4 --craft 5 --workshop Basic",
+    ),
+)
 def show_plan(
-    file: ProjectFile,
+    file: File = None,
+    rating: Annotated[int | None, trait("one artifact with these dots", "DOTS")] = None,
+    material: Annotated[str | None, trait("its magical material", "NAME")] = None,
+    plans: Annotated[str | None, trait('"complete", or the successes of partial plans', "PLANS")] = None,
+    magitech: Annotated[bool, typer.Option("--magitech", help="With no file: it is magitech.")] = False,
+    kind: Annotated[str | None, trait("the artificer's kind, such as Solar", "KIND")] = None,
+    intelligence: Annotated[int | None, trait("Intelligence")] = None,
+    craft: Annotated[int | None, trait("Craft")] = None,
+    lore: Annotated[int | None, trait("Lore")] = None,
+    occult: Annotated[int | None, trait("Occult")] = None,
+    excellency: Annotated[int | None, trait("dice from Excellencies")] = None,
+    workshop: Annotated[str | None, trait("the workshop, such as Basic", "NAME")] = None,
     full: Full = False,
-    time_limit: Annotated[
-        float | None,
-        typer.Option(
-            "--time-limit", metavar="SECONDS", min=0, help="Search this long for a sooner schedule."
-        ),
-    ] = None,
+    time_limit: TimeLimit = None,
     form: AsFormat = Format.TEXT,
     tables: Tables = None,
     house_rule: HouseRule = None,
@@ -69,10 +67,27 @@ def show_plan(
     as_json: Json = False,
 ) -> None:
     """Plan who leads and assists on what, and say when it will be done."""
-    from craftwise.artifact.plan import plan
-
-    setup = open_setup(GAME, file, tables, house_rule, campaign)
-    answer = plan(setup, time_limit)
+    traits = {
+        "material": material,
+        "plans": plans,
+        "magitech": magitech or None,
+        "kind": kind,
+        "intelligence": intelligence,
+        "craft": craft,
+        "lore": lore,
+        "occult": occult,
+        "excellency": excellency,
+        "workshop": workshop,
+    }
+    answer = games.artifact_plan(
+        file,
+        rating=rating,
+        traits=traits,
+        time_limit=time_limit,
+        tables=tables,
+        house_rules=house_rule,
+        campaign=campaign,
+    )
     if form in (Format.MERMAID, Format.DOT):
         show_as(answer, lambda: tree_report.report(answer.tree, full), as_json, form)
     else:

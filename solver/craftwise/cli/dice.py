@@ -1,25 +1,18 @@
 """`craftwise dice`: the roller by itself."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from craftwise.api import dice
 from craftwise.cli.options import Campaign, HouseRule, Json, Seed, examples
-from craftwise.cli.setups import campaign_house_rules
 from craftwise.cli.terminal import show
-from craftwise.dice import throws
-from craftwise.dice.pools import read_faces
-from craftwise.dice.rules import DiceRules
-from craftwise.errors import BadInput
-from craftwise.house_rules import read_settings
-from craftwise.model import validated
 
 app = typer.Typer(name="dice", help="Roll a pool of d10s, or work out its odds.", no_args_is_help=True)
 
 
 def _option(name: str, metavar: str | None = "N") -> Any:
-    return typer.Option(f"--{name}", metavar=metavar, help=throws.Throw.model_fields[name].description)
+    return typer.Option(f"--{name}", metavar=metavar, help=dice.Throw.model_fields[name].description)
 
 
 Game = Annotated[str, typer.Option("--game", metavar="GAME", help="wod, exalted or overseer.")]
@@ -30,13 +23,9 @@ Automatic = Annotated[int, _option("automatic")]
 Additional = Annotated[int, _option("additional")]
 
 
-def _rules(house_rule: list[str] | None, campaign: Path | None) -> DiceRules:
-    return DiceRules().under(campaign_house_rules(DiceRules, campaign) | read_settings(house_rule or ()))
-
-
-def _fields(context: typer.Context, model: type[throws.Throw]) -> dict[str, object]:
-    """The options that are fields of `model`, which have the same names."""
-    return {name: value for name in model.model_fields if (value := context.params[name]) is not None}
+def _options(context: typer.Context) -> dict[str, Any]:
+    """The command's options, which the call takes by the same names."""
+    return {name: value for name, value in context.params.items() if name != "as_json" and value is not None}
 
 
 @app.command(
@@ -62,16 +51,13 @@ def odds(
     willpower: Willpower = False,
     automatic: Automatic = 0,
     additional: Additional = 0,
-    house_rule: HouseRule = None,
+    house_rules: HouseRule = None,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """The exact odds of one roll, and how many rolls a target takes."""
-    from craftwise.dice.question import Question, dice_odds, report  # Rolling needs no NumPy.
-
-    question = validated(Question, _fields(context, Question))
-    answer = dice_odds(question, _rules(house_rule, campaign))
-    show(answer, lambda: report(answer), as_json)
+    answer = dice.dice_odds(**_options(context))
+    show(answer, lambda: dice.report(answer), as_json)
 
 
 @app.command(
@@ -93,19 +79,10 @@ def roll(
     automatic: Automatic = 0,
     additional: Additional = 0,
     seed: Seed = None,
-    house_rule: HouseRule = None,
+    house_rules: HouseRule = None,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """Roll a pool, or count the successes of dice rolled at the table."""
-    if faces is None and pool is None:
-        raise BadInput("give --pool to roll the dice here, or --faces for dice rolled at the table")
-    if faces is not None and seed is not None:
-        raise BadInput("--seed is for dice rolled here, and --faces for dice rolled at the table; give one")
-    answer = throws.throw_dice(
-        validated(throws.Throw, _fields(context, throws.Throw)),
-        _rules(house_rule, campaign),
-        faces=None if faces is None else read_faces(faces),
-        seed=seed,
-    )
-    show(answer, lambda: throws.report(answer), as_json)
+    answer = dice.dice_roll(**_options(context))
+    show(answer, lambda: dice.report(answer), as_json)

@@ -1,11 +1,10 @@
 """`craftwise overseer`: Terror Infinity's crafting."""
 
-from pathlib import Path
-from typing import Annotated, cast, get_args
+from typing import Annotated
 
 import typer
 
-from craftwise import names
+from craftwise.api import games
 from craftwise.cli.formats import show_as
 from craftwise.cli.options import (
     AsFormat,
@@ -18,58 +17,53 @@ from craftwise.cli.options import (
     TimeLimit,
     examples,
 )
-from craftwise.cli.setups import open_rules, open_setup
+from craftwise.cli.setups import Catalogue, trait
 from craftwise.cli.terminal import show
-from craftwise.files.text import Source
-from craftwise.optimise.deadline import TIME_LIMIT
-from craftwise.overseer import quote as quotes
-from craftwise.overseer.designs import OverseerSetup
-from craftwise.overseer.game import GAME
-from craftwise.overseer.report import can_report, quote_report, reading_report
+from craftwise.overseer.report import can_report, plan_report, quote_report, reading_report
 
 app = typer.Typer(name="overseer", help="Terror Infinity: buy an item, or make it?", no_args_is_help=True)
 
-Catalogue = Annotated[
-    list[Path] | None,
-    typer.Option("--catalogue", "--catalog", metavar="SHEET", help="A sheet of more items. Repeatable."),
-]
-
-
-def _opened(
-    file: str,
-    catalogue: list[Path] | None,
-    tables: Path | None,
-    house_rule: list[str] | None,
-    campaign: Path | None,
-) -> OverseerSetup:
-    setup = open_setup(GAME, file, tables, house_rule, campaign)
-    if catalogue:
-        from craftwise.files.catalogue import with_catalogue
-
-        setup = with_catalogue(setup, map(Source.at, catalogue))
-    return setup
+KINDS = "technological, magical, elixir or treasure"
 
 
 @app.command(epilog=examples("overseer quote DD+1200", "overseer quote C+2000 --kind elixir"))
 def quote(
     price: Annotated[list[str], typer.Argument(metavar="PRICE", help="Such as DD+1200, c + 2,000 or 200.")],
-    kind: Annotated[str, typer.Option(help="technological, magical, elixir or treasure.")] = "technological",
+    kind: Annotated[str, typer.Option("--kind", metavar="KIND", help=f"{KINDS}.")] = "technological",
     tables: Tables = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """What making an item of this price takes: blueprint, DCs, materials, prerequisites and tools."""
-    chosen = cast(quotes.Kind, names.choose("kind", kind, get_args(quotes.Kind)))
-    answer = quotes.quote(" ".join(price), *open_rules(GAME, tables, house_rule, campaign), chosen)
+    answer = games.overseer_quote(
+        " ".join(price), kind, tables=tables, house_rules=house_rule, campaign=campaign
+    )
     show(answer, lambda: quote_report(answer), as_json)
 
 
-@app.command(epilog=examples("overseer plan gauss-pistol", "overseer plan mine.toml --catalogue shop.csv"))
+@app.command(
+    epilog=examples(
+        "overseer plan gauss-pistol",
+        "overseer plan mine.toml --catalogue shop.csv",
+        "overseer plan C+2000 --intelligence 11 --skill 8 --crafts 6",
+    )
+)
 def plan(
-    file: ProjectFile,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A TOML file, a sample's name, or a price.")],
+    kind: Annotated[str | None, trait(KINDS, "KIND")] = None,
+    intelligence: Annotated[int | None, trait("Intelligence")] = None,
+    skill: Annotated[
+        int | None,
+        typer.Option(
+            "--skill", "--science", "--occult", metavar="N", help="With no file: Science or Occult."
+        ),
+    ] = None,
+    crafts: Annotated[int | None, trait("dots in the craft that makes it")] = None,
+    resolve: Annotated[int | None, trait("Resolve")] = None,
+    tools: Annotated[str | None, trait("the highest Rank that the tools in hand make", "RANK")] = None,
     catalogue: Catalogue = None,
-    time_limit: TimeLimit = TIME_LIMIT,
+    time_limit: TimeLimit = None,
     form: AsFormat = Format.TEXT,
     tables: Tables = None,
     house_rule: HouseRule = None,
@@ -80,10 +74,24 @@ def plan(
 
     The samples are armoury, electromagnetic-shield, elixir and gauss-pistol.
     """
-    from craftwise.overseer.plan import plan as best_plan
-
-    answer = best_plan(_opened(file, catalogue, tables, house_rule, campaign), time_limit)
-    show_as(answer, lambda: GAME.report(answer), as_json, form)
+    traits = {
+        "kind": kind,
+        "intelligence": intelligence,
+        "skill": skill,
+        "crafts": crafts,
+        "resolve": resolve,
+        "tools": tools,
+    }
+    answer = games.overseer_plan(
+        file,
+        traits=traits,
+        time_limit=time_limit,
+        catalogue=catalogue,
+        tables=tables,
+        house_rules=house_rule,
+        campaign=campaign,
+    )
+    show_as(answer, lambda: plan_report(answer), as_json, form)
 
 
 @app.command(epilog=examples("overseer can armoury", "overseer can mine.toml --catalogue shop.xlsx"))
@@ -96,9 +104,9 @@ def can(
     as_json: Json = False,
 ) -> None:
     """Which items the character can make, sorted by saving, and why not the rest."""
-    from craftwise.overseer.can import can as offers
-
-    answer = offers(_opened(file, catalogue, tables, house_rule, campaign))
+    answer = games.overseer_can(
+        file, catalogue=catalogue, tables=tables, house_rules=house_rule, campaign=campaign
+    )
     show(answer, lambda: can_report(answer), as_json)
 
 
@@ -113,7 +121,7 @@ def read(
     as_json: Json = False,
 ) -> None:
     """When to rest while reading a blueprint: a rule of thumb, and the exact table."""
-    from craftwise.overseer.advice import read as advice
-
-    answer = advice(_opened(file, catalogue, tables, house_rule, campaign), item)
+    answer = games.overseer_read(
+        file, item, catalogue=catalogue, tables=tables, house_rules=house_rule, campaign=campaign
+    )
     show(answer, lambda: reading_report(answer), as_json)

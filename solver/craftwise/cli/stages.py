@@ -2,9 +2,10 @@
 
 import typer
 
-from craftwise.cli.options import Campaign, HouseRule, Json, ProjectFile, Seed, Tables, examples
-from craftwise.cli.setups import open_rules, open_setup
+from craftwise.api import games
+from craftwise.cli.options import Campaign, HouseRule, Json, ProjectFile, Seed, Tables, TimeLimit, examples
 from craftwise.cli.terminal import show
+from craftwise.stages.report import presets_report, report
 
 app = typer.Typer(name="stages", help="Plan an Exalted project in five stages.", no_args_is_help=True)
 
@@ -13,24 +14,21 @@ app = typer.Typer(name="stages", help="Plan an Exalted project in five stages.",
 def plan(
     file: ProjectFile,
     seed: Seed = None,
+    time_limit: TimeLimit = None,
     tables: Tables = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """How long a project takes, who should work on which stage, and what holds it up."""
-    from craftwise.stages import plan as planner
-    from craftwise.stages.game import GAME
-
-    answer = planner.plan(open_setup(GAME, file, tables, house_rule, campaign), seed or 0)
-    show(answer, lambda: GAME.report(answer), as_json)
+    answer = games.stages_plan(
+        file, seed=seed or 0, time_limit=time_limit, tables=tables, house_rules=house_rule, campaign=campaign
+    )
+    show(answer, lambda: report(answer), as_json)
 
 
 @app.command(epilog=examples("stages presets"))
 def presets(tables: Tables = None, campaign: Campaign = None, as_json: Json = False) -> None:
     """List the projects that a file can name as its preset."""
-    from craftwise.stages.game import GAME
-    from craftwise.stages.report import Presets, presets_report
-
-    answer = Presets(presets=open_rules(GAME, tables, None, campaign)[0].presets)
+    answer = games.stages_presets(tables=tables, campaign=campaign)
     show(answer, lambda: presets_report(answer), as_json)

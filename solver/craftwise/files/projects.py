@@ -1,5 +1,6 @@
 """The dice games' TOML: projects, the bundled samples, and tables that a GM may override."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -34,12 +35,23 @@ def samples(game: str) -> list[str]:
     )
 
 
-def project_source(game: str, path: str | PathLike[str]) -> Source:
-    """The file at `path` or, where there is none and it has no suffix, the sample of that name."""
-    if Path(path).suffix or Path(path).is_file():
-        return Source.at(path)
-    sample = names.choose("file or sample", names.tidy(str(path)).replace(" ", "-"), samples(game))
+def is_a_name(typed: str | PathLike[str]) -> bool:
+    """Whether it stands for something built in: it has no suffix, and there is no such file."""
+    return not Path(typed).suffix and not os.path.isfile(typed)  # noqa: PTH113 (no error for a long name)
+
+
+def sample_name(typed: str) -> str:
+    return names.key(typed).replace(" ", "-")
+
+
+def sample_source(game: str, name: str) -> Source:
+    sample = names.choose("file or sample", sample_name(name), samples(game))
     return Source.bundled("recipes", f"{game}/{sample}.toml")
+
+
+def project_source(game: str, path: str | PathLike[str]) -> Source:
+    """The file at `path`, or the sample of that name."""
+    return sample_source(game, str(path)) if is_a_name(path) else Source.at(path)
 
 
 def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,7 +104,7 @@ def read_project(
     tables: str | PathLike[str] | None = None,
     house_rules: Mapping[str, object] | None = None,
 ) -> Setup[P, T, H]:
-    """A project file, or a sample by name, under the bundled tables or a GM's changes to them."""
+    """A project file, or a sample by name, by itself. `craftwise.read_project` also takes a campaign."""
     source = project_source(game.name, path)
     overrides = [(str(tables), read_toml(Source.at(tables)))] if tables else []
     return setup_of(

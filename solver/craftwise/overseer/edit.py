@@ -1,4 +1,4 @@
-"""Carrying an Overseer project over to an edited file: the step in hand goes on, and the rest is replanned."""
+"""Carrying an Overseer project over to an edited file: the step in hand goes on; the rest is replanned."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -5,7 +5,7 @@ from typing import NoReturn
 from craftwise.errors import Refused, about
 from craftwise.wod.limits import Limit, making_limits, upgrade_limits
 from craftwise.wod.project import Item, Upgrade, Work
-from craftwise.wod.referee import Outcome, State, begin, finished
+from craftwise.wod.referee import Outcome, State, begin, finished, stages_left
 from craftwise.wod.stages import stages, upgrading
 
 
@@ -41,7 +41,7 @@ def carry_over(old: Work, new: Work, state: State) -> Outcome:
         _refuse("upgrading has begun: to end it, take the turn that stops", "upgrade")
     else:
         return state.model_copy(update={"stage": "finished"}), (finished(new),)
-    if state.stage == "upgrading" or state.stage in (stage.name for stage in sequence):
+    if state.stage == "upgrading" or stages_left(new, state):
         return state, ()
     # A blueprint that was found, or given up, starts the first stage afresh.
     return begin(new, sequence, state.day), ()
