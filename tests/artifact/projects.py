@@ -21,9 +21,11 @@ def artificer(name="Ayla", kind="Solar", **changes):
 
 
 def project(artifacts, *crew, make=None, tables=None, **more):
-    """The first artifact is made once, unless `make` says otherwise."""
+    """The first artifact is made once, unless `make` says otherwise. Unnamed components are crafted."""
     data = {"make": make or {next(iter(artifacts)): 1}, "artifacts": artifacts, "crew": crew or [artificer()]}
-    return setup_of(GAME, data | more, tables=read_tables(GAME, [("tables", tables or {})]))
+    return setup_of(
+        GAME, data | {"unnamed": "craft"} | more, tables=read_tables(GAME, [("tables", tables or {})])
+    )
 
 
 def blade(*crew, make=1, tables=None, house_rules=None, **artifact):

@@ -61,9 +61,14 @@ def dice_roll(
     """Roll a `pool`, or count the `faces` that the table rolled. `more` has the command's other options."""
     with about("faces"):
         if faces is None and pool is None:
-            raise BadInput("give a pool to roll the dice here, or the faces of dice rolled at the table")
+            raise BadInput(
+                "there are no dice",
+                tip="give --pool to roll them here, or --faces for dice rolled at the table",
+            )
         if faces is not None and seed is not None:
-            raise BadInput("a seed is for dice rolled here, and faces for dice rolled at the table; give one")
+            raise BadInput(
+                "--seed is for dice rolled here, and --faces for dice rolled at the table; give one"
+            )
         typed = read_faces(faces) if isinstance(faces, str) else faces
     throw = validated(Throw, {"game": game, "pool": pool} | more)
     return throw_dice(throw, _rules(house_rules, campaign), faces=typed, seed=seed)

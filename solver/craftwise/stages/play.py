@@ -70,7 +70,7 @@ def _referee(
         state, events = referee.tick_off(project, state, requirement)
     elif not stage or stage.name != turn.name:
         raise Refused(f'it is not the turn of "{turn.name}"')
-    elif roll is None or turn.difficulty is None or intervals != 1:
+    elif roll is None or intervals != 1:
         raise Refused(f"{stage.title} takes one roll for each interval")
     else:
         state, events = referee.make_roll(project, state, stage, roll, turn.difficulty)

@@ -110,11 +110,11 @@ def to_next_roll(project: StagedProject, state: State) -> State:
 
 
 def make_roll(
-    project: StagedProject, state: State, stage: Stage, roll: Roll, difficulty: int
+    project: StagedProject, state: State, stage: Stage, roll: Roll, difficulty: int | None = None
 ) -> tuple[State, list[Event]]:
     """Apply the roll of `stage`, which is `next_to_roll`."""
     track = state.tracks[stage.name]
-    net = roll.successes - difficulty
+    net = roll.successes - (stage.difficulty if difficulty is None else difficulty)
     progress, remark = track.progress + net, ""
     if progress < 0 and project.rules.progress_floor:
         progress, remark = 0, " Progress does not fall below 0."
