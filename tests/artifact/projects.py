@@ -60,6 +60,12 @@ class Table:
     def progress(self):
         return self.standing.gauges[0].done
 
+    def find_all(self):
+        events = ()
+        while finds := [turn.name for turn in self.turns if turn.name.startswith("find")]:
+            events += self.take(name=finds[0])
+        return events
+
     def take(self, successes=0, periods=1, name=None, botch=False):
         turn = next(turn for turn in self.turns if name in (None, turn.name))
         tens = max(0, successes - turn.pool.size) if turn.pool else 0

@@ -69,7 +69,7 @@ def test_a_large_tree_is_folded_unless_it_is_wanted_in_full(craftwise):
 
 def test_a_long_schedule_is_summed_up(craftwise):
     text = BLADE.replace("= 5", "= 8").replace("rating = 1", "rating = 4")
-    assert "Blade part 3 and 16 more" in run(craftwise, "plan", text=text).out
+    assert "Blade part 3 and 16 more" in run(craftwise, "plan", text=f'unnamed = "craft"\n{text}').out
 
 
 def test_a_plan_for_many_goals_stays_short(craftwise):

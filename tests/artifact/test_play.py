@@ -57,7 +57,7 @@ def test_one_roll_counts_for_many_periods():
 def test_a_roll_stops_counting_where_the_pool_changes_and_at_the_end():
     table = Table(blade(artificer(workshop="Basic")))
     assert "counts for 21 of the 500 periods" in texts(table.take(8, periods=500))
-    table.take(name="find")
+    table.find_all()
     table.take(8, periods=500)
     assert (table.standing.status, table.standing.elapsed, table.turns) == ("finished", 84, ())
 
@@ -66,9 +66,11 @@ def test_components_are_revealed_and_building_waits_for_them():
     table = Table(blade(components=["Gem", "Ore"]))
     assert "reveals" not in texts(table.take(10, periods=7))
     assert "reveals a component: Gem" in texts(table.take(4))
-    assert [turn.name for turn in table.turns] == ["work", "wait"]
+    assert [turn.name for turn in table.turns] == ["work", "find", "wait"]
     assert "reveals a component: Ore" in texts(table.take(10, periods=100))
-    assert (table.progress, [turn.name for turn in table.turns]) == (211, ["find", "wait"])
+    assert (table.progress, [turn.name for turn in table.turns]) == (211, ["find", "find Ore", "wait"])
+    assert texts(table.take(name="find Ore")) == "Found for Blade: Ore."
+    assert [turn.label for turn in table.turns[:-1]] == ["Find Gem, for Blade"]
     table.take()
     assert table.turns[0].name == "work"
 
@@ -77,12 +79,12 @@ def test_a_surplus_finishes_nothing_without_the_components():
     table = Table(blade(artificer(assistants={"celestial": 200})))
     table.take()
     assert table.standing.status == "going"
-    assert "Blade is finished" in texts(table.take(name="find"))
+    assert "Blade is finished" in texts(table.find_all())
 
 
 def test_a_reusable_component_is_found_once():
     table = Table(blade(make=2, plans="complete", components=["Forge", "Ore"], reusable=["Forge"]))
-    assert "Forge and Ore" in texts(table.take())
+    assert "Forge" in texts(table.take()) and "Ore" in texts(table.take())
     table.take(10, periods=100)
     assert texts(table.take()) == "Found for Blade #2: Ore."
 
@@ -90,11 +92,11 @@ def test_a_reusable_component_is_found_once():
 def test_a_design_botch_is_a_secret_flaw_until_the_end():
     table = Table(blade())
     table.take(10)
-    events = table.take(botch=True)
+    _, *events = table.take(botch=True)
     assert ["flaw" in event.text for event in events] == [event.secret for event in events] == [False, True]
     assert (table.progress, "flaw" in table.standing.model_dump_json()) == (7, False)
     table.take(10, periods=100)
-    table.take(name="find")
+    table.find_all()
     assert not any(event.secret for event in table.take(botch=True))
     assert "to have 1 flaw" in texts(event for event in table.take(10, periods=100) if not event.secret)
 
@@ -127,6 +129,7 @@ def test_a_botch_explodes_only_a_dissected_copy(study, dice):
 def test_a_repeat_lapses_after_a_season_or_another_artifact(turn, periods, a_day, total):
     artifacts = {"Blade": {"rating": 1, "plans": "complete"}, "Bow": {"rating": 1}}
     table = Table(project(artifacts, make={"Blade": 2, "Bow": 1}, house_rules={"periods_per_day": a_day}))
+    table.take()
     table.take()
     table.take(10, periods=100)
     table.take(name=turn, periods=periods)

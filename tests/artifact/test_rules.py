@@ -135,7 +135,7 @@ def test_costs_are_the_materials_and_the_workshops_upkeep():
         ({}, {"plans": True}, 'plans are "complete"'),
         ({}, {"plans": -1}, 'plans are "complete"'),
         ({}, {"plans": "complete", "done": 210}, "would finish it"),
-        ({}, {"study_rolls": 3}, "study is missing"),
+        ({}, {"study_rolls": 3}, "Blade.study: say whether"),
         ({}, {"components": ["Gem"], "reusable": ["Gme"]}, "reusable"),
     ],
 )

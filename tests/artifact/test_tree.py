@@ -82,7 +82,7 @@ def test_a_cycle_is_named():
         )
 
 
-@pytest.mark.parametrize(("rating", "words"), [(3, "at least 2 dots"), (1, "found, never crafted")])
+@pytest.mark.parametrize(("rating", "words"), [(3, "at least 2 dots"), (1, "no crafted components")])
 def test_a_crafted_component_is_one_dot_lower_or_better(rating, words):
     with pytest.raises(BadInput, match=words):
         project({"Blade": {"rating": rating, "components": ["Hilt"]}, "Hilt": {"rating": 1}})

@@ -136,6 +136,7 @@ def test_a_downtime_waits_for_components_to_be_found():
     assert (stopped.project.next[0].name, "Find" in stopped.notes[0]) == ("find", True)
     assert campaign.projects.downtime().entry is None
     campaign.projects.play()
+    campaign.projects.play()
     assert campaign.projects.downtime(length=10).project.elapsed == stopped.project.elapsed + 10
 
 

@@ -85,8 +85,8 @@ def test_an_item_that_the_sheet_prices_needs_no_price_of_its_own():
 @pytest.mark.parametrize(
     ("want", "sheets", "cause"),
     [
-        ("Rifel = 1", [], '^mine.toml: want: unknown item "Rifel"'),
-        ("Rifel = 1", [CLEAN], '^mine.toml with shop.csv: want: .*did you mean "Rifle"'),
+        ("Rifel = 1", [], '^mine.toml: want.Rifel: unknown item "Rifel"'),
+        ("Rifel = 1", [CLEAN], '^mine.toml with shop.csv: want.Rifel: .*did you mean "Rifle"'),
         ("Rifle = true", [CLEAN], '^mine.toml: "want" takes numbers'),
     ],
 )

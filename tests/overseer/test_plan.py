@@ -175,13 +175,14 @@ def test_a_budget_of_days_makes_the_cheap_items_that_save_most(sizes, days):
 def test_a_plan_reads_as_a_player_would_say_it(craftwise):
     said = " ".join(craftwise("overseer", "plan", "armoury").out.split())
     assert "Make 6 items and 1 set of tools; buy 1 item; repair 1 item" in said
-    assert "Flare (DC 5, about 1 hour). " in said and "hours): rest once the penalty reaches 11." in said
+    assert "Flare (DC 5, about 1 hour) with 19 dice (Intelligence 10 + Science 8 + specialty 1). " in said
+    assert "specialty 1): rest once the penalty reaches 11." in said
     assert "11 days 23 hours on average" in said and "by day 12 " in said
 
 
 def test_a_saving_of_ranks_that_costs_points_says_so():
     facts = dict(GAME.report(plan(project({"Gun": item("C+100")})))[1].facts)
-    assert facts["Mean saving"] == "1.67 D, but it costs 106 points more"
+    assert facts["Mean saving"] == "DEE, but it costs 106 points more"
 
 
 def test_what_falls_short():
@@ -259,15 +260,15 @@ def test_can_prices_each_item_as_its_own_plan_would(seed):
 @pytest.mark.parametrize(
     ("items", "more", "cause"),
     [
-        ({"Gun": item("D+1")}, {"want": {"Gnu": 1}}, 'want: unknown item "Gnu"; did you mean "Gun"'),
+        ({"Gun": item("D+1")}, {"want": {"Gnu": 1}}, 'want.Gnu: unknown item "Gnu"; did you mean "Gun"'),
         ({"Gun": item("D+1")}, {"want": {}}, "nothing is wanted"),
-        ({"Gun": item("D+1", parts={"Coil": 1})}, {}, 'items.Gun.parts: unknown item "Coil"'),
+        ({"Gun": item("D+1", parts={"Coil": 1})}, {}, 'items.Gun.parts.Coil: unknown item "Coil"'),
         ({"A": item("D+1", parts={"B": 1}), "B": item("D+1", parts={"A": 1})}, {}, "a cycle of parts"),
         ({"Gun": item("D+1"), "gun": item("D+2")}, {}, "one name, given twice"),
         ({"Gun": item("D+1", esence="magical")}, {}, 'did you mean "essence"'),
         ({"Gun": item(True)}, {}, "a price is written like"),
         ({"Pill": item("D+1", "elixir crafting", essence="technological")}, {}, "is magical"),
-        ({"Gun": item("D+1")}, {"repair": {"Gun": 1}}, "needs its structure and hardness"),
+        ({"Gun": item("D+1")}, {"repair": {"Gun": 1}}, "Gun.structure: an item that is repaired"),
         ({"Gun": item("D+1", structure=2, hardness=1)}, {"repair": {"Gun": 3}}, "cannot lack 3"),
         ({"Gun": item("D+9999999")}, {}, "a DC can be at most"),
         ({"A": item("D+1", parts={"B": 9999}), "B": item("1")}, {"want": {"A": 99}}, "at most 100,000"),
@@ -282,7 +283,7 @@ def test_bad_projects_name_their_fault(items, more, cause):
 def test_the_command_names_the_file_at_fault(craftwise):
     Path("mine.toml").write_text("want = { Gun = 1 }\n[character]\nintelligence = 7\nresolve = 4")
     ran = craftwise("overseer", "plan", "mine.toml")
-    assert ran.code == 2 and 'mine.toml: want: unknown item "Gun"' in ran.err
+    assert ran.code == 2 and 'mine.toml: want.Gun: unknown item "Gun"' in ran.err
 
 
 @pytest.mark.parametrize("craft", ["Crafts - Elixir Crafting", "elixir_crafting", "ELIXIR  crafting"])
