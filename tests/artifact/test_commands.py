@@ -22,7 +22,7 @@ components = ["Gem", "Ore"]
 
 
 def run(craftwise, command, *options, text=BLADE):
-    Path("blade.toml").write_text(text)
+    Path("blade.toml").write_text(text, encoding="utf-8")
     return craftwise("artifact", command, "blade.toml", *options)
 
 
@@ -83,7 +83,7 @@ def test_a_plan_for_many_goals_stays_short(craftwise):
 
 
 def test_a_gm_can_change_the_tables(craftwise):
-    Path("gm.toml").write_text("[ratings.1]\nsuccesses = 100")
+    Path("gm.toml").write_text("[ratings.1]\nsuccesses = 100", encoding="utf-8")
     assert run(craftwise, "tree", "--tables", "gm.toml", "--json").json["successes"] == 100
 
 

@@ -49,7 +49,7 @@ def playing(game, project, seed=0, **options):
 
 def test_alices_five_rolls_end_in_week_5(craftwise):
     started()
-    Path("alice.toml").write_text(ALICE)
+    Path("alice.toml").write_text(ALICE, encoding="utf-8")
     craftwise("project", "start", "stages", "alice.toml")
     rolls = ["8,8,7,5,4,2", "0,9,8,8,4,1", "5,5,4,3,2,2", "7,7,7,6,4,4", "9,8,7,5,3,1"]
     stands = [craftwise("project", "roll", "--faces", faces, "--json").json["project"] for faces in rolls]
@@ -217,11 +217,11 @@ def test_a_catalogue_is_kept_with_its_project():
 
 def test_a_project_that_cannot_begin_leaves_nothing(craftwise):
     campaign = started()
-    Path("bad.toml").write_text(ALICE.replace("difficulty", "dificulty"))
+    Path("bad.toml").write_text(ALICE.replace("difficulty", "dificulty"), encoding="utf-8")
     assert craftwise("project", "start", "wod", "ak-47").code == 1
     assert "bad.toml" in craftwise("project", "start", "stages", "bad.toml").err
     Path("gun.toml").write_text(
-        project_source("overseer", "gauss-pistol").text().replace("Pistol", "Pistl", 1)
+        project_source("overseer", "gauss-pistol").text().replace("Pistol", "Pistl", 1), encoding="utf-8"
     )
     assert "gun.toml" in craftwise("project", "start", "overseer", "gun.toml").err
     assert campaign.projects.list().projects == ()

@@ -64,7 +64,9 @@ def test_the_projects_own_entry_goes_over_the_row():
 
 
 def test_can_sorts_by_saving_and_says_why_not(craftwise):
-    Path("shop.csv").write_text("Name,Price,Craft\nDart,30,ranged\nTank,B+4000,ranged\nRifle,DD+1200,ranged")
+    Path("shop.csv").write_text(
+        "Name,Price,Craft\nDart,30,ranged\nTank,B+4000,ranged\nRifle,DD+1200,ranged", encoding="utf-8"
+    )
     ran = craftwise("overseer", "can", "gauss-pistol", "--catalogue", "shop.csv", "--json")
     offers = ran.json["items"]
     assert [offer["item"] for offer in offers] == ["Rifle", "Gauss Pistol", "Dart", "Tank"]
@@ -92,7 +94,7 @@ def test_an_item_that_the_sheet_prices_needs_no_price_of_its_own():
 )
 def test_a_fault_names_its_files_once_whether_planned_or_played(want, sheets, cause):
     Path("mine.toml").write_text(
-        f"want = {{ {want} }}\n[Character]\nintelligence = 7\nresolve = 4\n[House-Rules]"
+        f"want = {{ {want} }}\n[Character]\nintelligence = 7\nresolve = 4\n[House-Rules]", encoding="utf-8"
     )
     for question in (plan, PLAY.start):
         with pytest.raises(BadInput, match=cause):

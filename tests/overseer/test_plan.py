@@ -281,7 +281,9 @@ def test_bad_projects_name_their_fault(items, more, cause):
 
 
 def test_the_command_names_the_file_at_fault(craftwise):
-    Path("mine.toml").write_text("want = { Gun = 1 }\n[character]\nintelligence = 7\nresolve = 4")
+    Path("mine.toml").write_text(
+        "want = { Gun = 1 }\n[character]\nintelligence = 7\nresolve = 4", encoding="utf-8"
+    )
     ran = craftwise("overseer", "plan", "mine.toml")
     assert ran.code == 2 and 'mine.toml: want.Gun: unknown item "Gun"' in ran.err
 
