@@ -97,10 +97,14 @@ def book_sources(paths: Paths) -> list[Source]:
 
 
 def load_book(
-    sources: Sequence[Source], *, columns: Iterable[str] = (), clashes: list[Clash] | None = None
+    sources: Sequence[Source],
+    *,
+    columns: Iterable[str] = (),
+    beside: Book | None = None,
+    clashes: list[Clash] | None = None,
 ) -> Loaded:
     """A book with its account, and no stock. Clashes are bad input, unless there is a list for them."""
-    return Loaded(_read_book(sources, clashes).book, (), (), {})
+    return Loaded(_read_book(sources, clashes, beside).book, (), (), {})
 
 
 def read_book(
@@ -203,8 +207,10 @@ def _opened(sources: Sequence[Source], definitions: Definitions) -> list[ItemFil
     return files
 
 
-def _read_book(sources: Sequence[Source], clashes: list[Clash] | None) -> Definitions:
-    definitions = Definitions(None, clashes)
+def _read_book(
+    sources: Sequence[Source], clashes: list[Clash] | None, beside: Book | None = None
+) -> Definitions:
+    definitions = Definitions(beside, clashes)
     files = _opened(sources, definitions)
     values = ValuesReader(definitions.elements)
     entries: list[notation.Written] = []
@@ -275,6 +281,7 @@ def _holdings(entries: Sequence[Entry]) -> tuple[Holding, ...]:
     owners = {owner: best_spelling(alike) for alike in spellings.values() for owner in alike}
     bags: dict[tuple[str, str, bool], tuple[int, int]] = {}
     totals: dict[str, int] = {}
+    owners["Party"] = ""
     for entry in entries:
         count = 1 if entry.count is None else entry.count
         totals[entry.name] = totals.get(entry.name, 0) + count

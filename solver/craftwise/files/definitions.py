@@ -19,7 +19,6 @@ _PLURALS = {
     "formula": "formulas",
     "parts": "lists of parts",
     "cost": "costs",
-    "note": "notes",
 }
 _AFTER_A_NAME = re.compile(r"(.+?)(?:([,;] ?.+)| (\(.*|\S+ [0-9]+|[x×][0-9]+))")
 _AFTER_NO_CORE = re.compile(r"(?:n/a|none\b(?=[,;]|.* [0-9]+$))\.?[,; ]+(.+)", re.IGNORECASE)
@@ -57,14 +56,15 @@ class Definitions:
             )
 
     def add_book(self, written: Sequence[Entry | WrittenRecipe | WrittenGroup]) -> None:
-        """Takes in all of a book's files at once."""
+        """Takes in all of a book's files at once. A book that was there before only lends its names."""
+        beside, self.book = self.book, Book(items={})
         entries = [each for each in written if isinstance(each, Entry)]
         groups = [each for each in written if isinstance(each, WrittenGroup)]
         named = {names.key(entry.name) for entry in entries if not entry.may_hold_count}
         named.update(names.key(name) for group in groups for name in (group.name, *group.members))
 
         def is_known(name: str) -> object:
-            return names.key(name) in named or self.book.find(name)
+            return names.key(name) in named or beside.find(name) or beside.find_group(name)
 
         recipes = Recipes([each for each in written if isinstance(each, WrittenRecipe)], is_known).read()
         named.update(map(names.key, {name for recipe in recipes for name in recipe.mentions}))
@@ -72,7 +72,7 @@ class Definitions:
             _settle_names(entry, is_known)
         items, members = self._items(entries, in_book=True), self._groups(groups)
         try:
-            self.book = Book.of(items.values(), self.elements, [*self.book.recipes, *recipes], members)
+            self.book = Book.of(items.values(), self.elements, recipes, members)
         except BadInput as error:
             places = (group.place for group in groups if error.path == ("groups", group.name))
             raise BadInput(error.cause, place=next(places, None)) from None
@@ -113,7 +113,7 @@ class Definitions:
                 raise BadInput(
                     f'the group "{group.name}" has other members in {same.place}', place=group.place
                 )
-        return {**self.book.groups, **{group.name: group.members for group in first.values()}}
+        return {group.name: group.members for group in first.values()}
 
     def _merged(self, said: list[Entry], known: Item | None, in_book: bool) -> Item:
         defining = [
@@ -123,6 +123,8 @@ class Definitions:
         ]
         name = known.name if known else best_spelling(each.name for each in defining or said)
         changes: dict[str, Any] = {mark: True for each in defining for mark in each.marks}
+        if notes := {each.note for each in said if each.note}:
+            changes["note"] = known.note if known and known.note else " ".join(sorted(notes))
         for field in _PLURALS:
             stated = [(value, each.place) for each in said if (value := getattr(each, field)) is not None]
             if not stated:
@@ -130,7 +132,7 @@ class Definitions:
             if field == "parts":
                 stated = [(_parts(listed), place) for listed, place in stated]
             before = getattr(known, field, None)
-            if before is not None and before not in (NO_VALUES, (), ""):
+            if before is not None and before not in (NO_VALUES, ()):
                 self._agreed(name, field, [(before, self.places.get((name, field), "the book")), *stated])
             else:
                 changes[field], self.places[name, field] = self._agreed(name, field, stated), stated[0][1]
@@ -158,8 +160,6 @@ class Definitions:
         return min((value for value, _ in stated), key=self._in_words)
 
     def _in_words(self, value: Any) -> str:
-        if isinstance(value, str):
-            return f'"{value}"'
         if isinstance(value, Formula):
             makes = f", Makes {value.makes}" if value.makes > 1 else ""
             tools = f", Tool {' + '.join(sorted(value.tools, key=names.key))}" if value.tools else ""

@@ -16,6 +16,9 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
 Cell = str | float
 """A workbook's numbers are floats. All else is text."""
 
+NOT_WORKED_OUT = "#NOT WORKED OUT"
+"""Stands for a formula whose result the workbook does not hold."""
+
 _NOT_TEXT = re.compile(r"['=+\-@].*|true|false|(?=.*\d)[\d\We]+", re.IGNORECASE)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from craftwise import names
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
@@ -19,7 +20,6 @@ from craftwise.files.entries import (
 )
 from craftwise.files.lines import Line
 from craftwise.files.numbers import read_number, read_whole
-from craftwise.files.quoting import quoted as quoted
 from craftwise.files.quoting import unquoted
 from craftwise.files.recipes import WrittenGroup, WrittenRecipe, read_group, read_recipe, terms
 
@@ -59,11 +59,15 @@ def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[W
                 continue
         line.check_length()
         if breaks := _breaks(line):
-            listed = _parts_under(lines, at - 1)
-            at += len(listed)
             with line:
-                if (breaks[2] or "").strip() or not listed:
-                    raise BadInput('list the parts under this line, one to a line, each after "- "')
+                inline = [
+                    replace(line, text=each.text, note="") for each in terms(breaks[2] or "", commas=True)
+                ]
+            listed = inline or _parts_under(lines, at - 1)
+            at += 0 if inline else len(listed)
+            with line:
+                if not listed:
+                    raise BadInput('list the parts after the colon, or under this line, each after "- "')
                 whole = read_item(breaks[1], line, values)
                 whole.name = checked_name(unquoted(whole.name))
             whole.parts = [_part(each, values) for each in listed]

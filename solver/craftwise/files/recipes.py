@@ -18,7 +18,7 @@ MAX_TERMS = 100
 
 _ARROW = re.compile(r"--?>|==?>|[→⇒]")
 _PLUS = re.compile(r"(?:^| )\+(?: |$)|(?<=\S)\+(?=[^\W\d]|[ \"])|(?<=[0-9])\+| \+(?=[^\W\d])")
-_COMMA = re.compile(r";|,(?![0-9]{3}\b)")
+_COMMA = re.compile(r"(?:;|,(?![0-9]{3}\b))(?![^\[]*\])(?: and )?|(?<=[0-9]) and | and (?=[0-9])")
 _CLAUSE = re.compile(r"[,;] ?(tools?|at most|limit)\b ?:? ?", re.IGNORECASE)
 _ANY_OF = re.compile(r"(?: is|:| =) any of\b ?:?", re.IGNORECASE)
 _LOOSE_COUNT = re.compile(r"([0-9]{1,9}) (\D.*)|(.+?)(?: ?\(([0-9]{1,9})\)|: ?([0-9]{1,9}))")

@@ -11,6 +11,7 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from craftwise.errors import BadInput
+from craftwise.files.grids import NOT_WORKED_OUT
 from craftwise.files.text import visible
 
 MAX_UNPACKED_BYTES = 100_000_000
@@ -29,6 +30,16 @@ _DAMAGED = (
 _FILLED_CELL = re.compile(rb"""<(?:\w{1,20}:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]+)["'][^<>]*(?<!/)>""")
 _UNPLACED_CELL = re.compile(rb"<(?:\w{1,20}:)?c(?=[\s>/])(?![^<>]*\br=)")
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w{1,20}:)?v>([0-9]+)""")
+_FORMULA = re.compile(
+    rb"<c(?P<attributes>\s[^<>]*+)>\s*+<f\b[^<>]*+>(?:[^<>]*+</f>)?\s*+(?:<v ?/>|<v>(?P<zero>0?)</v>)?\s*</c>"
+)
+_STYLE_OF_A_VAST_NUMBER = re.compile(
+    rb"""\ss=["'][0-9]+["'](?=[^<>]{0,99}>\s*(?:<f\b[^<>]*+>(?:[^<>]*+</f>)?\s*)?"""
+    rb"<v>-?(?:[0-9]{9}|[0-9.]+[eE]\+?[0-9]))"
+)
+_ODS_FORMULA = re.compile(
+    rb"(<table:table-cell\b(?=[^<>]*table:formula=)(?![^<>]*office:value)[^<>]*?)(?=/>|></table:table-cell>)"
+)
 _ODS_CELLS = ("table:table-cell", "table:covered-table-cell")
 _Range = tuple[tuple[int, int], tuple[int, int]]
 """Its first and last cell, each as a row and a column from 0."""
@@ -38,11 +49,12 @@ def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
     """Each tab's rows from row 1, by its name. A hidden tab, or a chart, is None."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
-            ods_merged = _measure(archive)
+            files = _unpacked(archive)
+            ods_merged = _measure(files)
             is_xlsx = "xl/workbook.xml" in archive.namelist()
             if not is_xlsx and "content.xml" not in archive.namelist():
                 raise ValueError("it is some other kind of archive")
-        book = CalamineWorkbook.from_filelike(BytesIO(data))
+        book = CalamineWorkbook.from_filelike(BytesIO(_mended(files) or data))
         tabs: dict[str, list[list[str | float]] | None] = {}
         for tab in book.sheets_metadata:
             tabs[tab.name] = None
@@ -78,14 +90,51 @@ def _cell(value: object) -> str | float:
     return value.value if isinstance(value, CellError) else visible(str(value))
 
 
-def _measure(archive: zipfile.ZipFile) -> dict[str, list[_Range]]:
-    """Refuses a workbook past the limits. Returns the merged cells of each ODS tab, found on the way."""
+def _unpacked(archive: zipfile.ZipFile) -> dict[str, bytes]:
     members = [each for each in archive.infolist() if not re.match("xl/media/|Pictures/", each.filename)]
     _limit_bytes(sum(member.file_size for member in members))
     files = {}
     for member in members:
         with archive.open(member) as file:
-            files[member.filename.lower()] = file.read(member.file_size + 1)
+            files[member.filename] = file.read(member.file_size + 1)
+    return files
+
+
+def _mended(files: dict[str, bytes]) -> bytes | None:
+    """The workbook with the cells changed that calamine would get wrong, if it has any.
+
+    A formula with no result would read as blank, or as 0 from a program that writes that and asks for a
+    recalculation on opening. A vast number that is styled as a date or a duration makes calamine panic.
+    """
+    asks_to_recalculate = re.search(rb"fullCalcOnLoad=.(?:1|true)", files.get("xl/workbook.xml", b""))
+    text = NOT_WORKED_OUT.encode()
+
+    def formula(cell: re.Match[bytes]) -> bytes:
+        has_no_result = asks_to_recalculate or not (cell["zero"] or b'"str"' in cell["attributes"])
+        place = b"".join(re.findall(rb"""\sr=["']\w+["']""", cell["attributes"]))
+        return b'<c%s t="str"><v>%s</v></c>' % (place, text) if has_no_result else cell[0]
+
+    mended = dict(files)
+    for name, xml in files.items():
+        if name.lower().startswith("xl/worksheets/"):
+            mended[name] = _STYLE_OF_A_VAST_NUMBER.sub(
+                b"", _FORMULA.sub(formula, xml) if b"<f" in xml else xml
+            )
+        elif name == "content.xml":
+            mended[name] = _ODS_FORMULA.sub(
+                rb'\1 office:value-type="string" office:string-value="%s"' % text, xml
+            )
+    if mended == files:
+        return None
+    with zipfile.ZipFile(data := BytesIO(), "w") as archive:
+        for name, xml in mended.items():
+            archive.writestr(name, xml)
+    return data.getvalue()
+
+
+def _measure(unpacked: dict[str, bytes]) -> dict[str, list[_Range]]:
+    """Refuses a workbook past the limits. Returns the merged cells of each ODS tab, found on the way."""
+    files = {name.lower(): xml for name, xml in unpacked.items()}
     shared = list(map(len, re.split(rb"</(?:\w+:)?si>", files.pop("xl/sharedstrings.xml", b""))))
     cells = text = 0
     merged = {}
