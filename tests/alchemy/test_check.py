@@ -64,14 +64,14 @@ def test_a_loop_may_run_through_two_items_and_take_several_rounds():
 
 def test_check_answers_on_a_book_that_the_other_commands_refuse(craftwise):
     Path("book.txt").write_text(
-        "Egg breaks into:\n- Hen\nHen breaks into:\n- Egg\nOre [1 Metal]\nOre [2 Metal]\n"
+        "Egg breaks into:\n- Hen\nHen breaks into:\n- Egg\nOre [1 Metal]\nOre [2 Metal]\n", encoding="utf-8"
     )
     ran = craftwise("check", "--book", "book.txt", "--json")
     assert (ran.code, [(each["kind"], each["item"]) for each in ran.json["problems"]]) == (
         0,
         [("clash", "Ore"), ("cycle", "Egg")],
     )
-    Path("book.txt").write_text("Egg breaks into:\n- Hen\nHen breaks into:\n- Egg\n")
+    Path("book.txt").write_text("Egg breaks into:\n- Hen\nHen breaks into:\n- Egg\n", encoding="utf-8")
     refused = craftwise("can", "--book", "book.txt")
     assert (refused.code, "Egg → Hen → Egg" in refused.err) == (2, True)
 

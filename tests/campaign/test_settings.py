@@ -22,9 +22,9 @@ def test_a_question_uses_the_named_campaign_then_the_variable_then_the_folders(c
 
 def test_a_question_may_swap_the_book_or_the_stock(craftwise):
     started(ONE_SHOVEL + "\nOdd Gem [4 Earth]")
-    Path("book.txt").write_text("OAK ROD [1 Wood]\nIdol: [1 Wood, 4 Earth], Capacity 2")
+    Path("book.txt").write_text("OAK ROD [1 Wood]\nIdol: [1 Wood, 4 Earth], Capacity 2", encoding="utf-8")
     assert craftwise("solve", "Idol", "--book", "book.txt", "--json").json["cost"] == 5
-    Path("loot.txt").write_text("Ruby\nIron Plate")
+    Path("loot.txt").write_text("Ruby\nIron Plate", encoding="utf-8")
     formulas = craftwise("can", "--stock", "loot.txt", "--json").json["formulas"]
     assert {each["formula"]: each["cost"] for each in formulas} == {"Ruby Ring": 5, "Shovel": None}
 
@@ -53,6 +53,8 @@ def test_a_new_book_is_reported_and_loses_nothing():
         "Nothing defines Ruby any more, so it has no elements.",
         "New: Tin [1 Metal].",
         "Gone: Ruby Ring.",
+        "Oak Rod is now spelt OAK ROD.",
+        "The party holds 1 of Ruby, which has no elements now.",
         "A portent is saved for Ruby Ring, which has no formula now. It stays saved.",
     }
     assert bags(campaign) == dict.fromkeys(("Iron Ingot", "Iron Plate", "OAK ROD", "Odd Gem", "Ruby"), 1)
@@ -82,11 +84,11 @@ def test_the_campaign_holds_the_gms_tables(craftwise):
 
     started()
     charts = Path("charts.toml")
-    charts.write_text("[difficulty]\ncrafting = 5\nblueprint = 5")
+    charts.write_text("[difficulty]\ncrafting = 5\nblueprint = 5", encoding="utf-8")
     assert "wod.difficulty.crafting: 6 → 5" in craftwise("update", "--tables", "wod=charts.toml").out
-    charts.write_text("[difficulty]\ncrafting = 4")
+    charts.write_text("[difficulty]\ncrafting = 4", encoding="utf-8")
     assert (difficulties(), difficulties("--tables", charts)) == ((6, 6), (6, 5))
-    charts.write_text("[difficulty]\ncraftng = 4")
+    charts.write_text("[difficulty]\ncraftng = 4", encoding="utf-8")
     assert "charts.toml" in craftwise("update", "--tables", "wod=charts.toml").err
 
 
@@ -120,8 +122,8 @@ def test_loot_and_feats_keep_their_elements_when_the_book_reorders_them():
 def test_a_campaign_that_is_sent_on_does_not_tell_where_its_files_lay(craftwise):
     folder = Path("private")
     folder.mkdir()
-    (folder / "book.txt").write_text(BOOK)
-    (folder / "bags.csv").write_text("name,count\nRuby,1")
+    (folder / "book.txt").write_text(BOOK, encoding="utf-8")
+    (folder / "bags.csv").write_text("name,count\nRuby,1", encoding="utf-8")
     craftwise("new", "--book", folder / "book.txt", "--stock", folder / "bags.csv")
     assert craftwise("stock", "import", folder / "bags.csv", "--add").code == 0
     assert b"private" not in Path("campaign.craftwise").read_bytes()

@@ -1,14 +1,12 @@
 """`check`: what is wrong with a book, and what to change."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 from craftwise import names
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book
-from craftwise.alchemy.loops import CutShort, Loop, gain_of, gaining_loops
-from craftwise.alchemy.portents import portents
+from craftwise.alchemy.loops import CutShort, Loop, gaining_loops
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Search
@@ -16,24 +14,39 @@ from craftwise.alchemy.search.moves import weightless_shelf
 from craftwise.dice.hands import hands
 from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
-from craftwise.report import Block, Heading, Line, Table, counted, listed, times
+from craftwise.report import counted, listed, number
 from craftwise.trees.graph import cycles
 
 _MOST_SUGGESTIONS = 50
+MOST_LUCKY_LOOPS = 50
 
 
 class Problem(Frozen):
-    kind: Literal["clash", "undefined_core", "cycle", "unmakeable", "loop"]
+    kind: Literal[
+        "clash",
+        "undefined_core",
+        "undefined_tool",
+        "cycle",
+        "unmakeable",
+        "loop",
+        "lucky_loop",
+        "no_breakdown",
+    ]
     item: str
     message: str
 
 
 class CheckAnswer(Frozen):
     problems: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+    """What the rules allow, but the GM may not have meant."""
     proven: bool
-    """If not, the time ran out, and there may be more."""
+    """If not, the search was cut short, and there may be more."""
     materials: int
     formulas: int
+    recipes: int
+    notes: tuple[str, ...] = ()
+    """On how the book was read."""
 
 
 def check(
@@ -42,7 +55,7 @@ def check(
     """`clashes` are the item and the message of each clash that reading the book turned up."""
     deadline = Deadline.after(time_limit)
     problems = [Problem(kind="clash", item=item, message=message) for item, message in clashes]
-    problems += _undefined_cores(book)
+    problems += _undefined(book)
     items = dict(book.items)
     sound = book
     while found := cycles(sound.parts):
@@ -51,37 +64,56 @@ def check(
             message = f"breaking it down never ends ({way_round}); take one of these out of a list of parts"
             problems.append(Problem(kind="cycle", item=cycle[0], message=message))
             items |= {name: items[name].model_copy(update={"parts": ()}) for name in cycle}
-        sound = Book(elements=book.elements, items=items)
-    proven = True
+        sound = Book(elements=book.elements, items=items, recipes=book.recipes, groups=book.groups)
+    warnings, proven = list[Problem](), True
     try:
         problems += _unmakeable(sound, deadline)
-        problems += map(_loop_problem, gaining_loops(sound, deadline))
+        for loop in gaining_loops(sound, deadline):
+            if loop.sure:
+                problems.append(_sure_loop(loop))
+            elif len(warnings) == MOST_LUCKY_LOOPS:
+                raise CutShort
+            else:
+                warnings.append(_lucky_loop(loop))
     except CutShort:
         proven = False
     return CheckAnswer(
         problems=tuple(problems),
+        warnings=(*sorted(warnings, key=lambda each: names.key(each.item)), *_unbreakable(book)),
         proven=proven,
+        recipes=len(book.recipes),
         materials=sum(any(item.values) for item in book.items.values()),
         formulas=len(book.formulas),
     )
 
 
-def _undefined_cores(book: Book) -> Iterator[Problem]:
+def _undefined(book: Book) -> Iterator[Problem]:
     defined = [name for name, item in book.items.items() if item.defined]
     lacking = [
-        (name, f.core) for name, f in book.formulas.items() if f.core and not book.items[f.core].defined
+        (name, needed, needed == formula.core)
+        for name, formula in book.formulas.items()
+        for needed in dict.fromkeys((formula.core, *formula.tools))
+        if needed in book.items and not book.items[needed].defined
     ]
-    for number, (name, core) in enumerate(lacking):
-        meant = names.nearest(core, defined) if number < _MOST_SUGGESTIONS else None
+    for place, (name, needed, is_core) in enumerate(lacking):
+        meant = names.nearest(needed, defined) if place < _MOST_SUGGESTIONS else None
         advice = f'did you mean "{meant}"? If not, define it' if meant else "define it"
-        message = (
-            f'nothing defines "{core}", the core of {name}; {advice}, as in {core} [1 {book.elements[0]}]'
-        )
-        yield Problem(kind="undefined_core", item=name, message=message)
+        role, values = ("the core", f"1 {book.elements[0]}") if is_core else ("a tool", "")
+        message = f'nothing defines "{needed}", {role} of {name}; {advice}, as in {needed} [{values}]'
+        yield Problem(kind="undefined_core" if is_core else "undefined_tool", item=name, message=message)
+
+
+def _unbreakable(book: Book) -> Iterator[Problem]:
+    for name in book.formulas:
+        if name not in book.parts:
+            message = f'it has no breakdown, so one that is found gives nothing; add "{name} breaks into:"'
+            yield Problem(kind="no_breakdown", item=name, message=message)
 
 
 def _unmakeable(book: Book, deadline: Deadline) -> Iterator[Problem]:
     """An undefined core is left out here, since nobody can say what it would give."""
+    if not book.formulas:
+        return
     bench = Bench(book, tuple(Holding(item=name, count=MAX_COUNT) for name in book.items))
     asks = {
         name: Ask.of(formula)
@@ -89,12 +121,12 @@ def _unmakeable(book: Book, deadline: Deadline) -> Iterator[Problem]:
         else Ask(formula.needs, formula.capacity)
         for name, formula in book.formulas.items()
     }
-    every = tuple(dict.fromkeys(each.effect for dice in hands(3) for each in portents(dice)))
+    every = tuple(dict.fromkeys(each.effect for dice in hands(3) for each in bench.portents(dice)))
     search = Search(
         weightless_shelf(bench, bench.usable), bench.feats, list(asks.values()), (every,), deadline
     )
-    for number, (name, ask) in enumerate(asks.items()):
-        if search.bound[number, 0] == NEVER:
+    for place, (name, ask) in enumerate(asks.items()):
+        if search.bound[place, 0] == NEVER:
             yield Problem(kind="unmakeable", item=name, message=_why_unmakeable(book, ask))
     if (search.bound < search.weight).any():
         raise CutShort
@@ -111,31 +143,48 @@ def _why_unmakeable(book: Book, ask: Ask) -> str:
     return f"{opening}; lower its needs, add stronger materials, or raise its Capacity ({slots} is enough)"
 
 
-def _listed(pieces: Counter[str]) -> str:
-    return listed([times(name, count) for name, count in sorted(pieces.items())]) or "nothing"
+def _listed(pieces: Mapping[str, float]) -> str:
+    return listed([_times(name, count) for name, count in sorted(pieces.items())]) or "nothing"
 
 
-def _loop_problem(loop: Loop) -> Problem:
-    steps = [
-        f"break {times(step.item, count)}"
-        if step.breaks
-        else f"craft {times(step.item, count)} from {_listed(step.takes)}{' each' * (count > 1)}"
-        for step, count in loop
-    ]
-    first = loop[0][0]
-    change = f"give {first.item} fewer parts, or raise the needs" if first.breaks else "raise its needs"
-    message = f"a loop gains {_listed(gain_of(loop))} each time round ({'; '.join(steps)}); {change}"
-    return Problem(kind="loop", item=first.item, message=message)
+def _times(name: str, count: float) -> str:
+    return name if count == 1 else f"{name} ×{number(count) if count >= 0.005 else f'{count:.1g}'}"
 
 
-def check_report(answer: CheckAnswer) -> list[Block]:
-    size = f"{counted(answer.materials, 'material')} and {counted(answer.formulas, 'formula')}"
-    blocks: list[Block] = [
-        Heading(f"{counted(len(answer.problems), 'problem') if answer.problems else 'No problems'} in {size}")
-    ]
-    if answer.problems:
-        rows = [(each.kind.replace("_", " "), each.item, each.message) for each in answer.problems]
-        blocks.append(Table(("Kind", "Item", "What to change"), rows))
-    if not answer.proven:
-        blocks.append(Line("The time ran out, so there may be more.", "warn"))
-    return blocks
+def _sure_loop(loop: Loop) -> Problem:
+    steps = []
+    for step, count in loop.steps:
+        if step.kind == "break":
+            steps.append(f"break {_times(step.item, count)}")
+        elif step.kind != "choice":
+            made = step.item if step.gives == {step.item: 1} else _listed(step.gives)
+            made = _times(made, count) if made == step.item else made + f", {count:,} times," * (count > 1)
+            each = " each" if count > 1 else ""
+            steps.append(
+                f"{'craft' if step.kind == 'craft' else 'make'} {made} from {_listed(step.takes)}{each}"
+            )
+    message = f"a loop gains {_listed(loop.gain)} each time round ({'; '.join(steps)}); {_remedy(loop)}"
+    return Problem(kind="loop", item=loop.steps[0][0].item, message=message)
+
+
+def _lucky_loop(loop: Loop) -> Problem:
+    counts: dict[tuple[str, str], float] = {}
+    for step, count in loop.steps:
+        if step.kind != "choice":
+            verb = "make" if step.kind == "recipe" else step.kind
+            counts[verb, step.item] = counts.get((verb, step.item), 0) + count
+    steps = "; ".join(f"{verb} {_times(item, round(count, 6))}" for (verb, item), count in counts.items())
+    pieces = sum(loop.gain.values())
+    amount = counted(pieces, "piece") if pieces >= 0.005 else "a little"
+    message = (
+        f"under portents a loop gains {amount} a round on average: {_listed(loop.gain)} ({steps}); "
+        f"if that is too much, {_remedy(loop)}"
+    )
+    return Problem(kind="lucky_loop", item=loop.steps[0][0].item, message=message)
+
+
+def _remedy(loop: Loop) -> str:
+    first = loop.steps[0][0]
+    if first.kind == "break":
+        return f"give {first.item} fewer parts, or raise the needs"
+    return "raise its needs" if first.kind == "craft" else "have a recipe take more, or give less"

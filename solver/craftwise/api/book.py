@@ -18,6 +18,7 @@ from craftwise.api.book_changes import Change, Changed, concluded, stranded
 from craftwise.api.book_pages import Contents, Page, contents, page
 from craftwise.api.requests import Request, Words, takes
 from craftwise.campaign import book_edits, books, store
+from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_changes import differences
 from craftwise.campaign.book_secrets import STAND_IN, Mentions
 from craftwise.campaign.ledger import CampaignFile, Ledger
@@ -44,6 +45,8 @@ class Set(Edit):
     lines: Words = ()
     instead_of: Words = ()
     """Items or groups of which nothing is to be left but what the `lines` say."""
+    was: Words | None = None
+    """The `lines` of their pages, as the editor saw them. If they have changed since, it is refused."""
 
 
 class Rename(Edit):
@@ -93,6 +96,11 @@ class CampaignBook:
         with self._file.reading() as ledger:
             return page(ledger, name)
 
+    def has(self, name: str) -> bool:
+        with self._file.reading() as ledger:
+            book = books.stored_book(ledger, [name])
+        return bool(book.find(name) or book.find_group(name))
+
     def as_file(self, kind: str = "txt") -> tuple[bytes, Exported]:
         """The book as a "txt", "csv" or "xlsx" file that reads back the same."""
         from craftwise.files import book_export, export
@@ -104,7 +112,7 @@ class CampaignBook:
             data = book_export.book_text(book).encode()
         else:
             rows = book_export.book_rows(book)
-            data = export.as_csv(rows) if kind == "csv" else export.as_xlsx(rows, "Book")  # type: ignore[attr-defined]
+            data = export.as_csv(rows) if kind == "csv" else export.as_xlsx(rows, "Book")
         defined = sum(item.defined for item in book.items.values())
         return data, Exported(file=f"book.{kind}", items=defined, left_out=len(whole.items) - len(book.items))
 
@@ -137,12 +145,18 @@ class CampaignBook:
             own, emptied = books.own_book(ledger), [_named(ledger, each) for each in request.instead_of]
             if emptied and not ledger.gm and players_view(own) is not own:
                 raise Refused("that could wipe out a secret unseen", tip="give --gm")
+            stands = (line for name in emptied for line in page(ledger, name).lines)
+            if request.was is not None and request.was != tuple(stands):
+                raise OutOfDate("the book has changed since that was shown, so nothing was saved; look again")
+            for name in emptied:
+                ledger.delete("items", name, "stock")
             blank = emptied and not "".join(request.lines).strip()
             said = Book(elements=own.elements, items={}) if blank else _read(ledger, request.lines)
             subjects = book_edits.subjects(said)
             if not emptied and not any(_find(ledger, name) for name in subjects):
-                unknown = names.unknown("item", subjects[0], books.stored_book(ledger).items)
-                raise BadInput(unknown, tip="to bring in a new one, use: craftwise book add")
+                unknown = names.Unknown("item", subjects[0], books.stored_book(ledger).items)
+                tip = "to bring in a new one, use: craftwise book add"
+                raise unknown if unknown.meant else BadInput(f'the book has no "{subjects[0]}"', tip=tip)
             secret = {name for name in own.items if ledger.hides(name)} - said.items.keys()
             books.write_book(ledger, book_edits.replaced(own, said, secret, emptied))
             return _Made("The GM changed {} in the book", [*emptied, *subjects])
@@ -187,7 +201,7 @@ class CampaignBook:
     @takes(Mark)
     def hide(self, request: Mark) -> Edited:
         """Keep it from the players, with every formula, recipe and breakdown that names it."""
-        return self._mark(request, "The GM made a secret of {}", hidden=True)
+        return self._mark(request, "The GM hid {}", hidden=True)
 
     @takes(Mark)
     def reveal(self, request: Mark) -> Edited:
@@ -237,7 +251,7 @@ class _Made(NamedTuple):
     """If None, the differences between the two books."""
 
     def text(self, shown: Callable[[str], str]) -> str:
-        named = [shown(name) for name in dict.fromkeys(self.subjects)]
+        named = list(dict.fromkeys(map(shown, self.subjects)))
         if self.wording.count("{}") > 1:
             return self.wording.format(named[0], named[-1])
         return self.wording.format(
@@ -247,14 +261,12 @@ class _Made(NamedTuple):
 
 def _read(ledger: Ledger, lines: Sequence[str]) -> Book:
     """What the lines say, with each name spelt as the campaign has it."""
-    from craftwise.files.alchemy import read_book
+    from craftwise.files.alchemy import load_book
 
     book = books.true_book(ledger)
-    sources = [
-        Source("the book", f"Elements: {', '.join(book.elements)}".encode()),
-        Source("what was typed", "\n".join(lines).encode("utf-8-sig", "replace")),
-    ]
-    said = read_book(sources)
+    said = load_book(
+        [Source("what was typed", "\n".join(lines).encode("utf-8-sig", "replace"))], beside=book
+    ).book
     said = book_edits.respelt(said, lambda name: _find(ledger, name) or name)
     if not book_edits.subjects(said):
         raise BadInput(f'give a line of the book, such as "Kelp [2 {book.elements[-1]}]"')

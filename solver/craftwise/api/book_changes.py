@@ -41,6 +41,7 @@ def concluded(
     notes, account = tuple(notes), tuple(account)
     if not ledger.reversal:
         return Changed(entry=None, notes=(*notes, "That changes nothing."), account=account)
+    details = details if details or secrets else ["Only how the book is written changes, not what it says."]
     digest = sha256(repr((details, secrets)).encode(errors="replace")).hexdigest()[:16]
     if request.shown not in (None, digest):
         raise OutOfDate("the campaign has changed since that was shown, so nothing was done; look again")

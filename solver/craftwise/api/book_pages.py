@@ -62,6 +62,9 @@ class Page(Frozen):
     name: str
     item: ShownItem | None
     """None for a group."""
+    elements: tuple[str, ...]
+    """The book's five."""
+    can_be_made: bool
     members: tuple[str, ...]
     groups: tuple[str, ...]
     """Those that it is in."""
@@ -107,6 +110,8 @@ def page(ledger: Ledger, typed: str) -> Page:
     return Page(
         name=name,
         item=item and _item(book, item, sum(each.count for each in holders)),
+        elements=book.elements,
+        can_be_made=name in book.learnable,
         members=book.groups.get(name, ()),
         groups=groups,
         recipes=tuple(_recipe(recipe) for recipe in book.recipes if name in recipe.gives),

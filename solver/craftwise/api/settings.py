@@ -106,9 +106,6 @@ class Settings:
         with self._file.reading() as ledger:
             return tomli_w.dumps(rules.table_changes(ledger, game_named(game).name))
 
-    def begin(self, *given: Any) -> Started:
-        return self.new(*given)
-
     @takes(New)
     def new(self, request: New) -> Started:
         """Make the file, which must not exist. A `preview` reads everything, and makes nothing."""

@@ -85,6 +85,8 @@ def differences(old: Book, new: Book) -> list[str]:
         was = old.items.get(name) or old.items.get(old.find(name) or "")
         if was == item and not reordered:
             continue
+        if was and was.name != name:
+            lines.append(f"{was.name} is now spelt {name}.")
         before, after = _facts(old if reordered else new, was), _facts(new, item)
         if item.defined and not (was and was.defined):
             said = "".join(

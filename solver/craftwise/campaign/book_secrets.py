@@ -8,7 +8,8 @@ from functools import cached_property
 from craftwise import names
 from craftwise.campaign.answers import Entry
 
-STAND_IN = "a hidden item"
+STAND_IN = "something secret"
+_SEVERAL = re.compile(rf"{STAND_IN}(?:(?:,| and) {STAND_IN})+")
 _DEFINING = ("new", "update", "book", "add", "import", "undo", "redo")
 """The actions whose details can give an item's values."""
 
@@ -93,7 +94,7 @@ class Secrets:
             self._db.execute("DELETE FROM hidden_names WHERE key = ?", (key,))
 
     def masked(self, text: str) -> str:
-        return self._mentions[0].replaced(text, STAND_IN)
+        return _SEVERAL.sub(STAND_IN, self._mentions[0].replaced(text, STAND_IN))
 
     def gives_away(self, line: str) -> bool:
         """Whether a line on what the book says is for the GM alone."""

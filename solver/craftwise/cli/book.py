@@ -23,7 +23,7 @@ Preview = Annotated[
 
 
 def _book(campaign: Path | None, gm: bool) -> CampaignBook:
-    return CampaignBook(open_campaign(campaign, gm=gm)._file)
+    return open_campaign(campaign, gm=gm).book
 
 
 def _edit(edit: Callable[..., Edited], *what: Any, preview: bool, as_json: bool) -> None:

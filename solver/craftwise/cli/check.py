@@ -2,13 +2,12 @@
 
 import typer
 
-from craftwise.alchemy.check import check, check_report
-from craftwise.campaign import located
-from craftwise.cli.bench import Books, Stocks
-from craftwise.cli.options import Campaign, Json, TimeLimit, examples
+from craftwise.alchemy.check_report import check_report
+from craftwise.api.book_check import check
+from craftwise.api.resolve import Where
+from craftwise.cli.bench import Books, Columns, Stocks
+from craftwise.cli.options import Campaign, Gm, Json, TimeLimit, examples
 from craftwise.cli.terminal import note, show
-from craftwise.files.alchemy import Clash, book_sources, load, read_book, starter_book
-from craftwise.optimise.deadline import TIME_LIMIT
 
 app = typer.Typer()
 
@@ -17,21 +16,15 @@ app = typer.Typer()
 def check_command(
     book: Books = None,
     stock: Stocks = None,
+    columns: Columns = None,
+    gm: Gm = False,
     campaign: Campaign = None,
-    time_limit: TimeLimit = TIME_LIMIT,
+    time_limit: TimeLimit = None,
     as_json: Json = False,
 ) -> None:
     """For whoever writes a book: undefined cores, impossible formulas, cycles, loops and clashes."""
-    clashes: list[Clash] = []
-    if stock:
-        checked = load(book or (), stock, blank_count=0, clashes=clashes).book
-    elif not book and (path := located(campaign)):
-        from craftwise.api.resolve import open_campaign
-
-        checked = open_campaign(path).bench().book
-    else:
-        if not book:
-            note("Checking the starter book. Give --book for your own.")
-        checked = read_book(book_sources(book or ()) or starter_book(), clashes=clashes)
-    answer = check(checked, [(each.item, each.message) for each in clashes], time_limit=time_limit)
+    where = Where.of(book=book, stock=stock, columns=columns, campaign=campaign, gm=gm)
+    answer = check(where, time_limit=time_limit)
+    for each in answer.notes:
+        note(each)
     show(answer, lambda: check_report(answer), as_json)

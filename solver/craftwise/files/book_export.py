@@ -34,10 +34,11 @@ def _sections(book: Book) -> dict[str, list[str]]:
 
 
 def lines_about(book: Book, name: str) -> list[str]:
-    """Those that define one item or group."""
+    """Those that define one item or group. Whether it is hidden or retired is not for its lines to change."""
     if name in book.groups:
         return [_group_line(name, book.groups[name])]
-    item, recipes = book.items[name], (recipe for recipe in book.recipes if recipe.product == name)
+    item = book.items[name].model_copy(update={"hidden": False, "retired": False})
+    recipes = (recipe for recipe in book.recipes if recipe.product == name)
     own = _material_lines(book, item, name in _in_recipes(book)) + _formula_lines(book, item)
     return [*own, *map(_recipe_line, recipes), *_breakdown_lines(item)]
 

@@ -1,4 +1,4 @@
-"""The journal, and undo."""
+"""The journal, undo and redo."""
 
 from itertools import groupby
 
@@ -6,21 +6,51 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from craftwise.api.reports import entry_lines
-from craftwise.web.visit import act, campaign, here, see, whole
+from craftwise.web.guards import is_gm
+from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.visit import act, campaign, here, see
 
 ENTRIES = 50
+LINES = 6
+"""Of one entry, in the list. Its own page has them all."""
+FILTERS = ("item", "crafter", "since", "until")
 
 blueprint = Blueprint("journal", __name__)
 
 
 @blueprint.get("/journal")
 def show() -> ResponseReturnValue:
-    log = campaign().journal.log(ENTRIES, before=whole(request.args.get("before", "0")) or None)
-    days = groupby(reversed(log.entries), lambda entry: entry.at.astimezone().date())
-    return render_template("journal.html", log=log, days=days, entry_lines=entry_lines)
+    asked = {name: request.args.get(name, "").strip() for name in FILTERS}
+
+    def page(errors: Errors) -> str:
+        filters = {} if errors else asked | {"before": request.args.get("before") or None}
+        log = campaign().journal.log(ENTRIES, **filters)
+        days = groupby(reversed(log.entries), lambda entry: entry.at.astimezone().date())
+        return render_template(
+            "journal.html", log=log, days=days, asked=asked, errors=errors, lines=entry_lines, most=LINES
+        )
+
+    return attempt(lambda: page({}), page, "item", **{name: name for name in FILTERS})
+
+
+@blueprint.get("/journal/<int:number>")
+def entry(number: int) -> ResponseReturnValue:
+    entry = campaign().journal.entry(number)
+    return render_template("book_journal_entry.html", entry=entry, lines=entry_lines(entry, None))
 
 
 @blueprint.post("/undo")
 def undo() -> ResponseReturnValue:
-    act(lambda token: campaign().journal.undo(whole(request.form["entry"]), token=token))
+    which = (
+        {"earlier": request.form["earlier"]}
+        if "earlier" in request.form
+        else {"entry": request.form["entry"]}
+    )
+    act(lambda token: campaign().journal.undo(**which, as_player=not is_gm(), token=token))
+    return see(here())
+
+
+@blueprint.post("/redo")
+def redo() -> ResponseReturnValue:
+    act(lambda token: campaign().journal.redo(request.form["entry"], as_player=not is_gm(), token=token))
     return see(here())

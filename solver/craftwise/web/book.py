@@ -1,0 +1,116 @@
+"""The book: browsed by everyone, and edited by the GM."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, abort, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from craftwise.api import book_reports
+from craftwise.api.book import Edited
+from craftwise.errors import TurnedDown
+from craftwise.web.blocks import render_blocks
+from craftwise.web.guards import gm_only
+from craftwise.web.mistakes import Errors, attempt, sentence
+from craftwise.web.visit import act, campaign, see
+from craftwise.web.wording import address, chips
+
+MOST_LISTED = 200
+MOST_USES = 12
+MARKS = ("hide", "reveal", "retire", "restore")
+
+blueprint = Blueprint("book", __name__)
+
+
+@blueprint.app_template_filter()
+def element_chips(values: Mapping[str, int], elements: tuple[str, ...]) -> Markup:
+    return chips(tuple(values.get(element, 0) for element in elements), elements)
+
+
+@blueprint.get("/book")
+def show() -> ResponseReturnValue:
+    return _contents({})
+
+
+def _contents(errors: Errors, **shown: Any) -> str:
+    search = request.args.get("search", "")
+    most = None if "all" in request.args else MOST_LISTED
+    book = campaign().book.show(search)
+    return render_template("book.html", book=book, search=search, most=most, errors=errors, **shown)
+
+
+@blueprint.get("/book/item")
+def item() -> ResponseReturnValue:
+    return _page({})
+
+
+def _page(errors: Errors, **shown: Any) -> str:
+    page = campaign().book.page(request.values["name"])
+    most = None if "all" in request.args else MOST_USES
+    return render_template("book_item.html", page=page, most=most, errors=errors, **shown)
+
+
+@blueprint.get("/book/export.<any(txt, csv, xlsx):kind>")
+def export(kind: str) -> ResponseReturnValue:
+    data, exported = campaign().book.as_file(kind)
+    return send_file(BytesIO(data), as_attachment=True, download_name=exported.file)
+
+
+def _typed_edit() -> Callable[..., Edited]:
+    """The lines of an item's page replace what it showed. Those of the book's page are added."""
+    book, form = campaign().book, request.form
+    if "name" in form:
+        return partial(book.set, form["lines"], instead_of=form["name"], was=form.getlist("was"))
+    return partial(book.add, form["lines"])
+
+
+@blueprint.post("/book/edit")
+@gm_only
+def edit() -> ResponseReturnValue:
+    form_page = _page if "name" in request.form else _contents
+
+    def save() -> ResponseReturnValue:
+        if "preview" in request.form:
+            return form_page(
+                {}, outlook=book_reports.edited_report(_typed_edit()(preview=True, outlook=True))
+            )
+        act(lambda token: _typed_edit()(token=token))
+        name = request.form.get("name", "")
+        stays = name and campaign().book.has(name)
+        return see(address("/book/item", name=name) if stays else "/book")
+
+    return attempt(save, form_page, "lines")
+
+
+@blueprint.post("/book/outlook")
+@gm_only
+def outlook() -> ResponseReturnValue:
+    """For static/book.js, as the GM types."""
+    try:
+        edited = _typed_edit()(preview=True, outlook=True)
+    except TurnedDown as error:
+        return {"hint": sentence(error)}
+    return {"html": render_blocks(book_reports.edited_report(edited), 3)}
+
+
+@blueprint.post("/book/rename")
+@gm_only
+def rename() -> ResponseReturnValue:
+    def save() -> ResponseReturnValue:
+        act(lambda token: campaign().book.rename(request.form["name"], request.form["new"], token=token))
+        return see(address("/book/item", name=request.form["new"]))
+
+    return attempt(save, _page, "new")
+
+
+@blueprint.post("/book/mark")
+@gm_only
+def mark() -> ResponseReturnValue:
+    name, how = request.form["name"], request.form["mark"]
+    if how not in MARKS:
+        abort(400)
+    act(lambda token: getattr(campaign().book, how)(name, token=token))
+    return see(address("/book/item", name=name))
