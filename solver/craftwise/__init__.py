@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from craftwise.alchemy.check import check as check
     from craftwise.api.alchemy import can as can
     from craftwise.api.alchemy import odds as odds
     from craftwise.api.alchemy import solve as solve
+    from craftwise.api.book_check import check as check
     from craftwise.api.campaign import Campaign as Campaign
     from craftwise.api.dice import dice_odds as dice_odds
     from craftwise.api.dice import dice_roll as dice_roll
@@ -36,8 +36,8 @@ if TYPE_CHECKING:
     from craftwise.files.text import Source as Source
 
 _NAMES = {
-    "alchemy.check": "check",
     "api.alchemy": "can odds solve",
+    "api.book_check": "check",
     "api.campaign": "Campaign",
     "api.dice": "dice_odds dice_roll",
     "api.games": (
