@@ -37,17 +37,13 @@ def bag_changes(bench: Bench, steps: Iterable[Step]) -> BagChanges:
                 for part, each in step.gives.items():
                     bags.give(part, Bag(owner=bag.owner), count * each)
             continue
-        # A step that gives back some of what it takes uses that again at its next repeat.
-        again = {
-            name: (step.times - 1) * min(n, step.gives.get(name, 0)) for name, n in step.consumed.items()
-        }
         for name, used in step.used.items():
             consumed = step.consumed.get(name, 0)
-            bags.draw(name, consumed * step.times - again.get(name, 0))
+            bags.draw(name, consumed * step.times - step.reused(name))
             bags.draw(name, used - consumed, put_back=True)
         bag = Bag(owner=bench.crafter, soulbound=bool(step.craft and step.craft.soulbound))
         for name, count in step.gives.items():
-            bags.give(name, bag, count * step.times - again.get(name, 0))
+            bags.give(name, bag, count * step.times - step.reused(name))
     return BagChanges(bags.changes(), bags.loans())
 
 

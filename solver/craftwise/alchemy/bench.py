@@ -80,6 +80,12 @@ class Offer(NamedTuple):
     recipe: Recipe
     shop: str | None = None
 
+    def __hash__(self) -> int:
+        """Hashing a whole model is slow, and `can` does it thousands of times."""
+        return hash(
+            (self.recipe.products[0].item, self.shop, *[part.item for part in self.recipe.ingredients])
+        )
+
 
 @dataclass(frozen=True)
 class Feats:
@@ -165,6 +171,9 @@ class Bench:
                 before = offers.get(offer, 0)
                 offers[offer] = None if before is None or trade.limit is None else before + trade.limit
         return offers
+
+    def is_not_learnt(self, item: str) -> bool:
+        return self.known is not None and item not in self.known and item in self.book.learnable
 
     def formula_named(self, typed: str) -> str:
         name = self.book.formula_named(typed)

@@ -217,7 +217,7 @@ class Book(Frozen):
         found: dict[str, tuple[str, ...]] = {}
         for group, *others in knots(self.groups):
             if others or group in self.groups[group]:
-                raise BadInput(f'the group "{min([group, *others])}" holds itself')
+                raise _bad_group(min([group, *others]), "holds itself")
             found[group] = tuple(
                 sorted({item for each in self.groups[group] for item in found.get(each, [each])})
             )
@@ -324,16 +324,22 @@ def _checked_groups(
     by_key: dict[str, str] = {}
     for name in members:
         if by_key.setdefault(names.key(name), name) != name:
-            raise BadInput(f'the group "{name}" is defined twice')
+            raise _bad_group(name, "is defined twice")
         if not members[name]:
-            raise BadInput(f'the group "{name}" has no members')
+            raise _bad_group(name, "has no members")
     if by_key:
         roles = {name: "an item" for item in items for name in (item.name, *_pieces_named(item))}
         roles |= {part.item: "a product" for recipe in recipes for part in recipe.products}
         for name, role in roles.items():
             if names.key(name) in by_key:
-                raise BadInput(f'"{name}" is a group, so it cannot also be {role}')
+                raise _bad_group(by_key[names.key(name)], f"cannot also be {role}")
     return by_key
+
+
+def _bad_group(name: str, fault: str) -> BadInput:
+    error = BadInput(f'the group "{name}" {fault}')
+    error.path = ("groups", name)
+    return error
 
 
 def _tied(item: Item, spelling: Callable[[str], str]) -> Item:

@@ -66,6 +66,10 @@ class Step(Frozen):
         """All that must be in hand: what is consumed, what a portent keeps, and the tools."""
         return (self.craft.used if self.craft else Counter(self.consumed)) + Counter(self.tools)
 
+    def reused(self, item: str) -> int:
+        """How many pieces the step gives back, and uses again at its next repeat."""
+        return (self.times - 1) * min(self.consumed.get(item, 0), self.gives.get(item, 0))
+
     @property
     def change(self) -> dict[str, int]:
         """What all the `times` together do to the party's counts."""

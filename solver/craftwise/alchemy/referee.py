@@ -39,6 +39,12 @@ class Move:
     def used(self) -> Counter[str]:
         return _by_material((material, count) for (material, _), count in self.pieces.items())
 
+    @property
+    def consumed(self) -> Counter[str]:
+        if self.portent and self.portent.effect.keeps_all:
+            return Counter()
+        return self.used - Counter([self.kept]) if self.kept else self.used
+
 
 class Piece(Frozen):
     material: str
@@ -130,7 +136,7 @@ def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> 
     if any(short):
         raise Short(book, short)
 
-    consumed = Counter() if effect.keeps_all else used - Counter([move.kept] if move.kept else [])
+    consumed = move.consumed
     first = {material: element for material, element, _ in reversed(pieces)}
     return Craft(
         formula=move.formula,

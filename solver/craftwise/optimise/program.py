@@ -9,6 +9,7 @@ from typing import Any
 
 Terms = dict[int, int]
 """A linear sum: the weight of each column of a `Program`."""
+_SAFE_MULTIPLIER = 10_000
 
 
 @dataclass
@@ -32,6 +33,21 @@ class Program:
     def exactly(self, terms: Mapping[int, int], value: int = 0) -> int:
         self.exact.add(len(self.rows))
         return self.at_least(terms, value)
+
+    def flag(self, terms: Mapping[int, int]) -> int:
+        """A column that may be 0 or 1, and must be 1 if the sum of `terms` is above 0.
+
+        The textbook's one big multiplier would slip through a solver's tolerance, so it is done in stages.
+        """
+        most = sum(weight * self.bounds[column][1] for column, weight in terms.items())
+        while True:
+            multiplier = max(1, min(most, _SAFE_MULTIPLIER))
+            most = -(-most // multiplier)
+            stage = self.column(most)
+            self.at_least({stage: multiplier} | {column: -weight for column, weight in terms.items()})
+            if most <= 1:
+                return stage
+            terms = {stage: 1}
 
     def copy(self) -> Program:
         return Program(

@@ -1,11 +1,12 @@
-"""A search over every reachable stock, and small random benches to run it on. It shares only the referee."""
+"""A search over every reachable stock, and small benches to run it on. It shares only the referee."""
 
 import random
 from collections import Counter
-from itertools import combinations_with_replacement
+from dataclasses import replace
+from itertools import combinations_with_replacement, product
 
 from craftwise.alchemy.bench import Bench, Feats, Holding
-from craftwise.alchemy.items import Book, Formula, Item, Part, as_cost
+from craftwise.alchemy.items import Book, Formula, Item, Part, Recipe, Shop, as_cost
 from craftwise.alchemy.referee import Foul, Move, referee
 
 
@@ -23,6 +24,7 @@ def _crafts(bench, name, portent, most):
     ]
     capacity = bench.formulas[name].capacity
     slots = (portent.effect.slots(capacity) if portent else capacity) + sum(bench.feats.slots)
+    plenty = dict.fromkeys(bench.book.items, 99)
     passed, found = [], set()
     for size in range(slots + 1):
         for chosen in combinations_with_replacement(kinds, size):
@@ -32,41 +34,61 @@ def _crafts(bench, name, portent, most):
             if any(smaller <= used for smaller in passed):
                 continue
             try:
-                referee(bench, Move(name, Counter(chosen), portent), used)
+                referee(bench, Move(name, Counter(chosen), portent), plenty)
             except Foul:
                 continue
             passed.append(used)
             for kept in [None, *used] if portent and portent.effect.keeps_piece else [None]:
-                consumed = referee(bench, Move(name, Counter(chosen), portent, kept), used).consumed
+                consumed = referee(bench, Move(name, Counter(chosen), portent, kept), plenty).consumed
                 found.add((tuple(used.items()), tuple(consumed.items())))
     return found
 
 
+def _members(book, name):
+    return (
+        {each for member in book.groups[name] for each in _members(book, member)}
+        if name in book.groups
+        else {name}
+    )
+
+
+def _ways_to_pay(book, recipe):
+    choices = [
+        combinations_with_replacement(sorted(_members(book, part.item)), part.count)
+        for part in recipe.ingredients
+    ]
+    return {tuple(sorted(Counter(sum(chosen, ())).items())) for chosen in product(*choices)}
+
+
 def endings(bench, most_states=3000):
     """Every (stock, steps, pieces borrowed) in which a plan can end. Raises `TooMany` on a rich bench."""
-    names = list(bench.book.items)
+    book, names = bench.book, list(bench.book.items)
     start = tuple(bench.usable[name] for name in names)
 
-    def after(hand, borrowed, used, consumed, made):
-        hand, borrowed = list(hand), list(borrowed)
-        for name, count in used:
-            at = names.index(name)
-            if hand[at] < count:
-                return None
-            borrowed[at] = max(borrowed[at], start[at] - hand[at] + count - bench.own[name])
-        for name, count in consumed:
-            hand[names.index(name)] -= count
-        for name, count in made:
-            hand[names.index(name)] += count
-        return tuple(hand), tuple(borrowed)
+    def after(hand, borrowed, used, consumed, made, tools=()):
+        for pieces in product(*(sorted(_members(book, tool)) for tool in tools)):
+            needed = Counter(dict(used)) + Counter(set(pieces))
+            if all(hand[names.index(name)] >= count for name, count in needed.items()):
+                left, owed = list(hand), list(borrowed)
+                for name, count in needed.items():
+                    at = names.index(name)
+                    owed[at] = max(owed[at], start[at] - hand[at] + count - bench.own[name])
+                for name, count in consumed:
+                    left[names.index(name)] -= count
+                for name, count in made:
+                    left[names.index(name)] += count
+                yield tuple(left), tuple(owed)
 
     def breaks(hand, borrowed):
-        for name, item in bench.book.items.items():
-            parts = [(part.item, part.count) for part in item.parts]
-            if parts and (state := after(hand, borrowed, [(name, 1)], [(name, 1)], parts)):
-                yield state
+        for name, item in book.items.items():
+            if parts := [(part.item, part.count) for part in item.parts]:
+                yield from after(hand, borrowed, [(name, 1)], [(name, 1)], parts)
 
-    most = Counter(dict.fromkeys(bench.formulas, 9))
+    recipes = [*book.recipes, *(trade for shop in bench.shops for trade in shop.trades)]
+    payments = [_ways_to_pay(book, recipe) for recipe in recipes]
+    most = Counter(
+        dict.fromkeys([*bench.formulas, *(name for recipe in recipes for name in recipe.gives)], 9)
+    )
     waiting = [(start, (0,) * len(names))]
     for hand, borrowed in waiting:
         most |= Counter(dict(zip(names, hand, strict=True)))
@@ -77,27 +99,32 @@ def endings(bench, most_states=3000):
         for name, dice in bench.saved.items()
     }
 
-    layer = {(start, (0,) * len(names), frozenset(first), True)}
+    layer = {(start, (0,) * len(names), frozenset(first), tuple(each.limit for each in recipes), True)}
     seen = set(layer)
     steps = 0
     while layer:
-        if len(seen) > most_states:
-            raise TooMany
         following = set()
-        for hand, borrowed, saved, breaking in layer:
+        for hand, borrowed, saved, limits, breaking in layer:
             yield dict(zip(names, hand, strict=True)), steps, sum(borrowed)
             if breaking:
-                following |= {(*state, saved, True) for state in breaks(hand, borrowed)}
-            for name in bench.formulas:
+                following |= {(*state, saved, limits, True) for state in breaks(hand, borrowed)}
+            for name, formula in bench.formulas.items():
                 for used, consumed in first[name] if name in saved else plain[name]:
                     # Where feats alone make a thing, a pile of them is never needed all at once.
                     if not used and hand[names.index(name)] >= bench.usable[name] + 6:
                         continue
-                    if state := after(hand, borrowed, used, consumed, [(name, 1)]):
-                        following.add((*state, saved - {name}, False))
+                    states = after(hand, borrowed, used, consumed, [(name, formula.makes)], formula.tools)
+                    following |= {(*state, saved - {name}, limits, False) for state in states}
+            for at, recipe in enumerate(recipes):
+                left = (*limits[:at], limits[at] and limits[at] - 1, *limits[at + 1 :])
+                for paid in payments[at] if limits[at] != 0 else ():
+                    states = after(hand, borrowed, paid, paid, recipe.gives.items(), recipe.tools)
+                    following |= {(*state, saved, left, False) for state in states}
         layer = following - seen
         seen |= layer
         steps += 1
+        if len(seen) > most_states:
+            raise TooMany
 
 
 def best(bench, ends, goals):
@@ -151,6 +178,44 @@ def small_bench(seed):
     feats = Feats(*(values(1) if rng.random() < 0.15 else (0,) * 5 for _ in range(2)))
     saved = {name: rng.choice(HANDS) for name in rng.sample(names[1:4], rng.choice([0, 1, 2, 2, 3]))}
     return Bench(Book.of(items), tuple(stock), rng.choice([None, "Ash"]), feats, saved=saved)
+
+
+def mixed_bench(seed):
+    """`small_bench` with recipes, a group, yields, tools and a shop, which make cycles of every kind."""
+    rng, bench = random.Random(-seed), small_bench(seed)
+    names = list(bench.book.items)
+    groups = {"Stuff": rng.sample(names, rng.choice([2, 3]))}
+
+    def parts(choices, sizes):
+        return [
+            Part(item=rng.choice(choices), count=rng.choice([1, 1, 1, 2])) for _ in range(rng.choice(sizes))
+        ]
+
+    def tools():
+        return rng.sample([*names, "Stuff"], rng.choice([0, 0, 0, 1, 1, 2]))
+
+    def recipe(limit=None):
+        ingredients, products = parts([*names, "Stuff"], [1, 2, 2]), parts(names, [1, 1, 2])
+        return Recipe(ingredients=ingredients, products=products, tools=tools(), limit=limit)
+
+    def changed(item):
+        if not item.formula:
+            return item
+        formula = item.formula.model_copy(
+            update={"makes": rng.choice([1, 1, 2]), "tools": tuple(tools()[:1])}
+        )
+        return item.model_copy(update={"formula": None if rng.random() < 0.3 else formula})
+
+    book = Book.of(
+        map(changed, bench.book.items.values()),
+        recipes=[recipe() for _ in range(rng.randint(2, 6))],
+        groups=groups,
+    )
+    saved = {name: dice for name, dice in bench.saved.items() if name in book.formulas}
+    shop = Shop(
+        name="Pedlar", trades=[recipe(rng.choice([None, 1, 2])) for _ in range(rng.choice([0, 1, 2]))]
+    )
+    return replace(bench, book=book, saved=saved).with_shops([shop])
 
 
 def some_goals(seed):

@@ -11,9 +11,10 @@ import pytest
 
 from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import TICKS
-from craftwise.alchemy.plans import copies, planner, search
+from craftwise.alchemy.plans import copies, search
 from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
+from craftwise.alchemy.plans.question import Question
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.scope import saved_portents
 from craftwise.alchemy.portents import NO_HELP
@@ -57,18 +58,12 @@ def test_plans_with_known_costs():
         )
 
 
-@pytest.mark.parametrize(
-    "way", ["as shipped", "one arc at first", "by CP-SAT", "copy by copy", "in strict turns"]
-)
+@pytest.mark.parametrize("way", ["as shipped", "one arc at first", "by CP-SAT", "copy by copy"])
 def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
     if way == "one arc at first":
         monkeypatch.setattr(search, "_FIRST_ARCS", 1)
     if way == "copy by copy":
         monkeypatch.setattr(copies, "_ARCS_A_COPY", 0)
-    if way == "in strict turns":
-        monkeypatch.setattr(
-            planner, "PlanModel", lambda *args, **options: PlanModel(*args, **options | {"strict": True})
-        )
     if way == "by CP-SAT":
         monkeypatch.setattr(integer, "_SCIP_IS_EXACT_TO", 0)
     for seed, bench, ends in searched():
@@ -116,7 +111,7 @@ def test_a_few_crafts_of_a_large_capacity_are_assigned_one_by_one(tmp_path):
     ]
     bench = read_bench(*replace(case, formulas=wide).write(tmp_path))
     goals = dict.fromkeys(bench.formulas, 1)
-    assert all(job.copies for job in PlanModel(bench, dict.fromkeys(goals, (1, 1)), for_sale={}).jobs)
+    assert all(job.copies for job in PlanModel(Question(bench, dict.fromkeys(goals, (1, 1)))).jobs)
     answer = plan(bench, goals)
     assert (answer.works, answer.cost) == (True, cost_craft_by_craft(bench, goals))
 

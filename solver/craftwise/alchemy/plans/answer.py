@@ -7,9 +7,11 @@ from typing import Literal
 from craftwise.alchemy.bags import BagChange
 from craftwise.alchemy.bench import Loan
 from craftwise.alchemy.items import Cost
+from craftwise.alchemy.luck.answer import Luck
 from craftwise.alchemy.moves import Step
 from craftwise.model import Frozen
 
+MAX_GOAL = 100_000
 Source = Literal["stock", "break", "craft", "recipe", "trade", "shopping"]
 
 
@@ -20,7 +22,9 @@ class Branch(Frozen):
     count: int
     source: Source
     whole: str | None = None
-    """What is broken to get them."""
+    """What is broken to get them, or made with them as a by-product."""
+    shop: str | None = None
+    tool: bool = False
     total: int | None = None
     """How many are crafted or broken out this way in the whole plan. `children` is for all of them."""
     children: tuple[Branch, ...] = ()
@@ -58,9 +62,27 @@ class Plan(Frozen):
     shopping_proven: bool | None = None
     beyond_reach: tuple[str, ...] = ()
     """Goals that no known materials make without a portent's help."""
+    not_learnt: tuple[str, ...] = ()
+    """With no plan: the goals, and the things on the shopping list, that the crafter has yet to learn."""
+    retired: tuple[str, ...] = ()
+    """With no plan: the goals that can no longer be made."""
+    too_long: bool = False
+    """With no plan: there may be one, but it goes round a loop too often to be listed."""
     most: str | None = None
     """The goal of which as many as possible were asked for."""
     left_out: dict[str, int] | None = None
     """If asked what fits together: how many of each goal did not."""
+    unlimited: tuple[str, ...] = ()
+    """If asked for the most or the best: the goals that a loop can go on making for ever."""
+    gain: Cost | None = None
+    """If asked what is worth making: the worth of `goals`, less the cost."""
+    gain_bound: Cost | None = None
+    """No plan gains more."""
+    chance: float | None = None
+    chance_error: float | None = None
+    expected_cost: float | None = None
+    roll_first: tuple[str, ...] = ()
+    luck: Luck | None = None
+    """These five count the dice. `alchemy/luck` fills them in."""
     crafter: str | None
     house_rules: dict[str, object]

@@ -1,7 +1,7 @@
 """Following a plan at the table. Each craft rolls its portent, and takes any saving that the rest allows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from math import gcd
@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from craftwise import progress
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.moves import Break, move_of_step
+from craftwise.alchemy.moves import AnyMove, Step, move_of_step
 from craftwise.alchemy.plans.answer import Plan
-from craftwise.alchemy.plans.replay import consumed_by, replay
+from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import needed_elements
-from craftwise.alchemy.portents import Effect, taken_unasked
+from craftwise.alchemy.portents import Effect
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
@@ -24,6 +24,68 @@ from craftwise.optimise.deadline import Deadline
 
 MAX_ROLLS = 10_000
 _SECONDS_A_CRAFT = 2.0
+
+
+class Carried(NamedTuple):
+    """One step as it was really taken."""
+
+    move: AnyMove
+    times: int
+    dice: Hand | None = None
+    """A craft's portent. Each craft stands alone."""
+
+
+def roll_through(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Carried]:
+    """`roll` gives the dice for a formula, saved or fresh. It is called only if the plan fits the bench."""
+    if not plan.steps:
+        raise Refused("there is no plan to apply")
+    if sum(step.times for step in plan.steps if step.craft) > MAX_ROLLS:
+        raise Refused(f"a plan can be applied for at most {MAX_ROLLS:,} crafts at a time")
+    try:
+        moves = [move_of_step(bench, step) for step in plan.steps]
+        actions = [(move, step.times) for move, step in zip(moves, plan.steps, strict=True)]
+        steps = replay(bench, plan.goals, actions).steps or ()
+    except (Foul, KeyError, ValueError) as error:
+        raise Refused(f"the plan no longer fits ({error}); plan again") from None
+
+    hand, at_the_end = Counter(bench.usable), Counter(bench.usable)
+    for step in steps:
+        at_the_end.update(step.change)
+    reserves = [Counter({name: bench.usable[name] + count for name, count in plan.goals.items()})]
+    for step in reversed(steps):
+        reserves.append(_reserve(step, step.times, reserves[-1]))
+    reserves.pop()
+
+    done: list[Carried] = []
+    savings = _Savings(bench, list(at_the_end))
+    for planned, step in zip(moves, steps, strict=True):
+        afterwards = reserves.pop()
+        if not isinstance(planned, Move):
+            hand.update(step.change)
+            done.append(Carried(planned, step.times))
+            continue
+        for later in reversed(range(step.times)):
+            progress.tick("Crafting", len(done), plan.step_count)
+            dice = roll(planned.formula)
+            reserved = (_reserve(step, later, afterwards) - Counter(step.gives)) | Counter(step.tools)
+            at_the_end.update(planned.consumed)
+            move = savings.best(planned, dice, hand - reserved, at_the_end)
+            at_the_end.subtract(move.consumed)
+            hand.subtract(move.consumed)
+            hand.update(step.gives)
+            done.append(Carried(move, 1, dice))
+    return done
+
+
+def _reserve(step: Step, times: int, afterwards: Counter[str]) -> Counter[str]:
+    """What must be in hand to take the step so many times, and still hold `afterwards`."""
+    if not times:
+        return afterwards
+    reserve, used = afterwards.copy(), step.used
+    for name in {*used, *step.gives}:
+        loss = step.consumed.get(name, 0) - step.gives.get(name, 0)
+        reserve[name] = max(afterwards[name] + times * loss, used[name] + (times - 1) * max(0, loss))
+    return reserve
 
 
 class Broken(NamedTuple):
@@ -37,70 +99,10 @@ class Crafted(NamedTuple):
 
 
 def carry_out(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Broken | Crafted]:
-    """`roll` gives the dice for a formula, saved or fresh. It is called only if the plan fits the bench."""
-    if not plan.steps:
-        raise Refused("there is no plan to apply")
-    if sum(step.times for step in plan.steps if step.craft) > MAX_ROLLS:
-        raise Refused(f"a plan can be applied for at most {MAX_ROLLS:,} crafts at a time")
-    try:
-        actions = [(move_of_step(bench, step), step.times) for step in plan.steps]
-        replay(bench, plan.goals, actions)
-    except (Foul, KeyError, ValueError) as error:
-        raise Refused(f"the plan no longer fits ({error}); plan again") from None
-
-    done: list[Broken | Crafted] = []
-    hand = Counter(bench.usable)
-    for action, times in actions:
-        if isinstance(action, Break):
-            done.append(Broken(action.item, times))
-            hand[action.item] -= times
-            hand.update({part.item: part.count * times for part in bench.book.items[action.item].parts})
-    crafts = [(move, times) for move, times in actions if isinstance(move, Move)]
-    at_the_end = Counter(hand)
-    for move, times in crafts:
-        at_the_end[move.formula] += times
-        at_the_end.subtract({name: count * times for name, count in consumed_by(move).items()})
-
-    goals = {name: bench.usable[name] + count for name, count in plan.goals.items()}
-    savings = _Savings(bench, list(at_the_end))
-    for planned, reserved in _with_reserves(crafts, goals):
-        progress.tick("Crafting", len(done), plan.step_count)
-        dice = roll(planned.formula)
-        at_the_end.update(consumed_by(planned))
-        move = savings.best(planned, dice, hand, reserved, at_the_end)
-        at_the_end.subtract(consumed_by(move))
-        hand.subtract(consumed_by(move))
-        hand[move.formula] += 1
-        done.append(Crafted(move, dice))
-    return done
-
-
-def _with_reserves(
-    crafts: Sequence[tuple[Move, int]], goals: Mapping[str, int]
-) -> Iterator[tuple[Move, Counter[str]]]:
-    """Each single craft, with what it must leave in hand, beside its own product, for the rest to work."""
-
-    def before(move: Move, times: int, after: Counter[str]) -> Counter[str]:
-        reserved = after.copy()
-        if times:
-            reserved[move.formula] -= times
-            consumed = consumed_by(move)
-            for name, count in move.used.items():
-                each = consumed[name] - (name == move.formula)
-                reserved[name] = max(after[name] + times * each, count + (times - 1) * max(0, each))
-            reserved[move.formula] = max(0, reserved[move.formula])
-        return reserved
-
-    afters = [Counter(goals)]
-    for move, times in reversed(crafts):
-        afters.append(before(move, times, afters[-1]))
-    afters.pop()
-    for move, times in crafts:
-        after = afters.pop()
-        for left in reversed(range(times)):
-            reserved = before(move, left, after)
-            reserved[move.formula] = max(0, reserved[move.formula] - 1)
-            yield move, reserved
+    return [
+        Crafted(move, dice or ()) if isinstance(move, Move) else Broken(move.item, times)  # type: ignore[union-attr]
+        for move, times, dice in roll_through(bench, plan, roll)
+    ]
 
 
 class _Savings:
@@ -112,17 +114,15 @@ class _Savings:
         self._unit = gcd(*(bench.book.costs[name] for name in names)) or 1
         self._search = lru_cache(maxsize=4096)(self._search_afresh)
 
-    def best(
-        self, planned: Move, dice: Hand, hand: Counter[str], reserved: Counter[str], at_the_end: Counter[str]
-    ) -> Move:
+    def best(self, planned: Move, dice: Hand, spare: Counter[str], at_the_end: Counter[str]) -> Move:
         bench, costs = self._bench, self._bench.book.costs
-        portents = taken_unasked(dice)
+        portents = bench.wanted(dice)
 
         def cost(move: Move) -> tuple[int, int]:
-            consumed = consumed_by(move).items()
-            spare = {name: max(0, at_the_end[name] - bench.usable[name]) for name, _ in consumed}
+            consumed = move.consumed.items()
+            over = {name: max(0, at_the_end[name] - bench.usable[name]) for name, _ in consumed}
             return (
-                sum(costs[name] * max(0, count - spare[name]) for name, count in consumed),
+                sum(costs[name] * max(0, count - over[name]) for name, count in consumed),
                 sum(costs[name] * count for name, count in consumed),
             )
 
@@ -136,7 +136,7 @@ class _Savings:
                 max(portent.effect.slots(bench.formulas[planned.formula].capacity) for portent in portents)
                 + bench.feats.capacity
             )
-            lots = self._lots(planned.formula, slots + sum(bench.feats.slots), hand - reserved, at_the_end)
+            lots = self._lots(planned.formula, slots + sum(bench.feats.slots), spare, at_the_end)
             shelf, placements = self._search(planned.formula, tuple(each.effect for each in portents), lots)
             for portent, placement in zip(portents, placements, strict=True):
                 if placement is not None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import comb
 
-from craftwise.alchemy.plans.network import Cover, Fill, Pool, Slot, Way
+from craftwise.alchemy.plans.network import Cover, Fill, Grade, Pool, Way
 from craftwise.optimise.program import Program
 
 MAX_COPIES = 100
@@ -12,8 +12,8 @@ _ARCS_A_COPY = 20_000
 """With this many arcs for each copy, and for five more, assignments are the quicker."""
 _SLOTS_A_COPY = 10
 """With more, the network has so many paths to each filling that assignments are proven sooner."""
-Copy = Mapping[int, Sequence[Slot]]
-"""The slots that each of a copy's columns stands for."""
+Copy = Mapping[int, Sequence[Grade]]
+"""The grades that each of a copy's columns stands for."""
 
 
 def _rest(way: Way) -> tuple[tuple[tuple[int, int, int], ...], int]:
@@ -32,8 +32,8 @@ def is_vast(pool: Pool, ways: Sequence[Way], copies: int) -> bool:
         if slots > _SLOTS_A_COPY * copies:
             return True
         for element, need, own_slots in needs:
-            values, pieces = len(pool.slots[element]), slots + own_slots
-            amounts = min(need, comb(values + (need - 1) // pool.slots[element][0].value, values))
+            values, pieces = len(pool.grades[element]), slots + own_slots
+            amounts = min(need, comb(values + (need - 1) // pool.grades[element][0].value, values))
             if values * pieces * amounts > _ARCS_A_COPY * (copies + 5):
                 return True
     return False
@@ -44,7 +44,7 @@ def add_copy(program: Program, job_row: int, pool: Pool, ways: Sequence[Way]) ->
     chosen = {program.column(1): way for way in ways}
     program.at_least(dict.fromkeys(chosen, -1), -1)
     program.rows[job_row][0].update(dict.fromkeys(chosen, 1))
-    copy = {column: [want for want in way if isinstance(want, Slot)] for column, way in chosen.items()}
+    copy = {column: [want for want in way if isinstance(want, Grade)] for column, way in chosen.items()}
 
     room: dict[int, int] = {}
     lacking: dict[int, dict[int, int]] = {}
@@ -57,15 +57,15 @@ def add_copy(program: Program, job_row: int, pool: Pool, ways: Sequence[Way]) ->
     most = max(room.values())
     for element, short in lacking.items():
         pieces = {
-            program.column(most + max(own_room[element].values())): slot for slot in pool.slots[element]
+            program.column(most + max(own_room[element].values())): grade for grade in pool.grades[element]
         }
-        copy |= {column: [slot] for column, slot in pieces.items()}
+        copy |= {column: [grade] for column, grade in pieces.items()}
         shared_slots = program.column(most)
         room[shared_slots] = -1
-        program.at_least({column: slot.value for column, slot in pieces.items()} | short)
+        program.at_least({column: grade.value for column, grade in pieces.items()} | short)
         program.at_least(own_room[element] | {shared_slots: 1} | dict.fromkeys(pieces, -1))
     program.at_least(room)
-    for column, slots in copy.items():
-        for slot, count in Counter(slots).items():
-            program.rows[slot.row][0][column] = -count
+    for column, grades in copy.items():
+        for grade, count in Counter(grades).items():
+            program.rows[grade.row][0][column] = -count
     return copy

@@ -1,28 +1,28 @@
-"""A plan as one integer program: what is broken, crafted, used, kept, borrowed and bought.
+"""A plan as one integer program: what is broken, crafted, followed, traded, kept, borrowed and found.
 
-Without a saved portent, order needs no place in it. Crafts that only feed each other in a ring gain nothing
-and add steps, so the best plan has none, and the crafts of any other plan that balances can be put in order.
-A saved portent must come first among its formula's crafts, and what it keeps must be in hand at that moment.
-The *loose* model asks only for what holds in every order. The *strict* one has a turn for each portent.
+Its heart is a balance for each item, as in a Petri net's state equation:
+
+    Logs:    2 held − planks_made ≥ 0
+    Planks:  0 held + 4 planks_made − 5 boats_made ≥ 0
+    Boats:   boats_made ≥ 1 wanted
+
+A balance knows nothing of order, so it allows every real plan, and a few that cannot be followed. `legs.py`
+tightens it where that happens.
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
 
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.plans.copies import MAX_COPIES, add_copy, is_vast
-from craftwise.alchemy.plans.network import Job, Pool, Slot, openings
-from craftwise.alchemy.plans.scope import needed_elements, saved_portents, scope_of
-from craftwise.alchemy.portents import NO_HELP, Portent
+from craftwise.alchemy.bench import Offer
+from craftwise.alchemy.plans.batches import Attempt, Batch, Batcher, Ledger, keeps, new_ledger
+from craftwise.alchemy.plans.legs import ONE_LEG, Legs
+from craftwise.alchemy.plans.network import Job
+from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of, reachable
 from craftwise.optimise.program import Program, Terms
-
-MAX_CRAFTS = 1_000_000_000
-Ledger = defaultdict[str, Counter[int]]
-"""For each item, a sum of the model's columns."""
-Task = tuple[str, Portent | None]
 
 
 @dataclass(frozen=True)
@@ -34,265 +34,305 @@ class Objective:
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Jobs that share a pool, in one turn."""
+class RecipeColumns:
+    offer: Offer
+    times: int
+    chosen: dict[str, dict[str, int]]
+    """For each ingredient that is a group: how many pieces of each member go in."""
 
-    turn: int
-    jobs: list[Job]
-    kept: Mapping[str, int]
-    """The column that says whether a piece of this material is the one that is kept."""
+
+@dataclass
+class LegColumns:
+    batches: list[Batch] = field(default_factory=list)
+    recipes: list[RecipeColumns] = field(default_factory=list)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [job for batch in self.batches for job in batch.jobs]
+
+    @property
+    def tasks(self) -> dict[int, Task]:
+        """By the column that counts its steps."""
+        return {job.column: job.formula for job in self.jobs} | {
+            each.times: each.offer for each in self.recipes
+        }
 
 
 class PlanModel:
-    def __init__(
-        self,
-        bench: Bench,
-        goals: Mapping[str, tuple[int, int]],
-        *,
-        strict: bool = False,
-        for_sale: Mapping[str, int],
-    ) -> None:
-        """`goals` has the fewest and the most that are wanted of each; `for_sale`, the most to buy."""
-        self.bench, self.program = bench, Program()
-        self._scope = scope = scope_of(bench, goals, for_sale)
-        self.saved = [name for name in scope.formulas if name in bench.saved]
-        self._renewable = {*scope.formulas, *for_sale}
-        self._stocked = [name for name in scope.items if scope.supply[name] or name in self._renewable]
-        self._most_crafts = self._most_useful_crafts(bool(for_sale))
-        self._change: Ledger = defaultdict(Counter)
-        self._gains = {*scope.formulas, *for_sale}
-        self.batches: list[Batch] = []
-        self.goal_rows: list[int] = []
+    def __init__(self, question: Question, legs: Legs = ONE_LEG) -> None:
+        self.question, self.bench, self.scope = question, question.bench, question.scope
+        self.program = Program()
+        self.demand_rows: list[int] = []
+        """The rows that doing nothing would not meet."""
+        self._batcher = Batcher(question, self.program)
+        self._change = new_ledger()
 
-        column = self.program.column
-        self.goals = {name: column(most, fewest) for name, (fewest, most) in goals.items()}
+        bench, scope, column = self.bench, self.scope, self.program.column
+        self.goals = {name: column(most, fewest) for name, (fewest, most) in sorted(question.goals.items())}
         self.borrowed = {
             name: column(bench.usable[name] - bench.own[name])
             for name in scope.items
             if bench.usable[name] > bench.own[name]
         }
         self.breaks = {
-            name: column(min(scope.supply[name], MAX_CRAFTS))
+            name: column(min(scope.supply[name], MAX_TIMES))
             for name in scope.items
             if name in bench.book.parts and scope.supply[name]
         }
-        self._feeders = {bench.formulas[name].core for name in scope.formulas} | {
-            name for name in scope.formulas if name in self.breaks or any(bench.book.items[name].values)
-        }
         self._break_first()
-        self.bought = {name: column(for_sale[name]) for name in scope.items if name in for_sale}
-        for name, bought in self.bought.items():
-            self._change[name][bought] += 1
-        if strict:
-            self._craft_in_turns()
-        else:
-            self._craft_in_any_order()
-        self._end_with_the_goals()
+        self.found = {
+            name: column(question.to_find[name]) for name in scope.items if name in question.to_find
+        }
+        for name, found in self.found.items():
+            self._change[name][found] += 1
+        self.legs = [self._add_leg(legs, number) for number in range(len(legs))]
+        self._use_each_portent_once()
+        self._keep_within_the_shops_limits()
+        self._short = self._end_with_the_goals()
 
     @property
     def jobs(self) -> list[Job]:
-        return [job for batch in self.batches for job in batch.jobs]
+        return [job for leg in self.legs for job in leg.jobs]
 
     def cost(self) -> Objective:
         """What the party is short of at the end. Leftovers earn no credit."""
-        costs, terms = self.bench.book.costs, Counter[int]()
-        for name in self._scope.items:
-            if self.bench.usable[name] and costs[name] and name not in self.goals:
-                if name in self._gains:
-                    short = self.program.column(self.bench.usable[name])
-                    self.program.at_least({**self._change[name], short: 1})
-                    terms[short] = costs[name]
-                else:
-                    terms.update({column: -n * costs[name] for column, n in self._change[name].items()})
-        return _in_whole_units(terms)
+        return _in_whole_units(self._cost_in_ticks())
+
+    def loss(self, worths: Mapping[str, int]) -> Objective:
+        """The cost, less the worth in ticks of each piece of the goals."""
+        for name, goal in self.goals.items():
+            if name in self._short and worths[name] > self.bench.book.costs[name]:
+                self._either_gain_or_spend(goal, self._short[name])
+        loss = _in_whole_units(
+            self._cost_in_ticks() | {goal: -worths[name] for name, goal in self.goals.items()}
+        )
+        floor = sum(loss.terms.get(goal, 0) * self.program.bounds[goal][1] for goal in self.goals.values())
+        return Objective(loss.terms, floor, loss.unit)
 
     def steps(self) -> Objective:
-        parts = {part for name in self.breaks for part in self.bench.book.parts[name]}
-        crafted = sum(self.program.bounds[goal][0] for name, goal in self.goals.items() if name not in parts)
-        columns = [*self.breaks.values(), *(job.column for job in self.jobs)]
-        return Objective(dict.fromkeys(columns, 1), floor=crafted)
+        otherwise = {part for name in self.breaks for part in self.bench.book.parts[name]} | self.found.keys()
+        otherwise |= {name for offer in self.scope.offers for name in offer.recipe.gives}
+        floor = sum(
+            math.ceil(max(0, fewest - self.question.gained(name)) / self.bench.formulas[name].makes)
+            for name, (fewest, _) in self.question.goals.items()
+            if name in self.bench.formulas and name not in otherwise
+        )
+        columns = chain(self.breaks.values(), *(leg.tasks for leg in self.legs))
+        return Objective(dict.fromkeys(columns, 1), floor)
+
+    def no_idle_rounds(self) -> list[Objective]:
+        """An aim that ignores steps could go round a cycle of recipes any number of times, for nothing."""
+        multiplies = self.scope.offers or any(
+            self.bench.formulas[name].makes > 1 for name in self.scope.formulas
+        )
+        return [self.steps()] if multiplies else []
 
     def borrowing(self) -> Objective:
         return Objective(dict.fromkeys(self.borrowed.values(), 1))
 
     def shortfall(self, goal: str) -> Objective:
-        return Objective({self.goals[goal]: -1}, floor=-self.program.bounds[self.goals[goal]][1])
+        return Objective({self.goals[goal]: -1}, floor=-self.question.goals[goal][1])
 
     def shopping(self) -> Objective:
         """Even a free thing has to be fetched, so it counts as the cheapest of the others does."""
-        costs = {column: self.bench.book.costs[name] for name, column in self.bought.items()}
+        costs = {column: self.bench.book.costs[name] for name, column in self.found.items()}
         least = min(filter(None, costs.values()), default=1)
         return _in_whole_units({column: cost or least for column, cost in costs.items()})
 
-    def _most_useful_crafts(self, shopping: bool) -> int:
-        """Between two portents, a piece has no need to become the same thing twice."""
-        formulas, portents = self._scope.formulas, len(self.saved)
-        if shopping or not all(
-            self.bench.formulas[name].core or needed_elements(self.bench, name) for name in formulas
-        ):
-            return MAX_CRAFTS
-        pieces = sum(self._scope.supply[name] for name in self._scope.items) + portents
-        return min(MAX_CRAFTS, pieces * len(formulas) * (portents + 1))
+    def _cost_in_ticks(self) -> Terms:
+        terms: Counter[int] = Counter()
+        for name in self.scope.items:
+            cost = self.bench.book.costs[name]
+            if name in self._short:
+                terms[self._short[name]] = cost
+            elif name not in self.goals and self.bench.usable[name] > self.question.gained(name):
+                terms.update({column: -count * cost for column, count in self._change[name].items()})
+        return dict(terms)
+
+    def _either_gain_or_spend(self, goal: int, short: int) -> None:
+        gains, spends = self.program.flag({goal: 1}), self.program.flag({short: 1})
+        self.program.at_least({gains: -1, spends: -1}, -1)
 
     def _break_first(self) -> None:
         for name, broken in self.breaks.items():
             self._change[name][broken] -= 1
             for part in self.bench.book.items[name].parts:
                 self._change[part.item][broken] += part.count
-                self._gains.add(part.item)
         for name in self.breaks:
-            self._must_hold(name)
+            self._must_hold([name])
+            if crafted := self.question.unbreakable.get(name):
+                self.program.at_least(self._change[name], crafted - self.bench.usable[name])
 
-    def _must_hold(self, name: str, *more: Mapping[int, int]) -> None:
+    def _must_hold(self, names: Iterable[str], *more: Mapping[int, int]) -> None:
         """The crafter's own pieces, those borrowed and the change so far, with `more`, are not negative."""
-        terms = Counter(self._change[name])
-        for each in more:
+        terms: Counter[int] = Counter()
+        for each in chain((self._change[name] for name in names), more):
             terms.update(each)
         if any(weight < 0 for weight in terms.values()):
-            if name in self.borrowed:
-                terms[self.borrowed[name]] = 1
-            self.program.at_least(terms, -self.bench.own[name])
+            terms.update(self.borrowed[name] for name in names if name in self.borrowed)
+            self.program.at_least(terms, -sum(self.bench.own[name] for name in names))
 
-    def _end_with_the_goals(self) -> None:
-        for name in self._scope.items:
+    def _end_with_the_goals(self) -> dict[str, int]:
+        """Returns a column for how many short the party ends, where the change alone would not tell."""
+        shorts = {}
+        for name in self.scope.items:
+            gained, change = self.question.gained(name), dict(self._change[name])
+            at_start = self.bench.usable[name] - gained
             if name in self.goals:
-                self.goal_rows.append(self.program.at_least({**self._change[name], self.goals[name]: -1}))
+                change[self.goals[name]] = -1
+                may_be_short = self.question.goals[name][0] == 0
             else:
-                self._must_hold(name)
+                may_be_short = bool(gained) or any(count > 0 for count in change.values())
+            if may_be_short and at_start:
+                shorts[name] = self.program.column(at_start)
+                change[shorts[name]] = 1
+            if name in self.goals:
+                self.demand_rows.append(self.program.at_least(change, -gained))
+            elif name in shorts:
+                self.program.at_least(change, -gained)
+            if name not in self.goals or may_be_short or gained > 0:
+                self._must_hold([name])
+        return shorts
 
-    def _craft_in_any_order(self) -> None:
-        keeping = {
-            name: [task for task in self._portents([name]) if any(_keeps(task))] for name in self.saved
-        }
-        plain = [(name, None) for name in self._scope.formulas]
-        others = [task for task in self._portents(self.saved) if not any(_keeps(task))]
-        consumed = [self._add_batches([*others, *plain], 0)[1]]
-        in_hand = {}
-        for name in self.saved:
-            in_hand[name], spent = self._add_batches(keeping[name], 0)
-            consumed.append(spent)
-        made = _made(self.jobs)
-        for name, used in in_hand.items():
-            for material in used:
-                self._must_hold(material, used[material], made[material] if material != name else {})
-        self._post(made, *consumed)
-        self._use_each_portent_once()
+    def _add_leg(self, legs: Legs, number: int) -> LegColumns:
+        leg, tasks = legs[number], self._tasks_in(legs, number)
+        formulas = [task for task in tasks if isinstance(task, str)]
+        attempts: list[Attempt] = [
+            (name, portent)
+            for name in formulas
+            if name not in leg.begun
+            for portent in self.question.portents(name)
+        ]
+        plain: list[Attempt] = [(name, None) for name in formulas]
+        added = LegColumns()
+        taken, given = new_ledger(), new_ledger()
+        for task, most in tasks.items():
+            if isinstance(task, Offer):
+                added.recipes.append(self._add_recipe(task, most, taken, given))
+        if leg.one_of:
+            added.batches += self._batcher.add(attempts + plain, most=1)
+            self._take_one_step(added, taken)
+        else:
+            added.batches += self._batcher.add([each for each in attempts if not any(keeps(each))] + plain)
+            keeping = {
+                name: self._batcher.add([each for each in attempts if each[0] == name and any(keeps(each))])
+                for name in dict(attempts)
+            }
+            added.batches += chain(*keeping.values())
+            self._have_what_is_kept_at_some_time(keeping, added, given)
+            self._have_the_tools_at_some_time(added, given)
 
-    def _craft_in_turns(self) -> None:
-        feeders = scope_of(self.bench, self.saved, self.bought).formulas
-        for turn in range(2 * len(self.saved) + 1):
-            before = len(self.jobs)
-            if turn % 2:
-                used, consumed = self._add_batches(self._portents(self.saved), turn)
-                self.program.at_least({job.column: -1 for job in self.jobs[before:]}, -1)
-                for name in self._scope.items:
-                    self._must_hold(name, used[name])
-            else:
-                formulas = feeders if turn < 2 * len(self.saved) else self._scope.formulas
-                _, consumed = self._add_batches([(name, None) for name in formulas], turn)
-            self._post(_made(self.jobs[before:]), consumed)
-        self._use_each_portent_once()
-        self._use_each_portent_first()
-
-    def _use_each_portent_once(self) -> None:
-        for name in self.saved:
-            self.program.at_least(
-                {job.column: -1 for job in self.jobs if job.portent and job.formula == name}, -1
-            )
-
-    def _use_each_portent_first(self) -> None:
-        jobs = self.jobs
-        for place, job in enumerate(jobs):
-            later = [each.column for each in jobs[place:] if each.portent and each.formula == job.formula]
-            if later and not job.portent:
-                most = self._most_crafts
-                self.program.at_least({job.column: -1} | dict.fromkeys(later, -most), -most)
-
-    def _portents(self, formulas: Iterable[str]) -> list[Task]:
-        return [(name, portent) for name in formulas for portent in saved_portents(self.bench, name)]
-
-    def _post(self, *ledgers: Ledger) -> None:
-        for ledger in ledgers:
+        for ledger in (taken, given, self._crafted(added.jobs), *(batch.consumed for batch in added.batches)):
             for name, terms in ledger.items():
                 self._change[name].update(terms)
+        if number < len(legs) - 1 and not leg.one_of:
+            for name in self.scope.items:
+                self._must_hold([name])
+        return added
 
-    def _add_batches(self, tasks: Sequence[Task], turn: int) -> tuple[Ledger, Ledger]:
-        """Adds a job for each task that could work. Returns what they use, and consume, as negative sums."""
-        used: Ledger = defaultdict(Counter)
-        consumed: Ledger = defaultdict(Counter)
-        for (keeps_all, keeps_piece), group in groupby(sorted(tasks, key=_keeps), key=_keeps):
-            alike = list(group)
-            pool, drawn = self._add_pool([name for name, _ in alike])
-            jobs = [job for task in alike if (job := self._add_job(*task, pool))]
-            kept = self._keep_one_piece(jobs, drawn) if keeps_piece and not keeps_all else {}
-            for name, terms in drawn.items():
-                used[name].update(terms)
-                if not keeps_all:
-                    consumed[name].update(terms | ({kept[name]: 1} if kept else {}))
-            self.batches.append(Batch(turn, jobs, kept))
-        return used, consumed
+    def _tasks_in(self, legs: Legs, number: int) -> dict[Task, int]:
+        """With the most times that each could be done. What feeds nothing is left to the last leg."""
+        if legs == ONE_LEG:
+            return self.scope.tasks
+        leg, last = legs[number], legs[-1]
+        so_far = [task for task in self.scope.tasks if any(each.allows(task) for each in legs[: number + 1])]
+        times = reachable(self.bench, self.scope.supply + Counter(self.question.to_find), so_far).times
+        may_wait = number < len(legs) - 1 and not leg.one_of
+        return {
+            task: most
+            for task, most in times.items()
+            if leg.allows(task) and not (may_wait and last.allows(task) and self._only_consumes(task))
+        }
 
-    def _add_job(self, name: str, portent: Portent | None, pool: Pool) -> Job | None:
-        if not (ways := openings(self.bench, name, portent, pool)):
-            return None
-        most = 1 if portent else self._most_crafts
-        if name in self.goals and name not in self._feeders:
-            most = min(most, self.program.bounds[self.goals[name]][1])
-        column = self.program.column(most)
-        row = self.program.exactly({column: -1})
-        if most <= MAX_COPIES and is_vast(pool, ways, most):
-            return Job(
-                name, portent, column, row, (), [add_copy(self.program, row, pool, ways) for _ in range(most)]
+    def _only_consumes(self, task: Task) -> bool:
+        _, tools, gives = needs_of(self.bench, task)
+        has_portent = isinstance(task, str) and self.question.portents(task)
+        return not tools and not has_portent and self.scope.inputs.isdisjoint(gives)
+
+    def _add_recipe(self, offer: Offer, most: int, taken: Ledger, given: Ledger) -> RecipeColumns:
+        added = RecipeColumns(offer, self.program.column(most), {})
+        for name, count in offer.recipe.takes.items():
+            if name in self.bench.book.groups:
+                members = self._possible(name)
+                added.chosen[name] = {
+                    each: self.program.column(min(most * count, MAX_TIMES)) for each in members
+                }
+                self.program.exactly(dict.fromkeys(added.chosen[name].values(), 1) | {added.times: -count})
+                for each, column in added.chosen[name].items():
+                    taken[each][column] -= 1
+            else:
+                taken[name][added.times] -= count
+        for name, count in offer.recipe.gives.items():
+            given[name][added.times] += count
+        return added
+
+    def _possible(self, name: str) -> list[str]:
+        return [each for each in self.bench.book.members(name) if self.scope.most_pieces[each]]
+
+    def _crafted(self, jobs: Iterable[Job]) -> Ledger:
+        crafted = new_ledger()
+        for job in jobs:
+            crafted[job.formula][job.column] = self.bench.formulas[job.formula].makes
+        return crafted
+
+    def _users_of_tools(self, leg: LegColumns) -> dict[str, list[int]]:
+        users: dict[str, list[int]] = {}
+        for column, task in leg.tasks.items():
+            for tool in needs_of(self.bench, task).tools:
+                users.setdefault(tool, []).append(column)
+        return users
+
+    def _take_one_step(self, leg: LegColumns, taken: Ledger) -> None:
+        """All that it uses is in hand before it, and each of its tools besides."""
+        self.demand_rows.append(self.program.at_least(dict.fromkeys(leg.tasks, 1), 1))
+        self.program.at_least(dict.fromkeys(leg.tasks, -1), -1)
+        used = [taken, *(batch.used for batch in leg.batches)]
+        for name in self.scope.items:
+            self._must_hold([name], *(each[name] for each in used if name in each))
+        for tool, users in self._users_of_tools(leg).items():
+            members = self._possible(tool)
+            in_use = (each[name] for each in used for name in members if name in each)
+            self._must_hold(members, dict.fromkeys(users, -1), *in_use)
+
+    def _have_what_is_kept_at_some_time(
+        self, keeping: Mapping[str, list[Batch]], leg: LegColumns, given: Ledger
+    ) -> None:
+        crafted = self._crafted(leg.jobs)
+        for formula, batches in keeping.items():
+            for name in dict.fromkeys(chain(*(batch.used for batch in batches))):
+                by_other_crafts = {} if name == formula else crafted[name]
+                self._must_hold(
+                    [name], given[name], by_other_crafts, *(batch.used[name] for batch in batches)
+                )
+
+    def _have_the_tools_at_some_time(self, leg: LegColumns, given: Ledger) -> None:
+        crafted = self._crafted(leg.jobs)
+        for tool, users in self._users_of_tools(leg).items():
+            members, using = self._possible(tool), set(users)
+            if any(self.bench.own[name] and not self._change[name] for name in members):
+                continue
+            made_without_it = (
+                {column: 1 for column in (*given[name], *crafted[name]) if column not in using}
+                for name in members
             )
-        pool.largest_need = list(map(max, pool.largest_need, self.bench.formulas[name].needs))
-        return Job(name, portent, column, row, ways)
+            self._must_hold(members, {self.program.flag(dict.fromkeys(users, 1)): -1}, *made_without_it)
 
-    def _keep_one_piece(self, jobs: Sequence[Job], drawn: Mapping[str, Terms]) -> dict[str, int]:
-        kept = {name: self.program.column(1) for name in drawn}
-        for name, terms in drawn.items():
-            self.program.at_least(dict.fromkeys(terms, 1) | {kept[name]: -1})
-        self.program.at_least({job.column: 1 for job in jobs} | dict.fromkeys(kept.values(), -1))
-        return kept
+    def _use_each_portent_once(self) -> None:
+        by_formula: dict[str, list[int]] = {}
+        for job in self.jobs:
+            if job.portent:
+                by_formula.setdefault(job.formula, []).append(job.column)
+        for columns in by_formula.values():
+            self.program.at_least(dict.fromkeys(columns, -1), -1)
 
-    def _add_pool(self, formulas: Sequence[str]) -> tuple[Pool, dict[str, Terms]]:
-        """Each piece counts for one element: it has a column for each, and all draw on the same stock."""
-        pool, items = Pool(), self.bench.book.items
-        drawn: dict[str, Terms] = {}
-
-        def add_slot(element: int | None, value: int, materials: Iterable[str]) -> Slot:
-            supplies = {}
-            for name in materials:
-                # Out of reach, so that scarcity is priced in the stock's row, which every slot shares.
-                most = self._scope.supply[name] + (name in self._renewable) * self._most_crafts
-                column = self.program.column(min(most, 10 * MAX_CRAFTS) + 1)
-                supplies[column] = name
-                drawn.setdefault(name, {})[column] = -1
-            return Slot(self.program.exactly(dict.fromkeys(supplies, 1)), element, value, supplies)
-
-        for e in sorted({e for name in formulas for e in needed_elements(self.bench, name)}):
-            by_value: dict[int, list[str]] = {}
-            for name in self._stocked:
-                if value := items[name].values[e]:
-                    by_value.setdefault(value, []).append(name)
-            pool.slots[e] = [add_slot(e, value, by_value[value]) for value in sorted(by_value, reverse=True)]
-        for core in sorted({core for name in formulas if (core := self.bench.formulas[name].core)}):
-            uses = [(e, value) for e, value in enumerate(items[core].values) if value]
-            pool.cores[core] = [add_slot(e, value, [core]) for e, value in uses] or [
-                add_slot(None, 0, [core])
-            ]
-        return pool, drawn
-
-
-def _keeps(task: Task) -> tuple[bool, bool]:
-    effect = task[1].effect if task[1] else NO_HELP
-    return effect.keeps_all, effect.keeps_piece
-
-
-def _made(jobs: Iterable[Job]) -> Ledger:
-    made: Ledger = defaultdict(Counter)
-    for job in jobs:
-        made[job.formula][job.column] = 1
-    return made
+    def _keep_within_the_shops_limits(self) -> None:
+        by_trade: dict[Offer, list[int]] = {}
+        for each in chain(*(leg.recipes for leg in self.legs)):
+            if each.offer.shop:
+                by_trade.setdefault(each.offer, []).append(each.times)
+        for offer, columns in by_trade.items():
+            if (limit := self.bench.recipes[offer]) is not None:
+                self.program.at_least(dict.fromkeys(columns, -1), -limit)
 
 
 def _in_whole_units(ticks: Mapping[int, int]) -> Objective:

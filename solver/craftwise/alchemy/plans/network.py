@@ -1,8 +1,13 @@
-"""Every way to fill a craft, as a network whose size does not depend on the number of copies.
+"""Every way to fill a craft, as an arc-flow network whose size does not depend on the number of copies.
 
-A *want* is something to be met, and each of its *ways* is a handful of smaller wants. A `Job` wants its
-core and a `Fill`; a `Fill` shares its slots among `Cover`s; a `Cover` takes one `Slot` at a time. The network
-speaks of element values alone. Which material fills a `Slot` is settled once for all crafts, in the model.
+A *want* is something to be met, and each of its *ways* is a handful of smaller wants. An *arc* is a want with
+one of its ways. For a Shovel, [1 Wood, 3 Metal] in 3 slots:
+
+    Job    Shovel                       →  its core, if it had one, and a Fill
+    Fill   1 Wood and 3 Metal in 3      →  Cover 1 Wood in 1, and Cover 3 Metal in 2
+    Cover  3 Metal in 2                 →  Grade 2 Metal, and Cover 1 Metal in 1
+
+The network speaks of element values alone. Which material is each `Grade` is settled once for all crafts.
 """
 
 from __future__ import annotations
@@ -25,7 +30,7 @@ _FEW_SLOTS = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
+class Grade:
     """A piece of this value for this element, or a core. `row` balances what is wanted and supplied."""
 
     row: int
@@ -39,9 +44,9 @@ class Slot:
 class Pool:
     """The pieces that some crafts draw on together."""
 
-    slots: list[list[Slot]] = field(default_factory=lambda: [[] for _ in range(5)])
+    grades: list[list[Grade]] = field(default_factory=lambda: [[] for _ in range(5)])
     """For each element, from the largest value down."""
-    cores: dict[str, list[Slot]] = field(default_factory=dict)
+    cores: dict[str, list[Grade]] = field(default_factory=dict)
     """One for each element that the core can count for."""
     largest_need: list[int] = field(default_factory=lambda: [0] * 5)
     shares: dict[Fill, list[Way]] = field(default_factory=dict)
@@ -57,7 +62,7 @@ class Job:
     column: int
     row: int
     ways: Sequence[Way]
-    copies: Sequence[Mapping[int, Sequence[Slot]]] = ()
+    copies: Sequence[Mapping[int, Sequence[Grade]]] = ()
     """In place of `ways`, if each craft has its own assignment."""
 
 
@@ -77,9 +82,11 @@ class Fill(NamedTuple):
     slots: int
 
 
-Want = Job | Fill | Cover | Slot
+Want = Job | Fill | Cover | Grade
 Way = tuple[Want, ...]
 Arc = tuple[Want, Way]
+Flows = Mapping[Want, Counter[Way]]
+"""How many times each want is met in each way."""
 
 
 def _ceil(amount: int, each: int) -> int:
@@ -87,7 +94,7 @@ def _ceil(amount: int, each: int) -> int:
 
 
 def _most_pieces(pool: Pool, element: int, need: int) -> int:
-    return _ceil(need, pool.slots[element][-1].value)
+    return _ceil(need, pool.grades[element][-1].value)
 
 
 def _fill(pool: Pool, needs: tuple[tuple[int, int, int], ...], slots: int) -> Way:
@@ -106,10 +113,10 @@ def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> li
     short = [e for e in range(5) if lacking[e] > 0]
     cores = [(core,) for core in pool.cores[formula.core]] if formula.core else [()]
     # Each choice is the pieces that are set down first, and which of them counts double.
-    choices: list[tuple[tuple[Slot, ...], Slot | None]] = [(core, None) for core in cores]
+    choices: list[tuple[tuple[Grade, ...], Grade | None]] = [(core, None) for core in cores]
     if effect.doubles_piece:
         choices += [(core, core[0]) for core in cores if core]
-        choices += [((*core, slot), slot) for core in cores for e in short for slot in pool.slots[e]]
+        choices += [((*core, grade), grade) for core in cores for e in short for grade in pool.grades[e]]
 
     ways: dict[Way, None] = {}
     for bonus in combinations_with_replacement(short or [0], effect.adds_anywhere):
@@ -120,16 +127,16 @@ def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> li
                     list(bench.feats.slots),
                     effect.slots(formula.capacity) + bench.feats.capacity,
                 )
-                for slot in first:
-                    if slot.element is not None:
-                        needs[slot.element] -= slot.value * (1 + (slot is doubled_piece))
-                    if slot.element is not None and own_slots[slot.element]:
-                        own_slots[slot.element] -= 1
+                for grade in first:
+                    if grade.element is not None:
+                        needs[grade.element] -= grade.value * (1 + (grade is doubled_piece))
+                    if grade.element is not None and own_slots[grade.element]:
+                        own_slots[grade.element] -= 1
                     else:
                         slots -= 1
                 left = tuple((e, needs[e], own_slots[e]) for e in short if needs[e] > 0)
-                if all(pool.slots[e] for e, *_ in left) and slots >= sum(
-                    max(0, _ceil(need, pool.slots[e][0].value) - own) for e, need, own in left
+                if all(pool.grades[e] for e, *_ in left) and slots >= sum(
+                    max(0, _ceil(need, pool.grades[e][0].value) - own) for e, need, own in left
                 ):
                     ways[(*first, *_fill(pool, left, slots))] = None
     return list(ways)
@@ -138,7 +145,7 @@ def openings(bench: Bench, name: str, portent: Portent | None, pool: Pool) -> li
 def _shares(fill: Fill) -> Iterator[Way]:
     pool, (first, *rest), slots = fill
     element, need, own_slots = first
-    fewest, most = _ceil(need, pool.slots[element][0].value), _most_pieces(pool, element, need)
+    fewest, most = _ceil(need, pool.grades[element][0].value), _most_pieces(pool, element, need)
     for taken in range(max(0, fewest - own_slots), min(slots, max(0, most - own_slots)) + 1):
         yield (*_fill(pool, (first,), taken), *_fill(pool, tuple(rest), slots - taken))
 
@@ -152,25 +159,28 @@ def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
         yield from want.pool.shares[want]
     else:
         pool, element, need, slots, largest = want
-        for slot in pool.slots[element]:
+        for grade in pool.grades[element]:
             # The largest piece goes first, and it is at least the mean.
-            if slot.value * slots < need:
+            if grade.value * slots < need:
                 return
-            left = need - slot.value
-            if slot.value > largest:
+            left = need - grade.value
+            if grade.value > largest:
                 continue
             if left <= 0:
-                yield (slot,)
+                yield (grade,)
             else:
                 room = min(slots - 1, _most_pieces(pool, element, left))
-                yield slot, Cover(pool, element, left, room, slot.value if room <= _FEW_SLOTS else MAX_VALUE)
+                yield (
+                    grade,
+                    Cover(pool, element, left, room, grade.value if room <= _FEW_SLOTS else MAX_VALUE),
+                )
 
 
 class Prices:
-    """The least that each want comes to, given a price for each slot, with its pieces in any order."""
+    """The least that each want comes to, given a price for each grade, with its pieces in any order."""
 
-    def __init__(self, price_of_slot: Callable[[Slot], float], check_time: Callable[[], None]) -> None:
-        self._price_of_slot = price_of_slot
+    def __init__(self, price_of_grade: Callable[[Grade], float], check_time: Callable[[], None]) -> None:
+        self._price_of_grade = price_of_grade
         self._check_time = check_time
         self._known: dict[Want, float] = {}
         self._frontiers: dict[tuple[Pool, int], list[tuple[list[int], list[float]]]] = {}
@@ -178,8 +188,8 @@ class Prices:
     def of(self, want: Want) -> float:
         price = self._known.get(want)
         if price is None:
-            if isinstance(want, Slot):
-                price = self._price_of_slot(want)
+            if isinstance(want, Grade):
+                price = self._price_of_grade(want)
             elif isinstance(want, Cover):
                 amounts, prices = self._frontier(want.pool, want.element, want.slots)
                 price = prices[bisect_left(amounts, want.need)]
@@ -199,7 +209,7 @@ class Prices:
             reached = list(zip(*frontiers[-1], strict=False))
             cheapest = dict(reached)
             if len(frontiers) == 1:
-                pieces = [(slot.value, self.of(slot)) for slot in pool.slots[element]]
+                pieces = [(grade.value, self.of(grade)) for grade in pool.grades[element]]
             else:
                 pieces = list(zip(*frontiers[1], strict=False))
                 older = set(zip(*frontiers[-2], strict=False))
@@ -236,7 +246,7 @@ class Prices:
         tie = count()
 
         def reach(want: Want, regret: float) -> None:
-            if want not in seen and not isinstance(want, Slot):
+            if want not in seen and not isinstance(want, Grade):
                 seen.add(want)
                 for way in ways_of(want):
                     if (price := self.of_way(way)) < math.inf:
@@ -255,17 +265,17 @@ def _trace(job: Job, choose: Callable[[Job | Fill | Cover], Way]) -> list[Arc]:
     arcs: list[Arc] = []
     waiting: list[Want] = [job]
     for want in waiting:
-        if not isinstance(want, Slot):
+        if not isinstance(want, Grade):
             arcs.append((want, choose(want)))
             waiting += arcs[-1][1]
     return arcs
 
 
-def slots_in(arcs: Sequence[Arc]) -> Counter[Slot]:
-    return Counter(want for _, way in arcs for want in way if isinstance(want, Slot))
+def grades_in(arcs: Sequence[Arc]) -> Counter[Grade]:
+    return Counter(want for _, way in arcs for want in way if isinstance(want, Grade))
 
 
-def fillings(job: Job, copies: int, flows: Mapping[Want, Counter[Way]]) -> Iterator[tuple[list[Arc], int]]:
+def fillings(job: Job, copies: int, flows: Flows) -> Iterator[tuple[list[Arc], int]]:
     """Takes the job's crafts out of `flows`: each different filling, and how many crafts have it."""
     while copies:
         arcs = _trace(job, lambda want: flows[want].most_common(1)[0][0])

@@ -1,34 +1,41 @@
-"""From the model's counts to breaks and crafts in an order that can be followed."""
+"""Puts the model's counts in an order that can be followed, or says where that fails.
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+A topological sort does nearly all of it: what makes a thing comes before what uses it, and what needs a tool
+before what uses the last one up. Runs that wait for each other form a knot, left to a depth-first search:
 
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.plans.model import Batch, PlanModel
-from craftwise.alchemy.plans.network import Job, Slot, Want, Way, fillings, slots_in
-from craftwise.alchemy.plans.replay import Action, Break, consumed_by
+    1 Seed;  "Seed -> Wheat x2" ×3;  "Wheat -> Seed" ×2        grow 1, thresh 2, grow 2
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from craftwise.alchemy.knots import knots
+from craftwise.alchemy.moves import Action, Break
+from craftwise.alchemy.plans.legs import Stuck
+from craftwise.alchemy.plans.model import PlanModel
+from craftwise.alchemy.plans.network import Flows
+from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.runs import Run, runs_of
 from craftwise.alchemy.plans.scope import saved_portents, wholes_first
-from craftwise.alchemy.referee import Foul, Move, referee
+from craftwise.alchemy.recipes.reachable import Task
+from craftwise.alchemy.referee import Move
+
+MAX_ROUNDS = 5_000
+"""The most entries that one knot may add to a plan's list of steps."""
+_MOST_DEAD_ENDS = 300
+Order = list[tuple[Run, int]]
 
 
-@dataclass
-class _Run:
-    move: Move
-    times: int
-    uses: Counter[str]
-    consumes: Mapping[str, int]
+class TooLong(Exception):
+    """The plan would go round a loop too often to be listed."""
 
 
-def in_order(
-    model: PlanModel, values: Sequence[int], flows: Mapping[Want, Counter[Way]]
-) -> list[Action] | None:
-    """None if the saved portents cannot be fitted in, which only the loose model lets happen."""
+def in_order(model: PlanModel, values: Sequence[int], flows: Flows) -> list[Action] | Stuck:
     bench = model.bench
-    hand = bench.own + Counter({name: values[c] for name, c in model.borrowed.items()})
-    hand.update({name: values[column] for name, column in model.bought.items()})
+    hand = bench.own + Counter({name: values[column] for name, column in model.borrowed.items()})
+    hand.update({name: values[column] for name, column in model.found.items()})
     actions: list[Action] = []
     for name in wholes_first(bench):
         if name in model.breaks and (times := values[model.breaks[name]]):
@@ -36,119 +43,117 @@ def in_order(
             hand[name] -= times
             hand.update({part.item: part.count * times for part in bench.book.items[name].parts})
 
-    turns: dict[int, list[_Run]] = {}
-    for batch in model.batches:
-        turns.setdefault(batch.turn, []).extend(_runs(bench, batch, values, flows))
-    for waiting in map(_without_rings, turns.values()):
-        while run := _next(waiting, hand):
-            times = min([run.times, *((hand[m] - run.uses[m]) // n + 1 for m, n in run.consumes.items())])
-            actions.append((run.move, times))
-            hand.subtract({material: count * times for material, count in run.consumes.items()})
-            hand[run.move.formula] += times
-            run.times -= times
-            if not run.times:
-                waiting.remove(run)
-        if waiting:
-            return None
-    return list(_with_saved_portents(bench, actions))
+    legs = [runs_of(bench, leg, values, flows) for leg in model.legs]
+    portent_in = {run.task: number for number, runs in enumerate(legs) for run in runs if run.has_portent}
+    done: set[Task] = set()
+    for number, runs in enumerate(legs):
+        if too_soon := [run.task for run in runs if portent_in.get(run.task, 0) > number]:
+            return Stuck(number, frozenset(too_soon[:1]), fresh=True)
+        for knot in _knots_of(runs, hand):
+            order, waiting = _untangled(knot, hand)
+            done.update(run.task for run, _ in order)
+            if waiting:
+                return _stuck(number, waiting, done)
+            for run, times in order:
+                actions.append((run.move, times))
+                hand.update({name: count * times for name, count in run.change.items()})
+    return list(_with_saved_portents(model.question, actions))
 
 
-def _runs(
-    bench: Bench, batch: Batch, values: Sequence[int], flows: Mapping[Want, Counter[Way]]
-) -> Iterator[_Run]:
-    """Hands out the materials that the model drew for each slot."""
-    drawn: dict[int, int] = {}
-    kept = next((name for name, column in batch.kept.items() if values[column]), None)
-    for job in batch.jobs:
-        moves: Counter[frozenset[tuple[tuple[str, int | None], int]]] = Counter()
-        for slots, copies in _fillings(job, values, flows):
-            while copies:
-                taken: Counter[int] = Counter()
-                pieces: Counter[tuple[str, int | None]] = Counter()
-                for slot in slots:
-                    column = next(c for c in slot.supplies if drawn.setdefault(c, values[c]) > taken[c])
-                    taken[column] += 1
-                    pieces[slot.supplies[column], slot.element] += 1
-                times = min([copies, *(drawn[column] // count for column, count in taken.items())])
-                for column, count in taken.items():
-                    drawn[column] -= count * times
-                copies -= times
-                moves[frozenset(pieces.items())] += times
-        for chosen, times in moves.most_common():
-            move = _without_spare_pieces(bench, Move(job.formula, dict(sorted(chosen)), job.portent), kept)
-            yield _Run(move, times, move.used, consumed_by(move))
+def _stuck(leg: int, waiting: Sequence[Run], done: set[Task]) -> Stuck:
+    fresh = [run.task for run in waiting if run.has_portent][:1]
+    fresh = fresh or [run.task for run in waiting if run.task not in done]
+    return Stuck(leg, frozenset(fresh or (run.task for run in waiting)), fresh=bool(fresh))
 
 
-def _fillings(
-    job: Job, values: Sequence[int], flows: Mapping[Want, Counter[Way]]
-) -> Iterator[tuple[list[Slot], int]]:
-    for copy in job.copies:
-        if any(values[column] for column in copy):
-            yield [slot for column, slots in copy.items() for slot in [*slots] * values[column]], 1
-    for arcs, times in fillings(job, 0 if job.copies else values[job.column], flows):
-        yield list(slots_in(arcs).elements()), times
-
-
-def _without_spare_pieces(bench: Bench, move: Move, kept: str | None) -> Move:
-    """A piece that costs the plan nothing may have gone in for nothing."""
-    for piece, count in move.pieces.items():
-        for fewer in reversed(range(count)):
-            trial = replace(move, pieces={**move.pieces, piece: fewer})
-            try:
-                referee(bench, trial, trial.used)
-            except Foul:
-                break
-            move = trial
-    return replace(move, kept=kept) if kept and move.used[kept] else move
-
-
-def _without_rings(runs: list[_Run]) -> list[_Run]:
-    """Each craft after those that feed it. Crafts that feed each other in a ring cancel out."""
-    while True:
-        plain = [run for run in runs if not run.move.portent]
-        feeders: dict[str, dict[str, _Run]] = {run.move.formula: {} for run in plain}
-        for run in plain:
-            feeders[run.move.formula] |= {name: run for name in run.uses if name in feeders}
-        try:
-            places = {name: place for place, name in enumerate(TopologicalSorter(feeders).static_order())}
-        except CycleError as error:
-            ring = [feeders[made][used] for used, made in pairwise(error.args[1])]
-            times = min(run.times for run in ring)
-            for run in ring:
-                run.times -= times
-            runs = [run for run in runs if run.times]
+def _knots_of(runs: Sequence[Run], hand: Counter[str]) -> list[list[Run]]:
+    at_the_end = hand.copy()
+    for run in runs:
+        at_the_end.update({name: count * run.times for name, count in run.change.items()})
+    waits_for: dict[Hashable, list[Hashable]] = defaultdict(list)
+    for run in reversed(runs):
+        tools = [name for members in run.tools for name in members]
+        waits_for[run] += [("made", name) for name in (*run.uses, *tools)]
+        waits_for[run] += [("kept", name) for name, count in run.change.items() if count < 0]
+        if run.has_portent:
+            waits_for["portent", run.task].append(run)
         else:
-            return sorted(runs, key=lambda run: places.get(run.move.formula, 0))
+            waits_for[run].append(("portent", run.task))
+        for name in run.gives:
+            waits_for["made", name].append(run)
+        for name, count in (run.uses + Counter(tools)).items():
+            if at_the_end[name] < count + min(0, run.change[name]):
+                waits_for["kept", name].append(run)
+    place = {run: number for number, run in enumerate(runs)}
+    tangled = ([each for each in knot if isinstance(each, Run)] for knot in knots(waits_for))
+    return [sorted(knot, key=place.__getitem__) for knot in tangled if knot]
 
 
-def _next(waiting: Sequence[_Run], hand: Counter[str]) -> _Run | None:
-    """Portents first, before others take what they keep; then whatever they wait for."""
-    portents = {run.move.formula: run for run in waiting if run.move.portent}
-    lacking = {material for run in portents.values() for material in run.uses - hand}
-    return min(
-        (
-            run
-            for run in waiting
-            if portents.get(run.move.formula, run) is run
-            and all(hand[material] >= count for material, count in run.uses.items())
-        ),
-        key=lambda run: (
-            (0, run.consumes == run.uses, bool(run.consumes))
-            if run.move.portent
-            else (1, run.move.formula not in lacking, False)
-        ),
-        default=None,
-    )
+def _untangled(knot: Sequence[Run], hand: Counter[str]) -> tuple[Order, list[Run]]:
+    """An order for all of the knot's steps; failing that, for as many as were tried, and the runs left."""
+    path: Order = []
+    left = {run: run.times for run in knot}
+    held = {name: hand[name] for run in knot for names in (run.uses, run.gives, *run.tools) for name in names}
+
+    def do(run: Run, times: int) -> None:
+        left[run] -= times
+        for name, count in run.change.items():
+            held[name] += count * times
+
+    untried = [_next_moves(left, held)]
+    dead_ends: set[tuple[int, ...]] = set()
+    furthest: tuple[Order, list[Run]] | None = None
+    while any(left.values()):
+        if len(path) > MAX_ROUNDS:
+            raise TooLong
+        if untried[-1] and tuple(left.values()) not in dead_ends:
+            path.append(untried[-1].pop())
+            do(*path[-1])
+            untried.append(_next_moves(left, held))
+            continue
+        waiting = [run for run in knot if left[run]]
+        if furthest is None or len(waiting) < len(furthest[1]):
+            furthest = [*path], waiting
+        dead_ends.add(tuple(left.values()))
+        if not path or len(dead_ends) > _MOST_DEAD_ENDS:
+            return furthest
+        untried.pop()
+        run, times = path.pop()
+        do(run, -times)
+    return [(run, sum(times for _, times in same)) for run, same in groupby(path, lambda each: each[0])], []
 
 
-def _with_saved_portents(bench: Bench, actions: Sequence[Action]) -> Iterator[Action]:
+def _next_moves(left: Mapping[Run, int], held: Mapping[str, int]) -> Order:
+    """The likeliest is last: a portent, or else a run that gains, as many times as it can go."""
+    portents = {run.task for run in left if left[run] and run.has_portent}
+    ready = [
+        (run, times)
+        for run in reversed(list(left))
+        if (run.has_portent or run.task not in portents) and (times := _most_times(run, left[run], held))
+    ]
+    ready.sort(key=lambda each: (each[0].has_portent, each[0].change.total()))
+    return [(run, 1) for run, times in ready if times > 1] + ready
+
+
+def _most_times(run: Run, most: int, held: Mapping[str, int]) -> int:
+    def allowed_by(name: str, needed: int) -> int:
+        if held[name] < needed:
+            return 0
+        return (held[name] - needed) // -run.change[name] + 1 if run.change[name] < 0 else most
+
+    by_pieces = (allowed_by(name, count) for name, count in run.uses.items())
+    by_tools = (max(allowed_by(name, run.uses[name] + 1) for name in members) for members in run.tools)
+    return min([most, *by_pieces, *by_tools])
+
+
+def _with_saved_portents(question: Question, actions: Sequence[Action]) -> Iterator[Action]:
     """A formula's first craft takes the saved dice even if it has no need of them. No category does harm."""
-    begun = set()
+    waiting = question.bench.saved.keys() - question.hopes.keys()
     for move, times in actions:
-        if isinstance(move, Move) and move.formula in bench.saved and move.formula not in begun:
-            begun.add(move.formula)
+        if isinstance(move, Move) and move.formula in waiting:
+            waiting.remove(move.formula)
             if not move.portent:
-                yield replace(move, portent=saved_portents(bench, move.formula)[0]), 1
+                yield replace(move, portent=saved_portents(question.bench, move.formula)[0]), 1
                 times -= 1
         if times:
             yield move, times

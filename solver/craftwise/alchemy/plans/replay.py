@@ -17,9 +17,7 @@ __all__ = ["Action", "Break", "Played", "consumed_by", "play", "replay"]
 
 def consumed_by(move: Move) -> Counter[str]:
     """For looking ahead; what a craft really consumes is the referee's to say."""
-    if move.portent and move.portent.effect.keeps_all:
-        return Counter()
-    return move.used - Counter([move.kept]) if move.kept else move.used
+    return move.consumed
 
 
 class Played(NamedTuple):

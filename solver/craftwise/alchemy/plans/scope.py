@@ -1,25 +1,43 @@
 """The part of a book that can matter to some goals. All else stays out of the model."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.portents import Portent, taken_unasked
+from craftwise.alchemy.bench import Bench, Offer
+from craftwise.alchemy.portents import Portent
+from craftwise.alchemy.recipes.reachable import Task, needs_of, reachable
 from craftwise.trees.graph import parts_first
 
 
 @dataclass(frozen=True)
 class Scope:
     items: list[str]
-    formulas: list[str]
+    tasks: dict[Task, int]
+    """With the most times that each could be done."""
     supply: Counter[str]
-    """The most pieces of each item that can be had without crafting."""
+    """The most pieces of each item that can be had by breaking alone."""
+    most_pieces: Counter[str]
+    made: set[str]
+    """The items that the tasks give."""
+    inputs: set[str]
+    """The items that could be broken, or go into a task, or be its tool."""
+    tools: set[str]
+
+    @cached_property
+    def formulas(self) -> list[str]:
+        return [task for task in self.tasks if isinstance(task, str)]
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return [task for task in self.tasks if isinstance(task, Offer)]
 
 
 def saved_portents(bench: Bench, formula: str) -> list[Portent]:
     """What the saved dice allow, those that keep pieces first."""
-    allowed = taken_unasked(bench.saved[formula]) if formula in bench.saved else ()
+    allowed = bench.wanted(bench.saved[formula]) if formula in bench.saved else ()
     return sorted(
         allowed,
         key=lambda portent: (not portent.effect.keeps_all, not portent.effect.keeps_piece),
@@ -54,27 +72,53 @@ def needed_elements(bench: Bench, formula: str) -> list[int]:
     return [e for e, need in enumerate(bench.formulas[formula].needs) if need > bench.feats.adds[e]]
 
 
-def scope_of(bench: Bench, goals: Iterable[str], for_sale: Collection[str] = ()) -> Scope:
-    """The goals, all that could go into them, and the formulas that could replace any of that."""
-    book, supply = bench.book, salvage(bench, bench.usable, wholes_first(bench))
-    possible = {*supply, *bench.formulas, *for_sale}
-    by_element = [[name for name in possible if book.items[name].values[e]] for e in range(5)]
-    wholes = wholes_of(bench, supply)
+class Prospects:
+    """All that a bench could come to, worked out once for any number of scopes."""
 
-    items: set[str] = set()
-    formulas = []
-    waiting = list(goals)
-    while waiting:
-        name = waiting.pop()
-        if name in items:
-            continue
-        items.add(name)
-        waiting += wholes.get(name, ())
-        formula = bench.formulas.get(name)
-        if formula and (formula.core is None or formula.core in possible):
-            formulas.append(name)
-            waiting += [formula.core] if formula.core else []
-            for e in needed_elements(bench, name):
-                waiting += by_element[e]
-                by_element[e] = []
-    return Scope(sorted(items), sorted(formulas), supply)
+    def __init__(self, bench: Bench, to_find: Mapping[str, int] | None = None) -> None:
+        self.bench = bench
+        self.supply = salvage(bench, bench.usable, wholes_first(bench))
+        self.wholes = wholes_of(bench, self.supply)
+        self.pieces, self.times = reachable(
+            bench, self.supply + Counter(to_find), [*bench.formulas, *bench.recipes]
+        )
+        self.makers: dict[str, list[Task]] = {}
+        for task in self.times:
+            for name in needs_of(bench, task).gives:
+                self.makers.setdefault(name, []).append(task)
+        possible = [item for name, item in bench.book.items.items() if self.pieces[name] and any(item.values)]
+        self._by_element = [[item.name for item in possible if item.values[e]] for e in range(5)]
+
+    def scope(self, goals: Iterable[str]) -> Scope:
+        """The goals, all that could go into them, and the tasks that could replace any of that."""
+        bench, goals = self.bench, sorted(goals)
+        by_element = dict(enumerate(self._by_element))
+        tasks: dict[Task, int] = {}
+        items, inputs, tools, made = set(goals), set[str](), set[str](), set[str]()
+        waiting = [*goals]
+        for name in waiting:
+            wanted = [*self.wholes.get(name, ())]
+            for task in self.makers.get(name, ()):
+                if task not in tasks:
+                    tasks[task], needs = self.times[task], needs_of(bench, task)
+                    made.update(needs.gives)
+                    tools.update(needs.tools)
+                    wanted += chain(*map(bench.book.members, (*needs.takes, *needs.tools)))
+                    if isinstance(task, str):
+                        wanted += chain(*(by_element.pop(e, ()) for e in needed_elements(bench, task)))
+            for each in filter(self.pieces.get, wanted):
+                inputs.add(each)
+                if each not in items:
+                    items.add(each)
+                    waiting.append(each)
+        inputs.update(name for name in goals if name in bench.book.parts and self.supply[name])
+        in_order = {task: tasks[task] for task in sorted(tasks, key=self._places.__getitem__)}
+        return Scope(sorted(items), in_order, self.supply, self.pieces, made, inputs, tools)
+
+    @cached_property
+    def _places(self) -> dict[Task, int]:
+        return {task: place for place, task in enumerate(self.times)}
+
+
+def scope_of(bench: Bench, goals: Iterable[str], to_find: Mapping[str, int] | None = None) -> Scope:
+    return Prospects(bench, to_find).scope(goals)

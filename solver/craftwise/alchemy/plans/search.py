@@ -1,6 +1,6 @@
 """Solves a plan's model exactly while showing the integer solver only a sliver of the network.
 
-With fractions allowed, the model gives a lower bound and a price for every slot. A plan costs at least that
+With fractions allowed, the model gives a lower bound and a price for every grade. A plan costs at least that
 bound plus the *regret* of any arc that it uses. So arcs are let in by rising regret, until the best plan
 among them is too cheap for any arc still outside to be part of a better one.
 """
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from itertools import islice, tee
 
 from craftwise.alchemy.plans.model import Objective, PlanModel
-from craftwise.alchemy.plans.network import Arc, Job, Prices, Slot, Want, Way, slots_in
+from craftwise.alchemy.plans.network import Arc, Grade, Job, Prices, Want, Way, grades_in
 from craftwise.optimise.deadline import Deadline, OutOfTime
 from craftwise.optimise.glop import Relaxation, Relaxed
 from craftwise.optimise.integer import minimise_program
@@ -36,9 +36,11 @@ class Outcome:
     """Of the first objective."""
 
 
-def search(model: PlanModel, objectives: Sequence[Objective], deadline: Deadline) -> Outcome:
+def search(
+    model: PlanModel, objectives: Sequence[Objective], deadline: Deadline, nodes: int | None = None
+) -> Outcome:
     """Minimises each objective in turn."""
-    state = _Search(model, objectives[0], deadline)
+    state = _Search(model, objectives[0], deadline, nodes)
     try:
         proven = state.minimise() and state.break_ties(objectives[1:])
     except OutOfTime:
@@ -47,9 +49,10 @@ def search(model: PlanModel, objectives: Sequence[Objective], deadline: Deadline
 
 
 class _Search:
-    def __init__(self, model: PlanModel, objective: Objective, deadline: Deadline) -> None:
+    def __init__(self, model: PlanModel, objective: Objective, deadline: Deadline, nodes: int | None) -> None:
+        self.nodes = nodes
         self.jobs, self.objective, self.deadline = model.jobs, objective, deadline
-        self.program, self.goal_rows = model.program.copy(), model.goal_rows
+        self.program, self.goal_rows = model.program.copy(), model.demand_rows
         self.best: list[int] | None = None
         self.bound = objective.floor
         self.most_crafts = sum(self.program.bounds[job.column][1] for job in self.jobs)
@@ -61,7 +64,7 @@ class _Search:
 
     def minimise(self) -> bool:
         """Whether the best plan, or the lack of any, is proven."""
-        if not self._price():
+        if any(job.ways for job in self.jobs) and not self._price():
             return True
         arcs = min(_FIRST_ARCS, MAX_ARCS)
         while True:
@@ -113,7 +116,7 @@ class _Search:
             self.program,
             objective.terms,
             hint=self.best,
-            nodes=nodes,
+            nodes=min(filter(None, (nodes, self.nodes)), default=None),
             deadline=self.deadline,
         )
         if found.values is not None and (
@@ -149,7 +152,7 @@ class _Search:
                 self.best.append(0)
 
     def _terms(self, want: Want) -> dict[int, int]:
-        if isinstance(want, Job | Slot):
+        if isinstance(want, Job | Grade):
             return self.program.rows[want.row][0]
         if want not in self.rows:
             self.rows[want] = self.program.exactly({})
@@ -178,10 +181,10 @@ class _Search:
 
 
 def _prices(relaxed: Relaxed, deadline: Deadline) -> Prices:
-    """A slot that nothing asks for yet is priced at its cheapest material, which saves many rounds."""
+    """A grade that nothing asks for yet is priced at its cheapest material, which saves many rounds."""
     return Prices(
-        lambda slot: (
-            max(0, relaxed.duals[slot.row]) + max(0, min(relaxed.reduced_costs[c] for c in slot.supplies))
+        lambda grade: (
+            max(0, relaxed.duals[grade.row]) + max(0, min(relaxed.reduced_costs[c] for c in grade.supplies))
         ),
         deadline.check,
     )
@@ -228,7 +231,7 @@ class _Fractions:
                     arcs = prices.cheapest(job)
                     if frozenset(arcs) not in self._seen:
                         self._seen.add(frozenset(arcs))
-                        rows = {slot.row: -count for slot, count in slots_in(arcs).items()}
+                        rows = {grade.row: -count for grade, count in grades_in(arcs).items()}
                         self.fillings[self._relaxation.column({job.row: 1} | rows)] = arcs
             if len(self.fillings) == before:
                 return relaxed

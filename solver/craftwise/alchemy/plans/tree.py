@@ -2,15 +2,49 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from craftwise.alchemy.moves import Step
 from craftwise.alchemy.plans.answer import Branch, Source
 
 _MAX_DEPTH = 40
 """Anything deeper starts a tree of its own."""
-Origin = tuple[Source, str]
-"""How a piece came to hand, and the item that was crafted or broken for it."""
-Pieces = Counter[tuple[str, Origin]]
+
+
+class Origin(NamedTuple):
+    """How a piece came to hand."""
+
+    source: Source
+    item: str
+    """What was made, bought or broken for it."""
+    shop: str | None = None
+
+
+class Lot(NamedTuple):
+    item: str
+    origin: Origin
+    tool: bool = False
+
+
+class _Hand:
+    """The pieces in hand, by their origins."""
+
+    def __init__(self) -> None:
+        self._origins: dict[str, Counter[Origin]] = defaultdict(Counter)
+
+    def add(self, item: str, origin: Origin, count: int) -> None:
+        self._origins[item][origin] += count
+
+    def take(self, item: str, count: int, kept: int = 0, *, tool: bool = False) -> Counter[Lot]:
+        """The newest pieces go first."""
+        taken: Counter[Lot] = Counter()
+        for origin, there in reversed(self._origins[item].items()):
+            if share := min(count, there):
+                taken[Lot(item, origin, tool)] = share
+                count -= share
+                self._origins[item][origin] -= max(0, share - kept)
+                kept = max(0, kept - share)
+        return taken
 
 
 def tree_of(
@@ -19,58 +53,54 @@ def tree_of(
     stock: Mapping[str, int],
     shopping: Mapping[str, int] | None = None,
 ) -> tuple[Branch, ...]:
-    """The goals, and then whatever is crafted to replace a piece that was used."""
-    lots: dict[str, Counter[Origin]] = defaultdict(Counter)
-    bags: tuple[tuple[Source, Mapping[str, int]], ...] = (("shopping", shopping or {}), ("stock", stock))
-    for source, counts in bags:
-        for name, count in counts.items():
-            lots[name][source, name] = count
-    for name in goals:
-        # A goal is beyond what was held, so what is found for it goes before the stock.
-        lots[name] = Counter(dict(reversed(lots[name].items())))
+    """The goals, and then whatever is made to replace a piece that was used."""
+    hand, shopping = _Hand(), shopping or {}
+    # A goal is beyond what was held, so what is found for it is newer than the stock.
+    for name in shopping.keys() - goals.keys():
+        hand.add(name, Origin("shopping", name), shopping[name])
+    for name, count in stock.items():
+        hand.add(name, Origin("stock", name), count)
+    for name in shopping.keys() & goals.keys():
+        hand.add(name, Origin("shopping", name), shopping[name])
 
-    def take(name: str, count: int, kept: int = 0) -> Pieces:
-        """The newest pieces go first."""
-        taken: Pieces = Counter()
-        for origin, there in reversed(lots[name].items()):
-            if share := min(count, there):
-                taken[name, origin] = share
-                count -= share
-                lots[name][origin] -= max(0, share - kept)
-                kept = max(0, kept - share)
-        return taken
-
-    inputs: dict[Origin, Pieces] = defaultdict(Counter)
-    totals: Pieces = Counter()
+    inputs: dict[Origin, Counter[Lot]] = defaultdict(Counter)
+    totals: Counter[Lot] = Counter()
     for step in steps:
-        origin: Origin = (step.action, step.item)
-        if step.craft:
-            for name, count in step.craft.used.items():
-                inputs[origin] += take(name, count * step.times, count - step.craft.consumed.get(name, 0))
-        else:
-            inputs[origin] += take(step.item, step.times)
-        for name, count in (step.parts or {step.item: 1}).items():
-            lots[name][origin] += count * step.times
-            totals[name, origin] += count * step.times
+        origin = Origin(step.action, step.item, step.shop)
+        for name, count in (step.used - Counter(step.tools)).items():
+            kept = count - step.consumed.get(name, 0)
+            inputs[origin] += hand.take(name, count * step.times - step.reused(name), kept)
+        for name in step.tools:
+            inputs[origin] |= hand.take(name, 1, kept=1, tool=True)
+        for name, count in step.gives.items():
+            hand.add(name, origin, count * step.times - step.reused(name))
+            totals[Lot(name, origin)] += count * step.times
 
     shown: set[Origin] = set()
 
-    def branches(pieces: Pieces, depth: int) -> tuple[Branch, ...]:
+    def branches(lots: Counter[Lot], depth: int) -> tuple[Branch, ...]:
         grown = []
-        for (name, origin), count in pieces.items():
+        for (name, origin, tool), count in sorted(lots.items(), key=lambda each: each[0].tool):
             children: tuple[Branch, ...] = ()
             if origin in inputs and origin not in shown and depth < _MAX_DEPTH:
                 shown.add(origin)
                 children = branches(inputs[origin], depth + 1)
-            whole = origin[1] if origin[0] == "break" else None
-            total = totals.get((name, origin))
             grown.append(
-                Branch(item=name, count=count, source=origin[0], whole=whole, total=total, children=children)
+                Branch(
+                    item=name,
+                    count=count,
+                    source=origin.source,
+                    whole=None if origin.item == name else origin.item,
+                    shop=origin.shop,
+                    tool=tool,
+                    total=totals.get(Lot(name, origin)),
+                    children=children,
+                )
             )
         return tuple(grown)
 
-    roots = [branch for name, count in goals.items() for branch in branches(take(name, count), 0)]
-    for (name, origin), count in reversed(totals.items()):
-        if origin not in shown:
-            roots += branches(Counter({(name, origin): count}), 0)
+    roots = [branch for name, count in goals.items() for branch in branches(hand.take(name, count), 0)]
+    for lot, count in reversed(totals.items()):
+        if lot.origin in inputs and lot.origin not in shown:
+            roots += branches(Counter({lot: count}), 0)
     return tuple(roots)

@@ -1,0 +1,41 @@
+"""What the plan model is asked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.plans.scope import Prospects, Scope, saved_portents
+from craftwise.alchemy.portents import Portent
+
+
+def exactly(goals: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+    return {name: (count, count) for name, count in goals.items()}
+
+
+@dataclass(frozen=True)
+class Question:
+    bench: Bench
+    goals: Mapping[str, tuple[int, int]]
+    """The fewest and the most that are wanted of each. With a fewest of 0 the item may also be spent."""
+    to_find: Mapping[str, int] = field(default_factory=dict)
+    """The most of each item that a shopping list may have."""
+    hopes: Mapping[str, Sequence[Portent]] = field(default_factory=dict)
+    """Portents that a formula's first craft may choose from, in place of any that are saved."""
+    start: Mapping[str, int] | None = None
+    """Half way through a plan: the counts at its start, against which goals and costs are reckoned."""
+    unbreakable: Mapping[str, int] = field(default_factory=dict)
+    """Half way through a plan: the pieces in hand that it has crafted."""
+    prospects: Prospects | None = None
+    """Worked out beforehand, to share among many questions to one bench."""
+
+    @cached_property
+    def scope(self) -> Scope:
+        return (self.prospects or Prospects(self.bench, self.to_find)).scope(self.goals)
+
+    def portents(self, formula: str) -> Sequence[Portent]:
+        return self.hopes[formula] if formula in self.hopes else saved_portents(self.bench, formula)
+
+    def gained(self, item: str) -> int:
+        """How many more there are now than at the start."""
+        return 0 if self.start is None else self.bench.usable[item] - self.start.get(item, 0)

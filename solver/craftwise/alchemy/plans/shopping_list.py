@@ -1,0 +1,79 @@
+"""With no plan: the cheapest things to find that would give one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import as_cost
+from craftwise.alchemy.knots import knots
+from craftwise.alchemy.plans.answer import Plan, Purchase
+from craftwise.alchemy.plans.find import Found, find
+from craftwise.alchemy.plans.model import PlanModel
+from craftwise.alchemy.plans.question import Question, exactly
+from craftwise.alchemy.plans.replay import replay
+from craftwise.alchemy.recipes.reachable import MAX_TIMES, reachable
+from craftwise.optimise.deadline import Deadline
+
+
+def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
+    if answer.works is not False:
+        return answer
+    goals, found = answer.goals, Found(None, proven=True)
+    for names in _what_may_be_found(bench, goals):
+        question = Question(bench, exactly(goals), dict.fromkeys(names, MAX_TIMES))
+        found = find(question, lambda model: [model.shopping(), *model.no_idle_rounds()], deadline.share(0.7))
+        if found.actions is not None or not found.proven:
+            break
+    if found.actions is None:
+        makeable = {job.formula for job in PlanModel(question).jobs} | {
+            name for offer in question.scope.offers for name in offer.recipe.gives
+        }
+        beyond = tuple(name for name in goals if name in bench.formulas and name not in makeable)
+        return answer.model_copy(update={"shopping_proven": found.proven, "beyond_reach": beyond})
+
+    # The list is settled. This only keeps its tree from spending what it need not.
+    tidying = Question(bench, exactly(goals), found.shopping)
+    tidy = find(
+        tidying, lambda model: [model.cost(), model.steps()], replace(deadline.share(0.2), thorough=False)
+    )
+    actions = found.actions if tidy.actions is None else tidy.actions
+    shopping = tuple(
+        Purchase(material=name, count=count, cost=as_cost(bench.book.costs[name] * count))
+        for name, count in found.shopping.items()
+    )
+    return answer.model_copy(
+        update={
+            "shopping": shopping,
+            "shopping_proven": found.proven,
+            "tree": replay(bench, goals, actions, found.shopping).tree,
+            "not_learnt": tuple(sorted({*answer.not_learnt, *filter(bench.is_not_learnt, found.shopping)})),
+        }
+    )
+
+
+def _what_may_be_found(bench: Bench, goals: Mapping[str, int]) -> Iterator[set[str]]:
+    """Raw materials; failing those, things that are made too. A goal that could be made or bought is not."""
+    advised = {name for name, item in bench.book.items.items() if not item.retired}
+    advised -= {name for name in goals if bench.is_not_learnt(name)}
+    raw = _raw_materials(bench) & advised
+    sold = {name for offer in bench.recipes if offer.shop for name in offer.recipe.gives}
+    yield raw - (sold & goals.keys())
+    made_goals = {name for name in goals if name in bench.formulas or name in bench.book.makers} - raw
+    yield advised - made_goals
+
+
+def _raw_materials(bench: Bench) -> set[str]:
+    """What nothing makes, and what only its own cycle makes."""
+    needs: dict[str, list[str]] = {}
+    for recipe, _ in bench.recipes:
+        for name in recipe.gives:
+            needs.setdefault(name, []).extend(chain(*map(bench.book.members, (*recipe.takes, *recipe.tools))))
+    raw = bench.book.items.keys() - needs.keys() - bench.formulas.keys()
+    while needs:
+        made = reachable(bench, dict.fromkeys([*raw, *bench.formulas], MAX_TIMES), bench.recipes).pieces
+        needs = {name: needs[name] for name in needs if not made[name]}
+        for knot in map(set, knots(needs)):
+            if all(each in knot or each not in needs for name in knot for each in needs[name]):
+                raw |= knot
+    return raw
