@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from craftwise.api.games import stages_presets as stages_presets
     from craftwise.api.games import wod_plan as wod_plan
     from craftwise.api.plans import plan as plan
+    from craftwise.api.plans import plan_best as plan_best
     from craftwise.api.plans import plan_most as plan_most
     from craftwise.api.plans import plan_together as plan_together
     from craftwise.api.resolve import open_bench as open_bench
@@ -44,7 +45,7 @@ _NAMES = {
         "artifact_plan artifact_tree overseer_can overseer_plan overseer_quote overseer_read "
         "stages_plan stages_presets wod_plan"
     ),
-    "api.plans": "plan plan_most plan_together",
+    "api.plans": "plan plan_most plan_together plan_best",
     "api.resolve": "open_bench",
     "api.setups": "read_project",
     "campaign.answers": "AlreadyDone OutOfDate",

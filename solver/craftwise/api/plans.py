@@ -1,6 +1,9 @@
 """The questions about several crafts: plans."""
 
+from collections.abc import Iterable
+
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import MAX_COST, Book
 from craftwise.alchemy.plans import planner
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.api.requests import Pieces, Question, counted, meant_by, takes
@@ -14,6 +17,8 @@ class Goals(Question):
     """As many of this as possible, beside any goals."""
     together: bool = False
     """If not all the goals fit, plan those that do, the first first."""
+    best: bool = False
+    """The goals are a wishlist, such as "Scope x2=40". With none, the user's cost figures are the worths."""
     shopping: bool = True
     """With no sure plan, work out what to find."""
     whole_names: bool = False
@@ -24,18 +29,43 @@ class Goals(Question):
 def plan(bench: Bench, request: Goals) -> Plan:
     """The cheapest way to the goals: what to break, what to craft, and from which pieces."""
     book, time_limit, partly = bench.book, request.time_limit, not request.whole_names
-    if request.most and request.together:
-        with about("together"):
-            raise BadInput("most and together ask different questions; give one of them")
+    if bool(request.most) + request.together + request.best > 1:
+        raise BadInput("most, together and best ask different questions; give one of them")
     with about("most"):
         most = request.most and book.item_named(meant_by(request.most, book, book.items if partly else ()))
     with about("goals"):
+        if request.best:
+            return planner.plan_best(bench, _wishes(request.goals, book, partly), time_limit=time_limit)
         goals = counted(request.goals, book, partly=partly)
         if most:
             return planner.plan_most(bench, most, goals, time_limit=time_limit)
         if request.together:
             return planner.plan_together(bench, goals, time_limit=time_limit)
         return planner.plan(bench, goals, time_limit=time_limit, shopping=request.shopping)
+
+
+def _wishes(goals: Iterable[str | tuple[str, int]], book: Book, partly: bool) -> dict[str, planner.Wish]:
+    """A wish with no worth is worth the user's own figure for its cost."""
+    from craftwise.files.numbers import read_number
+
+    wishes = {}
+    for goal in goals:
+        typed = None
+        if isinstance(goal, str) and "=" in goal and not book.find(goal):
+            goal, typed = goal.rsplit("=", 1)
+        ((name, count),) = counted([goal], book, partly=partly).items()
+        worth = book.items[name].cost if typed is None else read_number(typed.strip(), "a worth", MAX_COST)
+        if worth is None:
+            raise BadInput(f'say what each piece of "{name}" is worth, as in "{name} x{count}=40"')
+        if name in wishes:
+            raise BadInput(f'"{name}" is wished for twice')
+        wishes[name] = planner.Wish(count, worth)
+    return wishes
+
+
+def plan_best(bench: Bench, wishes: object = (), *, time_limit: float | None = None) -> Plan:
+    """What is worth making: the most worth less cost, for wishes such as "Scope x2=40"."""
+    return plan(bench, wishes, best=True, time_limit=time_limit)
 
 
 def plan_most(bench: Bench, item: str, goals: object = (), *, time_limit: float | None = None) -> Plan:
