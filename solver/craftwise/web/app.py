@@ -16,7 +16,7 @@ from craftwise.web.visit import Table
 PARTS = (
     # A request passes these in order, and its answer passes them in reverse.
     *("guards", "notices", "visit", "mistakes", "live", "kept"),
-    *("mishaps", "jobs", "blocks", "wording"),
+    *("mishaps", "jobs", "blocks", "wording", "dice"),
     *("home", "formulas", "bags", "loot", "plans", "journal", "party", "games", "projects"),
 )
 

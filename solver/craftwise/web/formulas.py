@@ -7,18 +7,18 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from craftwise.alchemy import reports
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.odds import odds
 from craftwise.alchemy.odds_report import odds_report
 from craftwise.alchemy.portents import hand, read_portent
-from craftwise.alchemy.solve import SolveAnswer, solve
+from craftwise.alchemy.solve import SolveAnswer
+from craftwise.api.alchemy import odds
 from craftwise.api.crafting import Crafted
+from craftwise.api.swaps import choose
 from craftwise.campaign.answers import OutOfDate
 from craftwise.dice.pools import throw
 from craftwise.errors import BadInput
+from craftwise.web.dice import rituals, tapped
 from craftwise.web.jobs import slow
-from craftwise.web.swaps import swaps
-from craftwise.web.visit import act, bench, campaign, fingerprint, has_campaign, see, tell, whole
+from craftwise.web.visit import act, bench, campaign, fingerprint, has_campaign, see, whole
 from craftwise.web.wording import address, formula_address
 
 blueprint = Blueprint("formulas", __name__, url_prefix="/formula")
@@ -34,38 +34,28 @@ def _page(typed: str, **errors: Exception) -> ResponseReturnValue:
     at, asked = bench(), request.args
     name = at.formula_named(typed)
     portent = campaign().portents.waiting(name, crafter=at.crafter) if has_campaign() else None
-    if has_campaign():
-        dice = portent.dice if portent else None
-    else:
-        dice = read_portent(asked["dice"]) if "dice" in asked else None
-    allowed = [each.category for each in at.portents(dice)] if dice else []
-    category = asked["category"] if asked.get("category") in allowed else None
-    protect = [each for each in dict.fromkeys(asked.getlist("protect")) if each in at.book.items]
     moon = portent if portent and portent.rerollable else None
-    best = solve(
+    choice = choose(
         at,
         name,
-        dice,
-        category=category,
-        protect=protect,
+        portent.dice if portent else None if has_campaign() else asked.get("dice"),
+        category=asked.get("category"),
+        protect=asked.getlist("protect"),
+        picked=asked.getlist("use"),
         full_moon=bool(moon),
         rerolled=moon.rerolled if moon else (),
     )
-    answer = _chosen(at, best, category) or best
-    chances = None if dice else odds(at, name)
+    answer = choice.answer
+    chances = None if answer.dice else odds(at, name)
     page = render_template(
         "formula.html",
         bench=at,
         formula=at.formulas[name],
         portent=portent,
-        best=best,
-        answer=answer,
-        category=category,
-        protect=protect,
-        swaps=swaps(at, answer.move, protect) if answer.move and dice else {},
+        choice=choice,
         spending=_spending(answer),
         failure=reports.failure_report(
-            answer.model_copy(update={"shopping_for_sure": None}) if dice else answer
+            answer.model_copy(update={"shopping_for_sure": None}) if answer.dice else answer
         ),
         advice=reports.advice_report(answer.model_copy(update={"runners_up": ()})),
         chances=chances,
@@ -73,19 +63,6 @@ def _page(typed: str, **errors: Exception) -> ResponseReturnValue:
         errors=errors,
     )
     return page, 400 if errors else 200
-
-
-def _chosen(at: Bench, best: SolveAnswer, category: str | None) -> SolveAnswer | None:
-    """The pieces that the player picked, if they picked any and those still make it."""
-    pieces = Counter(request.args.getlist("use"))
-    if not pieces or not best.dice:
-        return None
-    if pieces <= at.usable:
-        answer = solve(at, best.formula, best.dice, category=category, exactly=pieces, advice=False)
-        if answer.works:
-            return answer
-    tell("The pieces that you picked no longer make it.", "warn")
-    return None
 
 
 def _spending(answer: SolveAnswer) -> str:
@@ -96,8 +73,10 @@ def _spending(answer: SolveAnswer) -> str:
 def roll() -> ResponseReturnValue:
     form = request.form
     name, incense = form["name"], "incense" in form
+    if "clear" in form:
+        return see(address("/formula", name=name, **rituals()))
     try:
-        dice = _tapped(["die-1", "die-2", "die-3", *["die-4"] * incense]) if "tapped" in form else None
+        dice = tapped("die", 3 + incense)
     except BadInput as error:
         return _page(name, dice=error)
     if not has_campaign():
@@ -113,21 +92,17 @@ def roll() -> ResponseReturnValue:
     return see(formula_address(name))
 
 
-def _tapped(fields: list[str]) -> list[int]:
-    if not all(field in request.form for field in fields):
-        raise BadInput("tap a face for each die")
-    return [whole(request.form[field], 1, 6) for field in fields]
-
-
 @blueprint.post("/reroll")
 def reroll() -> ResponseReturnValue:
     form, portents = request.form, campaign().portents
     name, faces = form["name"], [whole(face, 1, 6) for face in form["faces"].split()]
+    if "clear" in form:
+        return see(formula_address(name))
     if not faces:
         portents.stand(name, crafter=form["crafter"])
         return see(formula_address(name))
     try:
-        fell = _tapped([f"fell-{n + 1}" for n in range(len(faces))]) if "tapped" in form else None
+        fell = tapped("fell", len(faces))
     except BadInput as error:
         return _page(name, fell=error)
     showing = read_portent(form["dice"])

@@ -12,7 +12,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can import CanAnswer, can
 from craftwise.alchemy.can_report import sections
 from craftwise.web.jobs import slow
-from craftwise.web.visit import bench, campaign, crafter_names
+from craftwise.web.visit import bench, campaign, has_campaign
 
 MOST_ROWS = 200
 """Of each section, until all are asked for."""
@@ -52,7 +52,7 @@ def first() -> ResponseReturnValue:
         name=search or None,
         uses=asked.get("uses"),
     )
-    everyones = campaign().portents.list().portents if len(crafter_names()) > 1 else ()
+    everyones = campaign().portents.list().portents if has_campaign() else ()
     material = at.book.find(search)
     return render_template(
         "home.html",
@@ -62,7 +62,7 @@ def first() -> ResponseReturnValue:
         others=[
             each
             for each in everyones
-            if each.crafter not in (None, at.crafter)
+            if (each.crafter not in (None, at.crafter) or each.place > 1)
             and each.formula in at.book.formulas
             and names.key(search) in names.key(each.formula)
             and "uses" not in asked
