@@ -4,11 +4,13 @@ import base64
 import tempfile
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
 from craftwise.api.campaign import Campaign
 from craftwise.files.alchemy import sample_party
 from craftwise.web.app import create_app
 from craftwise.web.server import serving
-from scripts.browser import chromium
+from scripts.browser import launch
 
 PICTURE = Path(__file__).parent.parent / "docs" / "page.png"
 HEIGHT = 800
@@ -16,7 +18,7 @@ FRAME = "border: 1px solid #8888; border-radius: 14px; zoom: 0.8"
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright, launch(playwright) as browser:
         campaign = Campaign(Path(folder, "campaign.craftwise"))
         campaign.new(stock=[sample_party()])
         campaign.portents.roll("Tent", (2, 2, 4), crafter="Ash")

@@ -1,13 +1,17 @@
-import shutil
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from craftwise.api.campaign import Campaign
 from craftwise.web.app import create_app
 from craftwise.web.server import serving
-from scripts.browser import chromium
+from scripts.browser import installed, launch
 from tests.web.pages import Page
+
+PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
@@ -35,18 +39,36 @@ def address(app):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("the browser tests need chromium on PATH")
-    with chromium() as browser:
-        yield browser
+def browsers():
+    """Each is started when it is first asked for."""
+    with sync_playwright() as playwright, ExitStack() as started:
+        yield cache(lambda engine: started.enter_context(launch(playwright, engine)))
+
+
+@pytest.fixture
+def engine():
+    """Tests that are marked `in_both_browsers` run in Firefox too."""
+    return "chromium"
+
+
+@pytest.fixture
+def browser(browsers, engine):
+    if not installed(engine):
+        pytest.skip(f"this test needs {engine} on PATH")
+    return browsers(engine)
+
+
+@pytest.fixture
+def scriptless(browser, address):
+    with browser.new_context(base_url=address, viewport=PHONE, java_script_enabled=False) as context:
+        yield context.new_page()
 
 
 @pytest.fixture
 def page(browser, address):
     """A phone's tab. A script error, a breach of the content policy or a server error fails the test."""
     faults = []
-    with browser.new_context(base_url=address, viewport={"width": 360, "height": 740}) as context:
+    with browser.new_context(base_url=address, viewport=PHONE) as context:
         page = context.new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error))

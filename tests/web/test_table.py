@@ -6,26 +6,8 @@ from craftwise.files.alchemy import sample_party
 from craftwise.web.app import create_app
 from craftwise.web.guards import Share
 from craftwise.web.server import serving
+from tests.web.browsing import add_loot, in_both_browsers, press, tap
 from tests.web.pages import begin, held
-
-expect.set_options(timeout=20_000)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def tap(page, *dice):
-    for ordinal, face in zip(("First", "Second", "Third", "Fourth"), dice, strict=False):
-        page.get_by_role("radiogroup", name=f"{ordinal} die").get_by_label(str(face)).check()
-    press(page, "Use these dice")
-
-
-def add_loot(page, text):
-    page.get_by_role("link", name="Add loot").click()
-    page.get_by_label("Type or paste it").fill(text)
-    press(page, "Preview")
-    press(page, "Add to the bags")
 
 
 def play(page, campaign):
@@ -46,15 +28,16 @@ def play(page, campaign):
     assert held(campaign) == {"Oak Rod": 1, "Iron Ingot": 3, "Iron Plate": 1}
 
 
+@in_both_browsers
 def test_loot_roll_fail_more_loot_craft_undo(page, campaign):
     play(page, campaign)
 
 
-def test_the_same_without_javascript(browser, address, campaign):
-    with browser.new_context(base_url=address, java_script_enabled=False) as context:
-        play(context.new_page(), campaign)
+def test_the_same_without_javascript(scriptless, campaign):
+    play(scriptless, campaign)
 
 
+@in_both_browsers
 def test_incense_brings_a_fourth_die_and_its_odds(page, campaign):
     begin(campaign)
     page.goto("/formula?name=Shovel")
@@ -68,7 +51,7 @@ def test_incense_brings_a_fourth_die_and_its_odds(page, campaign):
 def test_dice_are_entered_by_keyboard_and_enter_does_not_roll_over_them(page, campaign):
     begin(campaign)
     page.goto("/formula?name=Shovel")
-    page.get_by_role("button", name="Roll the dice").focus()
+    page.get_by_label("Full moon").focus()
     for key in ("Tab", "Space", "Tab", "ArrowRight", "Tab", "ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("img", name="Dice: 1 2 3")).to_be_visible()
@@ -80,6 +63,7 @@ def test_typing_narrows_the_formulas(page):
     expect(page.locator("[data-name]:visible")).to_have_text(["Shovel"])
 
 
+@in_both_browsers
 def test_no_page_is_wider_than_a_phone(page, campaign):
     campaign.new(stock=[sample_party()])
     campaign.loot.add("W" * 150)

@@ -97,7 +97,7 @@ def stamp() -> str:
     if _STAMP not in request.environ:
         last = None
         with suppress(NoCampaign, TurnedDown):
-            last = [entry.id for entry in campaign().journal.log(1).entries]
+            last = campaign().journal.position()
         request.environ[_STAMP] = f"{table().tag} {is_gm()} {last}"
     return str(request.environ[_STAMP])
 

@@ -1,0 +1,153 @@
+"""A tap does one thing, once; tapped dice are never dropped; and nothing typed is lost."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browsing import add_loot, drum, in_both_browsers, press, tap_in
+from tests.web.pages import begin, held
+
+
+@in_both_browsers
+@pytest.mark.parametrize("apart", [50, 300, 900])
+def test_undo_tapped_twice_takes_back_one_action(page, campaign, apart):
+    begin(campaign, "Oak Rod")
+    campaign.loot.add("Gold Bar")
+    campaign.loot.add("Iron Plate")
+    page.goto("/bags")
+    drum(page, page.get_by_role("button", name="Undo Added Iron Plate"), 2, apart)
+    expect(page.locator("#bar")).to_contain_text("Undid")
+    assert held(campaign) == {"Oak Rod": 1, "Gold Bar": 1}
+
+
+def test_undo_tapped_twice_without_javascript(scriptless, campaign):
+    test_undo_tapped_twice_takes_back_one_action(scriptless, campaign, 300)
+
+
+def test_an_older_action_can_still_be_undone(page, campaign):
+    begin(campaign, "Oak Rod")
+    campaign.loot.add("Gold Bar")
+    campaign.loot.add("Iron Plate")
+    page.goto("/bags")
+    press(page, "Undo Added Iron Plate")
+    page.get_by_text("Undo more").click()
+    press(page, "Undo Added Gold Bar")
+    expect(page.locator("[data-name]")).to_have_text(["Oak Rod"])
+
+
+@in_both_browsers
+@pytest.mark.parametrize("apart", [300, 1800])
+def test_a_row_counted_down_to_nothing_stays_under_the_thumb(page, campaign, apart):
+    begin(campaign, "Gold Bar\nIron Ingot\nOak Rod")
+    page.goto("/bags")
+    drum(page, page.get_by_role("button", name="One fewer Gold Bar"), 2, apart)
+    expect(page.get_by_text("2 pieces")).to_be_visible()
+    expect(page.locator("output")).to_have_text(["0", "1", "1"])
+    assert held(campaign) == {"Iron Ingot": 1, "Oak Rod": 1}
+
+
+def test_nor_does_the_next_row_suffer_without_javascript(scriptless, campaign):
+    begin(campaign, "Gold Bar\nIron Ingot\nOak Rod")
+    scriptless.goto("/bags")
+    scriptless.get_by_role("button", name="One fewer Gold Bar").hover()
+    drum(scriptless, scriptless.get_by_role("button", name="One fewer Gold Bar"), 2, 200)
+    expect(scriptless.get_by_text("2 pieces")).to_be_visible()
+    assert held(campaign) == {"Iron Ingot": 1, "Oak Rod": 1}
+
+
+@in_both_browsers
+def test_five_quick_taps_add_five(page, campaign):
+    begin(campaign, "Oak Rod")
+    page.goto("/bags")
+    drum(page, page.get_by_role("button", name="One more Oak Rod"), 5, 20)
+    expect(page.get_by_text("6 pieces")).to_be_visible()
+    assert held(campaign) == {"Oak Rod": 6}
+
+
+@in_both_browsers
+def test_the_one_button_takes_the_dice_that_were_tapped(page, campaign):
+    begin(campaign)
+    page.goto("/formula?name=Shovel")
+    roll = page.get_by_role("button", name="Roll the dice").element_handle()
+    tap_in(page, 3, 3, 3)
+    roll.click()
+    expect(page.get_by_role("img", name="Dice: 3 3 3")).to_be_visible()
+
+
+def test_some_tapped_dice_are_not_rolled_over_until_they_are_cleared(page, campaign):
+    begin(campaign)
+    page.goto("/formula?name=Shovel&full_moon=on")
+    tap_in(page, 3, 3)
+    press(page, "Use these dice")
+    page.get_by_text("Tap a face for each die").wait_for()
+    assert campaign.portents.waiting("Shovel") is None
+    press(page, "Clear the dice")
+    press(page, "Roll the dice")
+    page.get_by_role("heading", name="Full moon").wait_for()
+
+
+def test_a_tapped_reroll_is_taken_and_its_button_is_clear_of_the_tabs(page, campaign):
+    def press_where_it_is():
+        button, tabs = (
+            each.bounding_box()
+            for each in (page.get_by_role("button", name="Use these dice"), page.locator(".tabs"))
+        )
+        assert button["y"] + button["height"] <= tabs["y"]
+        press(page, "Use these dice")
+
+    begin(campaign)
+    page.goto("/")
+    for ritual in ("Incense", "Full moon"):
+        with page.expect_navigation():
+            page.get_by_label(ritual).check()
+    page.get_by_role("link", name="Shovel").click()
+    tap_in(page, 2, 2, 3, 5)
+    press_where_it_is()
+    page.get_by_label("Reroll Dice: 5").check()
+    tap_in(page, 4)
+    press_where_it_is()
+    expect(page.get_by_role("img", name="Dice: 2 2 3 4")).to_be_visible()
+
+
+def test_undo_is_not_offered_for_dice_that_craftwise_rolled(page, campaign):
+    begin(campaign)
+    page.goto("/formula?name=Shovel")
+    press(page, "Roll the dice")
+    expect(page.locator("#bar")).to_contain_text("portent")
+    expect(page.locator("#bar button")).to_have_count(0)
+
+
+@in_both_browsers
+def test_what_is_typed_outlasts_undo_a_link_and_back(page, campaign):
+    begin(campaign)
+    campaign.loot.add("Gold Bar")
+    page.goto("/loot")
+    text = page.get_by_label("Type or paste it")
+    text.fill("Oak Rod x7")
+    press(page, "Undo")
+    expect(page.locator("#bar")).to_contain_text("Undid")
+    expect(text).to_have_value("Oak Rod x7")
+    page.get_by_role("link", name="Bags").click()
+    page.get_by_role("link", name="Add loot").click()
+    expect(text).to_have_value("Oak Rod x7")
+
+
+def test_back_sends_no_form_again_and_loot_that_was_added_is_not_offered_anew(page, campaign):
+    begin(campaign, "Oak Rod")
+    page.goto("/")
+    add_loot(page, "Gold Bar x2")
+    page.get_by_role("heading", name="What can we make?").wait_for()
+    page.go_back()
+    press(page, "Add to the bags")
+    page.get_by_text("Done once, not twice").wait_for()
+    assert held(campaign)["Gold Bar"] == 2
+    page.get_by_role("link", name="Add loot").click()
+    expect(page.get_by_label("Type or paste it")).to_have_value("")
+
+
+def test_a_did_you_mean_can_be_tapped_and_enter_does_not_take_it(scriptless, campaign):
+    begin(campaign, "Old Cart")
+    scriptless.goto("/plans?goal=Shovle&count=1")
+    scriptless.get_by_label("Goal 1", exact=True).press("Enter")
+    press(scriptless, "Use Shovel")
+    expect(scriptless.get_by_label("Goal 1", exact=True)).to_have_value("Shovel")
+    scriptless.get_by_role("button", name="Carry it out").wait_for()
