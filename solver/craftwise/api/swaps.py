@@ -1,5 +1,6 @@
 """Choosing a craft's pieces by hand: swapping one for another, and protecting a material."""
 
+import random
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.referee import Foul, Move, referee
 from craftwise.alchemy.solve import SolveAnswer, solve
 from craftwise.api.requests import Faces, PortentDice, Request, Words, takes
+from craftwise.dice.pools import throw
 
 MOST_OFFERED = 6
 
@@ -93,6 +95,11 @@ def choose(bench: Bench, request: Choose) -> Choice:
         pick_lapsed=bool(picked and cheapest.works) and answer is cheapest,
         fails_by_protection=bool(protect and answer.works is False and unprotected().works),
     )
+
+
+def trial_roll(incense: bool) -> tuple[int, ...]:
+    """Dice to try a craft with, where there is no campaign to save them in."""
+    return throw(4 if incense else 3, 6, random.Random())
 
 
 def _swaps(bench: Bench, move: Move, protect: Collection[str]) -> Swaps:

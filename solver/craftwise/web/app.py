@@ -16,8 +16,8 @@ from craftwise.web.visit import Table
 PARTS = (
     # A request passes these in order, and its answer passes them in reverse.
     *("guards", "notices", "visit", "mistakes", "live", "kept"),
-    *("mishaps", "jobs", "blocks", "wording", "dice"),
-    *("home", "formulas", "bags", "loot", "plans", "journal", "party", "games", "projects"),
+    *("mishaps", "jobs", "blocks", "wording", "dice", "uploads"),
+    *("home", "formulas", "bags", "loot", "plans", "journal", "party", "campaigns", "games", "projects"),
 )
 
 
@@ -39,6 +39,7 @@ def create_app(campaign: Campaign, share: guards.Share | None = None) -> Flask:
     app.extensions.update(
         table=Table.of(campaign), notices=Notices(), jobs=Jobs(), kept=Pages(), traffic=Traffic(), share=share
     )
+    app.extensions["first campaign"] = campaign.path
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
         number=report.number, percent=report.percent, counted=report.counted, listed=report.listed

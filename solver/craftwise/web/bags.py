@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from io import BytesIO
+from typing import Any
 
 from flask import Blueprint, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
 from craftwise import names
-from craftwise.alchemy.bench import Holding
-from craftwise.alchemy.items import as_cost
-from craftwise.campaign.answers import Done
-from craftwise.campaign.party import PARTY
-from craftwise.errors import BadInput, Refused
+from craftwise.api.faces import PARTY, Bench, Done, Holding, as_cost
+from craftwise.errors import about
 from craftwise.web.live import is_refresh
-from craftwise.web.visit import act, bench, campaign, crafter_names, here, see, whole
+from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.visit import bench, campaign, crafter, crafter_names, play, see, whole
+from craftwise.web.wording import address, anchor
 
 MOST_ROWS = 300
 """Of each bag, until all are asked for."""
@@ -26,8 +26,15 @@ def show() -> ResponseReturnValue:
     at, search = bench(), names.tidy(request.args.get("search", ""))
     wanted = names.key(search)
     bags: dict[str | None, list[Holding]] = {name: [] for name in crafter_names() if not search}
-    for holding in at.stock:
-        if wanted in names.key(holding.item) and (holding.count or holding.keep):
+    holdings = [each for each in at.stock if each.count or each.keep]
+    if (
+        request.args.get("name") in at.book.items
+        and not (stepped := _holding(at, request.args["name"])).count
+    ):
+        # A row that was just counted down to nothing stays, so that the next does not slide under the thumb.
+        holdings = sorted({*holdings, stepped}, key=lambda each: (each.item, each.soulbound))
+    for holding in holdings:
+        if wanted in names.key(holding.item):
             bags.setdefault(holding.owner, []).append(holding)
     return render_template(
         "bags.html",
@@ -40,100 +47,89 @@ def show() -> ResponseReturnValue:
 
 @blueprint.get("/export.<any(csv, xlsx):kind>")
 def export(kind: str) -> ResponseReturnValue:
-    sheet = BytesIO(campaign().stock.export(kind))
+    sheet = BytesIO(campaign().stock.sheet(kind))
     return send_file(sheet, as_attachment=True, download_name=f"bags.{kind}")
+
+
+def _holding(at: Bench, name: str) -> Holding:
+    """The pieces that the address or the form is about."""
+    owner, soulbound = request.values.get("owner") or None, bool(request.values.get("soulbound"))
+    theirs = (
+        each for each in at.stock if (each.item, each.owner, each.soulbound) == (name, owner, soulbound)
+    )
+    return next(theirs, Holding(item=name, count=0, owner=owner, soulbound=soulbound))
 
 
 @blueprint.get("/item")
 def item() -> ResponseReturnValue:
-    return _item_page()
+    return _item_page({})
 
 
-def _item_page(**errors: Exception) -> ResponseReturnValue:
-    at, asked = bench(), request.values
-    name = at.book.item_named(asked.get("name", ""))
-    owner, soulbound = asked.get("owner") or None, bool(asked.get("soulbound"))
-    theirs = (
-        each for each in at.stock if (each.item, each.owner, each.soulbound) == (name, owner, soulbound)
-    )
-    held = next(theirs, None)
-    page = render_template(
+def _item_page(errors: Errors) -> str:
+    at = bench()
+    name = at.book.item_named(request.values.get("name", ""))
+    return render_template(
         "item.html",
         bench=at,
         item=at.book.items[name],
         cost=as_cost(at.book.costs[name]),
-        owner=owner,
-        soulbound=soulbound,
-        count=held.count if held else 0,
-        keep=held.keep if held else 0,
+        held=_holding(at, name),
+        typed=_typed(),
         errors=errors,
     )
-    return page, 400 if errors else 200
 
 
-def _from_item_page(action: Callable[..., Done], **least: int) -> ResponseReturnValue:
-    """`action` gets the token and the numbers in the fields named by `least`. The first takes any refusal."""
-    numbers, errors = {}, dict[str, Exception]()
-    for field in least:
-        try:
-            numbers[field] = whole(request.form[field], least[field])
-        except BadInput as error:
-            errors[field] = error
-    if not errors:
-        try:
-            act(lambda token: action(token, **numbers))
-            return see("/bags")
-        except (BadInput, Refused) as error:
-            errors[next(iter(least))] = error
-    return _item_page(**errors)
-
-
-def _set(token: str, count: int, keep: int | None = None) -> Done:
+def _typed() -> dict[str, str]:
+    """A field that was left as it was shown is not sent on, and so overwrites nobody's later change."""
     form = request.form
-    return campaign().stock.set(
-        form["name"],
-        count,
-        keep=keep,
-        owner=form["owner"] or PARTY,
-        soulbound=bool(form.get("soulbound")),
-        was=whole(form["was"]),
-        token=token,
-    )
+    return {name: value for name, value in form.items() if value != form.get(f"{name}-shown")}
+
+
+def _slot(bag: str = "owner") -> dict[str, Any]:
+    return {bag: request.form["owner"] or PARTY, "soulbound": bool(request.form.get("soulbound"))}
 
 
 @blueprint.post("/step")
 def step() -> ResponseReturnValue:
     """One more or one fewer, from the list. Every tap counts, so this form alone has no use for its token."""
-    form, stock = request.form, campaign().stock
-    slot = (form["name"], form["owner"] or None, bool(form.get("soulbound")))
-    was = sum(each.count for each in bench().stock if (each.item, each.owner, each.soulbound) == slot)
-    count = max(0, was + (1 if form["by"] == "1" else -1))
-    stock.set(form["name"], count, owner=form["owner"] or PARTY, soulbound=slot[2], was=was)
-    return ("", 204) if is_refresh() else see(here())
+    form = request.form
+    campaign().stock.step(form["name"], 1 if form["by"] == "1" else -1, **_slot(), by=crafter())
+    if is_refresh():
+        return "", 204
+    row = anchor((form["owner"] or None, form["name"], bool(form.get("soulbound"))))
+    carried = {name: form.get(name) for name in ("search", "all", "name", "owner", "soulbound")}
+    return see(f"{address('/bags', **carried)}#row-{row}")
 
 
 @blueprint.post("/set")
 def set_count() -> ResponseReturnValue:
-    return _from_item_page(_set, count=0, keep=0)
+    def save() -> ResponseReturnValue:
+        typed = _typed()
+        with about("count"):
+            count = whole(typed["count"]) if "count" in typed else None
+        keep = (typed["keep"].strip().replace(",", "") or "0") if "keep" in typed else None
+        if (count, keep) != (None, None):
+            play(campaign().stock.set, typed["name"], count, keep, **_slot())
+        return see("/bags")
+
+    return attempt(save, _item_page, "count", keep="keep")
+
+
+def _with_pieces(field: str, action: Callable[..., Done], **named: Any) -> ResponseReturnValue:
+    """An action on as many of the item's pieces as `field` says."""
+
+    def done() -> ResponseReturnValue:
+        play(action, {request.form["name"]: whole(request.form[field], 1)}, **named)
+        return see("/bags")
+
+    return attempt(done, _item_page, field, to="to")
 
 
 @blueprint.post("/give")
 def give() -> ResponseReturnValue:
-    form, stock = request.form, campaign().stock
-    return _from_item_page(
-        lambda token, given: stock.give(
-            {form["name"]: given}, form["to"], giver=form["owner"] or PARTY, token=token
-        ),
-        given=1,
-    )
+    return _with_pieces("given", campaign().stock.give, to=request.form["to"], **_slot("giver"))
 
 
 @blueprint.post("/break")
 def break_down() -> ResponseReturnValue:
-    form, stock = request.form, campaign().stock
-    return _from_item_page(
-        lambda token, broken: stock.break_down(
-            {form["name"]: broken}, crafter=form["owner"] or None, token=token
-        ),
-        broken=1,
-    )
+    return _with_pieces("broken", campaign().stock.break_down, **_slot())

@@ -1,18 +1,23 @@
 """The first page: what can we make?"""
 
+from __future__ import annotations
+
 from collections import deque
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from craftwise import names
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.can import CanAnswer, can
 from craftwise.alchemy.can_report import sections
+from craftwise.api.alchemy import can
+from craftwise.api.faces import Bench
 from craftwise.web.jobs import slow
 from craftwise.web.visit import bench, campaign, has_campaign
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.can import CanAnswer
 
 MOST_ROWS = 200
 """Of each section, until all are asked for."""

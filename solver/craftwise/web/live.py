@@ -16,14 +16,13 @@ from flask.typing import ResponseReturnValue
 from craftwise.errors import TurnedDown
 from craftwise.web.guards import is_gm
 from craftwise.web.notices import notices
-from craftwise.web.visit import NoCampaign, campaign, table
+from craftwise.web.visit import NoCampaign, campaign, position, table
 
 MAX_YIELD_SECONDS = 0.8
 """The longest that a refresh gives way."""
 BETWEEN_REQUESTS_SECONDS = 0.05
 """A form and the page that answers it are two requests, and no refresh should slip in between them."""
 _BAR = b"<!--bar-->"
-_STAMP = "craftwise.stamp"
 _TOO_SLIGHT_TO_WAIT = ("static", "live.pulse", "jobs.step")
 
 blueprint = Blueprint("live", __name__)
@@ -85,21 +84,16 @@ def turn() -> AbstractContextManager[None]:
 
 
 @blueprint.before_app_request
-def _stamp_first() -> None:
-    """Before the view reads, so that the stamp is never newer than the page."""
-    if request.method == "GET" and request.endpoint not in _TOO_SLIGHT_TO_WAIT:
-        stamp()
+def _note_the_position() -> None:
+    """Before the view reads, so that it is never newer than what the page shows."""
+    if request.endpoint not in _TOO_SLIGHT_TO_WAIT:
+        position()
 
 
 @blueprint.app_template_global()
 def stamp() -> str:
     """Changes whenever an open page may have to."""
-    if _STAMP not in request.environ:
-        last = None
-        with suppress(NoCampaign, TurnedDown):
-            last = campaign().journal.position()
-        request.environ[_STAMP] = f"{table().tag} {is_gm()} {last}"
-    return str(request.environ[_STAMP])
+    return f"{is_gm()} {table().tag} {position()}"
 
 
 @blueprint.get("/pulse")

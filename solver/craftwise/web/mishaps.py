@@ -4,12 +4,13 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge, SecurityError
 
+from craftwise.api.faces import AlreadyDone
 from craftwise.errors import TurnedDown
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
 from craftwise.web.live import bar_alone, is_refresh
 from craftwise.web.mistakes import sentence
 from craftwise.web.notices import notices
-from craftwise.web.visit import NoCampaign, here, see, tell
+from craftwise.web.visit import NoCampaign, here, see, tell, tell_repeat
 
 _TITLES = {403: "Not let in", 404: "Nothing is here", 413: "That is too large", 500: "Something went wrong"}
 _SECTIONS = {"projects": "/games"}
@@ -24,6 +25,12 @@ def _no_campaign(error: NoCampaign) -> ResponseReturnValue:
         return bar_alone()
     tell("That needs a campaign, and none has been started.", "warn")
     return see("/party")
+
+
+@blueprint.app_errorhandler(AlreadyDone)
+def _repeat(repeat: AlreadyDone) -> ResponseReturnValue:
+    tell_repeat(repeat)
+    return see(here())
 
 
 @blueprint.app_errorhandler(TurnedDown)

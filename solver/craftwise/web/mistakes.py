@@ -8,6 +8,7 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import ImmutableMultiDict, MultiDict
 
+from craftwise.api.faces import AlreadyDone
 from craftwise.errors import TurnedDown
 from craftwise.web.visit import see
 from craftwise.web.wording import address
@@ -29,6 +30,8 @@ def attempt(
     """What `action` answers or, if it is turned down, the form's `page` with the cause `beside` its field."""
     try:
         return action()
+    except AlreadyDone:
+        raise
     except TurnedDown as error:
         return page(beside(error, otherwise, **inputs)), 400
 

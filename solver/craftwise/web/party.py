@@ -1,6 +1,7 @@
-"""Starting a campaign; who is crafting, with which feats and formulas; and the link for the table."""
+"""Who is crafting, with which feats and formulas; and the link for the table."""
 
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import quote
 
 import segno
@@ -8,102 +9,70 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from craftwise.campaign.answers import Done
-from craftwise.errors import BadInput, Refused
-from craftwise.files.alchemy import BlankCounts, sample_party
+from craftwise.api.faces import Done
+from craftwise.web.campaigns import start_page
 from craftwise.web.guards import remember, share
-from craftwise.web.jobs import slow
-from craftwise.web.loot import blank_count, uploaded
-from craftwise.web.visit import CRAFTER, act, bench, campaign, has_campaign, here, see, table, tell
+from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.visit import CRAFTER, bench, campaign, has_campaign, here, play, see
 
 blueprint = Blueprint("party", __name__, url_prefix="/party")
 
 
 @blueprint.get("")
 def show() -> ResponseReturnValue:
-    return _page()
+    return _page({}) if has_campaign() else start_page({})
 
 
-def _page(**errors: Exception) -> ResponseReturnValue:
-    status = 400 if errors else 200
-    if not has_campaign():
-        return render_template("start.html", path=table().gm.path, errors=errors), status
-    link = shared.link(request.environ["SERVER_PORT"]) if (shared := share()) else None
-    code = link and segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="The link as a QR code")
-    page = render_template(
-        "party.html",
-        bench=bench(),
-        roster=campaign().crafters.list(),
-        path=campaign().path,
-        link=link,
-        code=Markup(code or ""),
-        errors=errors,
+def _page(errors: Errors) -> str:
+    return render_template(
+        "party.html", bench=bench(), roster=campaign().crafters.list(), path=campaign().path, errors=errors
     )
-    return page, status
 
 
-@blueprint.post("/start")
-@slow("Starting the campaign", back="/party")
-def start() -> ResponseReturnValue:
-    form, new = request.form, table().gm
-    if has_campaign():
-        tell("The campaign has been started already.", "quiet")
-        return see("/")
-    crafters = [name for name in form.get("crafters", "").split(",") if name.strip()]
-    book, stock = [], []
-    try:
-        book, stock = uploaded("book"), [sample_party()] if "sample" in form else uploaded("stock")
-        done = new.new(
-            book, stock, crafters=crafters, must_learn="must_learn" in form, blank_count=blank_count()
-        )
-    except BadInput as error:
-        chosen = {field: request.files.getlist(field) for field in ("stock", "book")}
-        named = (
-            f for f, files in chosen.items() if any(e.filename and e.filename in str(error) for e in files)
-        )
-        field = "blank" if isinstance(error, BlankCounts) else next(named, "book" if book else "crafters")
-        return _page(**{field: error})
-    assert done.entry
-    tell(done.entry.text, "good", [*done.entry.details, *done.notes])
-    return see("/")
+@blueprint.app_template_global()
+def table_link(*, gm: bool = False) -> str | None:
+    """On the network by which this browser came, which is known to work."""
+    shared, address = share(), request.host.partition(":")[0]
+    if not shared:
+        return None
+    return shared.link(request.environ["SERVER_PORT"], address if address in shared.others else None, gm=gm)
+
+
+@blueprint.app_template_filter()
+def qr_code(link: str) -> Markup:
+    return Markup(segno.make_qr(link).svg_inline(omitsize=True, light="#fff", title="The link as a QR code"))
 
 
 @blueprint.post("/as")
 def choose() -> ResponseReturnValue:
     response = redirect(here(), 303)
-    name = quote(request.form["crafter"])
-    remember(response, CRAFTER, name)
+    remember(response, CRAFTER, quote(request.form["crafter"]))
     return response
 
 
-def _beside(field: str, action: Callable[[str], Done]) -> ResponseReturnValue:
-    try:
-        act(action)
-    except (BadInput, Refused) as error:
-        return _page(**{field: error})
-    return see("/party")
+def _beside(field: str, action: Callable[..., Done], *given: Any, **named: Any) -> ResponseReturnValue:
+    def done() -> ResponseReturnValue:
+        play(action, *given, **named)
+        return see("/party")
+
+    return attempt(done, _page, field)
 
 
 @blueprint.post("/join")
 def join() -> ResponseReturnValue:
-    return _beside("newcomer", lambda token: campaign().crafters.add(request.form["newcomer"], token=token))
+    return _beside("newcomer", campaign().crafters.add, request.form["newcomer"])
 
 
 @blueprint.post("/feat")
 def feat() -> ResponseReturnValue:
-    form, crafters = request.form, campaign().crafters
+    form = request.form
     lost = form.get("lose")
-    return _beside(
-        "feat",
-        lambda token: crafters.feat(
-            [lost or form["feat"]], crafter=form["crafter"], remove=bool(lost), token=token
-        ),
-    )
+    return _beside("feat", campaign().crafters.feat, lost or form["feat"], form["crafter"], remove=bool(lost))
 
 
 @blueprint.post("/learn")
 def learn() -> ResponseReturnValue:
     form, crafters = request.form, campaign().crafters
-    return _beside(
-        "formula", lambda token: crafters.learn([form["formula"]], crafter=form["crafter"], token=token)
-    )
+    if "unlearn" in form:
+        return _beside("formula", crafters.unlearn, form["unlearn"], form["crafter"])
+    return _beside("formula", crafters.learn, form["formula"], form["crafter"])

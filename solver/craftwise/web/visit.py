@@ -3,22 +3,21 @@
 import re
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from flask import Blueprint, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import MAX_COUNT
 from craftwise.api.campaign import Campaign
-from craftwise.campaign.answers import AlreadyDone, Done
-from craftwise.errors import BadInput, Refused
-from craftwise.files.alchemy import read_bench
+from craftwise.api.faces import MAX_COUNT, AlreadyDone, Bench, Done
+from craftwise.api.resolve import open_bench
+from craftwise.errors import BadInput, Refused, TurnedDown
 from craftwise.report import Tone
 from craftwise.web.guards import is_gm
 from craftwise.web.notices import Notice, notices
@@ -88,7 +87,7 @@ def bench() -> Bench:
 
 @cache
 def _sample_bench() -> Bench:
-    return read_bench()
+    return open_bench(sample=True).bench
 
 
 def whole(typed: str, least: int = 0, most: int = MAX_COUNT) -> int:
@@ -111,11 +110,22 @@ def tell(
     notices().leave(Notice(text, tone, details, links))
 
 
+def position() -> int:
+    """The journal's last entry, as it was when this request first asked."""
+    if "craftwise.position" not in request.environ:
+        request.environ["craftwise.position"] = 0
+        with suppress(NoCampaign, TurnedDown):
+            request.environ["craftwise.position"] = campaign().journal.position()
+    return int(request.environ["craftwise.position"])
+
+
 @blueprint.app_template_global()
-def once() -> Markup:
-    """The hidden field that makes a form act once, however often it is sent, and on this campaign alone."""
-    token = f"{table().tag}.{secrets.token_urlsafe(12)}"
-    return Markup('<input type="hidden" name="once" value="{}">').format(token)
+def once(seen: object = None) -> Markup:
+    """The hidden fields that make a form act once, on this campaign alone, and only on what was `seen`."""
+    fields = Markup(
+        '<input type="hidden" name="once" value="{}"><input type="hidden" name="seen" value="{}">'
+    )
+    return fields.format(f"{table().tag}.{secrets.token_urlsafe(12)}", seen or position())
 
 
 @blueprint.before_app_request
@@ -133,7 +143,7 @@ def act(action: Callable[[str], D], *, quietly: bool = False) -> D | None:
     try:
         done = action(request.form["once"])
     except AlreadyDone as repeat:
-        tell(f"Done once, not twice: {repeat.entry.text}", "quiet")
+        tell_repeat(repeat)
         return None
     if quietly:
         return done
@@ -142,6 +152,16 @@ def act(action: Callable[[str], D], *, quietly: bool = False) -> D | None:
     elif done.notes:
         tell(done.notes[0], "quiet", done.notes[1:])
     return done
+
+
+def tell_repeat(repeat: AlreadyDone) -> None:
+    tell(f"Done once, not twice: {repeat.entry.text}", "quiet")
+
+
+def play(action: Callable[..., D], *given: Any, quietly: bool = False, **named: Any) -> D | None:
+    """`act`, for an action that is also told what the form's page showed, and who asks."""
+    named |= {"seen": request.form.get("seen"), "by": crafter()}
+    return act(lambda token: action(*given, **named, token=token), quietly=quietly)
 
 
 def see(address: str) -> ResponseReturnValue:

@@ -24,7 +24,7 @@ async function keepTrue() {
       const fresh = await fetchPage(address);
       if (isBusy() || address !== bar().dataset.address) continue;
       // A page that the GM was looking at goes at once, with its secrets, when this browser turns player.
-      if (stamp.split(" ")[1] !== shown.split(" ")[1]) return location.reload();
+      if (stamp.split(" ")[0] !== shown.split(" ")[0]) return location.reload();
       show(fresh, isKept ? ["bar"] : undefined);
       shown = stamp;
     } catch {
@@ -55,7 +55,11 @@ export function show(fresh, parts = ["bar", "who", "content"]) {
   }
 }
 
-const meaningOf = (form) => [...form.querySelectorAll("[type=hidden]:not([name=once])")].map((input) => input.value).join("\n");
+// Every form's token, and its place in the journal, are new each time.
+const meaningOf = (form) =>
+  [...form.querySelectorAll("[type=hidden]:not([name=once])")]
+    .map(({ name, value }) => (name === "seen" ? value.replace(/\d+/, "") : value))
+    .join("\n");
 
 /** A button that has just come to mean something else waits until that can have been seen. */
 async function holdBack(form) {

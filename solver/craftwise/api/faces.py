@@ -1,0 +1,23 @@
+"""The records, errors and limits that a face handles, from the layers below."""
+
+from craftwise.alchemy.bench import Bench, Holding
+from craftwise.alchemy.items import MAX_COUNT, as_cost
+from craftwise.campaign.answers import AlreadyDone, Done, OutOfDate
+from craftwise.campaign.party import PARTY
+from craftwise.files.alchemy import sample_party
+from craftwise.files.doubts import Doubt
+from craftwise.files.text import Source
+
+__all__ = [
+    "MAX_COUNT",
+    "PARTY",
+    "AlreadyDone",
+    "Bench",
+    "Done",
+    "Doubt",
+    "Holding",
+    "OutOfDate",
+    "Source",
+    "as_cost",
+    "sample_party",
+]
