@@ -52,10 +52,10 @@ def test_rolled_dice_are_saved_at_once_and_never_rolled_again(visit, campaign):
     begin(campaign)
     first, second = visit(SHOVEL), visit(SHOVEL)
     first.send("/formula/roll", incense="on")
-    saved = campaign.portents.waiting("Shovel")
+    saved = campaign.portents.queue("Shovel")[0]
     assert len(saved.dice) == 4
     second.send("/formula/roll").send("/undo")
-    assert campaign.portents.waiting("Shovel") == saved
+    assert campaign.portents.queue("Shovel")[0] == saved
 
 
 def test_too_few_tapped_dice_are_an_error_that_keeps_the_rest(visit, campaign):
@@ -63,7 +63,7 @@ def test_too_few_tapped_dice_are_an_error_that_keeps_the_rest(visit, campaign):
     page = visit(SHOVEL).tap(4, 5)
     assert "Tap a face for each die" in page.text
     assert page.forms["/formula/roll"].values["die-2"] == "5"
-    assert campaign.portents.waiting("Shovel") is None
+    assert not campaign.portents.queue("Shovel")
 
 
 def test_lunar_is_a_secret_until_it_is_rolled(visit, campaign):
@@ -124,7 +124,7 @@ def test_a_full_moon_gives_each_die_one_reroll(visit, campaign):
     page = visit(SHOVEL).tap(2, 3, 5, full_moon="on")
     assert "It does not work" in page.text
     page = page.send("/formula/reroll", "tapped", faces="5", fell_1=4)
-    assert campaign.portents.waiting("Shovel").dice == (2, 3, 4)
+    assert campaign.portents.queue("Shovel")[0].dice == (2, 3, 4)
     assert "Under Fours" in page.text
     assert "those left are 2 3" in page.send("/formula/reroll", faces="4").text
     assert "/formula/reroll" not in page.send("/formula/reroll", faces="").forms
@@ -145,7 +145,7 @@ def test_with_several_crafters_the_page_asks_who_and_shows_the_others_portents(v
     asked = visit(SHOVEL)
     assert "/formula/roll" not in asked.forms
     asked.send("/party/as", crafter="Éd; x").tap(2, 3, 5)
-    assert campaign.portents.waiting("Shovel", crafter="Éd; x")
+    assert campaign.portents.queue("Shovel", crafter="Éd; x")
     assert "Éd; x’s: does not work yet" in visit("/party").send("/party/as", crafter="Di").text
 
 

@@ -1,7 +1,9 @@
+import mimetypes
+
 import pytest
 
 from craftwise.web.app import create_app
-from craftwise.web.guards import MAX_REQUEST_BYTES, Share
+from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES, Share
 from tests.web.pages import begin, held
 
 ONE_MORE = {"once": "a", "name": "Oak Rod", "owner": "", "by": "1"}
@@ -75,3 +77,21 @@ def test_a_bad_address_gets_a_message(visit, campaign, address):
     page = visit(address)
     assert page.status == 400
     assert "--" not in page.text
+
+
+@pytest.mark.parametrize("kind", ["application/x-www-form-urlencoded", "multipart/form-data", "query"])
+def test_every_kind_of_form_has_the_limit_on_fields(client, kind):
+    def status(fields):
+        data = {"crafter": [""] * fields}
+        if kind == "query":
+            return client.get("/bags", query_string=data).status_code
+        return client.post("/party/as", data=data, content_type=kind).status_code
+
+    assert status(MAX_FORM_FIELDS) < 400
+    assert status(MAX_FORM_FIELDS + 1) == 413
+
+
+def test_scripts_styles_and_icons_keep_their_types_whatever_the_system_says(client, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_: ("text/plain", None))
+    types = [client.get(f"/static/{name}").mimetype for name in ("page.js", "base.css", "icons.svg")]
+    assert types == ["text/javascript", "text/css", "image/svg+xml"]

@@ -75,8 +75,8 @@ def test_after_a_swap_the_warnings_and_the_tile_are_true_and_protecting_keeps_it
 
 def test_a_second_waiting_portent_is_shown(page, campaign):
     begin(campaign, "Oak Rod x2\nGold Bar x2")
-    campaign.crafting.craft("Shovel")
+    made = campaign.crafting.craft("Shovel")
     campaign.portents.roll("Shovel")
-    campaign.journal.undo()
+    campaign.journal.undo(made.entry.id)
     page.goto("/")
     expect(page.locator("#waiting [data-name]")).to_have_text(["Shovel", "Shovel"])

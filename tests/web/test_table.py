@@ -74,10 +74,11 @@ def test_no_page_is_wider_than_a_phone(page, campaign):
     for address in (
         *("/", "/formula?name=Tent", "/formula?name=Blunderbuss", "/plans?goal=Clockwork+Owl"),
         *("/bags", f"/bags/item?name={'W' * 150}", "/loot", "/journal", "/party"),
+        *("/gm", "/party/start", "/book"),
     ):
         page.goto(address)
         page.get_by_role("navigation", name="Sections").wait_for()
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, address
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
 def test_a_shared_link_lets_a_phone_act_and_is_never_a_referer(browser, campaign):

@@ -14,7 +14,7 @@ def test_undo_tapped_twice_takes_back_one_action(page, campaign, apart):
     campaign.loot.add("Gold Bar")
     campaign.loot.add("Iron Plate")
     page.goto("/bags")
-    drum(page, page.get_by_role("button", name="Undo Added Iron Plate"), 2, apart)
+    drum(page, page.get_by_role("button", name="Iron Plate to"), 2, apart)
     expect(page.locator("#bar")).to_contain_text("Undid")
     assert held(campaign) == {"Oak Rod": 1, "Gold Bar": 1}
 
@@ -28,9 +28,9 @@ def test_an_older_action_can_still_be_undone(page, campaign):
     campaign.loot.add("Gold Bar")
     campaign.loot.add("Iron Plate")
     page.goto("/bags")
-    press(page, "Undo Added Iron Plate")
-    page.get_by_text("Undo more").click()
-    press(page, "Undo Added Gold Bar")
+    press(page, "Iron Plate to")
+    page.get_by_text("Undo or redo").click()
+    press(page, "Gold Bar to")
     expect(page.locator("[data-name]")).to_have_text(["Oak Rod"])
 
 
@@ -79,7 +79,7 @@ def test_some_tapped_dice_are_not_rolled_over_until_they_are_cleared(page, campa
     tap_in(page, 3, 3)
     press(page, "Use these dice")
     page.get_by_text("Tap a face for each die").wait_for()
-    assert campaign.portents.waiting("Shovel") is None
+    assert not campaign.portents.queue("Shovel")
     press(page, "Clear the dice")
     press(page, "Roll the dice")
     page.get_by_role("heading", name="Full moon").wait_for()
@@ -102,7 +102,7 @@ def test_a_tapped_reroll_is_taken_and_its_button_is_clear_of_the_tabs(page, camp
     page.get_by_role("link", name="Shovel").click()
     tap_in(page, 2, 2, 3, 5)
     press_where_it_is()
-    page.get_by_label("Reroll Dice: 5").check()
+    page.locator("[name=faces][value='5']").check()
     tap_in(page, 4)
     press_where_it_is()
     expect(page.get_by_role("img", name="Dice: 2 2 3 4")).to_be_visible()

@@ -3,12 +3,14 @@
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, as_cost
 from craftwise.campaign.answers import AlreadyDone, Done, OutOfDate
+from craftwise.campaign.games import GAMES
 from craftwise.campaign.party import PARTY
 from craftwise.files.alchemy import sample_party
 from craftwise.files.doubts import Doubt
 from craftwise.files.text import Source
 
 __all__ = [
+    "GAMES",
     "MAX_COUNT",
     "PARTY",
     "AlreadyDone",
@@ -20,4 +22,10 @@ __all__ = [
     "Source",
     "as_cost",
     "sample_party",
+    "shipped_tables",
 ]
+
+
+def shipped_tables(game: str) -> str:
+    """A game's tables before any change of the GM's, as TOML."""
+    return Source.bundled("recipes", f"{game}/tables.toml").data.decode()

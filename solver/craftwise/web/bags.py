@@ -11,7 +11,7 @@ from craftwise import names
 from craftwise.api.faces import PARTY, Bench, Done, Holding, as_cost
 from craftwise.errors import about
 from craftwise.web.live import is_refresh
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import Errors, attempt, changed_fields
 from craftwise.web.visit import bench, campaign, crafter, crafter_names, play, see, whole
 from craftwise.web.wording import address, anchor
 
@@ -74,15 +74,8 @@ def _item_page(errors: Errors) -> str:
         item=at.book.items[name],
         cost=as_cost(at.book.costs[name]),
         held=_holding(at, name),
-        typed=_typed(),
         errors=errors,
     )
-
-
-def _typed() -> dict[str, str]:
-    """A field that was left as it was shown is not sent on, and so overwrites nobody's later change."""
-    form = request.form
-    return {name: value for name, value in form.items() if value != form.get(f"{name}-shown")}
 
 
 def _slot(bag: str = "owner") -> dict[str, Any]:
@@ -104,7 +97,7 @@ def step() -> ResponseReturnValue:
 @blueprint.post("/set")
 def set_count() -> ResponseReturnValue:
     def save() -> ResponseReturnValue:
-        typed = _typed()
+        typed = changed_fields()
         with about("count"):
             count = whole(typed["count"]) if "count" in typed else None
         keep = (typed["keep"].strip().replace(",", "") or "0") if "keep" in typed else None

@@ -36,6 +36,13 @@ def attempt(
         return page(beside(error, otherwise, **inputs)), 400
 
 
+@blueprint.app_template_global()
+def changed_fields() -> dict[str, str]:
+    """The form, less each field that is still as its twin "NAME-shown" says, and so must overwrite nothing."""
+    form = request.form
+    return {name: value for name, value in form.items() if value != form.get(f"{name}-shown")}
+
+
 @blueprint.app_template_filter()
 def sentence(error: object) -> str:
     """An error's cause, which is worded to follow a place and a colon, standing alone."""
