@@ -32,10 +32,13 @@ def test_a_campaign_starts_from_uploads_and_a_bad_one_names_its_row(visit, campa
     bad = start.send("/party/start", crafters="Di, Ed", book=(BytesIO(b"Oak Rod [1 Wod]"), "book.txt"))
     assert 'id="book-error">book.txt, row 1' in bad.html
     assert 'value="Di, Ed"' in bad.html
-    start.send(
-        "/party/start", book=(BytesIO(BOOK.encode()), "b.txt"), stock=(BytesIO(b"Oak Rod x2"), "s.txt")
-    )
-    assert held(campaign) == {"Oak Rod": 2}
+    sheet = (BytesIO(b"Item,Qty\nOak Rod,2\nGold Bar,"), "s.csv")
+    asked = start.send("/party/start", book=(BytesIO(BOOK.encode()), "b.txt"), stock=sheet)
+    preview = asked.send("/party/start", blank="0")
+    assert "Oak Rod +2 2" in preview.text
+    assert not campaign.path.exists()
+    preview.send("/party/start", "take")
+    assert (held(campaign), list(campaign.bench().formulas)) == ({"Oak Rod": 2}, ["Anvil", "Shovel"])
 
 
 def test_the_first_page_has_the_odds_and_follows_the_stock_and_the_rituals(visit, campaign):
@@ -54,7 +57,7 @@ def test_rolled_dice_are_saved_at_once_and_never_rolled_again(visit, campaign):
     first.send("/formula/roll", incense="on")
     saved = campaign.portents.queue("Shovel")[0]
     assert len(saved.dice) == 4
-    second.send("/formula/roll").send("/undo")
+    assert "/undo" not in second.send("/formula/roll").forms
     assert campaign.portents.queue("Shovel")[0] == saved
 
 
@@ -187,7 +190,7 @@ def test_pasted_loot_is_previewed_then_added_once_with_what_it_unlocked(visit, c
     preview = visit("/loot").send("/loot", text="• 3× gold bar")
     assert "Gold Bar +3 3" in preview.text
     assert "Gold Bar" not in held(campaign)
-    assert "Anvil 0% → 100%" in preview.send("/loot", "take").text
+    assert "Anvil chance 0% → 100%" in preview.send("/loot", "take").text
     preview.send("/loot", "take")
     assert held(campaign)["Gold Bar"] == 3
 
@@ -203,7 +206,7 @@ def test_an_upload_is_carried_through_its_questions(visit, campaign):
     begin(campaign)
     sheet = BytesIO("Item;Qty\r\nOak Rod;4\r\nGold Bar;\r\n".encode("utf-16"))
     asked = visit("/loot").send("/loot", file=(sheet, "bags.csv"))
-    assert "A blank count means" in asked.text
+    assert "A blank is one piece" in asked.text
     assert "--" not in asked.text
     asked.send("/loot", blank="1").send("/loot", mode="set").send("/loot", "take")
     assert held(campaign) == {"Oak Rod": 4, "Gold Bar": 1, "Iron Ingot": 3}

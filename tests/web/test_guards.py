@@ -82,7 +82,7 @@ def test_a_bad_address_gets_a_message(visit, campaign, address):
 @pytest.mark.parametrize("kind", ["application/x-www-form-urlencoded", "multipart/form-data", "query"])
 def test_every_kind_of_form_has_the_limit_on_fields(client, kind):
     def status(fields):
-        data = {"crafter": [""] * fields}
+        data = {"crafter": ["Di"] * fields}
         if kind == "query":
             return client.get("/bags", query_string=data).status_code
         return client.post("/party/as", data=data, content_type=kind).status_code

@@ -3,14 +3,12 @@
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, as_cost
 from craftwise.campaign.answers import AlreadyDone, Done, OutOfDate
-from craftwise.campaign.games import GAMES
 from craftwise.campaign.party import PARTY
 from craftwise.files.alchemy import sample_party
 from craftwise.files.doubts import Doubt
 from craftwise.files.text import Source
 
 __all__ = [
-    "GAMES",
     "MAX_COUNT",
     "PARTY",
     "AlreadyDone",

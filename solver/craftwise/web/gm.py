@@ -6,7 +6,8 @@ from itertools import groupby
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from craftwise.api.faces import GAMES, Done, Source, shipped_tables
+from craftwise.api.faces import Done, Source, shipped_tables
+from craftwise.api.setups import GAMES
 from craftwise.errors import TurnedDown
 from craftwise.web.guards import AS_PLAYER, gm_only, may_be_gm, remember
 from craftwise.web.jobs import slow
