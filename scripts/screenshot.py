@@ -18,7 +18,11 @@ FRAME = "border: 1px solid #8888; border-radius: 14px; zoom: 0.8"
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright, launch(playwright) as browser:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        sync_playwright() as playwright,
+        launch(playwright) as browser,
+    ):
         campaign = Campaign(Path(folder, "campaign.craftwise"))
         campaign.new(stock=[sample_party()])
         campaign.portents.roll("Tent", (2, 2, 4), crafter="Ash")

@@ -34,6 +34,7 @@ class Form:
     action: str
     values: MultiDict = field(default_factory=MultiDict)
     buttons: dict = field(default_factory=dict)
+    names: set = field(default_factory=set)
 
 
 class Page(HTMLParser):
@@ -45,6 +46,7 @@ class Page(HTMLParser):
             reply = client.get(reply.request.path, follow_redirects=True)
         self.client, self.status, self.html = client, reply.status_code, reply.text
         self.forms, self.links, self.tags, self._words, self._in = {}, [], [], [], {}
+        self._every_form = []
         self.feed(reply.text)
         self.text = " ".join(" ".join(self._words).split())
 
@@ -54,6 +56,7 @@ class Page(HTMLParser):
         if tag == "form":
             self._form = Form(given["action"])
             self.forms.setdefault(given["action"].partition("#")[0], self._form)
+            self._every_form.append(self._form)
         elif tag == "a":
             self.links.append(given["href"])
         elif tag == "button" and "name" in given:
@@ -62,6 +65,8 @@ class Page(HTMLParser):
             is_sent = given.get("type") not in ("radio", "checkbox", "file") or "checked" in given
             if is_sent:
                 self._form.values.add(given["name"], given.get("value", "on"))
+        if "name" in given and self._every_form:
+            self._form.names.add(given["name"])
 
     def handle_data(self, data):
         self._words.append(data)
@@ -69,7 +74,9 @@ class Page(HTMLParser):
             self._form.values[self._in.pop("name")] = data.removeprefix("\n")
 
     def send(self, action, button=None, **typed):
-        form = self.forms[action]
+        """Of several forms with this action, the first that has the button and the fields."""
+        alike = (each for each in self._every_form if each.action.partition("#")[0] == action)
+        form = next((each for each in alike if {button, *typed} - {None} <= each.names), self.forms[action])
         values = form.values.copy()
         for name, value in (typed | ({button: form.buttons[button]} if button else {})).items():
             values[name.replace("die_", "die-").replace("fell_", "fell-")] = value

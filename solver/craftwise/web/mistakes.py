@@ -38,7 +38,7 @@ def attempt(
 
 @blueprint.app_template_global()
 def changed_fields() -> dict[str, str]:
-    """The form, less each field that is still as its twin "NAME-shown" says, and so must overwrite nothing."""
+    """The form, less each field that equals its twin "NAME-shown", and so must overwrite nothing."""
     form = request.form
     return {name: value for name, value in form.items() if value != form.get(f"{name}-shown")}
 
