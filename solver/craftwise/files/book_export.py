@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from craftwise.alchemy.items import Book, Formula, Item, Part, Recipe
+from craftwise.alchemy.items import ELEMENTS, Book, Formula, Item, Part, Recipe
 from craftwise.alchemy.view import mentioned
 from craftwise.files.entries import MARKS
 from craftwise.files.quoting import quoted
@@ -12,9 +12,14 @@ Cell = str | int | Decimal | None
 
 
 def book_text(book: Book) -> str:
-    paragraphs = [[f"Elements: {', '.join(book.elements)}"]] if book.has_elements else []
+    paragraphs = [[line] for line in _elements_line(book)]
     paragraphs += ([f"# {title}", *lines] for title, lines in _sections(book).items())
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+
+
+def _elements_line(book: Book) -> list[str]:
+    is_needed = book.has_elements or book.elements != ELEMENTS
+    return [f"Elements: {', '.join(book.elements)}"] if is_needed else []
 
 
 def _sections(book: Book) -> dict[str, list[str]]:
@@ -120,7 +125,7 @@ def book_rows(book: Book) -> list[list[Cell]]:
         *("Any of", "Breaks into", "Cost", "Note", *map(str.title, MARKS)),
     ]
     used = [each for each in headers if each == "Name" or any(row.get(each) is not None for row in rows)]
-    title: list[list[Cell]] = [[f"Elements: {', '.join(book.elements)}"]] if book.has_elements else []
+    title: list[list[Cell]] = [[line] for line in _elements_line(book)]
     return [*title, list(used), *([row.get(header) for header in used] for row in rows)]
 
 
