@@ -10,10 +10,9 @@ from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.program import Program, Terms, total
 from craftwise.optimise.solution import Solution
 
-# SCIP reckons in floats, to one part in a million. Beyond this size it could miss a difference of 1.
-_SCIP_IS_EXACT_TO = 500_000
 _ROUGH_WEIGHT = 10_000
 _EFFORT_A_NODE = 0.001
+_MODEST_COUNTS = (1_000, 1_000_000)
 
 
 def minimise_program(
@@ -23,37 +22,61 @@ def minimise_program(
     deadline: Deadline,
     hint: Sequence[int] | None = None,
     nodes: int | None = None,
+    gap: float = 0,
 ) -> Solution:
     """By SCIP, which is the faster on flows, or by CP-SAT where floats would not be exact.
 
-    `hint` is a solution to start from. With `nodes`, the search gives up after about that many branches.
+    `hint` is a solution to start from. The search may give up after about so many `nodes`, or once it is
+    within this share (`gap`) of its bound.
     """
-    sums = [objective, *(terms for terms, _ in program.rows)]
-    if all(abs(weight) <= _SCIP_IS_EXACT_TO for terms in sums for weight in terms.values()):
-        found = scip.minimise(program, objective, hint, nodes, deadline)
+    if scip.suits(program, objective):
+        found = scip.minimise(program, objective, deadline, hint, nodes, gap)
         if found and (found.values is None or _is_exact(program, objective, found.values)):
             return found
-    if any(abs(weight) > max(_ROUGH_WEIGHT, _SCIP_IS_EXACT_TO) for weight in objective.values()):
+        # Round a cycle that costs nothing SCIP may go a billion times, where its floats are not exact.
+        for most in _MODEST_COUNTS if found and program.has_cycles else ():
+            modest = scip.minimise(program.capped(most), objective, deadline, None, nodes, gap)
+            if found and modest and modest.values and _is_exact(program, objective, modest.values):
+                if total(objective, modest.values) == found.bound:
+                    return replace(found, values=modest.values)
+                hint = _best_of(objective, hint, modest.values)
+    if max(map(abs, objective.values()), default=0) > _ROUGH_WEIGHT:
         # Rough weights settle whether there is a solution, and give one that bounds CP-SAT's columns.
-        rough = _roughly(objective)
-        found = minimise_program(program, rough, hint=hint, nodes=nodes, deadline=deadline.share(0.5))
-        if found.works is False:
-            return found
-        hint = min(filter(None, [hint, found.values]), key=partial(total, objective), default=None)
+        rough = minimise_program(
+            program, _roughly(objective), hint=hint, nodes=nodes, deadline=deadline.share(0.5)
+        )
+        if rough.works is False:
+            return rough
+        hint = _best_of(objective, hint, rough.values)
+    found = _by_cp_sat(program, objective, deadline, hint, nodes)
+    return replace(found, values=tuple(hint)) if hint and found.values is None else found
+
+
+def _by_cp_sat(
+    program: Program, objective: Terms, deadline: Deadline, hint: Sequence[int] | None, nodes: int | None
+) -> Solution:
     rows = list(program.rows)
     if hint:
         rows.append(({column: -weight for column, weight in objective.items()}, -total(objective, hint)))
+    tight = replace(program, bounds=_tightened(program.bounds, rows))
+    # CP-SAT narrows bounds round a cycle one unit at a time, keeping each in memory and deaf to its limits.
+    searched = tight.capped(_MODEST_COUNTS[-1]) if program.has_cycles else tight
     model = cp_sat.new_model()
-    columns = [model.new_int_var(low, high, "") for low, high in _tightened(program.bounds, rows)]
-    aim, *lefts = (
-        cp_sat.weighted([columns[column] for column in terms], list(terms.values())) for terms in sums
+    columns = [model.new_int_var(low, high, "") for low, high in searched.bounds]
+    aim, *sums = (
+        cp_sat.weighted([columns[column] for column in terms], list(terms.values()))
+        for terms in (objective, *(terms for terms, _ in program.rows))
     )
     for row, (_, floor) in enumerate(program.rows):
-        model.add(lefts[row] == floor if row in program.exact else lefts[row] >= floor)
+        model.add(sums[row] == floor if row in program.exact else sums[row] >= floor)
     for column, value in zip(columns, hint or (), strict=False):
         model.add_hint(column, value)
     found = cp_sat.minimise(model, aim, deadline=deadline, effort=nodes and nodes * _EFFORT_A_NODE)
-    return replace(found, values=tuple(hint)) if hint and found.works is None else found
+    return found if searched.bounds == tight.bounds else Solution(found.values, proven=False)
+
+
+def _best_of(objective: Terms, *solutions: Sequence[int] | None) -> Sequence[int] | None:
+    return min(filter(None, solutions), key=partial(total, objective), default=None)
 
 
 def _roughly(objective: Terms) -> Terms:
@@ -76,7 +99,7 @@ def _tightened(bounds: Sequence[tuple[int, int]], rows: Sequence[tuple[Terms, in
 
 
 def _is_exact(program: Program, objective: Terms, values: Sequence[int]) -> bool:
-    return abs(total(objective, values)) <= 100 * _SCIP_IS_EXACT_TO and all(
+    return abs(total(objective, values)) <= scip.LARGEST_TOTAL and all(
         floor <= total(terms, values) <= (floor if row in program.exact else math.inf)
         for row, (terms, floor) in enumerate(program.rows)
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 Terms = dict[int, int]
@@ -21,6 +21,8 @@ class Program:
     """Each sum is at least its floor."""
     exact: set[int] = field(default_factory=set)
     """The rows whose sums are no more than that. A `Relaxation` lets them be more."""
+    has_cycles: bool = False
+    """Some columns may feed each other without end, so that only their vast bounds stop them."""
 
     def column(self, high: int, low: int = 0) -> int:
         self.bounds.append((low, high))
@@ -50,9 +52,11 @@ class Program:
             terms = {stage: 1}
 
     def copy(self) -> Program:
-        return Program(
-            list(self.bounds), [(dict(terms), floor) for terms, floor in self.rows], set(self.exact)
-        )
+        rows = [(dict(terms), floor) for terms, floor in self.rows]
+        return replace(self, bounds=list(self.bounds), rows=rows, exact=set(self.exact))
+
+    def capped(self, most: int) -> Program:
+        return replace(self, bounds=[(low, max(low, min(high, most))) for low, high in self.bounds])
 
 
 def total(terms: Mapping[int, int], values: Sequence[int]) -> int:

@@ -8,6 +8,12 @@ from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.program import Program, Terms, linear_solver, total
 from craftwise.optimise.solution import Solution, milliseconds_left, watched
 
+# SCIP reckons in floats, to a tolerance. A weight above half of its inverse could hide a difference of 1.
+_USUAL_TOLERANCE, _FINE_TOLERANCE = 1e-6, 1e-9
+_LARGEST_WEIGHT = 50_000_000
+_SLACK = 0.5
+LARGEST_TOTAL = 500_000_000
+
 # Restarts, long rounds of cuts and strong branching cost more than they save on small flows.
 _SCIP: dict[str, object] = {
     "misc/catchctrlc": "FALSE",
@@ -33,8 +39,22 @@ _SCIP_ON_MANY_COLUMNS = _SCIP | {
 }
 
 
+def suits(program: Program, objective: Terms) -> bool:
+    return _largest_weight(program, objective) <= _LARGEST_WEIGHT
+
+
+def _largest_weight(program: Program, objective: Terms) -> int:
+    sums = [objective, *(terms for terms, _ in program.rows)]
+    return max((abs(weight) for terms in sums for weight in terms.values()), default=0)
+
+
 def minimise(
-    program: Program, objective: Terms, hint: Sequence[int] | None, nodes: int | None, deadline: Deadline
+    program: Program,
+    objective: Terms,
+    deadline: Deadline,
+    hint: Sequence[int] | None,
+    nodes: int | None,
+    gap: float,
 ) -> Solution | None:
     """None if SCIP gets into numerical trouble."""
     from ortools.linear_solver.pywraplp import MPSolverParameters
@@ -49,14 +69,17 @@ def minimise(
     settings = tuning | {"limits/totalnodes": nodes or -1}
     solver.SetSolverSpecificParametersAsString("\n".join(f"{name} = {settings[name]}" for name in settings))
     solver.SetTimeLimit(milliseconds_left(deadline))
-    no_gap = MPSolverParameters()
-    no_gap.SetDoubleParam(no_gap.RELATIVE_MIP_GAP, 0)
-    status = watched(partial(solver.Solve, no_gap), solver.InterruptSolve, deadline)
+    exactness = MPSolverParameters()
+    exactness.SetDoubleParam(exactness.RELATIVE_MIP_GAP, gap)
+    if _largest_weight(program, objective) * _USUAL_TOLERANCE > 0.5:
+        exactness.SetDoubleParam(exactness.PRIMAL_TOLERANCE, _FINE_TOLERANCE)
+    status = watched(partial(solver.Solve, exactness), solver.InterruptSolve, deadline)
     if status in (solver.INFEASIBLE, solver.NOT_SOLVED):
         return Solution(None, proven=status == solver.INFEASIBLE)
     if status not in (solver.OPTIMAL, solver.FEASIBLE):
         return None
     values = tuple(round(column.solution_value()) for column in columns)
-    if status == solver.OPTIMAL:
+    if status == solver.OPTIMAL and not gap:
         return Solution(values, proven=True, bound=total(objective, values))
-    return Solution(values, proven=False, bound=math.floor(solver.Objective().BestBound()))
+    bound = min(math.ceil(solver.Objective().BestBound() - _SLACK), total(objective, values))
+    return Solution(values, proven=bound == total(objective, values), bound=bound)

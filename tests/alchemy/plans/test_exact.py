@@ -21,7 +21,7 @@ from craftwise.alchemy.portents import NO_HELP
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.model import add_craft
 from craftwise.files.alchemy import read_bench
-from craftwise.optimise import cp_sat, integer
+from craftwise.optimise import cp_sat, scip
 from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
 from scripts.moves import best_move
@@ -65,7 +65,7 @@ def test_least_cost_then_fewest_steps_then_least_borrowing(way, monkeypatch):
     if way == "copy by copy":
         monkeypatch.setattr(copies, "_ARCS_A_COPY", 0)
     if way == "by CP-SAT":
-        monkeypatch.setattr(integer, "_SCIP_IS_EXACT_TO", 0)
+        monkeypatch.setattr(scip, "_LARGEST_WEIGHT", 0)
     for seed, bench, ends in searched():
         goals = some_goals(seed + 1000 * len(way))
         assert score(plan(bench, goals, shopping=False)) == best(bench, ends, goals), (seed, goals)

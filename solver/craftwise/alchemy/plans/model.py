@@ -61,7 +61,7 @@ class LegColumns:
 class PlanModel:
     def __init__(self, question: Question, legs: Legs = ONE_LEG) -> None:
         self.question, self.bench, self.scope = question, question.bench, question.scope
-        self.program = Program()
+        self.program = Program(has_cycles=self.scope.may_loop)
         self.demand_rows: list[int] = []
         """The rows that doing nothing would not meet."""
         self._batcher = Batcher(question, self.program)
@@ -121,11 +121,8 @@ class PlanModel:
         return Objective(dict.fromkeys(columns, 1), floor)
 
     def no_idle_rounds(self) -> list[Objective]:
-        """An aim that ignores steps could go round a cycle of recipes any number of times, for nothing."""
-        multiplies = self.scope.offers or any(
-            self.bench.formulas[name].makes > 1 for name in self.scope.formulas
-        )
-        return [self.steps()] if multiplies else []
+        """An aim that ignores steps could follow recipes any number of times, for nothing."""
+        return [self.steps()] if self.scope.offers or self.scope.may_loop else []
 
     def borrowing(self) -> Objective:
         return Objective(dict.fromkeys(self.borrowed.values(), 1))

@@ -8,7 +8,7 @@ from itertools import chain
 
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.portents import Portent
-from craftwise.alchemy.recipes.reachable import Task, needs_of, reachable
+from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of, reachable
 from craftwise.trees.graph import parts_first
 
 
@@ -25,6 +25,8 @@ class Scope:
     inputs: set[str]
     """The items that could be broken, or go into a task, or be its tool."""
     tools: set[str]
+    may_loop: bool
+    """Some tasks might feed each other without end. Formulas that make one piece each cannot."""
 
     @cached_property
     def formulas(self) -> list[str]:
@@ -113,7 +115,11 @@ class Prospects:
                     waiting.append(each)
         inputs.update(name for name in goals if name in bench.book.parts and self.supply[name])
         in_order = {task: tasks[task] for task in sorted(tasks, key=self._places.__getitem__)}
-        return Scope(sorted(items), in_order, self.supply, self.pieces, made, inputs, tools)
+        may_loop = any(
+            most == MAX_TIMES if isinstance(task, Offer) else bench.formulas[task].makes > 1
+            for task, most in tasks.items()
+        )
+        return Scope(sorted(items), in_order, self.supply, self.pieces, made, inputs, tools, may_loop)
 
     @cached_property
     def _places(self) -> dict[Task, int]:

@@ -64,7 +64,7 @@ class _Search:
 
     def minimise(self) -> bool:
         """Whether the best plan, or the lack of any, is proven."""
-        if any(job.ways for job in self.jobs) and not self._price():
+        if not self._price():
             return True
         arcs = min(_FIRST_ARCS, MAX_ARCS)
         while True:
