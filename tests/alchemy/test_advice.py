@@ -38,14 +38,18 @@ def works(bench, options, fix=None):
 
 def test_a_failed_craft_names_each_smallest_fix():
     answer = solve(bench_of(ROD_AND_INGOTS), "Shovel", [2, 2, 3])
-    assert texts(answer)[0] in ("1 Metal short", "1 Wood short")
-    assert texts(answer)[1:] == ["one slot short", "any piece of 2 Metal or more would do"]
+    piece, short, slot = texts(answer)
+    assert (piece, slot) == ("any piece of 2 Metal or more would do", "one slot short")
+    assert short in ("1 Metal short, with too few slots free", "1 Wood short, with too few slots free")
     assert [(each.material, each.count) for each in answer.shopping.buy] == [("Iron Plate", 1)]
 
 
 def test_a_missing_core_comes_first():
     assert texts(solve(bench_of("Iron Plate"), "Ruby Ring")) == ["no Ruby"]
-    assert texts(solve(bench_of("Iron Ingot"), "Ruby Ring"))[:2] == ["no Ruby", "1 Metal short"]
+    assert texts(solve(bench_of("Iron Ingot"), "Ruby Ring"))[:2] == [
+        "no Ruby",
+        "any piece of 2 Metal or more would do",
+    ]
     assert texts(solve(bench_of("Iron Plate\nRuby"), "Ruby Ring", protect=["ruby"])) == [
         "no Ruby that may be used"
     ]
@@ -63,7 +67,7 @@ def test_every_fix_works_and_nothing_smaller_does(bench, dice):
     assume(not core or bench.usable[core])
     answer, options = solve(bench, "Thing", dice), categories(dice)
     assume(not answer.works)
-    assert answer.fixes[0].kind == "short"
+    assert "short" in [fix.kind for fix in answer.fixes]
     for fix in answer.fixes:
         assert works(bench, options, fix)
         if fix.kind == "short":
@@ -86,6 +90,24 @@ def test_every_near_miss_becomes_sure_with_its_fix(bench, dice):
     assume(row.near_miss)
     assert not works(bench, options)
     assert works(bench, options, row.near_miss)
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ("[3 Water], Capacity 3", "1 Water short"),
+        ("[3 Water], Capacity 2", "any piece of 2 Water or more would do"),
+        ("[2 Water, 1 Wood, 1 Fire], Capacity 4", "1 Wood, 1 Fire short"),
+        ("[2 Water, 1 Wood, 1 Fire], Capacity 3", "1 Wood, 1 Fire short, with too few slots free"),
+        ("[2 Water], Capacity 2, Tool Ladle", "no Ladle as a tool"),
+        ("[2 Water], Capacity 2, Core Drop, Tool Drop", "1 Water short"),
+    ],
+)
+def test_the_first_fix_is_one_that_a_player_can_act_on(formula, text):
+    bench = bench_of("Drop x2", f"Drop [1 Water]\nTea: {formula}")
+    near_miss = can(bench).formulas[0].near_miss.text
+    assert near_miss == texts(solve(bench, "Tea"))[0]
+    assert near_miss == text
 
 
 def test_a_near_miss_counts_what_the_saved_portent_gives():

@@ -14,8 +14,8 @@ FILES = ("--book", "book.txt", "--stock", "stock.txt")
 
 @pytest.fixture(autouse=True)
 def _files():
-    Path("book.txt").write_text(BOOK)
-    Path("stock.txt").write_text(ROD_AND_INGOTS)
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
+    Path("stock.txt").write_text(ROD_AND_INGOTS, encoding="utf-8")
 
 
 def test_can_runs_with_no_arguments_and_says_whose_bags_it_used(craftwise):
@@ -85,7 +85,7 @@ def test_protecting_some_or_all_of_a_material(craftwise):
 
 
 def test_the_columns_that_were_read_are_shown(craftwise):
-    Path("bag.csv").write_text("Name,Total,(Base) Price,Amount Owned\nOak Rod,9,4,2\n")
+    Path("bag.csv").write_text("Name,Total,(Base) Price,Amount Owned\nOak Rod,9,4,2\n", encoding="utf-8")
     ran = craftwise("can", "--book", "book.txt", "--stock", "bag.csv", "--json")
     assert "(Base) Price (as cost), Amount Owned (as count)" in ran.err
 
@@ -101,7 +101,7 @@ def test_a_formula_that_is_not_learnt_is_answered_with_no_and_refused_as_a_craft
 
 
 def test_loot_may_be_typed_or_in_a_file(craftwise):
-    Path("loot.txt").write_text("Iron Plate")
+    Path("loot.txt").write_text("Iron Plate", encoding="utf-8")
     for loot in ("Iron Plate", "Odd Gear [2 Metal] x1", "loot.txt"):
         assert [
             each["formula"] for each in craftwise("can", "--loot", loot, *FILES, "--json").json["unlocked"]
@@ -109,8 +109,8 @@ def test_loot_may_be_typed_or_in_a_file(craftwise):
 
 
 def test_nobody_is_sent_shopping_for_what_is_in_the_bag(craftwise):
-    Path("book.txt").write_text(BOOK + "Pick breaks into:\n- Iron Plate x2\n")
-    Path("stock.txt").write_text("Pick\nOak Rod")
+    Path("book.txt").write_text(BOOK + "Pick breaks into:\n- Iron Plate x2\n", encoding="utf-8")
+    Path("stock.txt").write_text("Pick\nOak Rod", encoding="utf-8")
     (row,) = craftwise("can", "shovel", *FILES, "--json").json["formulas"]
     assert (row["cost"], row["by_plan"]["hint"]) == (None, "break the Pick first")
     failed = craftwise("solve", "Shovel", "--roll", "2,2,3", *FILES)
@@ -125,7 +125,7 @@ def test_lunar_is_secret_until_it_is_rolled(craftwise):
 
 
 def test_a_name_cannot_drive_the_terminal(craftwise):
-    Path("book.txt").write_text("Oak Rod [1 Wood]\nWand\x1bc\x07: [1 Wood], Capacity 1")
+    Path("book.txt").write_text("Oak Rod [1 Wood]\nWand\x1bc\x07: [1 Wood], Capacity 1", encoding="utf-8")
     out = craftwise("can", *FILES).out
     assert "Wand" in out
     assert not {"\x1b", "\x07"} & set(out)

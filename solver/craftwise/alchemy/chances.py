@@ -9,13 +9,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import TICKS
-from craftwise.alchemy.portents import NO_HELP, Effect, taken_unasked
+from craftwise.alchemy.bench import AlchemyRules, Bench
+from craftwise.alchemy.items import TICKS, Book
+from craftwise.alchemy.portents import NO_HELP, Effect, Portent
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Groups, Search
-from craftwise.alchemy.search.moves import costed_shelf
+from craftwise.alchemy.search.moves import Found, costed_shelf
 from craftwise.dice import sixes
 from craftwise.dice.hands import Hand, hands, places
 from craftwise.dice.sixes import Rerolls, Scores
@@ -25,9 +25,16 @@ Ticks = NDArray[np.int64]
 
 
 @cache
-def _groups() -> tuple[Groups, Ticks, Ticks]:
+def portents_by_roll(rules: AlchemyRules, dice: int = 3) -> dict[Hand, list[Portent]]:
+    """The categories that each hand of so many dice may take unasked."""
+    bench = Bench(Book.of([]), (), house_rules=rules)
+    return {hand: bench.wanted(hand) for hand in hands(dice)}
+
+
+@cache
+def _groups(rules: AlchemyRules) -> tuple[Groups, Ticks, Ticks]:
     """The effects of no portent and of each roll; and the rolls that keep everything, with their groups."""
-    effects = [[each.effect for each in taken_unasked(hand)] for hand in hands(3)]
+    effects = [[each.effect for each in portents] for portents in portents_by_roll(rules).values()]
     groups: list[tuple[Effect, ...]] = [
         (NO_HELP,),
         *(tuple(e for e in each if not e.keeps_all) for each in effects),
@@ -53,7 +60,7 @@ class RollCosts:
 
     @classmethod
     def of(cls, bench: Bench, asks: Sequence[Ask], deadline: Deadline) -> RollCosts:
-        groups, free_rolls, free_groups = _groups()
+        groups, free_rolls, free_groups = _groups(bench.house_rules)
         shelf, unit = costed_shelf(bench, bench.usable)
         search = Search(shelf, bench.feats, asks, groups, deadline)
         costs = np.where(search.weight < NEVER, search.weight * unit, NEVER).T
@@ -61,6 +68,12 @@ class RollCosts:
         for roll, group in zip(free_rolls, free_groups, strict=True):
             by_roll[roll, costs[group] < NEVER] = 0
         return cls(costs[0], by_roll, (search.bound == search.weight).all(axis=1))
+
+    @classmethod
+    def of_moves(cls, unaided: Found, by_roll: Sequence[Found]) -> RollCosts:
+        """For one ask whose moves have been found."""
+        costs = np.array([[each.cost if each.move else NEVER] for each in (unaided, *by_roll)])
+        return cls(costs[0], costs[1:], np.array([all(each.proven for each in (unaided, *by_roll))]))
 
     def scores(self, dice: int) -> Scores:
         """A win, and then the less it costs the better, for each hand of three dice or four."""
@@ -76,6 +89,18 @@ class RollCosts:
         if full_moon:
             return sixes.total(self.rerolls(bench, dice).fresh, dice), 36**dice
         return sixes.total(self.scores(dice), dice), 6**dice
+
+    def odds(
+        self, bench: Bench, formulas: Sequence[str], *, incense: bool, full_moon: bool
+    ) -> list[tuple[float, float | None]]:
+        """Each formula's chance and mean cost: under its saved dice, or else on a fresh roll."""
+        scores, throws = self.fresh(bench, incense, full_moon)
+        return [
+            chance_and_cost(self.under(ask, bench.saved[name]))
+            if name in bench.saved
+            else chance_and_cost(score, throws)
+            for ask, (name, score) in enumerate(zip(formulas, scores.tolist(), strict=True))
+        ]
 
     def under(self, ask: int, dice: Hand) -> complex:
         one = replace(self, by_roll=self.by_roll[:, ask : ask + 1])

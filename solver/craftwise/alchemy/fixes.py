@@ -7,47 +7,62 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from operator import add
-from typing import Literal
 
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.can_answer import Fix
 from craftwise.alchemy.items import MAX_CAPACITY, Book, Values
 from craftwise.alchemy.portents import Effect, Portent
 from craftwise.alchemy.referee import Short, referee
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
-from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import effect_of, move_of, weightless_shelf
-from craftwise.model import Frozen
-from craftwise.optimise import cp_sat
 from craftwise.optimise.deadline import Deadline
+
+__all__ = ["Fix", "near_misses", "why_not"]
 
 NEAR = 3
 """A formula is a near miss if it is at most this much short."""
+_SHORTFALLS: list[Values] = [
+    tuple(elements.count(e) for e in range(5))  # type: ignore[misc]
+    for total in range(1, NEAR + 1)
+    for elements in combinations_with_replacement(range(5), total)
+]
 _MOST_SIZES = 24
 _SLOTS = ("one slot", "two slots", "three slots")
-
-
-class Fix(Frozen):
-    kind: Literal["core", "short", "slots", "piece"]
-    text: str
-    material: str | None = None
-    elements: dict[str, int] | None = None
-    """How much is short, or what the one more piece must give."""
-    slots: int | None = None
 
 
 def _by_name(book: Book, values: Sequence[int]) -> dict[str, int]:
     return {name: value for name, value in zip(book.elements, values, strict=True) if value}
 
 
-def _no_core(bench: Bench, core: str) -> Fix:
-    held = any(holding.item == core and holding.count for holding in bench.stock)
-    return Fix(kind="core", text=f"no {core}{' that may be used' * held}", material=core)
+def _missing(bench: Bench, formula: str, held: Mapping[str, int]) -> list[Fix]:
+    """The core and the tools of which there is no piece."""
+    core, tools = bench.book.formulas[formula].core, bench.book.formulas[formula].tools
+
+    def fix(name: str, *, is_tool: bool) -> Fix:
+        kept = any(each.count and each.item in bench.book.members(name) for each in bench.stock)
+        text = f"no {name}{' as a tool' if is_tool else ''}{' that may be used' if kept else ''}"
+        return Fix(kind="tool" if is_tool else "core", text=text, material=name)
+
+    fixes = [fix(core, is_tool=False)] if core and not held.get(core) else []
+    for tool in tools:
+        members = bench.book.members(tool)
+        if sum(held.get(name, 0) for name in members) <= (core in members and not fixes):
+            fixes.append(fix(tool, is_tool=True))
+    return fixes
 
 
-def _short(book: Book, values: Sequence[int]) -> Fix:
-    return Fix(kind="short", text=f"{book.in_words(values)} short", elements=_by_name(book, values))
+def _short(book: Book, values: Sequence[int], *, fits: bool) -> Fix:
+    """Where pieces of just that much do not fit, only a portent or a feat makes it up."""
+    text = f"{book.in_words(values)} short{'' if fits else ', with too few slots free'}"
+    return Fix(kind="short", text=text, elements=_by_name(book, values))
+
+
+def _with_pieces_for(ask: Ask, short: Sequence[int]) -> Ask:
+    """What is left to make once a piece for each element that is short has taken its slot."""
+    needs = tuple(max(0, need - amount) for need, amount in zip(ask.needs, short, strict=True))
+    return ask._replace(needs=needs, extra_slots=ask.extra_slots - sum(map(bool, short)))  # type: ignore[arg-type]
 
 
 def _slots_short(slots: int) -> Fix:
@@ -101,36 +116,56 @@ def _together(helps: tuple[Effect, ...], fix: Effect) -> tuple[Effect, ...]:
 def _near_misses(
     bench: Bench, formulas: Sequence[str], helps: tuple[Effect, ...], deadline: Deadline
 ) -> dict[str, Fix]:
-    """Every fix but the core is put to the search as an effect, so that one search tries them all."""
-    book = bench.book
-    shortfalls = [
-        tuple(elements.count(e) for e in range(5))
-        for total in range(1, NEAR + 1)
-        for elements in combinations_with_replacement(range(5), total)
-    ]
-    effects = [Effect(adds=adds) for adds in shortfalls]  # type: ignore[arg-type]
-    effects.insert(5, Effect(extra_slots=1))
-    effects += [Effect(adds=size, extra_slots=-1) for size in _known_sizes(book) if max(size) > NEAR]
-    asks, lacks_core = [], []
-    for name in formulas:
-        formula = book.formulas[name]
-        lacks_core.append(bool(formula.core and not bench.usable[formula.core]))
-        gift = book.items[formula.core].values if formula.core and lacks_core[-1] else None
-        asks.append(Ask.of(formula) if gift is None else Ask(formula.needs, formula.capacity, gift=gift))
-    groups = tuple(_together(helps, fix) for fix in (Effect(), *effects))
-    works = Search(weightless_shelf(bench, bench.usable), bench.feats, asks, groups, deadline).weight < NEVER
-    found, made = {}, {}
-    for number, first in enumerate(works.argmax(axis=1).tolist()):
-        name, no_core, any_works = formulas[number], lacks_core[number], works[number, first]
-        if any_works and no_core and not first:
-            found[name] = _no_core(bench, book.formulas[name].core or "")
-        elif any_works and first and not no_core:
-            if first not in made:
-                effect = effects[first - 1]
-                describe = _one_piece if effect.extra_slots else _short
-                made[first] = _slots_short(1) if effect.extra_slots > 0 else describe(book, effect.adds)
-            found[name] = made[first]
+    """Each fix is put to the search as an effect, so that one search tries them all.
+
+    A shortfall leads only if pieces for it would fit. Otherwise one larger piece does, if any would do.
+    """
+    book, shelf = bench.book, weightless_shelf(bench, bench.usable)
+    effects = [Effect(), *(Effect(adds=adds) for adds in _SHORTFALLS)]
+    effects.insert(6, Effect(extra_slots=1))
+    first_piece = len(effects)
+    sizes = [_only(e, size) for size in range(1, NEAR + 1) for e in range(5)]
+    sizes += [size for size in _known_sizes(book) if max(size) > NEAR]
+    effects += [Effect(adds=size, extra_slots=-1) for size in sizes]
+
+    missing = {name: _missing(bench, name, bench.usable) for name in formulas}
+    asks = {name: _as_if_held(book, name, missing[name]) for name in formulas if len(missing[name]) < 2}
+    groups = tuple(_together(helps, fix) for fix in effects)
+    works = Search(shelf, bench.feats, list(asks.values()), groups, deadline).weight < NEVER
+    firsts, pieces = (
+        works.argmax(axis=1).tolist(),
+        (first_piece + works[:, first_piece:].argmax(axis=1)).tolist(),
+    )
+    found: dict[str, Fix] = {}
+    shortfalls = {}
+    for number, (name, first, piece) in enumerate(zip(asks, firsts, pieces, strict=True)):
+        if missing[name]:
+            found |= {name: missing[name][0]} if works[number, 0] else {}
+        elif (
+            first and works[number, piece] and (first == piece or effects[first].adds != effects[piece].adds)
+        ):
+            found[name] = _one_piece(book, effects[piece].adds)
+        elif first and effects[first].extra_slots:
+            found[name] = _slots_short(1)
+        elif first:
+            shortfalls[name] = effects[first].adds
+    with_pieces = [_with_pieces_for(asks[name], short) for name, short in shortfalls.items()]
+    fits = (
+        Search(shelf, bench.feats, with_pieces, (helps,), deadline).weight[:, 0] < NEVER if shortfalls else ()
+    )
+    for (name, short), fit in zip(shortfalls.items(), fits, strict=True):
+        found[name] = _short(book, short, fits=fit)
     return found
+
+
+def _as_if_held(book: Book, name: str, missing: Sequence[Fix]) -> Ask:
+    ask = Ask.making(book, name)
+    for fix in missing:
+        if fix.kind == "core":
+            ask = ask._replace(musts=(), gift=book.items[fix.material or ""].values)
+        else:
+            ask = ask._replace(tools=tuple(t for t in ask.tools if t != book.members(fix.material or "")))
+    return ask
 
 
 def why_not(
@@ -141,12 +176,16 @@ def why_not(
     held: Mapping[str, int],
     deadline: Deadline,
 ) -> list[Fix]:
-    """A missing core, if any; and then, with the core in hand, each other way to make up what is lacking."""
-    book, core = bench.book, bench.book.formulas[formula].core
-    fixes = []
-    if core and (not held.get(core) or (core, 0) in ask.caps):
-        fixes.append(_no_core(bench, core))
-        held, ask = {**held, core: 1}, ask._replace(caps=tuple(cap for cap in ask.caps if cap[0] != core))
+    """Any missing core and tools; then, with those in hand, each other way to make up what is lacking.
+
+    One that a player can act on comes first.
+    """
+    book = bench.book
+    fixes = _missing(bench, formula, {name: n for name, n in held.items() if (name, 0) not in ask.caps})
+    for fix in fixes:
+        name = book.members(fix.material or "")[0]
+        held = {**held, name: held.get(name, 0) + 1 if fix.kind == "tool" else 1}
+        ask = ask._replace(caps=tuple(cap for cap in ask.caps if cap != (name, 0)))
     shelf, effects = weightless_shelf(bench, held), tuple(map(effect_of, portents))
     most_slots = min(sum(ask.needs) + sum(count for _, count in ask.musts), MAX_CAPACITY)
     sizes = [_only(e, size) for size in range(1, _MOST_SIZES + 1) for e in range(5)]
@@ -157,14 +196,14 @@ def why_not(
     works = (Search(shelf, bench.feats, asks, (effects,), deadline).weight[:, 0] < NEVER).tolist()
     if works[0]:
         return fixes
-    if short := _least_short(bench, formula, ask, portents, shelf, held, deadline):
-        fixes.append(_short(book, short))
-    if any(works[: len(roomier)]):
-        fixes.append(_slots_short(works.index(True)))
     smallest = {size.index(max(size)): size for size, ok in zip(sizes[::-1], works[::-1], strict=False) if ok}
-    return fixes + [
-        _one_piece(book, size) for size in sorted(smallest.values(), key=lambda s: (max(s), s[::-1]))
-    ]
+    pieces = [_one_piece(book, size) for size in sorted(smallest.values(), key=lambda s: (max(s), s[::-1]))]
+    slots = [_slots_short(works.index(True))] if any(works[: len(roomier)]) else []
+    if not (short := _least_short(bench, formula, ask, portents, shelf, held, deadline)):
+        return fixes + pieces + slots
+    if Search(shelf, bench.feats, [_with_pieces_for(ask, short)], (effects,), deadline).weight[0, 0] < NEVER:
+        return [*fixes, _short(book, short, fits=True), *slots, *pieces]
+    return [*fixes, *pieces, _short(book, short, fits=False), *slots]
 
 
 def _least_short(
@@ -193,6 +232,9 @@ def _least_short(
     for group, (portent, _) in enumerate(tries):
         if (placement := search.placement(0, group)) is not None:
             return short_by(portent, placement)
+    from craftwise.alchemy.search.model import add_craft
+    from craftwise.optimise import cp_sat
+
     shortfalls = []
     for portent in portents:
         model = cp_sat.new_model()

@@ -4,10 +4,9 @@ from fractions import Fraction
 from functools import partial
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.chances import RollCosts, chance_and_cost
+from craftwise.alchemy.chances import RollCosts, chance_and_cost, portents_by_roll
 from craftwise.alchemy.items import Cost, as_cost
-from craftwise.alchemy.portents import taken_unasked
-from craftwise.alchemy.referee import referee
+from craftwise.alchemy.luck.prepared import prepare
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import best_moves, best_of
@@ -24,6 +23,7 @@ class Ritual(Frozen):
     odds: float
     fraction: str
     expected_cost: float | None
+    prepared_odds: float
 
 
 class RollResult(Frozen):
@@ -32,6 +32,8 @@ class RollResult(Frozen):
     """How many of the 216 throws give these dice."""
     category: str | None
     cost: Cost | None
+    prepared: bool
+    """Whether a sure plan is known under these dice."""
 
 
 class OddsAnswer(Frozen):
@@ -41,6 +43,10 @@ class OddsAnswer(Frozen):
     expected_cost: float | None
     cost: Cost | None
     """With no portent's help."""
+    prepared_odds: float = 0
+    """The chance that a sure plan exists, after rolling for this formula alone."""
+    prepared_proven: bool = True
+    """If not, the work ran out, and the prepared odds are at least these."""
     saved: tuple[int, ...] | None
     """The dice that wait for this formula. They decide `odds` and `expected_cost`, and no ritual helps."""
     incense: bool
@@ -72,8 +78,15 @@ def odds(
     )
     if name not in bench.formulas:
         return answer(learnt=False, odds=0, expected_cost=None, cost=None, proven=True, rituals=(), rolls=())
-    ask = Ask.making(bench.book, name)
-    costs = RollCosts.of(bench, [ask], deadline)
+    by_roll = portents_by_roll(bench.house_rules)
+    portents = {portent.effect: portent for each in by_roll.values() for portent in each}
+    ask = name, Ask.making(bench.book, name)
+    ((unaided, *aided),) = best_moves(bench, [ask], [None, *portents.values()], bench.usable, deadline)
+    by_effect = dict(zip(portents, aided, strict=True))
+    best = [best_of([by_effect[portent.effect] for portent in each]) for each in by_roll.values()]
+    costs = RollCosts.of_moves(unaided, best)
+    prepared = prepare(bench, [name], costs, deadline)
+    prepared_odds = partial(prepared.odds, bench, [name])
     rituals = {}
     for moon in (False, True):
         for burnt in (False, True):
@@ -81,7 +94,12 @@ def odds(
             chance, cost = chance_and_cost(complex(scores[0]), throws)
             fraction = str(Fraction(round(scores[0].real), throws))
             rituals[burnt, moon] = Ritual(
-                incense=burnt, full_moon=moon, odds=chance, fraction=fraction, expected_cost=cost
+                incense=burnt,
+                full_moon=moon,
+                odds=chance,
+                fraction=fraction,
+                expected_cost=cost,
+                prepared_odds=prepared_odds(incense=burnt, full_moon=moon)[0],
             )
     chance, cost = rituals[incense, full_moon].odds, rituals[incense, full_moon].expected_cost
     if saved := bench.saved.get(name):
@@ -93,26 +111,18 @@ def odds(
         cost=as_cost(int(costs.unaided[0])) if costs.unaided[0] < NEVER else None,
         proven=bool(costs.proven[0]),
         rituals=tuple(rituals.values()),
-        rolls=_rolls(bench, name, ask, deadline),
-    )
-
-
-def _rolls(bench: Bench, formula: str, ask: Ask, deadline: Deadline) -> tuple[RollResult, ...]:
-    allowed = {dice: taken_unasked(dice) for dice in hands(3)}
-    distinct = list({each.effect: each for portents in allowed.values() for each in portents}.values())
-    (found,) = best_moves(bench, [(formula, ask)], distinct, bench.usable, deadline)
-    by_effect = {portent.effect: each for portent, each in zip(distinct, found, strict=True)}
-    crafts = {each.move.portent: referee(bench, each.move) for each in found if each.move}
-    rolls = []
-    for dice, throws in hands(3).items():
-        move = best_of([by_effect[portent.effect] for portent in allowed[dice]]).move
-        craft = crafts[move.portent] if move else None
-        rolls.append(
+        prepared_odds=prepared_odds(incense=incense, full_moon=full_moon)[0],
+        prepared_proven=prepared.proven[0],
+        rolls=tuple(
             RollResult(
                 dice=dice,
                 throws=throws,
-                category=craft.category if craft else None,
-                cost=craft.cost if craft else None,
+                category=found.move.portent.category if found.move and found.move.portent else None,
+                cost=as_cost(found.cost) if found.move else None,
+                prepared=wins,
             )
-        )
-    return tuple(rolls)
+            for (dice, throws), found, wins in zip(
+                hands(3).items(), best, prepared.wins[:, 0].tolist(), strict=True
+            )
+        ),
+    )

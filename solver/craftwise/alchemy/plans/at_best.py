@@ -4,20 +4,22 @@ No plan has a richer stock than that, so a formula that fails here is out of eve
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
-from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
-from craftwise.alchemy.plans.effort import Effort
-from craftwise.alchemy.plans.scope import salvage, saved_portents, wholes_first
+from craftwise.alchemy.luck.work import Work
+from craftwise.alchemy.plans.scope import Prospects, salvage, saved_portents, wholes_first
 from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Move
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import effect_of, move_of
+from craftwise.optimise.deadline import Deadline
 
 _IN_THE_BAG, _BROKEN_OUT, _CRAFTED = 1, 256, 4096
 """The trouble that a piece is. A crafted one is that much trouble for each craft that it is deep."""
@@ -28,12 +30,35 @@ _MOST_FOR_STRENGTH = 32
 class Makeable(NamedTuple):
     moves: dict[str, Move]
     unknown: set[str]
-    """Where the effort ran out."""
+    """Where the work ran out."""
+
+
+class Hopes(NamedTuple):
+    """For one formula: the portents that are not ruled out, and the move under each."""
+
+    possible: list[Portent]
+    move_under: Callable[[Portent], Move | None]
 
 
 class AtBest:
-    def __init__(self, bench: Bench, effort: Effort) -> None:
-        self.bench, self.effort, self.wholes = bench, effort, wholes_first(bench)
+    def __init__(self, prospects: Prospects, work: Work, deadline: Deadline) -> None:
+        self.bench, self.work, self._deadline = prospects.bench, work, deadline
+        self.wholes = wholes_first(self.bench)
+        offers = [task for task in prospects.times if not isinstance(task, str)]
+        self.by_recipe = {name: prospects.pieces[name] for offer in offers for name in offer.recipe.gives}
+        """The most that recipes and trades could give."""
+        self._supply = prospects.supply
+        self._last_cores: dict[str, list[str]] = {}
+        """For each core of which there will only ever be one piece, the formulas that would use it up."""
+        for name, formula in self.bench.formulas.items():
+            core = formula.core
+            if (
+                core
+                and prospects.pieces[core] == 1
+                and name not in self.bench.saved
+                and name not in self.by_recipe
+            ):
+                self._last_cores.setdefault(core, []).append(name)
 
     def feeders(self, feeders: set[str], bag: Counter[str]) -> tuple[Makeable, dict[str, int]]:
         """Round by round, each using what those before it crafted; and the round that may craft each."""
@@ -49,25 +74,16 @@ class AtBest:
 
     def crafts(self, formulas: Collection[str], bag: Counter[str], depths: Mapping[str, int]) -> Makeable:
         """The move with the least trouble for each formula, if the items in `depths` can be crafted."""
-        bench, items = self.bench, self.bench.book.items
+        bench = self.bench
         alike: dict[tuple[Portent | None, ...], list[str]] = {}
         for name in sorted(formulas):
             alike.setdefault(tuple(saved_portents(bench, name)) or (None,), []).append(name)
-        if not self.effort.allows(len(alike) * (2 + (len(bag) + len(depths)) / 150) + len(formulas) / 20):
+        if not self.work.affords(len(alike) * (2 + (len(bag) + len(depths)) / 150) + len(formulas) / 20):
             return Makeable({}, set(formulas))
 
-        lots = [(_IN_THE_BAG, *each) for each in bag.items()]
-        lots += [(_BROKEN_OUT, *each) for each in (salvage(bench, bag, self.wholes) - bag).items()]
-        lots += [(_CRAFTED * depth, name, MAX_COUNT) for name, depth in depths.items()]
-        shelf = Shelf(
-            Lot(trouble + min(sum(items[name].values), _MOST_FOR_STRENGTH), name, count, items[name].values)
-            for trouble, name, count in lots
-        )
-        found = Makeable({}, set())
+        found, shelf = Makeable({}, set()), self._shelf(bag, depths)
         for portents, names in alike.items():
-            groups = tuple((replace(effect_of(portent), keeps_piece=False),) for portent in portents)
-            asks = [Ask.of(bench.formulas[name]) for name in names]
-            search = Search(shelf, bench.feats, asks, groups, self.effort.deadline.share(0.5))
+            search = self._search(shelf, names, portents)
             bests, bounds = search.weight.argmin(axis=1).tolist(), search.bound.min(axis=1).tolist()
             for number, (name, best, bound) in enumerate(zip(names, bests, bounds, strict=True)):
                 if (placement := search.placement(number, best)) is not None:
@@ -75,3 +91,54 @@ class AtBest:
                 elif bound < NEVER:
                     found.unknown.add(name)
         return found
+
+    def hopes(
+        self,
+        formulas: Sequence[str],
+        portents: Sequence[Portent],
+        bag: Counter[str],
+        depths: Mapping[str, int],
+    ) -> dict[str, Hopes]:
+        """Each formula under each of the portents. The moves are worked out only as they are asked for."""
+        if not self.work.affords(2 + len(formulas) / 10):
+            return {name: Hopes(list(portents), dict.fromkeys(portents).get) for name in formulas}
+        shelf = self._shelf(bag, depths)
+        search = self._search(shelf, formulas, portents)
+
+        def move_under(number: int, portent: Portent) -> Move | None:
+            placement = search.placement(number, portents.index(portent))
+            return (
+                None
+                if placement is None
+                else move_of(self.bench, formulas[number], portent, shelf, placement)
+            )
+
+        return {
+            name: Hopes(list(compress(portents, possible)), partial(move_under, number))
+            for number, (name, possible) in enumerate(
+                zip(formulas, (search.bound < NEVER).tolist(), strict=True)
+            )
+        }
+
+    def _shelf(self, bag: Counter[str], depths: Mapping[str, int]) -> Shelf:
+        items, deepest = self.bench.book.items, 1 + max(depths.values(), default=0)
+        lots = [(_IN_THE_BAG, *each) for each in bag.items()]
+        lots += [(_BROKEN_OUT, *each) for each in (salvage(self.bench, bag, self.wholes) - bag).items()]
+        lots += [(_CRAFTED * depth, name, MAX_COUNT) for name, depth in depths.items()]
+        lots += [(_CRAFTED * deepest, name, min(count, MAX_COUNT)) for name, count in self.by_recipe.items()]
+        return Shelf(
+            Lot(trouble + min(sum(items[name].values), _MOST_FOR_STRENGTH), name, count, items[name].values)
+            for trouble, name, count in lots
+        )
+
+    def _ask(self, name: str) -> Ask:
+        """No piece is crafted from the last core, as the formula needs that itself."""
+        book = self.bench.book
+        rivals = [each for each in self._last_cores.get(book.formulas[name].core or "", ()) if each != name]
+        caps = tuple((each, self._supply[each]) for each in rivals if any(book.items[each].values))
+        return Ask.making(book, name)._replace(caps=caps)
+
+    def _search(self, shelf: Shelf, formulas: Sequence[str], portents: Sequence[Portent | None]) -> Search:
+        groups = tuple((replace(effect_of(portent), keeps_piece=False),) for portent in portents)
+        asks = [self._ask(name) for name in formulas]
+        return Search(shelf, self.bench.feats, asks, groups, self._deadline.share(0.5))

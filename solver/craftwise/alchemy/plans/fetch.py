@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from craftwise.alchemy.moves import Action, Break, judge
 from craftwise.alchemy.plans.at_best import AtBest
-from craftwise.alchemy.plans.replay import Action, Break, consumed_by, play
+from craftwise.alchemy.plans.replay import play
 from craftwise.alchemy.plans.scope import salvage, wholes_of
 from craftwise.alchemy.referee import Foul, Move
 
@@ -26,20 +27,28 @@ class Fetcher:
             for e in range(5)
         ]
 
-    def one_more(self, name: str, *, searching: bool) -> list[Action] | None:
-        """With `searching`, a craft whose pieces have gone is searched for afresh, which is far slower."""
+    def one_more(self, name: str, *, searching: bool, last: Move | None = None) -> list[Action] | None:
+        """With `searching`, a craft whose pieces have gone is searched for afresh, which is far slower.
+
+        `last` is a craft to end with, under its own portent.
+        """
         self._hand, self._searching = self._bench.usable.copy(), searching
         self._hand[name] = self._fetches = 0
         self._broken: list[str] = []
         self._crafts: list[Action] = []
-        if not (self._by_breaking(name) or self._by_crafting(name, self._moves.get(name))):
+        self._waiting = [name]
+        if not (
+            (not last and self._by_breaking(name)) or self._by_crafting(name, last or self._moves.get(name))
+        ):
             return None
         self._broken.sort(key=self._places.__getitem__)
         actions: list[Action] = [*((Break(whole), 1) for whole in self._broken), *self._crafts]
-        if not self._at_best.effort.allows(0.06 * len(actions)):
+        if not self._at_best.work.affords(0.06 * len(actions)):
             return None
         try:
-            hand = play(self._bench, actions).hand
+            hand = play(self._bench, actions[:-1] if last else actions).hand
+            if last:
+                hand.update(judge(self._bench, actions[-1][0], hand).change)
         except Foul:
             return None
         return actions if hand[name] > self._bench.usable[name] else None
@@ -70,7 +79,7 @@ class Fetcher:
             pieces[material, element] += 1
         move = replace(move, pieces=dict(pieces))
         move = move if move.kept in move.used else replace(move, kept=None)
-        self._hand.update(move.used - consumed_by(move) + Counter([name]))
+        self._hand.update(move.used - move.consumed + Counter({name: self._bench.formulas[name].makes}))
         self._crafts.append((move, 1))
         return True
 
@@ -90,23 +99,30 @@ class Fetcher:
         return [wanted, *others[:_MOST_STAND_INS]]
 
     def _feeds(self, name: str, product: str) -> bool:
-        """Only a shallower craft may go into another, so that fetching comes to an end."""
+        """Only a shallower craft goes into another, or one not yet begun, so that fetching ends."""
+        if self._searching:
+            return name not in self._waiting and self._has_core(name)
         return product not in self._depths or self._depths[name] < self._depths[product]
+
+    def _has_core(self, name: str) -> bool:
+        core = self._bench.formulas[name].core
+        return core is None or self._hand[core] > 0 or core in self.wholes or core in self._depths
 
     def _fetch(self, name: str) -> bool:
         """Gets a piece into the hand, or leaves all as it was."""
         if self._hand[name] or self._by_breaking(name):
             return True
         move = self._moves.get(name)
+        self._waiting.append(name)
         if move and self._searching and any(self._hand[each] < n for each, n in move.used.items()):
-            shallower = {each: depth for each, depth in self._depths.items() if self._feeds(each, name)}
-            move = self._at_best.crafts([name], self._hand, shallower).moves.get(name)
+            feeders = {each: depth for each, depth in self._depths.items() if self._feeds(each, name)}
+            move = self._at_best.crafts([name], self._hand, feeders).moves.get(name)
         before = self._hand.copy(), [*self._broken], [*self._crafts]
-        if self._by_crafting(name, move):
-            return True
-        self._hand, self._broken, self._crafts = before
-        return False
+        if not (made := self._by_crafting(name, move)):
+            self._hand, self._broken, self._crafts = before
+        self._waiting.pop()
+        return made
 
     def _may_go_on(self) -> bool:
         self._fetches += 1
-        return self._fetches <= _MOST_FETCHES and self._at_best.effort.allows(0.03)
+        return self._fetches <= _MOST_FETCHES and self._at_best.work.affords(0.03)

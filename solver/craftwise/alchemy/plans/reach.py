@@ -4,29 +4,25 @@ The single-craft search rules most of them out, on a stock far richer than any p
 rest yield to fetching the pieces of that search's moves. Only what is left needs the plans' model.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.plans.at_best import AtBest
-from craftwise.alchemy.plans.effort import Effort
+from craftwise.alchemy.can_answer import Reach
+from craftwise.alchemy.luck.brief import in_brief
+from craftwise.alchemy.luck.feeding import feeding, solve_work
+from craftwise.alchemy.luck.work import Work
+from craftwise.alchemy.moves import Action
+from craftwise.alchemy.plans.at_best import AtBest, Hopes
 from craftwise.alchemy.plans.fetch import Fetcher
-from craftwise.alchemy.plans.replay import Action, Break
-from craftwise.alchemy.plans.scope import scope_of
+from craftwise.alchemy.plans.scope import Prospects
+from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Move
-from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
-from craftwise.report import listed
 
-TIME_LIMIT = 0.5
-_MOST_NAMED = 3
+__all__ = ["WORK", "Reach", "Reacher", "may_prepare", "reach"]
 
-
-class Reach(Frozen):
-    works: bool | None
-    """None if it would take too long to tell."""
-    hint: str | None = None
-    """What one such plan does first, such as "break the Shovel first". A cheaper plan may go another way."""
+WORK = 350
+_BRANCHES = 300
 
 
 def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float | None = None) -> dict[str, Reach]:
@@ -34,59 +30,87 @@ def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float | None = N
 
     To ask under some dice, put them in `bench.saved`.
     """
-    book, formulas, effort = bench.book, list(formulas), Effort(Deadline.after(time_limit, "Planning"))
-    cores = {formula.core for formula in bench.formulas.values()}
-    feeders = {name for name in bench.formulas if name in cores or any(book.items[name].values)}
-    if not formulas or not (feeders or any(bench.usable[name] for name in book.parts)):
+    if not may_prepare(bench):
         return {}
-    scope = scope_of(bench, formulas)
-    feeders &= set(scope.formulas)
-    at_best = AtBest(bench, effort)
-    fed, depths = at_best.feeders(feeders, bench.usable)
-    others = at_best.crafts(set(formulas) - feeders, bench.usable, depths)
-    fetcher = Fetcher(at_best, fed.moves | others.moves, depths)
-    possible = {*depths, *others.moves, *others.unknown, *fetcher.wholes}
-    found = {name: Reach(works=None) for name in formulas if name in possible}
-
-    def undecided() -> list[str]:
-        return [name for name, each in found.items() if each.works is None]
-
-    for searching in (False, True):
-        for name in undecided():
-            if (actions := fetcher.one_more(name, searching=searching)) is not None:
-                found[name] = Reach(works=True, hint=_hint(name, actions))
-    for name in undecided():
-        if name not in fetcher.wholes and _needs_its_core_twice(at_best, name, feeders):
-            found[name] = Reach(works=False)
-        elif effort.allows(10 + 1.5 * len(feeders) + len(scope.items) / 20):
-            from craftwise.alchemy.plans.planner import any_plan
-
-            works, steps = any_plan(bench, {name: 1}, effort.deadline)
-            found[name] = Reach(works=works, hint=_hint(name, steps) if steps else None)
-    return {name: each for name, each in found.items() if each.works is not False}
+    work = Work.within(Deadline.after(time_limit), WORK)
+    reacher = Reacher(bench, list(formulas), work, Deadline())
+    return reacher.by_the_planner(reacher.greedily())
 
 
-def _needs_its_core_twice(at_best: AtBest, name: str, feeders: set[str]) -> bool:
-    """Whether the formula depends on some intermediate that would use up its own last core."""
-    bench = at_best.bench
-    core = bench.formulas[name].core
-    if not core or not bench.usable[core] or core in feeders or core in bench.book.parts:
-        return False
-    if not feeders.isdisjoint(bench.saved):
-        return False
-    _, depths = at_best.feeders(feeders, bench.usable - Counter([core]))
-    return not any(at_best.crafts([name], bench.usable, depths))
+def may_prepare(bench: Bench) -> bool:
+    """Whether anything could be broken, made or bought on the way to a craft."""
+    return bool(bench.recipes or _feeders(bench) or any(bench.usable[name] for name in bench.book.parts))
+
+
+def _feeders(bench: Bench) -> set[str]:
+    book = bench.book
+    named = {name for formula in bench.formulas.values() for name in (formula.core, *formula.tools) if name}
+    named.update(name for recipe, _ in bench.recipes for name in (*recipe.takes, *recipe.tools))
+    needed = {member for name in named for member in book.members(name)}
+    return {name for name in bench.formulas if name in needed or any(book.items[name].values)}
+
+
+class Reacher:
+    def __init__(self, bench: Bench, formulas: Sequence[str], work: Work, deadline: Deadline) -> None:
+        self.bench, self.work, self._formulas, self._deadline = bench, work, formulas, deadline
+        self.prospects = Prospects(bench)
+        scope = self.prospects.scope(formulas)
+        self.solve_work = solve_work(scope) / 2
+        feeders = _feeders(bench) & set(scope.formulas)
+        self._at_best = at_best = AtBest(self.prospects, work, deadline)
+        fed, self._depths = at_best.feeders(feeders, bench.usable)
+        others = at_best.crafts(set(formulas) - feeders, bench.usable, self._depths)
+        self._fetcher = Fetcher(at_best, fed.moves | others.moves, self._depths)
+        self._possible = {
+            *self._depths,
+            *others.moves,
+            *others.unknown,
+            *self._fetcher.wholes,
+            *at_best.by_recipe,
+        }
+
+    def greedily(self) -> dict[str, Reach]:
+        found = {name: Reach(works=None) for name in self._formulas if name in self._possible}
+        for searching in (False, True):
+            for name in _undecided(found):
+                if (actions := self._fetcher.one_more(name, searching=searching)) is not None:
+                    found[name] = Reach(works=True, hint=_hint(name, actions))
+        return found
+
+    def by_the_planner(self, found: dict[str, Reach]) -> dict[str, Reach]:
+        """`found`, with what was undecided settled as far as the work allows."""
+        found = dict(found)
+        for name in _undecided(found):
+            if self.work.affords(2 * self.solve_work):
+                from craftwise.alchemy.plans.find import find
+                from craftwise.alchemy.plans.question import Question
+
+                question = Question(self.bench, {name: (1, 1)}, prospects=feeding(self.prospects, [name]))
+                plan = find(question, lambda model: [model.steps()], self._deadline, nodes=_BRANCHES)
+                if plan.actions is not None:
+                    found[name] = Reach(works=True, hint=_hint(name, plan.actions))
+                elif plan.proven:
+                    del found[name]
+        return found
+
+    def under_portents(self, formulas: Sequence[str], portents: Sequence[Portent]) -> dict[str, Hopes]:
+        return self._at_best.hopes(formulas, portents, self.bench.usable, self._depths)
+
+    def fetched(self, move: Move) -> Move | None:
+        """A craft like `move`, whose pieces a sure plan can bring to hand."""
+        for searching in (False, True):
+            actions = self._fetcher.one_more(move.formula, searching=searching, last=move)
+            if actions and isinstance(made := actions[-1][0], Move):
+                return made
+        return None
+
+
+def _undecided(found: dict[str, Reach]) -> list[str]:
+    return [name for name, each in found.items() if each.works is None]
 
 
 def _hint(goal: str, actions: Sequence[Action]) -> str:
-    def some(verb: str, names: Sequence[str]) -> list[str]:
-        named = [f"the {name}" if verb == "break" else name for name in dict.fromkeys(names)]
-        if len(named) > _MOST_NAMED:
-            named[_MOST_NAMED - 1 :] = [f"{len(named) - _MOST_NAMED + 1} other things"]
-        return [f"{verb} {listed(named)}"] if named else []
-
-    broken = [action.item for action, _ in actions if isinstance(action, Break)]
-    crafted = [action.formula for action, _ in actions if isinstance(action, Move)]
-    if goal not in crafted:
-        return f"{some('break', broken)[0]} to get one"
-    return ", then ".join(some("break", broken) + some("craft", crafted[:-1])) + " first"
+    last = actions[-1][0]
+    if isinstance(last, Move) and last.formula == goal and len(actions) > 1:
+        return f"{in_brief(actions[:-1])} first"
+    return f"{in_brief(actions)} to get one"

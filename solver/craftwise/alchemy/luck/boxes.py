@@ -1,0 +1,132 @@
+"""The chance that one roll for each formula leaves a sure plan, by splitting the dice into boxes.
+
+A *box* is a set of rolls for each formula. The planner is asked for the plan that needs the least luck
+among all the portents in a box. With no such plan the whole box is lost. Otherwise that plan wins every
+roll under which its pieces work, and the rest of the box is split. The largest box is always next.
+
+For a Tent and a Rope, a plan that needs a 1 for the Tent and a 1 for the Rope wins (a 1) × (a 1), and
+leaves the boxes (no 1) × (any roll) and (a 1) × (no 1).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from craftwise.alchemy.luck.rolls import BITS, KEEPS_A_PIECE, serving, telling_portents
+from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.work import Work
+from craftwise.alchemy.moves import Action
+from craftwise.alchemy.portents import NO_HELP, Portent
+from craftwise.alchemy.referee import Move
+from craftwise.alchemy.search.arrays import NEVER
+from craftwise.alchemy.search.asks import Ask
+from craftwise.alchemy.search.engine import Search
+from craftwise.alchemy.search.moves import weightless_shelf
+from craftwise.dice.hands import Hand
+from craftwise.optimise.deadline import Deadline
+
+Box = Mapping[str, frozenset[Hand]]
+_STEPS_A_NAT = 10
+"""A portent is priced at −log of its chance, and so many steps weigh as much as 1 of that."""
+
+
+class Won(NamedTuple):
+    box: Box
+    plan: Sequence[Action]
+
+    @property
+    def relies_on(self) -> list[str]:
+        return [move.formula for move in _hopeful(self.plan)]
+
+
+def _hopeful(plan: Sequence[Action]) -> list[Move]:
+    return [move for move, _ in plan if isinstance(move, Move) and move.portent]
+
+
+class Boxes:
+    """The chance is at least `won_share`, and above it by at most `open_share`."""
+
+    def __init__(self, task: Task, within: Box | None = None) -> None:
+        """Over the goals' dice alone. `within` leaves out rolls that are known to win or to lose."""
+        self.task = task
+        self.won: list[Won] = []
+        self.lost: list[Box] = []
+        self._hopes = {name: telling_portents(task.bench, name) for name in task.leads}
+        self._unsettled: list[Box] = []
+        self._waiting: list[Box] = [self._every_roll(task.leads) | dict(within or {})]
+
+    def with_helpers(self) -> Boxes:
+        """The lost boxes opened again, with the helpers' dice too.
+
+        A helper that needs no luck is only asked to keep pieces, as each portent makes a solve slower.
+        """
+        bench, helpers = self.task.bench, [n for n in self.task.helpers if n not in self.task.bench.saved]
+        shelf = weightless_shelf(bench, self.task.scope.supply)
+        asks = [Ask.making(bench.book, name) for name in helpers]
+        sure = Search(shelf, bench.feats, asks, ((NO_HELP,),), Deadline()).weight[:, 0] < NEVER
+        more = copy(self)
+        more._hopes = self._hopes | {
+            name: [p for p in telling_portents(bench, name) if BITS[p.effect] & KEEPS_A_PIECE or not is_sure]
+            for name, is_sure in zip(helpers, sure, strict=True)
+        }
+        more.won, more.lost, more._unsettled = [*self.won], [], self.open
+        more._waiting = sorted(
+            ({**box, **self._every_roll(helpers)} for box in self.lost), key=self.task.share
+        )
+        return more
+
+    def _every_roll(self, formulas: Sequence[str]) -> dict[str, frozenset[Hand]]:
+        return {name: frozenset(self.task.waiting(name)) for name in formulas}
+
+    @property
+    def open(self) -> list[Box]:
+        return self._waiting + self._unsettled
+
+    @property
+    def won_share(self) -> float:
+        return sum(self.task.share(each.box) for each in self.won)
+
+    @property
+    def open_share(self) -> float:
+        return sum(map(self.task.share, self.open))
+
+    def chance_with(self, formula: str, dice: Hand) -> float:
+        """The share that is won, once this formula's roll is known."""
+        boxes = (each.box for each in self.won if dice in each.box.get(formula, [dice]))
+        return sum(self.task.share({name: box[name] for name in box if name != formula}) for box in boxes)
+
+    def split(self, work: Work) -> Boxes:
+        while self._waiting and work.allows(self.task.solve_work * (1 + len(self._hopes) / 2)):
+            box = self._waiting.pop()
+            found = self.task.likeliest({name: self._prices(name, box[name]) for name in box})
+            if found.actions is not None:
+                self._waiting += self._win(box, found.actions)
+                self._waiting.sort(key=self.task.share)
+            else:
+                (self.lost if found.proven else self._unsettled).append(box)
+        return self
+
+    def _prices(self, formula: str, rolls: frozenset[Hand]) -> dict[Portent, int]:
+        whole = self.task.share({formula: rolls})
+        prices = {}
+        for portent in self._hopes[formula]:
+            if some := frozenset(dice for dice in rolls if self.task.allowed[dice] & BITS[portent.effect]):
+                surprise = math.log(whole / self.task.share({formula: some}))
+                prices[portent] = 1 + round(_STEPS_A_NAT * surprise)
+        return prices
+
+    def _win(self, box: Box, plan: Sequence[Action]) -> Iterator[Box]:
+        """Records what the plan wins, and yields the rest of the box."""
+        inside = dict(box)
+        hopeful = {move.formula: move for move in _hopeful(plan)}
+        for name in box:
+            if name in hopeful:
+                effects = serving(self.task.bench, hopeful[name])
+                rolls = frozenset(dice for dice in box[name] if self.task.allowed[dice] & effects)
+                if others := box[name] - rolls:
+                    yield inside | {name: others}
+                inside[name] = rolls
+        self.won.append(Won(inside, plan))

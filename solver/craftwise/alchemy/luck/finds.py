@@ -1,0 +1,64 @@
+"""The one find that would raise a gamble's chance most."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.luck.answer import Find
+from craftwise.alchemy.luck.boxes import Boxes
+from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.ways import Way, in_part
+from craftwise.alchemy.luck.work import Work
+from craftwise.alchemy.plans.answer import Purchase
+from craftwise.alchemy.plans.scope import needed_elements
+
+_MOST_TRIED = 3
+_EFFORT, _BOXES = 0.3, 120
+"""For all that are tried: a share of the plan's own search, and the work for boxes."""
+
+
+def best_find(way: Way, shopping: Sequence[Purchase]) -> Find | None:
+    """Tries the cores on the shopping list, and the strongest piece of each element that it lacks."""
+    if sum(each.count for each in shopping) < 2:
+        return None
+    tasks = {name: _with(way.task, name) for name in _candidates(way.task, shopping)[:_MOST_TRIED]}
+    for name, task in tasks.items():
+        if task.likeliest({}).actions is not None:
+            return Find(material=name, chance=1)
+    finds = [Find(material=name, chance=_at_least(task, way, len(tasks))) for name, task in tasks.items()]
+    best = max(finds, key=lambda each: each.chance, default=None)
+    return best if best and best.chance > way.chance + way.error else None
+
+
+def _at_least(task: Task, before: Way, tried: int) -> float:
+    if sum(task.lacking.values()) == 1:
+        return round(Boxes(task).split(Work(_BOXES / tried)).won_share, 6)
+    way = in_part(task, before.seeds, _EFFORT / tried)
+    return round(way.chance - way.error, 6) if way else 0
+
+
+def _with(task: Task, material: str) -> Task:
+    stock = (*task.bench.stock, Holding(item=material, count=1))
+    bench = replace(task.bench, stock=stock)
+    return replace(task, bench=bench, start=bench.usable, prospects=None)
+
+
+def _candidates(task: Task, shopping: Sequence[Purchase]) -> list[str]:
+    bench, book = task.bench, task.bench.book
+    formulas = [name for name in task.goals if name in bench.formulas] or task.helpers
+    needed = {e for name in formulas for e in needed_elements(bench, name)}
+    cores = {bench.formulas[name].core for name in task.goals if name in bench.formulas}
+    raw = [item for item in book.items.values() if item.name not in bench.formulas and not item.retired]
+    named, lacking = [], dict.fromkeys(sorted(needed), 0)
+    for each in shopping:
+        values = book.items[each.material].values
+        if not any(values[e] for e in needed) or each.material in cores:
+            named.append(each.material)
+        for e in needed:
+            lacking[e] += values[e] * each.count
+    strongest = [
+        max(raw, key=lambda item: (item.values[e], sum(item.values[other] for other in needed))).name
+        for e in sorted(lacking, key=lacking.__getitem__, reverse=True)
+        if lacking[e] and raw
+    ]
+    return list(dict.fromkeys(named + strongest))

@@ -1,0 +1,196 @@
+"""What a way of play comes to: what to do on which dice, what it costs, and what is at stake."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.chances import RollCosts
+from craftwise.alchemy.items import TICKS
+from craftwise.alchemy.luck.answer import Luck, Option, Stage
+from craftwise.alchemy.luck.boxes import Boxes
+from craftwise.alchemy.luck.brief import in_brief
+from craftwise.alchemy.luck.costs import mean_cost
+from craftwise.alchemy.luck.expectimax import STOP, Expectimax
+from craftwise.alchemy.luck.finds import best_find
+from craftwise.alchemy.luck.play import Progress, from_here, way_of_play
+from craftwise.alchemy.luck.runs import Run, hand_after, runs_of
+from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.ways import Way, with_rituals
+from craftwise.alchemy.moves import Action
+from craftwise.alchemy.plans.answer import Plan
+from craftwise.alchemy.search.asks import Ask
+from craftwise.dice.hands import Hand
+from craftwise.optimise.deadline import Deadline
+from craftwise.report import listed
+
+_RUNS, _COSTED_RUNS = 2_000, 200
+_WORK_FOR_RUNS = 150
+_MOST_OPTIONS = 7
+_STOP = "stop, with nothing spent"
+
+
+def with_savings(bench: Bench, plan: Plan, *, incense: bool, full_moon: bool) -> Plan:
+    task = Progress.begin(bench, plan.goals).task(bench)
+    unrolled = tuple(name for name in task.leads if name not in bench.saved)
+    if not unrolled or not plan.cost:
+        return plan.model_copy(update={"expected_cost": plan.cost})
+    task = with_rituals(task, incense=incense, full_moon=full_moon)
+    mean = mean_cost(
+        task, [{name: frozenset(task.waiting(name)) for name in task.leads}], direct=plan.step_count == 1
+    )
+    return plan.model_copy(
+        update={
+            "expected_cost": None if mean is None else round(min(mean, plan.cost), 2),
+            "roll_first": unrolled,
+            "luck": Luck(incense=incense, full_moon=full_moon),
+        }
+    )
+
+
+def with_gamble(bench: Bench, plan: Plan, *, incense: bool, full_moon: bool) -> Plan:
+    progress = from_here(bench, Progress.begin(bench, plan.goals, incense=incense, full_moon=full_moon))
+    way = way_of_play(bench, progress)
+    if way is None:
+        return plan
+    task, cost = way.task, None
+    luck = Luck(estimated=way.estimated, incense=incense, full_moon=full_moon)
+    first = _roll_first(way) if way.chance else ()
+    if way.chance and way.search:
+        way.search.work.left = _WORK_FOR_RUNS
+        cost, luck = _from_runs(way.search, list(runs_of(way.search, _RUNS)), luck)
+    elif way.boxes and way.boxes.won:
+        cost = mean_cost(task, [each.box for each in way.boxes.won])
+    options = _options(way, first[0]) if first and not way.estimated else ()
+    return plan.model_copy(
+        update={
+            "chance": round(way.chance, 6),
+            "chance_error": round(way.error, 6),
+            "expected_cost": None if cost is None else round(cost, 2),
+            "roll_first": first,
+            "luck": luck.model_copy(
+                update={"options": options, "best_find": best_find(way, plan.shopping or ())}
+            ),
+        }
+    )
+
+
+def _roll_first(way: Way) -> tuple[str, ...]:
+    task, search = way.task, way.search
+    if search is None:
+        return tuple(name for name in (*task.leads, *way.helpers) if name not in task.bench.saved)
+    bag = search.menu.kinds.first_bag
+    places, deciding = search.options_under(bag, task.bench.saved)
+    choices = [search.option(bag, place) for place in places if place != STOP]
+    crafted = [name for axis, name in enumerate(search.rolled) if any(c.axis >> axis & 1 for c in choices)]
+    return tuple(
+        name for name in search.rolled if name in (*deciding, *crafted) and name not in task.bench.saved
+    )
+
+
+def _from_runs(search: Expectimax, runs: Sequence[Run], luck: Luck) -> tuple[float | None, Luck]:
+    """The mean cost of a success, and `luck` with each piece's odds and what the failures spend."""
+    task = search.menu.task
+    won, lost = (
+        [
+            hand_after(search.menu, run.moves)
+            for run in [run for run in runs if run.won == outcome][:_COSTED_RUNS]
+        ]
+        for outcome in (True, False)
+    )
+    at_stake: Counter[str] = Counter()
+    for hand in lost:
+        at_stake |= Counter(task.spent(hand))
+    update = {
+        "lost": round(fmean(map(task.cost, lost)) / TICKS, 2) if lost else 0,
+        "at_stake": dict(sorted(at_stake.items())),
+        "stages": _stages(task, runs),
+    }
+    return fmean(map(task.cost, won)) / TICKS if won else None, luck.model_copy(update=update)
+
+
+def _stages(task: Task, runs: Sequence[Run]) -> tuple[Stage, ...]:
+    def pieces(run: Run) -> list[str]:
+        """The goals, in the order in which the run first has one more of each."""
+        made, most, order = Counter[str](), Counter[str](), []
+        for entry in run.moves:
+            made.subtract(entry.consumed)
+            made.update(entry.gives)
+            for name, lacking in task.lacking.items():
+                more = max(0, min(made[name], lacking) - most[name])
+                most[name] += more
+                order += [name] * more
+        return order
+
+    stages, going = [], [pieces(run) for run in runs]
+    for place in range(sum(task.lacking.values())):
+        reached = [order for order in going if len(order) > place]
+        if not reached:
+            return ()
+        items = {order[place] for order in reached}
+        stages.append(Stage(item=min(items) if len(items) == 1 else None, chance=len(reached) / len(going)))
+        going = reached
+    return tuple(stages) if len(stages) > 1 else ()
+
+
+def _options(way: Way, formula: str) -> tuple[Option, ...]:
+    """Rolls with the same advice are one option; where that leaves room, only if their chances agree."""
+    chances = way.task.waiting(formula)
+    if way.search:
+        outlooks = {dice: _as_searched(way.search, formula, dice) for dice in chances}
+    else:
+        assert way.boxes is not None
+        bench = way.task.bench
+        direct = RollCosts.of(bench, [Ask.making(bench.book, formula)], Deadline())
+        outlooks = {
+            dice: _as_boxed(way, way.boxes, formula, dice, bool(direct.under(0, dice))) for dice in chances
+        }
+    for places in (2, 1, -1):
+        alike: dict[tuple[float, str], list[Hand]] = {}
+        for dice, (chance, advice) in outlooks.items():
+            alike.setdefault((round(chance, places), advice), []).append(dice)
+        if len(alike) <= _MOST_OPTIONS:
+            break
+    options = [
+        Option(
+            rolls=tuple(rolls),
+            share=round(sum(chances[dice] for dice in rolls), 6),
+            chance=round(fmean([outlooks[dice][0] for dice in rolls], [chances[dice] for dice in rolls]), 6),
+            advice=advice,
+        )
+        for (_, advice), rolls in alike.items()
+    ]
+    return tuple(sorted(options, key=lambda each: (-each.chance, -each.share)))
+
+
+def _as_searched(search: Expectimax, formula: str, dice: Hand) -> tuple[float, str]:
+    bag, bench = search.menu.kinds.first_bag, search.menu.task.bench
+    places, deciding = search.options_under(bag, {**bench.saved, formula: dice})
+    moves = [search.option(bag, place).entry.move for place in places if place != STOP]
+    advice = {in_brief([(move, 1)]) for move in moves}
+    if not moves:
+        return 0, _STOP
+    if len(advice) > 1 or STOP in places:
+        return search.chance({formula: dice}), f"roll for {listed(deciding)} too"
+    return search.chance({formula: dice}), f"{advice.pop()}, and go on"
+
+
+def _as_boxed(way: Way, boxes: Boxes, formula: str, dice: Hand, direct: bool) -> tuple[float, str]:
+    task, chance = way.task, boxes.chance_with(formula, dice)
+    won = [each for each in boxes.won if dice in each.box.get(formula, [dice])]
+    if not won:
+        unsettled = any(dice in box.get(formula, [dice]) for box in boxes.open)
+        return 0, "roll for the rest, and plan again" if unsettled else _STOP
+    if direct and task.lacking == {formula: 1}:
+        return 1, "craft it at once"
+    relied_on = {name for each in won for name in each.relies_on}
+    if others := [
+        name for name in (*task.leads, *way.helpers) if name in relied_on - {formula, *task.bench.saved}
+    ]:
+        return chance, f"roll for {listed(others)} too"
+    plan: Sequence[Action] = won[0].plan
+    if task.lacking == {formula: 1} and len(plan) > 1:
+        return chance, f"{in_brief(plan[:-1])} first"
+    return chance, in_brief(plan)

@@ -1,0 +1,242 @@
+"""The way of play as a function of the state: what to roll or do next. Its chance is the one shown."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from pydantic import Field
+
+from craftwise.alchemy.bench import Bench, Holding
+from craftwise.alchemy.luck.expectimax import STOP, Expectimax
+from craftwise.alchemy.luck.rolls import Throw, under_dice
+from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.ways import MOST_PIECES, Way, best_way, with_rituals
+from craftwise.alchemy.moves import Action, judge
+from craftwise.alchemy.referee import Foul, Move
+from craftwise.dice.hands import Hand
+from craftwise.model import Frozen
+
+
+class Origin(Frozen):
+    """The point from which a way of play was worked out. The same way is worked out again at each step."""
+
+    counts: dict[str, int]
+    saved: dict[str, Hand]
+    crafted: dict[str, int]
+    limits: tuple[int | None, ...]
+    """Of the shops' trades."""
+
+
+class Progress(Frozen):
+    """How far a plan has come. It is stored between steps."""
+
+    goals: dict[str, int]
+    start: dict[str, int]
+    incense: bool = False
+    full_moon: bool = False
+    crafted: dict[str, int] = Field(default_factory=dict)
+    """The pieces in hand that were made on the way, of things that could be broken."""
+    sure: bool = False
+    """The dice so far have left a sure plan."""
+    origin: Origin | None = None
+    bag: str = ""
+    """Where the search of the way of play stands."""
+    expects: str = ""
+    """A digest of the bench as the last step left it. Any other bench is thought about afresh."""
+
+    @classmethod
+    def begin(
+        cls, bench: Bench, goals: Mapping[str, int], *, incense: bool = False, full_moon: bool = False
+    ) -> Progress:
+        return cls(goals=dict(goals), start=dict(bench.usable), incense=incense, full_moon=full_moon)
+
+    def task(self, bench: Bench) -> Task:
+        return Task(bench, dict(sorted(self.goals.items())), self.start, self.crafted)
+
+
+@dataclass(frozen=True)
+class Roll:
+    """Roll for each of these formulas, and save the dice."""
+
+    formulas: tuple[str, ...]
+    incense: frozenset[str]
+    full_moon: frozenset[str]
+    """The formulas whose rolls take the ritual."""
+    progress: Progress
+    throws: Mapping[str, Throw] = field(repr=False)
+
+    def reroll(self, formula: str, dice: Hand, rerolled: Hand = ()) -> Hand:
+        """Under a full moon: the dice to throw again. `rerolled` are those that have been."""
+        return self.throws[formula].reroll(dice, rerolled) if formula in self.full_moon else ()
+
+
+@dataclass(frozen=True)
+class Make:
+    """Any breaks, recipes and trades, and then at most one craft, under its saved dice."""
+
+    actions: Sequence[Action]
+    progress: Progress
+    sure: Sequence[Action] | None = None
+    """All of a sure plan for the rest, these actions included."""
+
+
+@dataclass(frozen=True)
+class Done:
+    pass
+
+
+@dataclass(frozen=True)
+class Stop:
+    text: str
+
+
+_OUT_OF_REACH = Stop("These dice put the goals out of reach. They stay saved, and nothing more is spent.")
+_NO_WAY_FOUND = Stop("Craftwise finds no way on with these dice. They stay saved, and nothing more is spent.")
+
+
+def next_step(bench: Bench, progress: Progress) -> Roll | Make | Done | Stop:
+    task = progress.task(bench)
+    if not task.lacking:
+        return Done()
+    if not progress.sure and progress.expects != _digest(bench, bench.usable):
+        is_sure = task.cheapest().actions is not None
+        progress = progress.model_copy(update={"sure": True}) if is_sure else from_here(bench, progress)
+    if progress.sure:
+        lost = Stop("The bags have changed, and the plan is no longer sure. Plan again.")
+        return _roll_then_plan(task, progress, None) or lost
+    way = way_of_play(bench, progress)
+    if way is None:
+        return Stop(f"There is no sure plan, and the dice are counted for at most {MOST_PIECES} pieces.")
+    if not way.chance + way.error:
+        return _NO_WAY_FOUND
+    if way.search:
+        try:
+            return _as_searched(task, progress, way, way.search)
+        except Foul:
+            # A shop has run out meanwhile.
+            if not progress.bag:
+                raise
+            return next_step(bench, progress.model_copy(update={"expects": ""}))
+    return _roll_then_plan(task, progress, way) or (_NO_WAY_FOUND if task.helpers else _OUT_OF_REACH)
+
+
+def from_here(bench: Bench, progress: Progress) -> Progress:
+    origin = Origin(
+        counts=dict(sorted(bench.usable.items())),
+        saved=dict(sorted(bench.saved.items())),
+        crafted=progress.crafted,
+        limits=tuple(trade.limit for shop in bench.shops for trade in shop.trades),
+    )
+    return progress.model_copy(update={"origin": origin, "bag": "", "expects": _digest(bench, bench.usable)})
+
+
+def way_of_play(bench: Bench, progress: Progress) -> Way | None:
+    """The way that was chosen at the progress's origin. Whose bag a piece lies in plays no part."""
+    origin = progress.origin
+    assert origin is not None
+    limits = iter(origin.limits)
+    shops = tuple(
+        shop.model_copy(
+            update={"trades": tuple(t.model_copy(update={"limit": next(limits)}) for t in shop.trades)}
+        )
+        for shop in bench.shops
+    )
+    stock = tuple(Holding.model_construct(item=name, count=count) for name, count in origin.counts.items())
+    then = replace(bench, stock=stock, saved=origin.saved, shops=shops)
+    asked = progress.model_dump_json(include={"goals", "start", "incense", "full_moon", "origin"})
+    task = replace(progress.task(then), crafted=origin.crafted)
+    return _remembered(_Asked(asked + _digest(bench, {}), task, progress))
+
+
+@dataclass(frozen=True)
+class _Asked:
+    key: str
+    task: Task = field(compare=False)
+    progress: Progress = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _remembered(asked_for: _Asked) -> Way | None:
+    progress = asked_for.progress
+    return best_way(with_rituals(asked_for.task, incense=progress.incense, full_moon=progress.full_moon))
+
+
+def _digest(bench: Bench, counts: Mapping[str, int]) -> str:
+    """Of all that a way of play rests on, but for the dice, their incense and the shops' limits."""
+    held = sorted(each for each in counts.items() if each[1] and each[0] != bench.house_rules.incense_item)
+    trades = [(shop.name, [trade.terms for trade in shop.trades]) for shop in bench.shops]
+    known = bench.known and sorted(bench.known)
+    text = repr((bench.book.model_dump_json(), bench.feats, bench.house_rules, known, trades, held))
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _roll(task: Task, progress: Progress, formulas: Sequence[str], way: Way | None) -> Roll:
+    goals = frozenset(formulas) & frozenset(task.goals)
+    throws = way.task.throws if way else {}
+    if progress.full_moon and goals and not way:
+        throws = with_rituals(task, incense=progress.incense, full_moon=True).throws
+    incense, full_moon = (
+        goals if ritual else frozenset() for ritual in (progress.incense, progress.full_moon)
+    )
+    return Roll(tuple(formulas), incense, full_moon, progress, throws)
+
+
+def _roll_then_plan(task: Task, progress: Progress, way: Way | None) -> Roll | Make | None:
+    """None if the dice leave no sure plan."""
+    saved = task.bench.saved
+    if unrolled := [name for name in task.leads if name not in saved]:
+        return _roll(task, progress, unrolled, way)
+    plan = task.cheapest().actions
+    if plan is None:
+        unrolled = [name for name in way.helpers if name not in saved] if way else []
+        return _roll(task, progress, unrolled, way) if unrolled else None
+    progress = progress.model_copy(update={"sure": True, "origin": None})
+    actions: list[Action] = []
+    for move, times in plan:
+        if isinstance(move, Move):
+            if move.formula not in saved:
+                return _roll(task, progress, [move.formula], way)
+            actions.append((move, 1))
+            break
+        actions.append((move, times))
+    return Make(actions, _after(task.bench, progress, actions), sure=plan)
+
+
+def _as_searched(task: Task, progress: Progress, way: Way, search: Expectimax) -> Roll | Make | Stop:
+    bench, menu = task.bench, search.menu
+    bag = int(progress.bag, 16) if progress.bag else menu.kinds.first_bag
+    if search.is_done(bag):
+        return _NO_WAY_FOUND
+    places, unrolled = search.options_under(bag, bench.saved)
+    if unrolled:
+        goals = [name for name in unrolled if name in task.goals]
+        return _roll(task, progress, goals or unrolled, way)
+    if places[0] == STOP:
+        return _OUT_OF_REACH if search.is_best_play else _NO_WAY_FOUND
+    choice = search.option(bag, places[0])
+    *breaks, (move, _) = menu.actions(choice.entry, bench.usable.copy())
+    if isinstance(move, Move):
+        if move.formula not in bench.saved:
+            return _roll(task, progress, [move.formula], way)
+        move = under_dice(bench, move, choice.entry.effects, bench.saved[move.formula])
+    actions = [*breaks, (move, 1)]
+    progress = progress.model_copy(update={"bag": f"{bag + choice.change:x}"})
+    return Make(actions, _after(bench, progress, actions))
+
+
+def _after(bench: Bench, progress: Progress, actions: Sequence[Action]) -> Progress:
+    """Of alike pieces, those that were made on the way are used first."""
+    hand, crafted = bench.usable.copy(), Counter(progress.crafted)
+    for move, times in actions:
+        step = judge(bench, move, hand, times)
+        hand.update(step.change)
+        if step.action != "break":
+            crafted -= Counter({name: count * times for name, count in step.consumed.items()})
+            crafted += Counter(
+                {name: n * times for name, n in step.gives.items() if name in bench.book.parts}
+            )
+    return progress.model_copy(update={"crafted": dict(crafted), "expects": _digest(bench, hand)})
