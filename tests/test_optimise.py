@@ -7,7 +7,7 @@ import pytest
 
 from craftwise import progress
 from craftwise.errors import BadInput
-from craftwise.optimise import integer
+from craftwise.optimise import scip
 from craftwise.optimise.cp_sat import minimise, new_model, weighted
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.glop import Relaxation
@@ -18,7 +18,7 @@ from craftwise.optimise.program import Program, total
 @pytest.fixture(params=["SCIP", "CP-SAT"])
 def _each_solver(request, monkeypatch):
     if request.param == "CP-SAT":
-        monkeypatch.setattr(integer, "_SCIP_IS_EXACT_TO", 0)
+        monkeypatch.setattr(scip, "_LARGEST_WEIGHT", 0)
 
 
 def market_split():
