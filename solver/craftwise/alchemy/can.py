@@ -55,9 +55,13 @@ def can(
     )
 
 
+def _by_recipe(bench: Bench) -> set[str]:
+    return {part.item for recipe, shop in bench.recipes if not shop for part in recipe.products}
+
+
 def _makeable(bench: Bench) -> list[str]:
-    made = {name for offer in bench.recipes for name in offer.recipe.gives}
-    return [name for name in bench.book.items if name in bench.formulas or name in made]
+    by_recipe = _by_recipe(bench)
+    return [name for name in bench.book.items if name in bench.formulas or name in by_recipe]
 
 
 def _rows(
@@ -69,7 +73,12 @@ def _rows(
         from craftwise.alchemy.can_formulas import formula_rows
 
         rows = {row.formula: row for row in formula_rows(bench, formulas, deadline, plans=plans, **options)}
-    return [rows[name] for name in items if name in rows]
+    if bench.recipes:
+        from craftwise.alchemy.can_recipes import recipe_rows
+
+        by_recipe = _by_recipe(bench)
+        rows |= recipe_rows(bench, [name for name in items if name in by_recipe], rows, deadline)
+    return [rows[name] for name in items]
 
 
 def _using(bench: Bench, items: Sequence[str], material: str, deadline: Deadline) -> list[str]:

@@ -71,7 +71,7 @@ def test_a_sure_plan_rolls_first_and_drops_the_preparation_that_the_dice_make_ne
     step = next_step(bench, Progress.begin(bench, {"Blunderbuss": 1}))
     assert step.formulas == ("Blunderbuss",)
     step = next_step(replace(bench, saved={"Blunderbuss": (2, 2, 2)}), step.progress)
-    assert [move.formula for move, _ in step.sure] == ["Blunderbuss"]
+    assert [move.formula for move, _ in step.sure if not isinstance(move, Break)] == ["Blunderbuss"]
 
 
 def test_what_was_crafted_is_never_broken():

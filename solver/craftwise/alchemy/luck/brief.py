@@ -19,6 +19,13 @@ def in_brief(actions: Sequence[Action]) -> str:
     return ", then ".join(f"{verb} {listed(named)}" for verb, named in by_verb.items())
 
 
+def hint_for(goal: str, plan: Sequence[Action]) -> str:
+    """What a plan for one piece does before its last craft."""
+    if len(plan) > 1 and _words(plan[-1][0]) == ("craft", goal):
+        return f"{in_brief(plan[:-1])} first"
+    return f"{in_brief(plan)} to get one"
+
+
 def _words(move: AnyMove) -> tuple[str, str]:
     if isinstance(move, Break):
         return "break", f"the {move.item}"

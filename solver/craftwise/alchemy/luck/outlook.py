@@ -11,7 +11,7 @@ from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.items import TICKS
 from craftwise.alchemy.luck.answer import Luck, Option, Stage
 from craftwise.alchemy.luck.boxes import Boxes
-from craftwise.alchemy.luck.brief import in_brief
+from craftwise.alchemy.luck.brief import hint_for, in_brief
 from craftwise.alchemy.luck.costs import mean_cost
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax
 from craftwise.alchemy.luck.finds import best_find
@@ -191,6 +191,4 @@ def _as_boxed(way: Way, boxes: Boxes, formula: str, dice: Hand, direct: bool) ->
     ]:
         return chance, f"roll for {listed(others)} too"
     plan: Sequence[Action] = won[0].plan
-    if task.lacking == {formula: 1} and len(plan) > 1:
-        return chance, f"{in_brief(plan[:-1])} first"
-    return chance, in_brief(plan)
+    return chance, hint_for(formula, plan) if task.lacking == {formula: 1} else in_brief(plan)

@@ -8,10 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import Reach
-from craftwise.alchemy.luck.brief import in_brief
+from craftwise.alchemy.luck.brief import hint_for
 from craftwise.alchemy.luck.feeding import feeding, solve_work
 from craftwise.alchemy.luck.work import Work
-from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.at_best import AtBest, Hopes
 from craftwise.alchemy.plans.fetch import Fetcher
 from craftwise.alchemy.plans.scope import Prospects
@@ -74,7 +73,7 @@ class Reacher:
         for searching in (False, True):
             for name in _undecided(found):
                 if (actions := self._fetcher.one_more(name, searching=searching)) is not None:
-                    found[name] = Reach(works=True, hint=_hint(name, actions))
+                    found[name] = Reach(works=True, hint=hint_for(name, actions))
         return found
 
     def by_the_planner(self, found: dict[str, Reach]) -> dict[str, Reach]:
@@ -88,7 +87,7 @@ class Reacher:
                 question = Question(self.bench, {name: (1, 1)}, prospects=feeding(self.prospects, [name]))
                 plan = find(question, lambda model: [model.steps()], self._deadline, nodes=_BRANCHES)
                 if plan.actions is not None:
-                    found[name] = Reach(works=True, hint=_hint(name, plan.actions))
+                    found[name] = Reach(works=True, hint=hint_for(name, plan.actions))
                 elif plan.proven:
                     del found[name]
         return found
@@ -107,10 +106,3 @@ class Reacher:
 
 def _undecided(found: dict[str, Reach]) -> list[str]:
     return [name for name, each in found.items() if each.works is None]
-
-
-def _hint(goal: str, actions: Sequence[Action]) -> str:
-    last = actions[-1][0]
-    if isinstance(last, Move) and last.formula == goal and len(actions) > 1:
-        return f"{in_brief(actions[:-1])} first"
-    return f"{in_brief(actions)} to get one"
