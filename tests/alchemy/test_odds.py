@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from craftwise.alchemy.bench import AlchemyRules
 from craftwise.alchemy.can import can
 from craftwise.alchemy.odds import odds
-from craftwise.alchemy.solve import solve
+from craftwise.api.alchemy import solve
 from tests.alchemy.benches import BREASTPLATE, ROD_AND_INGOTS, SIX_MATERIALS, bench_of, crowded_benches
 from tests.alchemy.brute import Brute
 

@@ -7,7 +7,7 @@ import pytest
 from craftwise.alchemy.can import can
 from craftwise.alchemy.portents import portents
 from craftwise.alchemy.referee import Foul, Move, referee
-from craftwise.alchemy.solve import solve
+from craftwise.api.alchemy import solve
 from craftwise.errors import BadInput
 from tests.alchemy.benches import BOOK, BREASTPLATE, ROD_AND_INGOTS, SIX_MATERIALS, bench_of
 

@@ -18,7 +18,7 @@ from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.model import add_craft
 from craftwise.alchemy.search.moves import best_moves, costed_shelf
-from craftwise.alchemy.solve import solve
+from craftwise.api.alchemy import solve
 from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
 from craftwise.optimise import cp_sat

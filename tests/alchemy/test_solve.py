@@ -1,5 +1,7 @@
 """`solve` with tools, plain Capacity, and a category under a full moon."""
 
+from pathlib import Path
+
 import pytest
 
 import craftwise
@@ -54,3 +56,43 @@ def test_pieces_picked_by_hand_still_warn_of_the_last_core():
     at = Bench(Book.of([*BOOK.items.values(), ring]), stock)
     burns = craftwise.solve(at, "Pan", "111", exactly=["Knife", "Ingot x3"]).burns
     assert burns.cores == {"Knife": ("Ring",)}
+
+
+@pytest.fixture
+def joinery():
+    def read(stock):
+        book = """Log -> Plank x4
+Branch -> Plank
+Wood is any of: Plank, Branch
+Wood x2 -> Stool, Tool Saw
+Stool: [1 Metal], Capacity 1, Core n/a
+Nail [1 Metal], Cost 5"""
+        Path("book.txt").write_text(book, encoding="utf-8")
+        Path("stock.txt").write_text(stock, encoding="utf-8")
+        return craftwise.read_bench("book.txt", "stock.txt")
+
+    return read
+
+
+def test_the_recipe_that_costs_least_for_each_piece_is_followed(joinery):
+    bench = joinery("Log\nBranch")
+    assert craftwise.solve(bench, "plank").step.consumed == {"Log": 1}
+    assert craftwise.solve(bench, "plank", protect="Log").step.consumed == {"Branch": 1}
+    assert craftwise.solve(bench, "plank", exactly="Branch").step.gives == {"Plank": 1}
+
+
+def test_a_protected_piece_still_serves_as_a_tool(joinery):
+    assert craftwise.solve(joinery("Plank x2\nSaw"), "Stool", protect="Saw").step.tools == ("Saw",)
+
+
+def test_a_formula_and_a_recipe_compete_unless_dice_are_in_play(joinery):
+    bench = joinery("Plank x2\nSaw\nNail")
+    assert craftwise.solve(bench, "Stool").step.consumed == {"Plank": 2}
+    assert craftwise.solve(bench, "Stool", "112").craft.consumed == {"Nail": 1}
+
+
+def test_a_recipe_that_cannot_be_followed_says_what_is_short(joinery):
+    answer = craftwise.solve(joinery("Saw"), "Plank")
+    assert (answer.works, [lack.short for lack in answer.lacks]) == (False, [{"Branch": 1}, {"Log": 1}])
+    with pytest.raises(craftwise.BadInput, match="rolls no portent"):
+        craftwise.solve(joinery("Log"), "Plank", "456")

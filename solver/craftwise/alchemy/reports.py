@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from craftwise.alchemy.plans.report import step_in_words
 from craftwise.alchemy.referee import Craft, Piece
 from craftwise.alchemy.rerolls import Reroll
 from craftwise.alchemy.shopping import ShoppingList
 from craftwise.alchemy.solve import SolveAnswer
+from craftwise.alchemy.solve_recipe import Lack
 from craftwise.report import (
     Block,
     Heading,
@@ -21,6 +23,7 @@ from craftwise.report import (
     times,
 )
 
+_MOST_RECIPES = 5
 LONG_SHOT = "A failed portent stays until the item is made: it is never rolled again."
 RITUALS = {
     (False, False): "none",
@@ -93,10 +96,18 @@ def shopping_text(shopping: ShoppingList) -> str:
     return f"{bought} (cost {cost_text(shopping.cost)}{'' if shopping.proven else ', not proven cheapest'})"
 
 
+def _lack_text(lack: Lack) -> str:
+    takes, short = (listed([times(*each) for each in counts.items()]) for counts in (lack.takes, lack.short))
+    tools = f", with {listed(lack.tools)}" if lack.tools else ""
+    return f"from {takes or 'nothing'}{tools}: short of {short or 'pieces for all of it at once'}"
+
+
 def failure_report(answer: SolveAnswer) -> list[Block]:
     blocks: list[Block] = []
-    texts = [fix.text for fix in answer.fixes]
-    if len(texts) > 1 and answer.fixes[0].kind == "core":
+    texts = [fix.text for fix in answer.fixes] + [_lack_text(lack) for lack in answer.lacks[:_MOST_RECIPES]]
+    if len(answer.lacks) > _MOST_RECIPES:
+        texts.append(counted(len(answer.lacks) - _MOST_RECIPES, "other recipe"))
+    if len(answer.fixes) > 1 and answer.fixes[0].kind == "core":
         blocks.append(Line(f"There is {texts.pop(0)}. Even with one:"))
     if texts:
         blocks.append(Items([texts[0], *(f"or {text}" for text in texts[1:])]))
@@ -174,10 +185,19 @@ def solve_report(answer: SolveAnswer) -> list[Block]:
                 Line(f"The time ran out. No craft costs less than {cost_text(answer.bound)}.", "warn")
             )
         blocks += advice_report(answer)
+    elif step := answer.step:
+        made = times(answer.formula, step.gives[answer.formula])
+        blocks = [
+            Heading(f"{made}: cost {cost_text(answer.cost)}"),
+            Line(step_in_words(step)),
+            *advice_report(answer),
+        ]
     elif not answer.learnt:
         blocks = [not_learnt(answer.formula)]
     elif answer.works is None:
         blocks = [Heading(f"{answer.formula}: the time ran out before a craft was found or ruled out")]
+    elif answer.lacks:
+        blocks = [Heading(f"{answer.formula} cannot be made in one step"), *failure_report(answer)]
     else:
         under = f"under {dice}" if dice else "without a portent's help"
         blocks = [Heading(f"{answer.formula} does not work {under}"), *failure_report(answer)]

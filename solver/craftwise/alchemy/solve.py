@@ -1,24 +1,30 @@
 """`solve`: the cheapest way to make one formula under the dice that were rolled."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from pydantic import Field, InstanceOf
 
 from craftwise.alchemy import alternatives
 from craftwise.alchemy.alternatives import Alternative, BurntCores
+from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Loan
 from craftwise.alchemy.fixes import Fix, why_not
 from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.moves import Follow, Step, judge
 from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.portents import Portent, category_named, hand
+from craftwise.alchemy.recipes.direct import cost_of, offers_for
 from craftwise.alchemy.referee import Craft, Foul, Move, Piece, referee, tools_in_hand
 from craftwise.alchemy.rerolls import Reroll, reroll_advice
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.moves import Found, best_moves, best_of
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
+from craftwise.alchemy.solve_recipe import Lack, best_step, lacks
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
@@ -26,8 +32,6 @@ from craftwise.optimise.deadline import Deadline
 from craftwise.report import dice_text, listed
 
 _REACH_SECONDS = 2.0
-Pieces = Mapping[str, int] | Iterable[str]
-"""Materials with their counts, or one name for each piece."""
 
 
 class Option(Frozen):
@@ -44,15 +48,19 @@ class SolveAnswer(Frozen):
     learnt: bool
     works: bool | None
     """None if the time ran out before anything was found."""
-    category: str | None
+    category: str | None = None
     cost: Cost | None
     proven: bool
     bound: Cost | None
-    pieces: tuple[Piece, ...]
-    dice: tuple[int, ...] | None
-    saved: tuple[int, ...] | None
-    craft: Craft | None
-    move: InstanceOf[Move] | None = Field(default=None, exclude=True)
+    pieces: tuple[Piece, ...] = ()
+    dice: tuple[int, ...] | None = None
+    saved: tuple[int, ...] | None = None
+    craft: Craft | None = None
+    step: Step | None = None
+    """In place of `craft`, where a recipe is followed."""
+    move: InstanceOf[Move] | InstanceOf[Follow] | None = Field(default=None, exclude=True)
+    lacks: tuple[Lack, ...] = ()
+    """If none of the item's recipes can be followed: what each is short of."""
     borrowed: tuple[Loan, ...] = ()
     categories: tuple[Option, ...] = ()
     runners_up: tuple[Alternative, ...] = ()
@@ -67,35 +75,85 @@ class SolveAnswer(Frozen):
     house_rules: dict[str, object]
 
 
+@dataclass(frozen=True)
+class Wishes:
+    """What the player wants of the craft, beyond that it be cheap. Names are as the book spells them."""
+
+    category: str | None = None
+    full_moon: bool = False
+    rerolled: Sequence[int] = ()
+    protect: Mapping[str, int] = field(default_factory=dict)
+    insist: Mapping[str, int] = field(default_factory=dict)
+    exactly: Counter[str] | None = None
+    advice: bool = True
+    runners_up: int = 3
+
+
 def solve(
     bench: Bench,
     formula: str,
     dice: Sequence[int] | None = None,
     *,
-    category: str | None = None,
-    full_moon: bool = False,
-    rerolled: Sequence[int] = (),
-    protect: Pieces = (),
-    insist: Pieces = (),
-    exactly: Pieces | None = None,
-    advice: bool = True,
-    runners_up: int = 3,
     time_limit: float | None = None,
+    **wishes: Any,
 ) -> SolveAnswer:
-    """With no `dice`, a saved portent applies, or else none.
+    """`wishes` are the fields of `Wishes`, which `api.alchemy.Solve` describes.
 
-    `protect` leaves so many pieces of a material alone, or all of them if only names are given. `insist`
-    puts pieces in the craft, and `exactly` uses those and no others. Under a `full_moon`, `rerolled` holds
-    the faces of the dice that have had their reroll. `advice=False` leaves out all but the craft itself.
+    An item with a formula and recipes goes by the formula if dice are in play, and else by the cheaper.
     """
-    deadline = Deadline.after(time_limit)
-    name = bench.book.formula_named(formula)
+    asked, deadline, name = Wishes(**wishes), Deadline.after(time_limit), bench.book.find(formula)
+    if name not in bench.book.makers:
+        return _by_formula(bench, bench.book.formula_named(formula), dice, asked, deadline)
+    wants_dice = dice is not None or asked.category or asked.full_moon or asked.insist
+    if name not in bench.book.formulas:
+        if wants_dice:
+            raise BadInput(f'"{name}" is made by a recipe, which rolls no portent and names its own pieces')
+        return _by_recipe(bench, name, asked, deadline)
+    by_formula = _by_formula(bench, name, dice, asked, deadline)
+    if wants_dice or name in bench.saved:
+        return by_formula
+    return min(by_formula, _by_recipe(bench, name, asked, deadline), key=_cost_of_each)
+
+
+def _cost_of_each(answer: SolveAnswer) -> float:
+    if answer.step:
+        return (answer.cost or 0) / answer.step.change[answer.formula]
+    return answer.craft.cost / answer.craft.makes if answer.craft else math.inf
+
+
+def _by_recipe(bench: Bench, name: str, asked: Wishes, deadline: Deadline) -> SolveAnswer:
+    move, learnt = best_step(bench, name, asked.protect, asked.exactly), bool(offers_for(bench, name))
+    step = judge(bench, move) if move else None
+    cost = as_cost(cost_of(bench, step.consumed)) if step else None
+    by_plan = None
+    if learnt and not step and asked.advice and not asked.protect and asked.exactly is None:
+        by_plan = reach(bench, [name], time_limit=min(deadline.left, _REACH_SECONDS)).get(name)
+    return SolveAnswer(
+        formula=name,
+        learnt=learnt,
+        works=bool(step),
+        cost=cost,
+        proven=True,
+        bound=cost,
+        step=step,
+        move=move,
+        lacks=() if step else lacks(bench, name, asked.protect),
+        borrowed=bag_changes(bench, [step]).loans if step else (),
+        by_plan=by_plan,
+        house_rules=bench.house_rules.changed(),
+    )
+
+
+def _by_formula(
+    bench: Bench, name: str, dice: Sequence[int] | None, asked: Wishes, deadline: Deadline
+) -> SolveAnswer:
+    protect, exactly, moonlit = asked.protect, asked.exactly, bool(asked.full_moon or asked.rerolled)
     learnt = name in bench.formulas
     rolled = bench.saved.get(name) if dice is None else hand(dice)
-    if (full_moon or rerolled) and dice is None:
+    if moonlit and dice is None:
         raise BadInput("a full moon's advice needs the dice just rolled", tip="give --roll")
-    ask = _ask(bench, name, protect, insist if exactly is None else exactly)
-    held = bench.usable if exactly is None else _counted(bench, exactly)
+    ask = _ask(bench, name, protect, asked.insist if exactly is None else exactly)
+    held = bench.usable if exactly is None else exactly
     if exactly is not None:
         with suppress(Foul):  # The search sees just these pieces, so the tools are looked for here.
             tools_in_hand(bench, bench.book.formulas[name].tools, bench.usable, held)
@@ -106,7 +164,7 @@ def solve(
             return [Found(None, proven=True)] * len(portents)
         return best_moves(bench, [(name, ask)], portents, held, deadline)[0]
 
-    category, moonlit = category and category_named(category), bool(full_moon or rerolled)
+    category = asked.category and category_named(asked.category)
     offered: Sequence[Portent | None] = bench.portents(rolled) if rolled else [None]
     wanted = _wanted(bench, rolled, category, moonlit)
     found = best_under(offered)
@@ -125,19 +183,19 @@ def solve(
         saved=bench.saved.get(name),
         craft=craft,
         move=best.move,
-        borrowed=bench.loans(best.move.used) if best.move else (),
+        borrowed=bag_changes(bench, [judge(bench, best.move)]).loans if best.move else (),
         categories=tuple(_option(bench, p, each, best) for p, each in zip(offered, found, strict=True) if p),
-        reroll=reroll_advice(bench, rolled, rerolled, category, best_under)
+        reroll=reroll_advice(bench, rolled, asked.rerolled, category, best_under)
         if learnt and rolled and moonlit
         else None,
         house_rules=bench.house_rules.changed(),
     )
-    if not (advice and learnt and wanted) or best.works is None:
+    if not (asked.advice and learnt and wanted) or best.works is None:
         return answer
     if craft:
-        count = runners_up if craft.consumed and exactly is None else 0
+        count = asked.runners_up if craft.consumed and exactly is None else 0
         if exactly is not None:  # Any other pieces may spare a core.
-            ask = _ask(bench, name, protect, ())
+            ask = _ask(bench, name, protect, {})
         return answer.model_copy(
             update={
                 "burns": alternatives.burnt_cores(bench, ask, best, craft, wanted, deadline),
@@ -156,20 +214,8 @@ def solve(
     return answer.model_copy(update=more)
 
 
-def _counted(bench: Bench, pieces: Pieces) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for typed, count in Counter([pieces] if isinstance(pieces, str) else pieces).items():
-        counts[bench.book.item_named(typed)] += count
-    return +counts
-
-
-def _ask(bench: Bench, formula: str, protect: Pieces, insist: Pieces) -> Ask:
-    musts = _counted(bench, insist)
-    caps = {
-        name: max(0, bench.usable[name] - count) if isinstance(protect, Mapping) else 0
-        for name, count in _counted(bench, protect).items()
-        if bench.usable[name]
-    }
+def _ask(bench: Bench, formula: str, protect: Mapping[str, int], musts: Mapping[str, int]) -> Ask:
+    caps = {name: max(0, bench.usable[name] - count) for name, count in protect.items() if bench.usable[name]}
     for name, count in musts.items():
         if count > caps.get(name, bench.usable[name]):
             raise BadInput(f"{caps.get(name, bench.usable[name])} of {name} can be used, not {count}")

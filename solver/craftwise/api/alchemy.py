@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import InstanceOf
 
+from craftwise import names
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.api.requests import Faces, Pieces, PortentDice, Question, counted, meant_by, takes
@@ -63,7 +64,7 @@ def solve(bench: Bench, request: Solve) -> SolveAnswer:
     """The cheapest way to make one formula under the dice that were rolled."""
     from craftwise.alchemy.solve import solve
 
-    asked = request.but(formula=_formula(bench, request.formula))
+    asked = request.but(formula=_made(bench, request.formula))
     for field, unstated in (("protect", MAX_COUNT), ("insist", 1), ("exactly", 1)):
         with about(field):
             if asked[field] is not None:
@@ -82,9 +83,14 @@ def odds(bench: Bench, request: Odds) -> OddsAnswer:
     """The chance that a formula works, which rolls make it, and what the rituals would add."""
     from craftwise.alchemy.odds import odds
 
-    return odds(bench, **request.but(formula=_formula(bench, request.formula)))
+    return odds(bench, **request.but(formula=_made(bench, request.formula)))
 
 
-def _formula(bench: Bench, typed: str) -> str:
+def _made(bench: Bench, typed: str) -> str:
+    """An item that a formula or a recipe makes."""
+    book = bench.book
+    name = meant_by(typed, book, book.formulas.keys() | book.makers.keys())
     with about("formula"):
-        return bench.book.formula_named(meant_by(typed, bench.book, bench.book.formulas))
+        if not book.find(name):
+            raise names.Unknown("formula", typed, sorted(book.formulas.keys() | book.makers.keys()))
+        return name if name in book.makers else book.formula_named(name)

@@ -1,0 +1,56 @@
+"""`solve` for an item that recipes make: the cheapest single step, or what each recipe lacks."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from craftwise.alchemy.bench import Bench, Offer
+from craftwise.alchemy.moves import Follow
+from craftwise.alchemy.recipes.direct import cheapest_of, lacking, offers_for
+from craftwise.model import Frozen
+
+
+class Lack(Frozen):
+    """A recipe that cannot be followed straight from the bags."""
+
+    takes: dict[str, int]
+    tools: tuple[str, ...]
+    short: dict[str, int]
+    """How many more of each ingredient or tool it needs. Empty if they are only short taken together."""
+
+
+def best_step(
+    bench: Bench, item: str, protect: Mapping[str, int], exactly: Counter[str] | None
+) -> Follow | None:
+    """The step that costs least for each piece. A protected piece may still serve as a tool."""
+    for_sure = bench.usable - Counter(protect) if exactly is None else exactly & bench.usable
+    moves = (
+        cheapest_of(bench, item, [offer], _with_tools(bench, offer, for_sure))
+        for offer in offers_for(bench, item)
+    )
+    allowed = [move for move in moves if move and move.used <= for_sure and exactly in (None, move.used)]
+
+    def cost_of_each(move: Follow) -> tuple[float, int]:
+        cost = sum(bench.book.costs[name] * count for name, count in move.used.items())
+        return cost / (move.recipe.gives[item] - move.used[item]), move.used.total()
+
+    return min(allowed, key=cost_of_each, default=None)
+
+
+def lacks(bench: Bench, item: str, protect: Mapping[str, int]) -> tuple[Lack, ...]:
+    """The nearest recipe first."""
+    held = bench.usable - Counter(protect)
+    found = [
+        Lack(
+            takes=offer.recipe.takes,
+            tools=offer.recipe.tools,
+            short=lacking(bench, offer, _with_tools(bench, offer, held)),
+        )
+        for offer in offers_for(bench, item)
+    ]
+    return tuple(sorted(found, key=lambda each: sum(each.short.values())))
+
+
+def _with_tools(bench: Bench, offer: Offer, pieces: Counter[str]) -> Counter[str]:
+    """`pieces`, and one more of each of the recipe's tools that the bags can spare beside them."""
+    tools = {name for tool in offer.recipe.tools for name in bench.book.members(tool)}
+    return pieces + Counter(name for name in tools if bench.usable[name] > pieces[name])
