@@ -31,7 +31,7 @@ def imported(command):
         ("--version", set()),
         ("can", {"craftwise.alchemy", "numpy"}),
         ("solve Shovel --roll 4,5,6", {"craftwise.alchemy", "numpy"}),
-        ("plan Shovel", {"craftwise.alchemy", "ortools"}),
+        ("plan Shovel", {"craftwise.alchemy", "ortools", "numpy"}),
         ("dice roll --game wod --pool 5", set()),
         ("dice odds --game exalted --pool 10 --target 420", {"numpy"}),
         ("artifact tree --rating 3", {"craftwise.artifact", "networkx", "numpy"}),

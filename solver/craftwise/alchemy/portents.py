@@ -7,7 +7,6 @@ from itertools import combinations
 
 from craftwise import names
 from craftwise.alchemy.items import NO_VALUES, Values
-from craftwise.dice.faces import read_faces
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput
 
@@ -81,11 +80,6 @@ def hand(dice: Sequence[int]) -> Hand:
     return tuple(sorted(dice))
 
 
-def read_portent(typed: str) -> Hand:
-    """Dice as players type them: "4,5,6", "4 5 6" or "456"."""
-    return hand(read_faces(typed, 6))
-
-
 @cache
 def portents(dice: Hand, lunar_only_445: bool = False) -> tuple[Portent, ...]:
     """Every category that any three of `dice` allow, in the table's order, each at its strongest."""
@@ -100,11 +94,6 @@ def portents(dice: Hand, lunar_only_445: bool = False) -> tuple[Portent, ...]:
         if allowed:
             found.append(max(allowed, key=lambda each: sum(each.effect.adds) + each.effect.adds_anywhere))
     return tuple(found)
-
-
-def taken_unasked(dice: Hand) -> list[Portent]:
-    """All but Lunar, which costs more than the Thirteen that always comes with it."""
-    return [portent for portent in portents(dice) if not portent.soulbound]
 
 
 def category_named(typed: str) -> str:

@@ -1,7 +1,9 @@
 """A craft and `solve`'s advice as report blocks, and the wording that alchemy's reports share."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
+from craftwise.alchemy.can_report import LONG_SHOT, cost_text
 from craftwise.alchemy.plans.report import step_in_words
 from craftwise.alchemy.referee import Craft, Piece
 from craftwise.alchemy.rerolls import Reroll
@@ -18,23 +20,11 @@ from craftwise.report import (
     dice_text,
     house_rule_lines,
     listed,
-    number,
     percent,
     times,
 )
 
 _MOST_RECIPES = 5
-LONG_SHOT = "A failed portent stays until the item is made: it is never rolled again."
-RITUALS = {
-    (False, False): "none",
-    (True, False): "incense",
-    (False, True): "full moon",
-    (True, True): "both",
-}
-
-
-def cost_text(cost: float | None, places: int = 4) -> str:
-    return "–" if cost is None else number(cost, places)
 
 
 def pieces_text(craft: Craft) -> str:
@@ -107,8 +97,14 @@ def failure_report(answer: SolveAnswer) -> list[Block]:
     texts = [fix.text for fix in answer.fixes] + [_lack_text(lack) for lack in answer.lacks[:_MOST_RECIPES]]
     if len(answer.lacks) > _MOST_RECIPES:
         texts.append(counted(len(answer.lacks) - _MOST_RECIPES, "other recipe"))
-    if len(answer.fixes) > 1 and answer.fixes[0].kind == "core":
-        blocks.append(Line(f"There is {texts.pop(0)}. Even with one:"))
+    missing = [fix.text for fix in takewhile(lambda fix: fix.kind in ("core", "tool"), answer.fixes)]
+    if 0 < len(missing) < len(texts):
+        blocks.append(
+            Line(f"There is {listed(missing)}. Even with {'one' if len(missing) == 1 else 'those'}:")
+        )
+        del texts[: len(missing)]
+    elif missing:
+        texts = [listed(missing)]
     if texts:
         blocks.append(Items([texts[0], *(f"or {text}" for text in texts[1:])]))
     if answer.by_plan and answer.by_plan.works:

@@ -3,13 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.portents import Portent
-from craftwise.alchemy.search.arrays import NEVER
-from craftwise.alchemy.search.moves import Found
+from craftwise.alchemy.search.moves import Found, best_of
 from craftwise.dice.hands import Hand, hands
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
@@ -43,12 +40,9 @@ def reroll_advice(
         )
     wanted = [bench.wanted(hand, category) for hand in hands(3)]
     by_effect = {portent.effect: portent for portents in wanted for portent in portents}
-    found = zip(by_effect, best_under(list(by_effect.values())), strict=True)
-    costs = {effect: each.cost if each.move else NEVER for effect, each in found}
-    by_roll = np.array(
-        [[min((costs[each.effect] for each in portents), default=NEVER)] for portents in wanted]
-    )
-    rerolls = RollCosts(np.array([NEVER]), by_roll, np.array([True])).rerolls(bench, len(dice))
+    found = dict(zip(by_effect, best_under(list(by_effect.values())), strict=True))
+    by_roll = [best_of([found[each.effect] for each in portents]) for portents in wanted]
+    rerolls = RollCosts.of_moves(best_of([]), by_roll).rerolls(bench, len(dice))
     choices = []
     for faces, score in rerolls.choices(dice, tuple(sorted(rerolled))).items():
         odds, cost = chance_and_cost(complex(score[0]))

@@ -31,8 +31,6 @@ from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
 from craftwise.report import dice_text, listed
 
-_REACH_SECONDS = 2.0
-
 
 class Option(Frozen):
     """A category that the dice allow, and the best craft under it."""
@@ -108,11 +106,11 @@ def solve(
     if name not in bench.book.formulas:
         if wants_dice:
             raise BadInput(f'"{name}" is made by a recipe, which rolls no portent and names its own pieces')
-        return _by_recipe(bench, name, asked, deadline)
+        return _by_recipe(bench, name, asked)
     by_formula = _by_formula(bench, name, dice, asked, deadline)
     if wants_dice or name in bench.saved:
         return by_formula
-    return min(by_formula, _by_recipe(bench, name, asked, deadline), key=_cost_of_each)
+    return min(by_formula, _by_recipe(bench, name, asked), key=_cost_of_each)
 
 
 def _cost_of_each(answer: SolveAnswer) -> float:
@@ -121,13 +119,13 @@ def _cost_of_each(answer: SolveAnswer) -> float:
     return answer.craft.cost / answer.craft.makes if answer.craft else math.inf
 
 
-def _by_recipe(bench: Bench, name: str, asked: Wishes, deadline: Deadline) -> SolveAnswer:
+def _by_recipe(bench: Bench, name: str, asked: Wishes) -> SolveAnswer:
     move, learnt = best_step(bench, name, asked.protect, asked.exactly), bool(offers_for(bench, name))
     step = judge(bench, move) if move else None
     cost = as_cost(cost_of(bench, step.consumed)) if step else None
     by_plan = None
     if learnt and not step and asked.advice and not asked.protect and asked.exactly is None:
-        by_plan = reach(bench, [name], time_limit=min(deadline.left, _REACH_SECONDS)).get(name)
+        by_plan = reach(bench, [name]).get(name)
     return SolveAnswer(
         formula=name,
         learnt=learnt,
@@ -207,7 +205,7 @@ def _by_formula(
     # A plan knows nothing of a forced category, or of pieces that are protected or insisted on.
     if category is None and exactly is None and ask == Ask.making(bench.book, name):
         under_dice = replace(bench, saved={**bench.saved, name: rolled}) if rolled else bench
-        more["by_plan"] = by_plan = reach(under_dice, [name], time_limit=_REACH_SECONDS).get(name)
+        more["by_plan"] = by_plan = reach(under_dice, [name]).get(name)
     if exactly is None and not (by_plan and by_plan.works):
         more["shopping_for_sure"] = shopping_list(bench, name, ask, [None], held, deadline)
         more["shopping"] = shopping_list(bench, name, ask, wanted, held, deadline) if rolled else None

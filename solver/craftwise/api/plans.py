@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COST, Book
+from craftwise.alchemy.luck.chance import with_chances
 from craftwise.alchemy.plans import planner
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.api.requests import Pieces, Question, counted, meant_by, takes
@@ -19,15 +20,27 @@ class Goals(Question):
     """If not all the goals fit, plan those that do, the first first."""
     best: bool = False
     """The goals are a wishlist, such as "Scope x2=40". With none, the user's cost figures are the worths."""
+    incense: bool = False
+    full_moon: bool = False
+    """Rituals for the goals' own rolls."""
     shopping: bool = True
     """With no sure plan, work out what to find."""
+    chances: bool = True
+    """Work out what the dice can do for it."""
     whole_names: bool = False
     """For a plan that is to be carried out: a part of a name will not do."""
 
 
 @takes(Goals)
 def plan(bench: Bench, request: Goals) -> Plan:
-    """The cheapest way to the goals: what to break, what to craft, and from which pieces."""
+    """The cheapest sure way to the goals or, with none, their chance and how to play for it."""
+    answer = _sure_plan(bench, request)
+    if not request.chances:
+        return answer
+    return with_chances(bench, answer, incense=request.incense, full_moon=request.full_moon)
+
+
+def _sure_plan(bench: Bench, request: Goals) -> Plan:
     book, time_limit, partly = bench.book, request.time_limit, not request.whole_names
     if bool(request.most) + request.together + request.best > 1:
         raise BadInput("most, together and best ask different questions; give one of them")
@@ -45,22 +58,29 @@ def plan(bench: Bench, request: Goals) -> Plan:
 
 
 def _wishes(goals: Iterable[str | tuple[str, int]], book: Book, partly: bool) -> dict[str, planner.Wish]:
-    """A wish with no worth is worth the user's own figure for its cost."""
+    wishes = {}
+    for place, goal in enumerate(goals):
+        with about(place):
+            name, wish = _wish(goal, book, partly)
+            if name in wishes:
+                raise BadInput(f'"{name}" is wished for twice')
+        wishes[name] = wish
+    return wishes
+
+
+def _wish(goal: str | tuple[str, int], book: Book, partly: bool) -> tuple[str, planner.Wish]:
+    """One with no worth is worth the user's own figure for its cost."""
     from craftwise.files.numbers import read_number
 
-    wishes = {}
-    for goal in goals:
-        typed = None
-        if isinstance(goal, str) and "=" in goal and not book.find(goal):
-            goal, typed = goal.rsplit("=", 1)
-        ((name, count),) = counted([goal], book, partly=partly).items()
+    typed = None
+    if isinstance(goal, str) and "=" in goal and not book.find(goal):
+        goal, typed = goal.rsplit("=", 1)
+    ((name, count),) = counted([goal], book, partly=partly).items()
+    with about("worth"):
         worth = book.items[name].cost if typed is None else read_number(typed.strip(), "a worth", MAX_COST)
         if worth is None:
-            raise BadInput(f'say what each piece of "{name}" is worth, as in "{name} x{count}=40"')
-        if name in wishes:
-            raise BadInput(f'"{name}" is wished for twice')
-        wishes[name] = planner.Wish(count, worth)
-    return wishes
+            raise BadInput(f'say what each piece of "{name}" is worth', tip=f'write "{name} x{count}=40"')
+    return name, planner.Wish(count, worth)
 
 
 def plan_best(bench: Bench, wishes: object = (), *, time_limit: float | None = None) -> Plan:

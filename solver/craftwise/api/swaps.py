@@ -91,7 +91,7 @@ def choose(bench: Bench, request: Choose) -> Choice:
         cheapest=cheapest,
         category=category,
         protect=protect,
-        swaps=_swaps(bench, answer.move, protect) if answer.move and dice else {},
+        swaps=_swaps(bench, answer.move, protect) if isinstance(answer.move, Move) and dice else {},
         pick_lapsed=bool(picked and cheapest.works) and answer is cheapest,
         fails_by_protection=bool(protect and answer.works is False and unprotected().works),
     )
