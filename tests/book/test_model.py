@@ -4,14 +4,10 @@ Whatever an item is called by now, the model calls it "kelp" or "net". So a piec
 a rename or an undo leaves behind shows as a difference.
 """
 
-import tempfile
+import random
 from itertools import count
-from pathlib import Path
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from craftwise.api.campaign import Campaign
 from craftwise.errors import Refused, TurnedDown
@@ -26,15 +22,13 @@ Qcrown: [90 Fire], Capacity 1, Core Qpearl
 Qkelp x2 -> Qrope
 """
 THINGS = ("kelp", "pearl", "net", "crown", "rope")
-things, owners = st.sampled_from(THINGS), st.sampled_from(["Ash", "Bo"])
 TYPED = (1, 1, 2)
 
 
-class Table(RuleBasedStateMachine):
-    @initialize()
-    def begin(self):
-        self.folder = tempfile.TemporaryDirectory()
-        self.players = Campaign(Path(self.folder.name, "c"), seed=1)
+class Table:
+    def __init__(self, rng):
+        self.rng = rng
+        self.players = Campaign(seed=1)
         self.gm = self.players.viewed(gm=True)
         self.gm.new(source(BOOK), source("Qkelp x2, owner Ash"), crafters=["Ash", "Bo"], must_learn=True)
         self.state = {("name", each): f"Q{each}" for each in THINGS}
@@ -44,8 +38,8 @@ class Table(RuleBasedStateMachine):
         self.done, self.undone, self.rolled = {}, [], None
         self.gm.crafters.learn(["Qcrown"], everyone=True)
 
-    def teardown(self):
-        self.folder.cleanup()
+    def pick(self, *choices):
+        return self.rng.choice(choices)
 
     def name(self, thing):
         return self.state["name", thing]
@@ -75,22 +69,26 @@ class Table(RuleBasedStateMachine):
             action()
         return None
 
-    @rule(thing=things, owner=owners, pieces=st.integers(1, 2))
-    def find(self, thing, owner, pieces):
+    def find(self):
+        thing, owner, pieces = (
+            self.pick(*THINGS, "kelp", "net"),
+            self.pick("Ash", "Ash", "Bo"),
+            self.pick(1, 2),
+        )
         done = self.players.loot.add(f"{self.name(thing).lower()} x{pieces}", owner=owner)
         self.did(done.entry, bags={("bag", thing, owner): pieces})
 
-    @rule(thing=things, owner=owners)
-    def lose_all(self, thing, owner):
+    def lose_all(self):
+        thing, owner = self.pick(*THINGS), self.pick("Ash", "Bo")
         pieces = self.state.get(("bag", thing, owner), 0)
         entry = self.attempt(
             lambda: self.players.stock.remove({self.name(thing): pieces}, owner=owner), pieces
         )
         self.did(entry, bags={("bag", thing, owner): -pieces})
 
-    @precondition(lambda self: self.state.get(("bag", "net", "Ash")))
-    @rule()
     def break_a_net(self):
+        if not (self.state.get(("bag", "net", "Ash"))):
+            return
         done = self.players.stock.break_down(self.name("net"), crafter="Ash")
         self.did(
             done.entry,
@@ -100,48 +98,47 @@ class Table(RuleBasedStateMachine):
     def may_make_a_net(self):
         return not any(map(self.state.get, [("hidden", "net"), ("hidden", "kelp"), ("retired", "net")]))
 
-    @rule()
     def learn(self):
         entry = self.attempt(
             lambda: self.players.crafters.learn([self.name("net")], crafter="Ash"), self.may_make_a_net()
         )
         self.did(entry, {("learnt", "net"): True})
 
-    @precondition(lambda self: self.state.get(("learnt", "net")))
-    @rule()
     def type_in_a_portent(self):
+        if not (self.state.get(("learnt", "net"))):
+            return
         entry = self.attempt(
             lambda: self.players.portents.roll(self.name("net"), TYPED, crafter="Ash"), self.may_make_a_net()
         )
         self.did(entry, {("portent", "net"): TYPED})
 
-    @precondition(lambda self: self.state.get(("learnt", "net")) and self.state.get(("bag", "kelp", "Ash")))
-    @rule()
     def make_a_net(self):
+        if not (self.state.get(("learnt", "net")) and self.state.get(("bag", "kelp", "Ash"))):
+            return
         entry = self.attempt(
             lambda: self.players.crafting.craft(self.name("net"), TYPED, crafter="Ash"), self.may_make_a_net()
         )
         self.did(entry, {("portent", "net"): None}, {("bag", "net", "Ash"): 1, ("bag", "kelp", "Ash"): -1})
 
-    @precondition(lambda self: not self.rolled and not self.state.get(("retired", "crown")))
-    @rule()
     def roll_dice_that_stay_for_ever(self):
+        if self.rolled or self.state.get(("retired", "crown")):
+            return
         self.rolled = self.gm.portents.roll(self.name("crown"), crafter="Ash").portent.dice
         self.undone.clear()
 
-    @rule(thing=things)
-    def rename(self, thing):
+    def rename(self):
+        thing = self.pick(*THINGS)
         self.called[thing].add(new := next(self.fresh_names))
         self.did(self.players.book.rename(self.name(thing), new).entry, {("name", thing): new})
 
-    @rule(water=st.integers(2, 4))
-    def revalue(self, water):
+    def revalue(self):
+        water = self.pick(2, 3, 4)
         self.did(
             self.players.book.set(f"{self.name('kelp')} [{water} Water]").entry, {("water", "kelp"): water}
         )
 
-    @rule(thing=things)
-    def hide_or_reveal(self, thing):
+    def hide_or_reveal(self):
+        thing = self.pick(*THINGS)
         hidden = self.state.get(("hidden", thing))
         edit = self.players.book.reveal if hidden else self.players.book.hide
         self.did(
@@ -149,16 +146,16 @@ class Table(RuleBasedStateMachine):
             {("hidden", thing): None if hidden else True},
         )
 
-    @rule(thing=st.sampled_from(["net", "crown", "rope"]))
-    def retire_or_restore(self, thing):
+    def retire_or_restore(self):
+        thing = self.pick("net", "crown", "rope")
         retired = self.state.get(("retired", thing))
         edit = self.players.book.restore if retired else self.players.book.retire
         self.did(edit(self.name(thing)).entry, {("retired", thing): None if retired else True})
 
-    @precondition(lambda self: self.done)
-    @rule(back=st.integers(0, 3))
-    def undo(self, back):
-        entry = sorted(self.done)[max(-1 - back, -len(self.done))]
+    def undo(self):
+        if not (self.done):
+            return
+        entry = self.pick(max(self.done), *sorted(self.done)[-4:])
         try:
             self.players.journal.undo(earlier=entry)
         except Refused as refusal:
@@ -168,7 +165,6 @@ class Table(RuleBasedStateMachine):
             self.undone.append(self.done.pop(entry))
             self.apply(self.undone[-1], backwards=True)
 
-    @rule()
     def redo(self):
         if entry := self.attempt(self.players.journal.redo, self.undone):
             self.done[entry.id] = self.undone.pop()
@@ -178,7 +174,6 @@ class Table(RuleBasedStateMachine):
         secret = [name for each in THINGS if self.state.get(("hidden", each)) for name in self.called[each]]
         assert not [name for name in secret if name.lower() in text.lower()]
 
-    @invariant()
     def nothing_is_stranded_or_lost(self):
         state, name, bench = self.state, self.name, self.gm.bench("Ash")
         items = bench.book.items
@@ -202,7 +197,6 @@ class Table(RuleBasedStateMachine):
         saved = {each.formula: each.dice for each in self.gm.portents.list().portents}
         assert saved == {formula: dice for formula, dice in waiting.items() if dice}
 
-    @invariant()
     def nothing_is_leaked(self):
         players = self.players
         answers = [
@@ -214,5 +208,15 @@ class Table(RuleBasedStateMachine):
         self.says_no_secret(" ".join(each.model_dump_json() for each in [*answers, players.stock.list()]))
 
 
-TestTable = Table.TestCase
-TestTable.settings = settings(max_examples=20, stateful_step_count=30)
+PLAY = (Table.find, Table.lose_all, Table.break_a_net, Table.learn, Table.type_in_a_portent, Table.make_a_net)
+EDITS = (Table.rename, Table.revalue, Table.hide_or_reveal, Table.hide_or_reveal, Table.retire_or_restore)
+STEPS = (*PLAY, *EDITS, Table.lose_all, Table.roll_dice_that_stay_for_ever, Table.redo, *[Table.undo] * 6)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_nothing_is_stranded_lost_or_leaked(seed):
+    table = Table(random.Random(seed))
+    for _ in range(100):
+        table.pick(*STEPS)(table)
+        table.nothing_is_stranded_or_lost()
+        table.nothing_is_leaked()

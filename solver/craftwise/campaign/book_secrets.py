@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from craftwise import names
@@ -50,16 +50,17 @@ def _pattern(wanted: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?:{choices})(?!\w)" if choices else "(?!)", re.IGNORECASE)
 
 
-def with_former_names(db: sqlite3.Connection, current: Iterable[str]) -> set[str]:
+def with_former_names(db: sqlite3.Connection, current: Collection[str]) -> set[str]:
     """Less any former name that another item has taken since."""
-    known = {names.key(name): name for name in current}
-    former: dict[str, str] = {}
-    for old, new in db.execute("SELECT old, new FROM renames ORDER BY id DESC").fetchall():
-        if names.key(new) in known or names.key(new) in former:
-            former[names.key(old)] = old
+    was_called: dict[str, list[str]] = {}
+    for old, new in db.execute("SELECT old, new FROM renames"):
+        was_called.setdefault(names.key(new), []).append(old)
+    found = list(current)
+    for name in found:  # It grows as it is read.
+        found += was_called.pop(names.key(name), ())
     in_use = "SELECT 1 FROM items WHERE key = :key UNION SELECT 1 FROM holdings WHERE key = :key"
-    free = (name for key, name in former.items() if not db.execute(in_use, {"key": key}).fetchone())
-    return {*known.values(), *free}
+    former = found[len(current) :]
+    return {*current, *(old for old in former if not db.execute(in_use, {"key": names.key(old)}).fetchone())}
 
 
 class Secrets:

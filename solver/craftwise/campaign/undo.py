@@ -114,7 +114,9 @@ def reverse(ledger: Ledger, deed: Deed, *, past_throws: bool = False) -> list[st
         stayed |= throws(edit.before) > 0
         typed |= edit.table == "portents" and edit.before is None
     for rename in filter(None, renames):
-        # Dice that Craftwise rolled under the new name have stayed saved.
+        # The journal goes on using the name that is given up, and rolled dice have stayed saved under it.
+        back = {"id": ledger.next_id("renames"), "old": rename["new"], "new": rename["old"]}
+        ledger.put("renames", back, lasting=True)
         for row in ledger.rows("portents"):
             if row["formula"] == rename["new"] and not ledger.row("items", rename["new"], "book"):
                 ledger.put("portents", dict(row, formula=rename["old"]))

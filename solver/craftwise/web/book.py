@@ -11,10 +11,11 @@ from markupsafe import Markup
 
 from craftwise.api import book_reports
 from craftwise.api.book import Edited
-from craftwise.errors import TurnedDown
+from craftwise.errors import BadInput, TurnedDown
 from craftwise.web.blocks import render_blocks
 from craftwise.web.guards import gm_only
 from craftwise.web.mistakes import Errors, attempt, sentence
+from craftwise.web.uploads import answers, uploaded
 from craftwise.web.visit import act, campaign, see
 from craftwise.web.wording import address, chips
 
@@ -94,6 +95,28 @@ def outlook() -> ResponseReturnValue:
     except TurnedDown as error:
         return {"hint": sentence(error)}
     return {"html": render_blocks(book_reports.edited_report(edited), 3)}
+
+
+@blueprint.route("/book/replace", methods=["GET", "POST"])
+@gm_only
+def replace() -> ResponseReturnValue:
+    """The whole book, from files. It is replaced only as the last preview showed."""
+    settings = campaign().settings
+
+    def page(errors: Errors, **shown: Any) -> str:
+        return render_template("book_replace.html", errors=errors, **shown)
+
+    def preview_or_replace() -> ResponseReturnValue:
+        if not (files := uploaded("book")):
+            raise BadInput("choose the book's file")
+        update = partial(settings.update, files, columns=answers()["columns"])
+        if "shown" in request.form:
+            act(lambda token: update(shown=request.form["shown"], token=token))
+            return see("/book")
+        preview = update(preview=True)
+        return page({}, preview=book_reports.changed_report(preview), digest=preview.digest)
+
+    return attempt(preview_or_replace, page, "book") if request.method == "POST" else page({})
 
 
 @blueprint.post("/book/rename")
