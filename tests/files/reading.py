@@ -14,6 +14,7 @@ BOOK = """\
 Oak Rod [1 Wood]
 Iron Ingot [1 Metal]
 Ruby [3 Earth]
+Iron Plate [2 Metal]
 Shovel: [1 Wood, 3 Metal], Capacity 3, Core n/a
 """
 
@@ -28,6 +29,12 @@ def book(text=BOOK, name="book.txt", **options):
 
 def stock(data, name="bag.csv", under=BOOK, **options):
     return read_stock(book(under), [source(data, name)], **options)
+
+
+def bags(loaded):
+    """Such as "Oak Rod 3, Ash: Ruby 2", the party's first."""
+    held = sorted((each.owner or "", each.item, each.count) for each in loaded.stock if each.count)
+    return ", ".join(f"{owner}: {item} {count}".lstrip(": ") for owner, item, count in held)
 
 
 def counts(loaded):

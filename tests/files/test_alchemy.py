@@ -17,7 +17,7 @@ LETTERS = "Elements: A, B, C, D, E\n"
 def test_repeated_rows_add_up_for_each_owner_in_any_case():
     loaded = stock("name,count,owner,keep\nruby,1,ash,1\nRUBY,2,Ash,\nRuby,4,,all\n")
     assert loaded.stock == (
-        Holding(item="Ruby", count=4, keep=4),
+        Holding(item="Ruby", count=4, keep="all"),
         Holding(item="Ruby", count=3, owner="Ash", keep=1),
     )
 
@@ -44,7 +44,7 @@ def test_a_catalogue_tab_beside_a_counted_one_is_not_taken_for_loot():
         stock(data, "a.xlsx")
     loaded = stock(data, "a.xlsx", blank_count=0)
     assert counts(loaded) == {"Gem": 2, "Ore": 0}
-    assert 'tab "Old" was not read' in loaded.notes[0]
+    assert 'hidden tab "Old"' in loaded.account[-1]
 
 
 def test_a_total_row_is_not_an_item():
@@ -87,7 +87,7 @@ def test_other_columns_of_figures_are_passed_over():
 
 
 def test_counts_under_an_unknown_header_are_not_taken_for_one_of_each():
-    with pytest.raises(BadInput, match='"Anzahl" might be counts'):
+    with pytest.raises(BadInput, match='"Anzahl" may be counts'):
         stock("name,Anzahl\nRuby,2\nOak Rod,3")
 
 
@@ -136,8 +136,8 @@ def test_saying_the_same_thing_twice_is_no_clash():
 
 
 def test_a_clash_of_stock_and_book_names_both_files():
-    Path("book.txt").write_text(BOOK)
-    Path("bag.csv").write_text("name,earth\nRuby,4")
+    Path("book.txt").write_text(BOOK, encoding="utf-8")
+    Path("bag.csv").write_text("name,earth\nRuby,4", encoding="utf-8")
     with pytest.raises(BadInput, match=r"\[3 Earth\] in book\.txt, row 3, and .* in bag\.csv, row 2"):
         load("book.txt", "bag.csv")
 
@@ -175,7 +175,7 @@ def test_a_folder_is_a_book():
         "README.md": "Hi",
         "~$b.xlsx": "",
     }.items():
-        Path("book", name).write_text(text)
+        Path("book", name).write_text(text, encoding="utf-8")
     assert load("book").book.items["Coal"].values == (0, 2, 0, 0, 0)
 
 

@@ -55,20 +55,6 @@ def test_the_total_of_one_row_is_no_item():
     assert counts(stock("Name,Count\nRuby,2\nTotal,2")) == {"Ruby": 2}
 
 
-@pytest.mark.parametrize(
-    ("text", "doubt"),
-    [
-        ("Name,#\nOak Rod,4\nRuby,2", '"#" might be counts'),
-        ("Name,Ash,Bo\nOak Rod,1,2\nRuby,3,", '"Ash" might be counts'),
-        ("Name,Item,Qty\nAsh,Oak Rod,1\nBo,Ruby,2", 'under "Item", not "Name"'),
-        ("Name,Count,Cost\nOak Rod,1,5 gp\nRuby,1,3 sp", "row 2: Cost mixes gp and sp"),
-    ],
-)
-def test_a_sheet_that_reads_two_ways_is_refused(text, doubt):
-    with pytest.raises(BadInput, match=doubt):
-        stock(text)
-
-
 def test_costs_in_one_coin_are_figures():
     items = stock("Name,Count,Cost\nOak Rod,1,5 gp\nRuby,1,12.5GP").book.items
     assert (items["Oak Rod"].cost, items["Ruby"].cost) == (5, 12.5)

@@ -40,7 +40,7 @@ def parties(draw):
         items.append(Item(name=name, values=values or (0,) * 5, defined=bool(values), cost=cost))
         bags = st.tuples(st.none() | st.sampled_from(ODD), st.booleans())
         for owner, soulbound in draw(st.sets(bags, min_size=1, max_size=2)):
-            count, keep = draw(st.integers(0, 10**8)), draw(st.integers(0, 3))
+            count, keep = draw(st.integers(0, 10**8)), draw(st.integers(0, 3) | st.just("all"))
             holdings.append(Holding(item=name, count=count, owner=owner, keep=keep, soulbound=soulbound))
     return Book.of(items, ("A", "=B", "Core", "Value", "E")), holdings
 
@@ -51,7 +51,7 @@ def test_an_exported_stock_reads_back_the_same(name, party):
     book, holdings = party
     exported = source(WRITERS[name](book, holdings), name)
     for known in (book, Book.of([], book.elements)):
-        loaded = read_stock(known, [exported])
+        loaded = read_stock(known, [exported], crafters=ODD)
         assert (loaded.book, set(loaded.stock)) == (book, set(holdings))
 
 
@@ -61,4 +61,4 @@ def test_names_stay_text_in_a_spreadsheet():
     assert [row[0][0] for row in rows[1:]] == ["'"] * len(RISKY)
     sheet = zipfile.ZipFile(BytesIO(stock_xlsx(loaded.book, loaded.stock))).read("xl/worksheets/sheet1.xml")
     assert b"<f>" not in sheet
-    assert sheet.count(b't="s"') == len(rows[0]) + 2 * len(RISKY), "each row's name and its Soulbound"
+    assert sheet.count(b't="s"') == len(rows[0]) + 3 * len(RISKY), "each row's name, owner and Soulbound"

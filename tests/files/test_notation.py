@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from craftwise.alchemy.items import Formula, Item, Part
 from craftwise.errors import BadInput
-from craftwise.files.alchemy import read_book, read_count
+from craftwise.files.alchemy import read_book
+from craftwise.files.entries import split_count
 from tests.files.reading import BOOK, book, counts, source, stock
 
 SHOVEL = Formula(needs=(1, 0, 0, 3, 0), capacity=3)
@@ -133,7 +134,7 @@ def test_a_line_of_loot_may_say_all_that_a_row_can():
 def test_a_heading_in_loot_is_noted_and_not_held():
     loaded = stock("From the cave:\n- Ruby", "loot.txt")
     assert counts(loaded) == {"Ruby": 1}
-    assert "row 1" in loaded.notes[0]
+    assert 'heading "From the cave:" (row 1)' in loaded.account[-1]
 
 
 @pytest.mark.parametrize("line", ["Ruby x-1", "Ruby x1.5", "Ruby x" + "9" * 30, "Ruby x" + "9" * 900, BOOK])
@@ -143,11 +144,11 @@ def test_a_bad_line_of_loot_is_refused(line):
 
 
 def test_a_known_name_wins_over_a_count():
-    known = book(BOOK + "Potion x2 [1 Water]")
-    assert read_count("shovel x2", known) == read_count("2x Shovel", known) == ("Shovel", 2)
-    assert read_count("potion x2", known) == ("Potion x2", 1)
-    assert read_count("Potion x2 x3", known) == ("Potion x2", 3)
-    assert read_count("Stuff 7") == ("Stuff 7", 1)
+    known = book(BOOK + "Potion x2 [1 Water]").find
+    assert split_count("Shovel x2", known) == split_count("2x Shovel", known) == ("Shovel", 2)
+    assert split_count("potion x2", known) == ("potion x2", 1)
+    assert split_count("Potion x2 x3", known) == ("Potion x2", 3)
+    assert split_count("Stuff 7", known) == ("Stuff 7", 1)
 
 
 SCRAPS = [

@@ -6,25 +6,16 @@ import pytest
 import xlsxwriter
 
 from craftwise.errors import BadInput
-from craftwise.files.sheets import Column, read_sheets
 from craftwise.files.workbooks import MAX_UNPACKED_BYTES
-from tests.files.reading import ods, source, xlsx
+from tests.files.reading import ods, stock, xlsx
 
-COLUMNS = {
-    "name": Column(("name", "item name"), vague=("material",)),
-    "count": ("count", "qty", "amount"),
-    "cost": ("cost", "price"),
-}
 ROWS = [["Name", "Count", "Cost"], ["Épée", 2, 12.5], ["Rod, Oak", 3, 1]]
 CLEAN = 'name,count,cost\nÉpée,2,12.5\n"Rod, Oak",3,1\n'
 
 
 def read(data, name="a.csv"):
-    return [
-        (row.text("name"), row.whole("count", 10**6), row.number("cost", 10**6))
-        for sheet in read_sheets(source(data, name), COLUMNS)
-        for row in sheet.rows
-    ]
+    loaded = stock(data, name)
+    return sorted((held.item, held.count, loaded.book.items[held.item].cost) for held in loaded.stock)
 
 
 KEPT = {
@@ -39,26 +30,24 @@ KEPT = {
     "header again, and a comment": CLEAN.replace('\n"', '\n# Bo, later on\nname,count,cost\n"'),
     "Markdown": "| Name | Qty | Cost |\n|:--|--:|---|\n| Épée | 2 | 12.5 |\n| Rod, Oak | 3 | 1 |\n",
     "XLSX": xlsx(Bag=[["Loot"], [], *ROWS]),
-    "tabs": xlsx(One=ROWS[:2], Notes=[["hello"]], Two=ROWS[::2], Old=ROWS, hidden=["Old"]),
+    "tabs": xlsx(Bag=ROWS[:2], Notes=[["hello"]], Cart=ROWS[::2], Old=ROWS, hidden=["Old"]),
     "ODS": ods([["Loot"], *ROWS]),
 }
 
 
 @pytest.mark.parametrize("way", KEPT)
 def test_a_sheet_as_people_keep_it_reads_like_a_clean_one(way):
-    assert read(KEPT[way]) == [("Épée", 2, Decimal("12.5")), ("Rod, Oak", 3, 1)]
+    assert read(KEPT[way]) == [("Rod, Oak", 3, 1), ("Épée", 2, Decimal("12.5"))]
 
 
 def test_rows_know_their_place_and_a_sheet_its_columns():
-    (sheet,) = read_sheets(
-        source(xlsx(Notes=[], Bag=[[], ["Item Name", "Qty"], [], [7, 2]]), "a.xlsx"), COLUMNS
-    )
-    assert sheet.columns == {"name": "Item Name", "count": "Qty"}
-    assert [(row.place, row.text("name")) for row in sheet.rows] == [('a.xlsx, tab "Bag", row 4', "7")]
+    loaded = stock(xlsx(Notes=[], Bag=[[], ["Item Name", "Qty"], [], [7, 2]]), "a.xlsx")
+    assert loaded.columns == {'a.xlsx, tab "Bag"': {"name": "Item Name", "count": "Qty"}}
+    assert loaded.notes[0].startswith('a.xlsx, tab "Bag", row 4: nothing defines "7"')
 
 
 def test_one_column_keeps_its_commas_and_inner_quotes():
-    assert [row[0] for row in read('name\nRod, Oak\n"Lucky" Coin\n')] == ["Rod, Oak", '"Lucky" Coin']
+    assert [row[0] for row in read('name\nRod, Oak\n"Lucky" Coin\n')] == ['"Lucky" Coin', "Rod, Oak"]
 
 
 @pytest.mark.parametrize(
@@ -90,8 +79,8 @@ def test_the_sheet_s_other_numbers_tell_its_decimal_mark(text, cost):
         ("name,count\nRod, Oak,2\n", "row 2: this row has more cells"),
         ('name,count\n"Rod,2\nOak,3\n', "row 2: a quotation mark"),
         ("name,count\n,2\n", 'row 2: "name" is blank'),
-        ("name,qty,amount\nA,1,2\n", 'row 1: both "qty" and "amount"'),
-        ("name,cuont\nA,2\n", 'did you mean "count"'),
+        ("name,qty,amount\nA,1,2\n", 'row 1: "qty" and "amount" could each'),
+        ("name,count,cots\nA,2,1\n", 'did you mean "cost"'),
         ("Oak Rod,2\n", "row 1: no header row"),
         ("", "is empty"),
         (b"PK\x03\x04 and no more", "cannot be opened"),
@@ -127,7 +116,7 @@ def test_text_merged_down_a_column_goes_for_each_row():
         tab.write_row("A3", ["Name", "Count"])
         tab.merge_range("A4:A5", "Ruby")
         tab.write_column("B4", [1, 2])
-    assert read(data.getvalue()) == [("Ruby", 1, None), ("Ruby", 2, None)]
+    assert read(data.getvalue()) == [("Ruby", 3, None)]
 
 
 def test_one_long_text_in_many_cells_counts_toward_the_unpacked_size():

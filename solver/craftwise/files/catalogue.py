@@ -5,8 +5,13 @@ from dataclasses import replace
 
 from craftwise import names
 from craftwise.errors import BadInput
+from craftwise.files.account import Account
+from craftwise.files.documents import open_document
+from craftwise.files.doubts import Answers
 from craftwise.files.entries import split_count
-from craftwise.files.sheets import NO, YES, Column, Row, read_sheets
+from craftwise.files.headers import Column, Layout
+from craftwise.files.sheets import NO, YES, Row, Sheet, no_header, pass_over_table
+from craftwise.files.tables import TableFinder
 from craftwise.files.text import Source
 from craftwise.model import validated
 from craftwise.overseer.designs import OverseerSetup
@@ -33,15 +38,16 @@ _COLUMNS = {
 _BLANK = NO - {"no", "n", "false", "0", "0.0"}
 
 
-def read_catalogue(sources: Iterable[Source]) -> dict[str, Item]:
+def read_catalogue(
+    sources: Iterable[Source], columns: Iterable[str] = (), account: Account | None = None
+) -> dict[str, Item]:
     """A row may be repeated; two different rows for one item are an error."""
     rows: list[Row] = []
-    for sheet in (sheet for source in sources for sheet in read_sheets(source, _COLUMNS)):
-        if not sheet.columns.keys() & {"price", "points"}:
-            raise BadInput('there is no "Price" column', place=sheet.place)
-        rows += sheet.rows
+    layout = Layout(_COLUMNS, Answers(columns))
+    for source in sources:
+        rows += _rows(source, layout, account or Account())
         if len(rows) > MAX_ITEMS:
-            raise BadInput(f"a catalogue can have at most {MAX_ITEMS:,} items", place=sheet.place)
+            raise BadInput(f"a catalogue can have at most {MAX_ITEMS:,} items", place=source.name)
     known = {names.key(row.text("name")) for row in rows}
     found: dict[str, tuple[Row, Item]] = {}
     for row in rows:
@@ -53,6 +59,25 @@ def read_catalogue(sources: Iterable[Source]) -> dict[str, Item]:
         if same != item:
             raise BadInput(f'"{row.text("name")}" differs from its entry at {first.place}', place=row.place)
     return {row.text("name"): item for row, item in found.values()}
+
+
+def _rows(source: Source, layout: Layout, account: Account) -> list[Row]:
+    document, rows, sheets = open_document(source, layout, account), [], 0
+    for line in document.lines:
+        account.pass_over(source.name, "remark", line.text, line.number)
+    for table in (table for grid in document.grids for table in TableFinder(layout).tables(grid)):
+        if not (sheet := Sheet(table, layout)).take_names(lambda text: False):
+            pass_over_table(table, account)
+            continue
+        sheet.take_the_rest()
+        if not sheet.positions.keys() & {"price", "points"}:
+            raise BadInput('there is no "Price" column', place=table.place)
+        rows += (own := list(sheet.named_rows(account)))
+        sheet.account_for(account, len(own))
+        sheets += 1
+    if not sheets:
+        raise no_header(source.name, document.grids)
+    return rows
 
 
 def with_catalogue(setup: OverseerSetup, sources: Iterable[Source]) -> OverseerSetup:

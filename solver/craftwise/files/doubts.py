@@ -1,9 +1,12 @@
-"""What a reader asks when a file could mean two things."""
+"""What a reader asks when a file could mean two things, and the user's answers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from craftwise import names
 from craftwise.errors import BadInput
+
+ROLES = ("name", "count", "cost", "owner", "ingredients")
 
 
 class Answer(NamedTuple):
@@ -44,3 +47,48 @@ class BlankCounts(Doubt):
 
     def _what_to_type(self) -> str:
         return "fill it in, or say which with --blank-count 0|1"
+
+
+class Answers:
+    """The user's `--column ROLE=HEADER`s. Each holds for every table that has the header."""
+
+    def __init__(self, typed: Iterable[str] = ()) -> None:
+        self._headers: dict[str, dict[str, str]] = {role: {} for role in ROLES}
+        self.nones: set[str] = set()
+        self._used: set[tuple[str, str]] = set()
+        for answer in [typed] if isinstance(typed, str) else typed:
+            role, _, header = map(names.tidy, answer.partition("="))
+            if not header:
+                raise BadInput(f'a column is given as ROLE=HEADER, such as "count=Left", not "{answer}"')
+            role = names.choose("role", role, ROLES)
+            if header.lower() == "none":
+                self.nones.add(role)
+                continue
+            several = header.split(",") if role in ("owner", "ingredients") else []
+            self._headers[role] |= {names.key(each): header for each in (header, *several)}
+
+    def headers(self, role: str) -> Iterable[str]:
+        return self._headers[role]
+
+    def say(self, role: str, header: str) -> bool:
+        """Whether the user has given this header that role."""
+        if typed := self._headers.get(role, {}).get(names.key(header)):
+            self._used.add((role, typed))
+        return bool(typed)
+
+    def ask(
+        self, role: str, cause: str, place: str, headers: Sequence[str], answers: Sequence[Answer], none: str
+    ) -> None:
+        """Raises a `Doubt`, unless the user has answered `none`, which here has the meaning given."""
+        if role not in self.nones:
+            answers = [*answers[:10], Answer(f"{role}=none", none)]
+            raise Doubt(cause, place=place, role=role, headers=headers, answers=answers)
+        self._used.add((role, "none"))
+
+    def unasked_nones(self) -> list[str]:
+        """The roles given as `none` that settled no doubt, and so can only mean to leave a column unread."""
+        return sorted(role for role in self.nones if (role, "none") not in self._used)
+
+    def unmatched(self) -> list[tuple[str, str]]:
+        given = {(role, typed) for role, headers in self._headers.items() for typed in headers.values()}
+        return sorted(given - self._used)

@@ -31,7 +31,12 @@ _COUNTED_IF_KNOWN = (
     rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] | ){_COUNT}",
     rf"(?P<name>.+?) ?\({_COUNT}\)",
 )
-_AFTER_COUNT = re.compile(r"(?<=[0-9])(?:[.,;]| \((?![xX×]? ?[0-9]+[xX×]?\))[^()]*\)[.,;]?)$")
+_LIKELY = [re.compile(form) for form in _COUNTED_IF_KNOWN]
+_PLAINLY_COUNTED = re.compile(r"(.+) x([0-9]{1,9})")
+_AFTER_COUNT = re.compile(
+    r"(?<=[0-9])(?:[.,;!]| \((?![xX×]? ?[0-9]+[xX×]?\))[^()]*\)[.,;]?|(?: #[^\W\d]\S*)+|"
+    r",? (?:[-–—] |(?:from|for|found|in|at) )\D.*)$"
+)
 """The end of a sentence, or an aside such as "(from the mine)"."""
 _DIGIT = re.compile("[0-9]")
 _ENDINGS = (
@@ -98,6 +103,10 @@ def singulars(name: str) -> list[str]:
     ]
 
 
+def without_aside(text: str) -> str:
+    return _AFTER_COUNT.sub("", text)
+
+
 def stated_count(text: str) -> tuple[str, int] | None:
     """The name and count of text such as "Shovel x2" or "2x Shovel", which has a count whatever the name."""
     if len(text) <= 2 * names.MAX_NAME and _DIGIT.search(text):
@@ -120,8 +129,11 @@ def split_count(text: str, is_known: Callable[[str], object]) -> tuple[str, int]
         return checked_name(text), 1
     unbulleted = (text[1:] if text[:1] in "-*+" else text).rstrip(".,;")
     counted = _AFTER_COUNT.sub("", text)
-    sure = [found for form in _COUNTED if (found := re.fullmatch(form, counted))]
-    likely = [found for form in _COUNTED_IF_KNOWN if (found := re.fullmatch(form, counted.rstrip(".,;")))]
+    if (plain := _PLAINLY_COUNTED.fullmatch(text)) and is_known(plain[1]):
+        return plain[1], int(plain[2])
+    forms = (text, counted) if counted != text else (text,)
+    sure = [found for each in forms for form in _STATED if (found := form.fullmatch(each))]
+    likely = [found for form in _LIKELY if (found := form.fullmatch(counted.rstrip(".,;")))]
     for found in (*sure, *likely):
         for name in (found["name"], found["name"].lstrip("-*+").rstrip(".,;")):
             if is_known(name):

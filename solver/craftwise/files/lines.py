@@ -15,6 +15,7 @@ MAX_LISTING = 50_000
 _BULLET = re.compile(
     r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑☒✅\uf0b7] ?|[0-9]{1,6}[.)] )++(?:\[[ xX]\] )?|\[[ xX]\] "
 )
+_HEADING = re.compile(r"#+ (.{1,200})")
 _COMMENT_OR_NOTE = re.compile(r" # |[,;] ?note: ?", re.IGNORECASE)
 
 
@@ -33,6 +34,9 @@ class Line:
     """Those that it stands under, the nearest last."""
     may_be_prose: bool = False
     """In Markdown, a paragraph may list things or just talk."""
+    is_heading: bool = False
+    is_comment: bool = False
+    starts_struck: bool = False
 
     @property
     def place(self) -> str:
@@ -56,6 +60,8 @@ def read_lines(file: str, numbered: Iterable[tuple[int, str]], *, quotes: bool =
     for number, raw in numbered:
         text, note = names.tidy(raw), ""
         if text.startswith(("#", "```")):
+            if heading := _HEADING.fullmatch(text):
+                lines.append(Line(heading[1], file, number, is_comment=True))
             continue
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]

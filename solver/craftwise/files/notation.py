@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from craftwise import names
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
 from craftwise.errors import BadInput
 from craftwise.files.entries import (
@@ -16,7 +15,7 @@ from craftwise.files.entries import (
     checked_note,
     checked_yield,
     rounded_cost,
-    split_count,
+    stated_count,
 )
 from craftwise.files.lines import Line
 from craftwise.files.numbers import read_number, read_whole
@@ -39,7 +38,7 @@ _TOOLS = re.compile(r"(?:^|[,;] ?)tools?\b ?:? ?(.*?)(?=[,;] ?(?:capacity|core)\
 _DEFINES = re.compile(r"[^\[]*\[(?:[^\]]*[0-9][^\]]*)?\](?:[,;.][^>→]*)?")
 _BREAKS = re.compile(r"(.*?):? ?\bbreaks? (?:down )?(?:into|to) ?(?::(.*)|$)", re.IGNORECASE)
 _VALUES = re.compile(r"(.*?) ?\[([^\[\]]*)\]((?:,? ?\(?[x×*] ?[^ \[\]]+| [0-9]+[x×])?)[,;.]?", re.IGNORECASE)
-_REMARK = re.compile(
+REMARK = re.compile(
     r"(?:[,;] ?|(?<=[\]0-9]) )"
     r"(?:(cost|price|keep) ?[:=]? ?([-−$€£.]?[0-9][^ ]*|(?<=keep )all)|(owner)(?: ?: ?| )([^,;]+)|"
     rf"(soulbound|{'|'.join(MARKS)}))\.?$",
@@ -50,9 +49,13 @@ _REMARK = re.compile(
 def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[Written], list[Line]]:
     """What the lines define, in any order, and those that are passed over as a title, heading or prose."""
     written: list[Written] = []
-    passed, at = [], 0
+    passed, at = [line for line in lines if line.starts_struck], 0
+    lines = [line for line in lines if not (line.is_comment or line.starts_struck)]
     while at < len(lines):
         line, at = lines[at], at + 1
+        if line.is_heading:
+            passed.append(line)
+            continue
         with line:
             if listing := _recipe_or_group(line):
                 written.append(listing)
@@ -99,45 +102,17 @@ def _recipe_or_group(line: Line) -> WrittenRecipe | WrittenGroup | None:
 def _only_talks(line: Line, *, is_title: bool) -> bool:
     if line.text.endswith(":"):
         return not re.search(r"\b(?:into|breaks?)\b|[\[\]]", line.text, re.IGNORECASE)
-    if line.note or _REMARK.search(line.text):
+    if line.note or REMARK.search(line.text):
         return False
     return not re.search(r"[\[\]]" if line.may_be_prose else r"[\[\]:0-9]", line.text) and (
         is_title or line.may_be_prose
     )
 
 
-def read_stock_lines(
-    lines: Sequence[Line], values: ValuesReader, is_known: Callable[[str], object]
-) -> tuple[list[Entry], list[str]]:
-    """What is held, and a note for each heading that was passed over."""
-    entries, notes = [], []
-    for line in lines:
-        line.check_length()
-        with line:
-            if is_known(line.text):
-                entries.append(Entry(line.text, line.place, may_hold_count=True))
-            elif _FORMULA.fullmatch(line.text) or _breaks(line):
-                raise BadInput("a formula or a breakdown belongs in a book, not in a stock")
-            elif line.text.endswith(":"):
-                notes.append(f'{line.place}: "{line.text}" is taken for a heading, not an item or an owner')
-            elif several := _several(line.text, is_known):
-                entries += (Entry(each, line.place, may_hold_count=True) for each in several)
-            else:
-                entry = read_item(line.text, line, values, is_known)
-                entry.may_hold_count = True
-                entries.append(entry)
-    return entries, notes
-
-
-def _several(text: str, is_known: Callable[[str], object]) -> list[str]:
-    """The items of a line such as "Iron Ingot x3, Oak Rod and Ruby", if the book knows every one."""
-    listed = re.split(r"[,;] (?:and )?| and ", text)
-    if len(listed) < 2 or "[" in text or any(len(each) > names.MAX_NAME or not each for each in listed):
-        return []
-    known = [is_known(split_count(each, is_known)[0]) for each in listed]
-    if all(known) and (len(text) > names.MAX_NAME or not is_known(split_count(text, is_known)[0])):
-        return listed
-    return []
+def belongs_in_a_book(line: Line) -> bool:
+    if re.search(r"\S (?:->|→) \S| is any of:", line.text) and not line.may_be_prose:
+        return True
+    return bool(("[" in line.text and _FORMULA.fullmatch(line.text)) or _breaks(line))
 
 
 def _breaks(line: Line) -> re.Match[str] | None:
@@ -150,11 +125,13 @@ def _parts_under(said: Sequence[Line], at: int) -> list[Line]:
     listed: list[Line] = []
     for index in range(at + 1, len(said)):
         line = said[index]
-        if not line.bullet and line.text[0] in "-*":
+        if not line.bullet and line.text.startswith(("-", "*")):
             line.text, line.bullet = line.text[1:], True
         nested = head.bullet and listed and listed[0].indent > head.indent
         is_listed = line.indent > head.indent or (line.bullet and not nested)
         if not is_listed or _breaks(line) or _FORMULA.fullmatch(line.text) or line.text.endswith(":"):
+            break
+        if line.is_heading or re.search(r" (?:->|→) | is any of:", line.text):
             break
         if (
             line.after_gap
@@ -236,8 +213,8 @@ def read_item(
 
 def _take_remarks(entry: Entry) -> None:
     """Moves ", cost 12, keep 1, owner Ash, soulbound" from the end of the entry's name to its fields."""
-    taken = set()
-    while found := _REMARK.search(entry.name):
+    taken, after = set(), ""
+    while found := REMARK.search(entry.name):
         word = (found[1] or found[3] or found[5]).lower().replace("price", "cost")
         if word in taken:
             raise BadInput(f"{word} is given twice")
@@ -250,11 +227,17 @@ def _take_remarks(entry: Entry) -> None:
         elif word == "keep":
             entry.keep = "all" if found[2].lower() == "all" else read_whole(found[2], "keep", MAX_COUNT)
         elif word == "owner":
-            entry.owner = checked_name(found[4], "an owner")
+            owner, count = stated_count(found[4]) or (found[4].removesuffix("."), None)
+            entry.owner = checked_name(owner, "an owner")
+            if count is not None:
+                after = f" x{count}"
         elif word == "soulbound":
             entry.soulbound = True
         else:
             entry.marks |= {word}
+    if after and stated_count(entry.name):
+        raise BadInput("the count is given twice")
+    entry.name += after
 
 
 def _take_values(entry: Entry, values: ValuesReader) -> str:

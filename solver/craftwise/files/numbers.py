@@ -7,6 +7,7 @@ from decimal import Decimal
 from craftwise.errors import BadInput
 
 _CURRENCY = "$€£¥₽₹¢¤ "
+_DIGIT = re.compile("[0-9]")
 _FORMS = {
     mark: re.compile(
         rf"[+-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping} '’][0-9]{{3}})+|(?=[{mark}][0-9]))"
@@ -27,7 +28,13 @@ def _readings(text: str) -> dict[str, Decimal]:
 
 
 def is_number(text: str) -> bool:
-    return bool(_readings(text))
+    return text.isdecimal() or bool(_DIGIT.search(text) and _readings(text))
+
+
+def is_whole(text: str) -> bool:
+    """Whether it could be a count."""
+    readings = _readings(text.strip("xX× ")).values() if text.strip(_CURRENCY) == text else ()
+    return any(0 <= number < 10**12 and number == int(number) for number in readings)
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:

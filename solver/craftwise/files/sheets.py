@@ -1,273 +1,268 @@
-"""Sheets as people keep them: find the header, match its columns, and give each row with its place."""
+"""A table whose columns have been given their roles, and its rows, whose errors name their place."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
-from difflib import SequenceMatcher
 from functools import cached_property
 
-from craftwise import names
 from craftwise.errors import BadInput
 from craftwise.files import grids, numbers
-from craftwise.files.grids import Cell, Grid
-from craftwise.files.text import MAX_ROWS, Source
+from craftwise.files.account import Account
+from craftwise.files.doubts import ROLES, Answer
+from craftwise.files.grids import NOT_WORKED_OUT, STRUCK_OUT, Cell, text_of
+from craftwise.files.headers import Layout, means_something_else
+from craftwise.files.tables import NO_FIGURE, Table, is_figure, joined
+from craftwise.files.totals import is_total_label
 from craftwise.report import listed
 
-_NO_FIGURE = frozenset(("", "-", "–", "—", "n/a", "N/A"))
 YES = frozenset(("yes", "y", "true", "x", "1", "1.0", "✓", "✔"))
-NO = frozenset(("no", "n", "false", "0", "0.0", *_NO_FIGURE))
-_COIN = re.compile(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column's headers. Where a sheet has several, the first alias beats the rest, and all beat `vague`."""
-
-    aliases: Sequence[str]
-    vague: Sequence[str] = ()
+NO = frozenset(("no", "n", "false", "0", "0.0", *NO_FIGURE))
+COIN = re.compile(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One row's cells by field. A field that the sheet lacks reads as blank. Errors name the row."""
+    """One row's cells by role. A role that the sheet lacks reads as blank."""
 
     sheet: "Sheet"
-    line: int
+    number: int
     cells: Sequence[Cell]
 
     @property
     def place(self) -> str:
-        return f"{self.sheet.place}, row {self.line}"
+        return f"{self.sheet.table.grid.place}, row {self.number}"
 
-    def cell(self, index: int | None) -> Cell:
+    def cell(self, role: str) -> Cell:
+        index = self.sheet.positions.get(role)
         return self.cells[index] if index is not None and index < len(self.cells) else ""
 
-    def text(self, field: str) -> str:
-        text = text_of(self.cell(self.sheet.positions.get(field)))
-        return grids.unguarded(text) if self.sheet.separator else text
+    def text(self, role: str) -> str:
+        if (cell := self.cell(role)) in ("", STRUCK_OUT):
+            return ""
+        if cell == NOT_WORKED_OUT:
+            raise BadInput(
+                f'the formula under "{self.sheet.header(role)}" has never been worked out; open the '
+                "workbook in a spreadsheet program, and save it again",
+                place=self.place,
+            )
+        return grids.unguarded(text_of(cell)) if self.sheet.table.grid.separator else text_of(cell)
 
-    def number(self, field: str, most: int) -> Decimal | None:
-        if (text := self.text(field)) in _NO_FIGURE:
+    def decimal(self, role: str, most: int) -> Decimal | None:
+        if (text := self.text(role)) in NO_FIGURE:
             return None
-        if coin := _COIN.search(text):
-            if len(coins := self.sheet.coins[field]) > 1:
-                cause = f"{self.sheet.columns[field]} mixes {listed(coins)}; give every figure in one coin"
-                raise BadInput(cause, place=self.place)
-            text = text[: coin.start()]
+        text = COIN.sub("", text)
         try:
-            return numbers.read_number(text, self.sheet.columns[field], most, self._mark(field, text))
+            return numbers.read_number(text, self.sheet.header(role), most, self._mark(role, text))
         except BadInput as error:
             raise BadInput(error.cause, place=self.place) from None
 
-    def whole(self, field: str, most: int) -> int | None:
-        if (text := self.text(field)) in _NO_FIGURE:
+    def whole(self, role: str, most: int) -> int | None:
+        if (text := self.text(role)) in NO_FIGURE:
             return None
         text = text.strip("xX× ") or text
         try:
-            return numbers.read_whole(text, self.sheet.columns[field], most, self._mark(field, text))
+            return numbers.read_whole(text, self.sheet.header(role), most, self._mark(role, text))
         except BadInput as error:
             raise BadInput(error.cause, place=self.place) from None
 
-    def flag(self, field: str) -> bool:
-        word = self.text(field).lower()
-        if word not in YES and word not in NO and word != field:
-            cause = f'{self.sheet.columns[field]} must be yes, no or blank, not "{self.text(field)}"'
+    def flag(self, role: str) -> bool:
+        word = self.text(role).lower()
+        if word not in YES and word not in NO and word != role:
+            cause = f'{self.sheet.header(role)} must be yes, no or blank, not "{self.text(role)}"'
             raise BadInput(cause, place=self.place)
         return word not in NO
 
-    def _mark(self, field: str, text: str) -> str:
-        if text.isdigit() or isinstance(self.cell(self.sheet.positions[field]), float):
+    def pass_over(self, account: Account, kind: str) -> None:
+        account.pass_over(self.sheet.table.grid.place, kind, joined(self.cells), self.number)
+
+    def _mark(self, role: str, text: str) -> str:
+        if text.isdigit() or isinstance(self.cell(role), float):
             return "."
         if self.sheet.decimal_marks:
             return self.sheet.decimal_marks
-        return "." if self.sheet.separator == "," and "," not in text else ""
+        return "." if self.sheet.table.grid.separator == "," and "," not in text else ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sheet:
-    place: str
-    headers: Sequence[str]
-    positions: Mapping[str, int]
-    """Where each field that was found stands among the headers."""
-    body: Sequence[tuple[int, Sequence[Cell]]]
-    separator: str | None
+    """Each column goes to one role at most. The user's answers come first."""
 
-    @cached_property
-    def columns(self) -> dict[str, str]:
-        """The header that was used for each field."""
-        return {field: self.headers[index] for field, index in self.positions.items()}
+    table: Table
+    layout: Layout
+    positions: dict[str, int] = field(default_factory=dict)
+
+    def header(self, role: str) -> str:
+        return self.table.headers[self.positions[role]]
 
     @property
-    def unused(self) -> dict[int, str]:
-        used = set(self.positions.values())
-        return {index: header for index, header in enumerate(self.headers) if header and index not in used}
+    def free(self) -> dict[int, str]:
+        """The headers of the columns that have no role yet."""
+        taken = set(self.positions.values())
+        return {index: header for index, header in enumerate(self.table.headers) if index not in taken}
 
-    @property
-    def rows(self) -> list[Row]:
-        return [Row(self, line, cells) for line, cells in self.body]
+    def take_as_answered(self, *roles: str) -> None:
+        for role in roles:
+            for index, header in self.free.items():
+                if self.layout.answers.say(role, header):
+                    self.positions[role] = index
+
+    def candidates(self, role: str) -> list[int]:
+        """The free columns whose headers name the role, the surest first."""
+        meanings = ((self.layout.meaning(self.table.written_header(index)), index) for index in self.free)
+        return [index for _, index in sorted(each for each in meanings if each[0] and each[0].role == role)]
+
+    def take(self, role: str, among: Sequence[int] | None = None) -> None:
+        """Gives the role to the column that names it most surely, and asks about a tie."""
+        if role in self.positions or not (among := self.candidates(role) if among is None else among):
+            return
+        meanings = {index: self.layout.meaning(self.table.written_header(index)) for index in among}
+        tied = [index for index in among if meanings[index] == meanings[among[0]]]
+        if len(tied) == 1:
+            self.positions[role] = tied[0]
+        elif role in ROLES:
+            self.ask(role, f"{self.quoted(tied)} could each be the {role}", tied)
+        else:
+            wanted = self.layout.columns[role].aliases[0]
+            cause = f"{self.quoted(tied)} could each be the {wanted} column; rename one"
+            raise BadInput(cause, place=self.table.place)
+
+    def take_names(self, is_item: Callable[[str], object], among: Sequence[int] | None = None) -> bool:
+        """False for a table with no column of names, which is then to be passed over.
+
+        Where the headers do not settle it, the known items in the columns do.
+        """
+        self.take_as_answered("name")
+        headed = self.candidates("name") if among is None else among
+        if "name" not in self.positions and len(headed) != 1:
+            others = [
+                index for index in self.free if self.has_words(index) and not self._has_a_meaning(index)
+            ]
+            with_items = [index for index in headed or others if self.has_items(index, is_item)]
+            if len(with_items) == 1 or headed:
+                headed = with_items or headed
+            elif doubtful := with_items or (others if self.candidates("count") else []):
+                self.ask("name", f"the names may be under {self.quoted(doubtful, 'or')}", doubtful)
+        self.take("name", headed)
+        return "name" in self.positions
+
+    def take_the_rest(self, *but: str, is_spare: Callable[[str], object] = lambda header: False) -> None:
+        """A header that is nearly that of a role which the table lacks is refused as misspelt."""
+        for role in self.layout.columns:
+            if role not in but:
+                self.take(role)
+        for index in self.free:
+            header = self.table.written_header(index)
+            if not header or self.layout.knows(header) or is_spare(header):
+                continue
+            for role in self.layout.columns.keys() - self.positions.keys() - set(but):
+                if meant := self.layout.slip_for(header, role):
+                    cause = f'unknown column "{header}"; did you mean "{meant}"? If not, rename it'
+                    raise BadInput(cause, place=self.table.place)
+
+    def ask(self, role: str, cause: str, indexes: Sequence[int], more: Sequence[Answer] = ()) -> None:
+        headers = [self.table.headers[index] for index in indexes]
+        cause = cause if self.table.header else f"no header row was found, and {cause}"
+        answers = [*more, *(Answer(f"{role}={each}", f"{each} has the {role}s") for each in headers)]
+        none = {
+            "name": "pass the table over",
+            "count": "each row is one piece",
+            "owner": "they are nobody's in particular",
+        }
+        self.layout.answers.ask(
+            role, cause, self.table.place, headers, answers, none.get(role, f"read no {role}s")
+        )
+
+    def quoted(self, indexes: Sequence[int], joint: str = "and") -> str:
+        return listed([f'"{self.table.headers[index]}"' for index in indexes[:10]], joint)
+
+    def _has_a_meaning(self, index: int) -> bool:
+        header = self.table.written_header(index)
+        return bool(self.layout.meaning(header)) or means_something_else(header)
+
+    def has_items(self, index: int, is_item: Callable[[str], object]) -> bool:
+        return any(is_item(text) for text in sorted(self.table.texts(index))[:500] if not is_figure(text))
+
+    def has_words(self, index: int) -> bool:
+        return not all(map(is_figure, self.table.texts(index) - {NOT_WORKED_OUT}))
+
+    def has_figures(self, index: int) -> bool:
+        return any(text == NOT_WORKED_OUT or is_figure(text) for text in self.table.texts(index))
+
+    def could_be_counts(self, index: int) -> bool:
+        """Whole numbers, though one cell in two may say "lots" or "?"."""
+        texts = self.table.texts(index)
+        figures = [text for text in texts if is_figure(text) or text == NOT_WORKED_OUT]
+        wholes = [text for text in figures if text == NOT_WORKED_OUT or numbers.is_whole(text)]
+        return bool(wholes) and len(wholes) == len(figures) and 2 * len(wholes) >= len(texts)
+
+    def check_coins(self, role: str) -> None:
+        """Costs are all in one unit, so "5 gp" beside "3 sp" cannot be read."""
+        texts = self.table.texts(self.positions[role]) if role in self.positions else ()
+        if len(coins := sorted({coin[1].lower() for text in texts if (coin := COIN.search(text))})) > 1:
+            cause = f"{self.header(role)} mixes {listed(coins)}, and costs are all in one coin"
+            self.ask(role, cause, [])
+            del self.positions[role]
 
     @cached_property
     def decimal_marks(self) -> str:
         """Those that the numbers in its used columns prove."""
-        used = self.positions.values()
-        texts = {cells[index] for _, cells in self.body for index in used if index < len(cells)}
+        cells = {cell for index in self.positions.values() for cell in self.table.columns[index]}
         return "".join(
-            sorted(numbers.decimal_marks(text_of(each) for each in texts if isinstance(each, str)))
+            sorted(numbers.decimal_marks(text_of(each) for each in cells if isinstance(each, str)))
         )
 
-    @cached_property
-    def coins(self) -> dict[str, list[str]]:
-        """The coins that each field's figures are given in, as in "5 gp"."""
-        return {
-            field: sorted({coin[1].lower() for text in self.texts(index) if (coin := _COIN.search(text))})
-            for field, index in self.positions.items()
-        }
-
-    def texts(self, index: int) -> list[str]:
-        """A column's cells from the top down, less the blank ones."""
-        texts = (text_of(cells[index]) for _, cells in self.body if index < len(cells))
-        return [text for text in texts if text not in _NO_FIGURE]
-
-    def holds_numbers(self, index: int) -> bool:
-        texts = set(self.texts(index))
-        return bool(texts) and all(map(numbers.is_number, texts))
-
-
-def text_of(cell: Cell) -> str:
-    return names.tidy(cell) if isinstance(cell, str) else f"{cell:.15g}"
-
-
-def header_key(header: str) -> str:
-    """Headers match whatever their case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", names.key(header)) or names.key(header)
-
-
-class Layout:
-    """The columns that a kind of sheet may have, by field. It must have the one called `name`."""
-
-    def __init__(self, columns: Mapping[str, Column | Sequence[str]]) -> None:
-        self._columns = {
-            field: each if isinstance(each, Column) else Column(each) for field, each in columns.items()
-        }
-        self._meanings: dict[str, tuple[int, str]] = {}
-        for field, column in self._columns.items():
-            for rank, aliases in enumerate((column.aliases[:1], column.aliases[1:], column.vague)):
-                for key in map(header_key, aliases):
-                    if key not in self._meanings or rank < self._meanings[key][0]:
-                        self._meanings[key] = (rank, field)
-
-    def _meaning(self, cell: Cell) -> tuple[int, str] | None:
-        """The header's rank and field. A remark in brackets, as in "(Base) Price", may be passed over."""
-        if not isinstance(cell, str) or not 0 < len(cell) <= names.MAX_NAME:
-            return None
-        if exact := self._meanings.get(header_key(cell)):
-            return exact
-        loose = self._meanings.get(header_key(re.sub(r"\(.*?\)|\[.*?\]", "", cell)))
-        return (max(1, loose[0]), loose[1]) if loose else None
-
-    def known_headers(self, cells: Sequence[Cell]) -> int:
-        """How many fields `cells` would give as the header row."""
-        fields = {meaning[1] for cell in cells[: grids.MAX_COLUMNS] if (meaning := self._meaning(cell))}
-        return len(fields) if "name" in fields else 0
-
-    def grids(self, source: Source) -> list[Grid]:
-        if grids.is_workbook(source):
-            return grids.workbook_grids(source)
-        lines = source.lines()
-        return [grids.text_grid(source.name, lines, grids.separator_of(lines, self.known_headers)[0])]
-
-    def sheets(self, source: Source, tabs: Sequence[Grid]) -> list[Sheet]:
-        """Those of the file's `tabs` that have a header row. There must be one."""
-        if sum(len(tab.rows) for tab in tabs) > MAX_ROWS:
-            raise BadInput(f"a file can have at most {MAX_ROWS:,} rows", place=source.name)
-        if found := [sheet for tab in tabs if (sheet := self._sheet(tab))]:
-            return found
-        wanted = ", ".join(f'"{alias}"' for alias in self._columns["name"].aliases[:3])
-        first = next((tab.rows[0] for tab in tabs if tab.rows), None)
-        if first is None:
-            raise BadInput(f"this sheet is empty; it needs a header such as {wanted}", place=source.name)
-        raise BadInput(
-            f"no header row was found: add one above the rows, with one of {wanted} over the names",
-            place=f"{source.name}, row {first[0]}",
-        )
-
-    def _sheet(self, grid: Grid) -> Sheet | None:
-        scores = [
-            (known := self.known_headers(cells), known and sum(cell != "" for cell in cells))
-            for _, cells in grid.rows[: grids.MAX_TITLE_ROWS + 1]
-        ]
-        if not scores or not max(scores)[0]:
-            return None
-        top = scores.index(max(scores))
-        line, headers = grid.rows[top][0], [text_of(cell) for cell in grid.rows[top][1]]
-        positions = self._positions(headers, f"{grid.place}, row {line}")
-        body = [row for row in grid.rows[top + 1 :] if self._is_data(grid, row, headers, positions)]
-        return Sheet(grid.place, headers, positions, body, grid.separator)
-
-    def _positions(self, headers: Sequence[str], place: str) -> dict[str, int]:
-        meanings = [self._meaning(header) for header in headers]
-        best: dict[str, tuple[int, int]] = {}
-        for (rank, field), index in sorted((each, index) for index, each in enumerate(meanings) if each):
-            best_rank, best_index = best.setdefault(field, (rank, index))
-            if best_rank == rank and best_index != index:
-                both = f'"{headers[best_index]}" and "{headers[index]}"'
-                wanted = self._columns[field].aliases[0]
-                raise BadInput(f"both {both} could be the {wanted} column; rename one", place=place)
-        for header, meaning in zip(headers, meanings, strict=True):
-            if not meaning and (meant := self._slip_for(header, set(best))):
-                raise BadInput(
-                    f'unknown column "{header}"; did you mean "{meant}"? If not, rename it', place=place
+    def rows(self, account: Account) -> Iterator[Row]:
+        """All but comments, rules and what is struck out. A row's name may be blank."""
+        grid, header = self.table.grid, self.table.header
+        width = len(header[1]) if grid.separator and header and len(header[1]) > 1 else grids.MAX_COLUMNS
+        for number, cells in self.table.body:
+            row = Row(self, number, cells)
+            name = row.cell("name")
+            if str(cells[0]).startswith(("# ", "```")) and not any(map(is_figure, cells)):
+                row.pass_over(account, "comment")
+            elif len(cells) > width and joined(cells[width:]):
+                cause = (
+                    f'this row has more cells than the header; quote any cell that holds a "{grid.separator}"'
                 )
-        return {field: best[field][1] for field in sorted(best, key=lambda field: best[field][1])}
+                raise BadInput(cause, place=row.place)
+            elif name == STRUCK_OUT:
+                account.pass_over(grid.place, "struck-out row", "…", number)
+            elif text_of(name).strip("-:= ") or joined(cells).strip("-:= "):
+                yield row
 
-    def _slip_for(self, header: str, found: set[str]) -> str | None:
-        """The alias of a missing column that `header` is one slip of the finger away from."""
-        typed = header_key(header)
-        for field, column in self._columns.items():
-            for alias in () if field in found or len(typed) < 4 else column.aliases:
-                key = header_key(alias)
-                if (
-                    key[0] == typed[0]
-                    and abs(len(key) - len(typed)) <= 1
-                    and (sorted(key) == sorted(typed) or SequenceMatcher(None, key, typed).ratio() >= 0.85)
-                ):
-                    return alias
-        return None
+    def named_rows(
+        self, account: Account, is_item: Callable[[str], object] = lambda name: False
+    ) -> Iterator[Row]:
+        """For a sheet that counts nothing. A total has no place among its rows."""
+        for row in self.rows(account):
+            if row.text("name") and (not is_total_label(row.text("name")) or is_item(row.text("name"))):
+                yield row
+            elif row.text("name") or not any(row.text(role).lower() not in NO for role in self.positions):
+                row.pass_over(account, "total" if row.text("name") else "nameless row")
+            else:
+                raise BadInput(f'"{self.header("name")}" is blank', place=row.place)
 
-    def _is_data(
-        self,
-        grid: Grid,
-        row: tuple[int, Sequence[Cell]],
-        headers: Sequence[str],
-        positions: Mapping[str, int],
-    ) -> bool:
-        """False for a comment, a rule, a repeat of the header, and a row that is blank where it counts."""
-        line, cells = row
-        used = {
-            field: text_of(cells[index]) if index < len(cells) else "" for field, index in positions.items()
-        }
-        name = used.pop("name")
-        if str(cells[0]).startswith(("# ", "```")) and not any(map(numbers.is_number, used.values())):
-            return False
-        if grid.separator and any(map(text_of, cells[len(headers) :])):
-            cause = f'this row has more cells than the header; quote any cell that holds a "{grid.separator}"'
-            raise BadInput(cause, place=f"{grid.place}, row {line}")
-        if not name:
-            if any(text.lower() not in NO for text in used.values()):
-                raise BadInput(f'"{headers[positions["name"]]}" is blank', place=f"{grid.place}, row {line}")
-            return False
-        if not name.strip("-:") and not "".join(used.values()).strip("-:"):
-            return False
-        return name != headers[positions["name"]] or any(
-            used[field] != headers[positions[field]] for field in used
+    def account_for(self, account: Account, rows: int, shown: Callable[[str], str] = str) -> None:
+        table = self.table
+        in_order = sorted(self.positions, key=self.positions.__getitem__)
+        account.read_table(
+            table.grid.place, table.row, {shown(role): self.header(role) for role in in_order}, rows
         )
+        for number, cells in table.titles:
+            account.pass_over(table.grid.place, "title", joined(cells), number)
+        for index, header in self.free.items():
+            if table.texts(index) and (len(self.free) < 8 or self.has_figures(index)):
+                account.pass_over(table.grid.place, "column", header)
 
 
-def read_sheets(source: Source, columns: Mapping[str, Column | Sequence[str]]) -> list[Sheet]:
-    """A CSV or TSV file's one sheet, or each visible tab of a workbook that has a `name` column.
+def pass_over_table(table: Table, account: Account, kind: str = "nameless row") -> None:
+    for number, cells in table.rows:
+        account.pass_over(table.grid.place, kind, joined(cells), number)
 
-    `columns` gives the headers that each field goes by: `{"name": ("name", "item"), "cost": ("cost",)}`.
-    """
-    layout = Layout(columns)
-    return layout.sheets(source, layout.grids(source))
+
+def no_header(file: str, tabs: Sequence[grids.Grid]) -> BadInput:
+    if not (first := next((tab.rows[0] for tab in tabs if tab.rows), None)):
+        return BadInput('this sheet is empty; it needs a header such as "Name" or "Item"', place=file)
+    cause = 'no header row was found: add one above the rows, with "Name" or "Item" over the names'
+    return BadInput(cause, place=f"{file}, row {first[0]}")

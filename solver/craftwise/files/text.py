@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -11,6 +12,7 @@ from craftwise.errors import BadInput
 
 MAX_FILE_BYTES = 10_000_000
 MAX_ROWS = 200_000
+SAVE_AS_UTF8 = 'save it as UTF-8 (in Excel, as "CSV UTF-8"; in Notepad, choose it under Encoding)'
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
@@ -26,6 +28,7 @@ class Source:
 
     name: str
     data: bytes
+    is_bundled: bool = False
 
     def __post_init__(self) -> None:
         if len(self.data) > MAX_FILE_BYTES:
@@ -42,13 +45,24 @@ class Source:
     @classmethod
     def bundled(cls, folder: str, name: str) -> "Source":
         """A file that ships with Craftwise, in `materials` or `recipes`."""
-        return cls(f"{folder}/{name}", files(f"craftwise.{folder}").joinpath(name).read_bytes())
+        return cls(
+            f"{folder}/{name}", files(f"craftwise.{folder}").joinpath(name).read_bytes(), is_bundled=True
+        )
 
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
+    @property
+    def is_unicode(self) -> bool:
+        """If not, its text is right only if it was saved in Western Europe's code page."""
+        return self.data.isascii() or self.data.startswith(b"PK") or self._decoded[1] != "cp1252"
+
     def text(self) -> str:
+        return self._decoded[0]
+
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
         import charset_normalizer
 
         # Next to no sample, and no limit on "mess": a list full of × and • looks like noise to the library,
@@ -62,8 +76,10 @@ class Source:
             preemptive_behaviour=False,
         ).best()
         if best is None or "\0" in str(best):
-            raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252", place=self.name)
-        return str(best)
+            raise BadInput(
+                f"this is not text in UTF-8, UTF-16 or Windows-1252; {SAVE_AS_UTF8}", place=self.name
+            )
+        return str(best), best.encoding
 
     def lines(self) -> list[str]:
         """The lines, as an editor numbers them."""

@@ -1,0 +1,178 @@
+"""Loot as it is typed, pasted from chat or kept in notes: a list, perhaps under headings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from craftwise.errors import BadInput
+from craftwise.files.account import Account
+from craftwise.files.entries import Entry, ValuesReader, stated_count
+from craftwise.files.lines import Line
+from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
+from craftwise.files.owners import Crafters, is_heading_word, is_party
+from craftwise.files.spelling import Spelling
+from craftwise.files.totals import is_totals_title, totalled
+
+_BETWEEN_ITEMS = re.compile(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | & | \+ )(?![^\[(]*[\])]))")
+_OWNER_FIRST = re.compile(r"([^:\[]{1,60}): (.+)")
+_OWNER_LAST = re.compile(r"(.+?)(?: \(([^()]+)\)|(?: [-–—]|,| ->| →| to| for| @) ?([^,()]+?))\.?")
+_ASIDE = re.compile(r"(?:from|for|found|in|at|to|on|with|which|that) ")
+_MOST_COMMAS_IN_A_NAME = 3
+
+
+@dataclass
+class LootReader:
+    spelling: Spelling
+    crafters: Crafters
+    values: ValuesReader
+    account: Account
+
+    def read(self, lines: Sequence[Line]) -> tuple[list[Entry], list[Entry]]:
+        """What is listed, and apart from it what is listed under a heading such as "Totals"."""
+        entries: list[Entry] = []
+        totals: list[Entry] = []
+        labels: list[Line] = []  # The lines such as "Ash:" that the current line stands under.
+        for index, line in enumerate(lines):
+            line.check_length(10_000 if line.may_be_prose else 1_000)
+            below = lines[index + 1] if index + 1 < len(lines) else None
+            labels = [label for label in labels if _stands_under(line, label)]
+            if line.is_comment:
+                if self.crafters.named(line.text) or is_party(line.text):
+                    labels = [line]
+            elif line.is_heading or self._is_label(line, below):
+                labels = [each for each in labels if each.indent < line.indent and not line.is_heading]
+                labels += [] if line.is_heading else [line]
+                self._account_for_heading(line)
+            elif kind := self._no_loot(line, lines[index - 1] if index else None):
+                self.account.pass_over(line.file, kind, line.text or "…", line.number)
+            else:
+                titles = [*line.headings, *(label.text for label in labels)]
+                is_total = any(map(is_totals_title, titles[-1:]))
+                with line:
+                    (totals if is_total else entries).extend(
+                        self._items(line, self.crafters.of_titles(titles))
+                    )
+        return entries, totals
+
+    def _account_for_heading(self, line: Line) -> None:
+        if crafter := self.crafters.named_by(line.text):
+            self.account.remark(line.file, f'what stands under "{line.text}" is in the bag of {crafter}')
+        else:
+            self.account.pass_over(line.file, "heading", line.text, line.number)
+
+    def _is_label(self, line: Line, below: Line | None) -> bool:
+        """A heading in all but its markup: "From the cave:", a crafter's name, or a bullet over others."""
+        if line.text.endswith(":"):
+            return not self.spelling.find(line.text) and not belongs_in_a_book(line)
+        if not below or line.starts_struck:
+            return False
+        heads_bullets = below.bullet and (below.indent > line.indent or not line.bullet)
+        if self.crafters.named(line.text):
+            return heads_bullets or not self.spelling.find(line.text)
+        if not heads_bullets or self._says_loot(line.text):
+            return False
+        return line.may_be_prose or is_heading_word(line.text) or bool(self.crafters.named_by(line.text))
+
+    def _no_loot(self, line: Line, above: Line | None) -> str | None:
+        """What the line is, if it lists nothing."""
+        if line.starts_struck and not (line.text and self._says_loot(line.text)):
+            return "struck-out line"
+        of = totalled(re.sub(r"[\s:=x×]*[0-9][0-9.,]*(?: \w+)?$", "", line.text))
+        if of is not None and (not of or is_heading_word(of) or self.crafters.named(of)):
+            return None if self.spelling.find(self.spelling.split(line.text)[0]) else "total"
+        is_nested = line.indent > 0 and line.bullet and bool(_ASIDE.match(line.text))
+        if (line.may_be_prose or is_nested) and not self._says_loot(line.text):
+            is_listed = above and not line.after_gap and above.may_be_prose and self._says_loot(above.text)
+            return None if is_listed and _could_be_a_name(line.text) else "remark"
+        return None
+
+    def _says_loot(self, text: str) -> bool:
+        """Whether it surely lists something: a known item, a count or element values."""
+        text = self._without_owner(text)[0]
+        if REMARK.search(text) or re.search(r"\[(?:\?|[0-9]+ [^\]]+)\]", text) or self.spelling.is_item(text):
+            return True
+        pieces = self.pieces(text)
+        return len(pieces) > 1 and all(
+            self.spelling.is_item(each) or _could_be_a_name(each) for each in pieces
+        )
+
+    def _items(self, line: Line, owner: str | None) -> list[Entry]:
+        """What one line lists. A lone "owner Ash" at its end goes for all of it."""
+        if self.spelling.find(line.text):
+            return [Entry(line.text, line.place, count=1, owner=owner, note=line.note or None)]
+        text, named = self._without_owner(line.text)
+        if belongs_in_a_book(replace(line, text=text) if named else line):
+            raise BadInput("a formula, a recipe or a breakdown belongs in a book, not in a stock")
+        entries = [self._item(piece, line) for piece in self.pieces(text)]
+        if not any(entry.owner for entry in entries[:-1]):
+            named = entries[-1].owner or named
+        for entry in entries:
+            entry.owner = entry.owner or named or owner
+        return entries
+
+    def _item(self, text: str, line: Line) -> Entry:
+        text, owner = self._without_owner(text)
+        entry = read_item(text, line, self.values, self.spelling.find)
+        if entry.marks - {"unidentified"}:
+            raise BadInput('"hidden" and "retired" belong in a book, not in a stock')
+        is_defined_here = entry.values is not None or entry.marks
+        entry.name, entry.count = self.spelling.split(entry.name, exactly=bool(is_defined_here))
+        entry.owner = entry.owner or owner
+        return entry
+
+    def _without_owner(self, text: str) -> tuple[str, str | None]:
+        """As in "Ash: Ruby x2" or "Ruby x2 (Ash)", where Ash is known."""
+        if not self.crafters or self.spelling.find(text):
+            return text, None
+        found = _OWNER_FIRST.fullmatch(text)
+        if found and not self.spelling.find(found[1]) and (crafter := self.crafters.named(found[1])):
+            return found[2], crafter
+        if (found := _OWNER_LAST.fullmatch(text)) and not self.spelling.find(label := found[2] or found[3]):
+            is_one_item = not _BETWEEN_ITEMS.search(found[1]) or not re.search(r"\(|owner", found[1])
+            if is_one_item and not REMARK.search(text) and (crafter := self.crafters.named(label)):
+                return found[1], crafter
+        return text, None
+
+    def pieces(self, text: str) -> list[str]:
+        """The items of a line such as "Iron Ingot x3, Oak Rod and Rubby". "Ruby, Cut" is one name."""
+        split = _BETWEEN_ITEMS.split(text)
+        if len(split) == 1 or self._is_known(text):
+            return [text]
+        pieces: list[str] = []
+        at = 0
+        while at < len(split):
+            ends = range(min(len(split), at + 2 * _MOST_COMMAS_IN_A_NAME + 1), at + 1, -2)
+            end = next((end for end in ends if self._is_known("".join(split[at:end]))), at + 1)
+            piece = "".join(split[at:end])
+            if pieces and _says_more(piece):
+                pieces[-1] += split[at - 1] + piece
+            elif piece:
+                pieces.append(piece)
+            at = end + 1
+        bare = [re.sub(r" ?\[.*\]| \(.*\)$|, .*", "", piece) for piece in pieces]
+        sure = [
+            each
+            for each, piece in zip(bare, pieces, strict=True)
+            if "[" in piece or self.spelling.is_item(each)
+        ]
+        unsure = [each for each in bare if each not in sure and not self.spelling.slip(each.rstrip("."))]
+        first_is_closed = bool(re.search(r"[0-9\]]", pieces[0])) and bare[0] in sure
+        return pieces if sure and (not unsure or len(sure) > 1 or first_is_closed) else [text]
+
+    def _is_known(self, text: str) -> bool:
+        counted = stated_count(text)
+        return bool(self.spelling.find(counted[0] if counted else text) or self.spelling.find(text))
+
+
+def _stands_under(line: Line, label: Line) -> bool:
+    return not label.bullet or line.indent > label.indent or (line.bullet and label.text.endswith(":"))
+
+
+def _says_more(piece: str) -> bool:
+    """Of the item before it: a remark, a count or an aside."""
+    is_count = re.fullmatch(r"[x×]? ?[0-9.,]+[x×]?", piece)
+    return bool(is_count or _ASIDE.match(piece) or REMARK.match(f", {piece}"))
+
+
+def _could_be_a_name(text: str) -> bool:
+    return len(text.split()) <= 4 and text[:1].isupper() and not re.search(r"[.!?:]", text)

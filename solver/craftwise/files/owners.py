@@ -1,0 +1,125 @@
+"""Whose a bag is, from an Owner cell, or from a heading, a tab or a column that names a crafter."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from craftwise import names
+from craftwise.files.doubts import Answers
+from craftwise.files.entries import NOTHING, best_spelling, singulars
+
+PARTY = ""
+"""The owner of a row that says it is the party's. That of a row which says nothing is None."""
+
+_PARTY_WORDS = NOTHING | {
+    *("party", "shared", "common", "communal", "group", "team", "everyone", "everybody", "all", "nobody"),
+    *("no one", "no-one", "noone", "unassigned", "unclaimed", "unowned", "n.a", "--", "---", "?"),
+}
+_FILLER = re.compile(
+    r"(?:'s\b|(?<=s)'(?!\w)|\b(?:bags?|packs?|backpack|pouch|satchel|inventory|inv|loot|items?|stuff|gear|"
+    r"stash|things|belongings|stock|share|owner|owned|carried|carries|carrying|held|holds|has|by|character|"
+    r"player|pc|name|qty|quantity|count|amount|the|of)\b|[^\w\s'-])"
+)
+"""What a title may have around a name, as in "Ash's bag" or "Carried by: Ash"."""
+_BETWEEN_PHRASES = re.compile(r"[:,(|/]| [-–—] | the ")
+_NOBODY_S_NAME = frozenset(re.findall(r"\w+", """
+    all ammo ammunition armor armour bank base camp campaign cart catalog catalogue cave chest cloth coin
+    common component consumable crafted crafting currency data dungeon equipment extra food forest found
+    gem good group haul herb home ingredient junk leather ledger list log magic magical main material
+    metal mine mineral misc miscellaneous money more mundane my new note old ore other our overview page
+    part party plant potion price quest rare ration raw reagent resource scroll session shared sheet ship
+    shop stone storage summary supply tab table team tool total town treasure trinket valuable vault wagon
+    weapon wood workshop
+"""))  # fmt: skip
+
+
+@lru_cache(maxsize=4096)
+def _bare(title: str) -> str:
+    return " ".join(_FILLER.sub(" ", names.key(title.replace("_", " "))).split()).strip("- ")
+
+
+def is_party(text: str) -> bool:
+    return names.key(text) in _PARTY_WORDS or _bare(text) in _PARTY_WORDS - {""}
+
+
+def is_heading_word(title: str) -> bool:
+    """Whether it is made of words like "Weapons" or "Party loot", which name no person and no one item."""
+    words = re.findall(r"[^\W\d]+", _bare(title))
+    return bool(re.search(r"[^\W\d]", title)) and all(_is_nobody_s_name(word) for word in words)
+
+
+def _is_nobody_s_name(word: str) -> bool:
+    return word == "and" or not _NOBODY_S_NAME.isdisjoint([word, *singulars(word)])
+
+
+def person_in(title: str) -> str | None:
+    """The name in a title that could be a person's, such as "Dee" or "Dee's bag"."""
+    words = _bare(title).split()
+    if not 0 < len(words) <= 3 or re.search("[0-9]", title) or any(map(_is_nobody_s_name, words)):
+        return None
+    as_typed = re.search(re.escape(" ".join(words)), title, re.IGNORECASE)
+    return as_typed[0] if as_typed else None
+
+
+class Crafters:
+    """Those whom the party has, the files name as owners, or the user's answers confirm."""
+
+    def __init__(self, known: Iterable[str], answers: Answers) -> None:
+        self.known = {names.key(name): name for name in known if names.key(name) != "party"}
+        self._by_bare_name = {_bare(name) or key: name for key, name in self.known.items()}
+        self._answers = answers
+
+    def __bool__(self) -> bool:
+        return bool(self._by_bare_name)
+
+    def meet(self, owners: Iterable[str]) -> None:
+        for owner in sorted(owners):
+            if not is_party(owner) and len(owner) <= names.MAX_NAME:
+                self._by_bare_name.setdefault(_bare(owner) or owner, owner)
+
+    def is_known(self, name: str) -> bool:
+        return names.key(name) in self.known
+
+    def named(self, text: str) -> str | None:
+        """The crafter that is all there is to the text, as in "Ash", "Ash's bag" or "Qty (Ash)"."""
+        if len(text) > names.MAX_NAME:
+            return None
+        if self._answers.say("owner", person := person_in(text) or text):
+            self._by_bare_name.setdefault(_bare(person), person)
+        return self.known.get(names.key(text)) or self._by_bare_name.get(_bare(text))
+
+    def named_by(self, title: str) -> str | None:
+        """The same for a title, which may say more: "Ash (rogue)", "Ash's potions"."""
+        if len(title) > names.MAX_NAME:
+            return None
+        phrases = [title, *_BETWEEN_PHRASES.split(title), *re.findall(r"^(.+?)['’]s\b", title)]
+        if named := {crafter for phrase in phrases if (crafter := self.named(phrase))}:
+            return named.pop() if len(named) == 1 else None
+        return title if self._answers.say("owner", title) else None
+
+    def of_titles(self, titles: Iterable[str]) -> str | None:
+        """The nearest, which comes last, has the say."""
+        for title in reversed(list(titles)):
+            if crafter := self.named_by(title):
+                return crafter
+            if is_party(title):
+                break
+        return None
+
+    def spellings(self, owners: Iterable[str]) -> dict[str, str]:
+        """Who each owner is. "ash" and "Ash." are Ash, and "Shared" or "-" is the party."""
+        alike: dict[str, list[str]] = {}
+        spelt = {}
+        for owner in owners:
+            if self.is_known(owner):
+                alike.setdefault(names.key(owner), []).append(owner)
+            elif is_party(owner):
+                spelt[owner] = PARTY
+            else:
+                alike.setdefault(names.key(owner).strip(".,;:!?* ") or owner, []).append(owner)
+        for key, typed in alike.items():
+            ways = [*typed, *filter(None, [self.known.get(key)])]
+            spelt |= dict.fromkeys(
+                typed, best_spelling(each for each in ways if len(each) == min(map(len, ways)))
+            )
+        return spelt

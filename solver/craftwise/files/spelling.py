@@ -1,0 +1,73 @@
+"""The known item that a typed name stands for: itself, its singular, or the one that it is a slip for."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, lru_cache
+
+from craftwise import names
+from craftwise.alchemy.items import Book
+from craftwise.errors import BadInput
+from craftwise.files.entries import singulars, split_count, stated_count, without_aside
+
+MAX_SLIPS = 100
+"""How many unknown names are compared with every known one."""
+
+
+def slip_for(typed: str, known: Mapping[str, str], shortest: int = 4) -> str | None:
+    """The known name, by key, that is one letter away: added, lost, changed or swapped. Not one figure."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    key = names.key(typed)
+    for near, _, _ in process.extract(key, known.keys(), scorer=OSA.distance, score_cutoff=1, limit=10):
+        if len(near) >= shortest and re.findall("[0-9]+", near) == re.findall("[0-9]+", key):
+            return known[near]
+    return None
+
+
+class Spelling:
+    def __init__(self, book: Book, corrections: Mapping[str, str] | None = None) -> None:
+        self.book = book
+        self.corrections = {names.key(typed): meant for typed, meant in (corrections or {}).items()}
+        self.find: Callable[[str], str | None] = lru_cache(maxsize=None)(self._find)
+        self._slips: dict[str, str | None] = {}
+
+    def _find(self, name: str) -> str | None:
+        if found := self.book.find(name) or self.corrections.get(names.key(name)):
+            return found
+        return next(filter(None, map(self.book.find, singulars(name))), None)
+
+    def slip(self, name: str) -> str | None:
+        if name not in self._slips and len(self._slips) < 10 * MAX_SLIPS and not self.find(name):
+            slips = (slip_for(each, self._by_key) for each in (name, *singulars(name)))
+            self._slips[name] = next(filter(None, slips), None)
+        return self._slips.get(name)
+
+    def nearest(self, name: str, among: Iterable[str]) -> str | None:
+        from rapidfuzz import fuzz, process
+
+        close = process.extract(name, among, scorer=fuzz.WRatio, processor=names.key, limit=12)
+        return names.nearest(name, (each for each, _, _ in close))
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        return {names.key(name): name for name in self.book.items}
+
+    def split(self, text: str, *, exactly: bool = False) -> tuple[str, int]:
+        """The name as typed, and the count. A slip in the name does not spoil the count: "3 Rubby"."""
+        name, count = split_count(text, self.book.find if exactly else self.find)
+        if name == text and not exactly and not self.find(text) and re.search("[0-9]", text):
+            return split_count(text, lambda each: each != text and self.slip(each))
+        return name, count
+
+    def is_item(self, text: str) -> bool:
+        """Whether the text is a known name, or has a count that is beyond doubt."""
+        if self.find(text):
+            return True
+        try:
+            has_digit = bool(re.search("[0-9]", text))
+            return has_digit and bool(
+                stated_count(without_aside(text)) or self.find(split_count(text, self.find)[0])
+            )
+        except BadInput:
+            return len(text) <= names.MAX_NAME

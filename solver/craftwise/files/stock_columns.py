@@ -1,0 +1,292 @@
+"""Which of a stock's columns have the names, the counts and the owners. What is not clear is asked."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from craftwise.errors import BadInput
+from craftwise.files import item_rows
+from craftwise.files.doubts import Answer, Answers
+from craftwise.files.grids import text_of
+from craftwise.files.headers import Layout, column, header_key, means_something_else, words_of
+from craftwise.files.owners import PARTY, Crafters, is_party, person_in
+from craftwise.files.sheets import Sheet
+from craftwise.files.spelling import Spelling
+from craftwise.files.tables import Table
+from craftwise.files.totals import says_totals
+
+BAG = "count for "
+"""Before a crafter's name, the role of a column that has their counts."""
+
+_COLUMNS = {
+    "count": column(
+        "count, qty, quantity, amount, amount owned, quantity owned, qty owned, number owned, owned, held, "
+        "amount held, qty held, quantity held, in stock, on hand, qty on hand, quantity on hand, item count, "
+        "how many, counts",
+        "stock, have, pieces, pcs, units, copies, amt, inventory, total qty, total quantity, total count",
+        remarks=r"pcs\.?|pieces|units|owned|held|have|on hand|in stock|current|now|total|#|x|n|no\.?",
+    ),
+    "owner": column(
+        "owner, owned by, held by, carried by, holder, carrier, belongs to, owner name, owners",
+        "character, player, who, bag, pc, whose, character name, player name, party member, crafter",
+    ),
+    "keep": column("keep, reserve, reserved, kept, to keep, keep back"),
+    "soulbound": column("soulbound"),
+}
+_NUMBERING = ("#", "no", "nr", "num", "number", "n")
+_LIKE_A_COUNT = re.compile(
+    r"\b(?:count|qty|quantity|amount|amt|owned|held|stock|units|pcs|pieces|left|remaining|have|carried|many)\b"
+)
+_NOT_HELD = re.compile(
+    r"\b(?:need(?:ed|s)?|want(?:ed)?|required?|used|sold|spent|max(?:imum)?|min(?:imum)?|target|goal|missing|"
+    r"short|buy|order(?:ed)?|per)\b"
+)
+_LIKE_AN_OWNER = re.compile(
+    r"\b(?:who|owner|holder|carr\w+|kept by|assigned|member|hero|person|adventurer)\b"
+)
+_NO_OWNER = re.compile(r"\b(?:from|found|given|made|crafted|added|looted|bought|sold|for|wants?|wanted)\b")
+
+
+def stock_layout(elements: Sequence[str], answers: Answers) -> Layout:
+    return Layout(item_rows.item_columns(elements) | _COLUMNS, answers)
+
+
+def owners_in(table: Table, layout: Layout) -> set[str]:
+    """Those whom an Owner column names, if this is a table of items."""
+    headers = [table.written_header(index) for index in range(len(table.headers))]
+    if not any(layout.names(header, "name") for header in headers):
+        return set()
+    owners = (table.texts(index) for index, header in enumerate(headers) if layout.names(header, "owner"))
+    return {text for texts in owners for text in texts if not says_totals(text)}
+
+
+def counts_of(sheet: Sheet) -> dict[str, str | None]:
+    """The roles that hold counts, each with its owner if it has one."""
+    bags: dict[str, str | None] = {role: role[len(BAG) :] for role in sheet.positions if role.startswith(BAG)}
+    return bags or ({"count": None} if "count" in sheet.positions else {})
+
+
+class StockColumns:
+    def __init__(self, sheet: Sheet, spelling: Spelling, crafters: Crafters) -> None:
+        self.sheet, self.table, self.answers = sheet, sheet.table, sheet.layout.answers
+        self._spelling, self._crafters = spelling, crafters
+
+    def choose(self) -> None:
+        """For a sheet that has its column of names."""
+        sheet = self.sheet
+        self._take_bags()
+        sheet.take_the_rest("count", "owner", is_spare=self._crafters.named)
+        if "capacity" not in sheet.positions or sheet.positions.keys().isdisjoint(("core", "needs")):
+            for role in ("capacity", "core", "needs"):  # A "Capacity" by itself may well be a flask's.
+                sheet.positions.pop(role, None)
+        if not self._has_bags():
+            self._take_count()
+        self._take_owner()
+        self._refuse_other_elements()
+        self._ask_about_figures()
+        item_rows.settle_cost(sheet)
+
+    def _has_bags(self) -> bool:
+        return any(role.startswith(BAG) for role in self.sheet.positions)
+
+    def _take_bags(self) -> None:
+        """A column of figures under a crafter's name is their bag. One under "Party" is then the party's."""
+        sheet, bags = self.sheet, {}
+        for index, header in sheet.free.items():
+            if not sheet.could_be_counts(index) and self.table.texts(index):
+                if self.answers.say("owner", header):
+                    sheet.positions["owner"] = index
+            elif self.answers.say("owner", header):
+                bags[index] = self._crafters.named(header) or (
+                    PARTY if is_party(header) else person_in(header) or header
+                )
+            elif not sheet.layout.meaning(header) and (crafter := self._crafters.named(header)):
+                bags[index] = crafter
+        if bags:
+            shared = (index for index, header in sheet.free.items() if _is_the_party_s(header))
+            bags |= {index: PARTY for index in shared if sheet.could_be_counts(index)}
+        if len(set(bags.values())) < len(bags):
+            raise BadInput(
+                f"two of {sheet.quoted(list(bags))} are one crafter's; keep one", place=self.table.place
+            )
+        if "count" not in sheet.positions:
+            sheet.positions |= {BAG + owner: index for index, owner in bags.items()}
+
+    def _take_count(self) -> None:
+        sheet = self.sheet
+        if "count" in sheet.positions:
+            return
+        headed = sheet.candidates("count")
+        rivals = [index for index in headed if sheet.has_figures(index)] or headed[:1]
+        if (
+            rivals
+            and not sheet.has_figures(rivals[0])
+            and sheet.has_words(rivals[0])
+            and self._is_a_tick(rivals[0])
+        ):
+            rivals = []
+        if rivals:
+            rivals += [
+                index for index in self._unexplained() if index not in headed and self._is_like_a_count(index)
+            ]
+        else:
+            rivals = [index for index, header in sheet.free.items() if self._numbers_pieces(index, header)]
+        if len({tuple(self.table.columns[index]) for index in rivals}) > 1:
+            self._ask_for_count(f"{sheet.quoted(rivals)} could each be the count", rivals)
+        elif rivals:
+            sheet.positions["count"] = rivals[0]
+
+    def _is_a_tick(self, index: int) -> bool:
+        """Under "Held" or "Have" there may be a crafter's name."""
+        return all(map(self._crafters.named, self.table.texts(index)))
+
+    def _numbers_pieces(self, index: int, header: str) -> bool:
+        """ "#" counts pieces after the names. Before them it does so only if it cannot be numbering rows."""
+        if header_key(header) not in _NUMBERING or not self.sheet.could_be_counts(index):
+            return False
+        figures = self._figures(index)
+        if index > self.sheet.positions["name"]:
+            return header == "#" or not self._numbers_rows(index)
+        return len(set(figures)) < len(figures) and not self._numbers_rows(index)
+
+    def _numbers_rows(self, index: int) -> bool:
+        """1, 2, 3 and so on, perhaps starting again in each section."""
+        figures = self._figures(index)
+        steps = [later - earlier if later != 1 else 0 for earlier, later in pairwise(figures)]
+        return (1 in steps and set(steps) <= {0, 1}) or figures in ([0], [1])
+
+    def _figures(self, index: int) -> list[int]:
+        texts = (text_of(cell).removesuffix(".0") for cell in self.table.columns[index])
+        return [int(text) for text in texts if text.isdecimal() and len(text) < 20]
+
+    def _unexplained(self) -> list[int]:
+        """The free columns of whole numbers whose headers are not known to mean something else."""
+        unexplained = []
+        for index, header in self.sheet.free.items():
+            meaning = self.sheet.layout.meaning(header)
+            if (meaning and meaning.role != "count") or means_something_else(header):
+                continue
+            may_number_rows = header_key(header) in _NUMBERING or not self.table.written_header(index)
+            if self.sheet.could_be_counts(index) and not (
+                may_number_rows and index < self.sheet.positions["name"] and self._numbers_rows(index)
+            ):
+                unexplained.append(index)
+        return unexplained
+
+    def _is_like_a_count(self, index: int) -> bool:
+        words = words_of(self.table.headers[index])
+        return bool(_LIKE_A_COUNT.search(words)) and not _NOT_HELD.search(words)
+
+    def _ask_about_figures(self) -> None:
+        sheet, doubtful = self.sheet, self._unexplained()
+        if self._has_bags():
+            bags = [index for role, index in sheet.positions.items() if role.startswith(BAG)]
+            others = [index for index in doubtful if not self._is_beside_the_point(index)]
+            others = [index for index in others if not self._is_sum(index, [*bags, *set(others) - {index}])]
+            others = [index for index in others if not self._is_sum(index, bags)]
+            self._ask_for_bags(
+                f"the figures under {sheet.quoted(others)} may be bags too", others, "pass them over"
+            )
+        elif "count" in sheet.positions:
+            people = self._people(doubtful)
+            is_told = self.answers.say("count", sheet.header("count"))
+            if len(people) > 1 and not is_told and self._is_sum(sheet.positions["count"], people):
+                cause = f"{sheet.quoted(people)} add up to the count, so they may be crafters' bags"
+                self._ask_for_bags(cause, people, "read only the sum")
+        else:
+            if item_rows.has_element_columns(sheet):
+                doubtful = [
+                    index for index in doubtful if _LIKE_A_COUNT.search(words_of(self.table.headers[index]))
+                ]
+            if doubtful:
+                self._ask_for_count(
+                    f"the whole numbers under {sheet.quoted(doubtful)} may be counts", doubtful
+                )
+
+    def _is_beside_the_point(self, index: int) -> bool:
+        header = self.table.headers[index]
+        return says_totals(header) or bool(_NOT_HELD.search(words_of(header)))
+
+    def _people(self, indexes: Sequence[int]) -> list[int]:
+        """The columns whose headers could be people's names, or the party's."""
+        return [
+            index
+            for index in indexes
+            if (header := self.table.headers[index]) != self.table.letter(index)
+            and not self._is_beside_the_point(index)
+            and (person_in(header) or _is_the_party_s(header))
+        ]
+
+    def _is_sum(self, total: int, parts: Sequence[int]) -> bool:
+        def figure(cell: object) -> int:
+            text = f"{cell}".strip().removesuffix(".0")
+            return int(text) if text.isdecimal() and len(text) < 20 else 0
+
+        rows = zip(*(self.table.columns[index] for index in (total, *parts)), strict=False)
+        return all(figure(whole) == sum(map(figure, cells)) for whole, *cells in rows)
+
+    def _as_bags(self, indexes: Sequence[int]) -> Answer:
+        headers = ", ".join(self.table.headers[index] for index in indexes)
+        return Answer(
+            f"owner={headers}", "each is a crafter's bag" if len(indexes) > 1 else "it is a crafter's bag"
+        )
+
+    def _ask_for_bags(self, cause: str, indexes: Sequence[int], none: str) -> None:
+        if indexes:
+            headers = [self.table.headers[index] for index in indexes]
+            self.answers.ask("owner", cause, self.table.place, headers, [self._as_bags(indexes)], none)
+
+    def _ask_for_count(self, cause: str, indexes: Sequence[int]) -> None:
+        people = self._people(indexes)
+        self.sheet.ask("count", cause, indexes, [self._as_bags(people)] if len(people) > 1 else [])
+
+    def _take_owner(self) -> None:
+        sheet = self.sheet
+        if self._has_bags():
+            return
+        headed = sheet.candidates("owner")
+        with_crafters = [index for index in headed if self._holds_crafters(index, self._crafters.is_known)]
+        sheet.take(
+            "owner", with_crafters or [index for index in headed if sheet.has_words(index)] or headed[:1]
+        )
+        if "owner" in sheet.positions:
+            return
+        doubtful = [
+            index
+            for index, header in sheet.free.items()
+            if sheet.has_words(index)
+            and not (means_something_else(header) and words_of(header) not in ("location", "where"))
+            and not _NO_OWNER.search(words_of(header))
+            and (
+                self._holds_crafters(index, self._crafters.named)
+                or _LIKE_AN_OWNER.search(words_of(header))
+                or header_key(header) == "name"
+            )
+        ]
+        if doubtful:
+            sheet.ask("owner", f"{sheet.quoted(doubtful, 'or')} may say whose each row is", doubtful)
+
+    def _holds_crafters(self, index: int, is_crafter: Callable[[str], object]) -> bool:
+        texts = [text for text in self.table.texts(index) if not is_party(text)]
+        return (
+            bool(texts)
+            and len(texts) < 100
+            and 2 * sum(bool(is_crafter(text)) for text in texts) >= len(texts)
+        )
+
+    def _refuse_other_elements(self) -> None:
+        """Unless the book knows most of the items, and so their values."""
+        sheet = self.sheet
+        if strays := item_rows.other_elements(sheet):
+            items = self.table.texts(sheet.positions["name"])
+            if item_rows.has_element_columns(sheet) or 2 * sum(
+                bool(self._spelling.find(each)) for each in items
+            ) < len(items):
+                cause = item_rows.like_elements(sheet, strays, self._spelling.book.elements)
+                if "count" in sheet.positions or self._has_bags():
+                    raise BadInput(cause, place=self.table.place)
+                self._ask_for_count(cause, strays)
+
+
+def _is_the_party_s(header: str) -> bool:
+    return is_party(header) and words_of(header) != "all"

@@ -1,0 +1,143 @@
+"""One table of a stock, row by row: items, the headings among them, and totals, which are never added."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from craftwise.alchemy.items import MAX_COUNT
+from craftwise.errors import BadInput
+from craftwise.files import item_rows
+from craftwise.files.entries import NOTHING, Entry, checked_name
+from craftwise.files.grids import text_of
+from craftwise.files.loot import LootReader
+from craftwise.files.owners import PARTY, is_heading_word, is_party
+from craftwise.files.quoting import unquoted
+from craftwise.files.sheets import NO, YES, Row, Sheet
+from craftwise.files.stock_columns import counts_of
+from craftwise.files.tables import joined
+from craftwise.files.totals import totalled
+
+
+class StockRows:
+    """Reads one sheet, whose rows are `owner`'s unless they or a heading among them say otherwise."""
+
+    def __init__(self, sheet: Sheet, owner: str | None, loot: LootReader) -> None:
+        self._sheet, self._loot, self._account = sheet, loot, loot.account
+        self._table_owner = self._owner = owner
+        self._counts = counts_of(sheet)
+        self._sums = {role: {0} for role in self._counts}
+        """For each column of counts, what it has added up to after each row so far."""
+        self._sum = Counter[str]()
+
+    def read(self) -> list[Entry]:
+        """A blank among the counts is left as None."""
+        entries: list[Entry] = []
+        read = 0
+        for row in self._sheet.rows(self._account):
+            try:
+                name = row.text("name")
+                if self._is_heading(row, name):
+                    continue
+                if kind := self._no_item(row, name):
+                    row.pass_over(self._account, kind)
+                    continue
+                entries += self._entries(row, name)
+                read += 1
+            except BadInput as error:
+                raise BadInput(error.cause, place=row.place) from None
+        self._sheet.account_for(self._account, read, self._role_in_words)
+        return entries
+
+    def _role_in_words(self, role: str) -> str:
+        if self._counts.get(role) == PARTY:
+            return f"{role}the party"
+        return item_rows.role_in_words(role, self._loot.values.elements)
+
+    def _is_heading(self, row: Row, name: str) -> bool:
+        """A cell by itself that names a crafter, or says "Weapons" or "From the cave:"."""
+        if len(row.cells) - row.cells.count("") != 1 or self._loot.spelling.find(name):
+            return False
+        text = joined(row.cells)
+        if crafter := self._loot.crafters.named(re.sub(r"\(.*\)$", "", text)):
+            self._owner = crafter
+            self._account.remark(
+                self._sheet.table.grid.place, f'what stands under "{text}" is in the bag of {crafter}'
+            )
+            return True
+        is_prose = len(text.split()) > 5 or ": " in text or text.endswith((":", "."))
+        is_word = (is_party(text) or is_heading_word(text)) and (self._counts or is_party(text))
+        if (is_word or is_prose) and not self._loot.spelling.is_item(text) and totalled(text) is None:
+            self._owner = None if is_party(text) else self._owner if is_word else self._table_owner
+            row.pass_over(self._account, "heading")
+            return True
+        return False
+
+    def _no_item(self, row: Row, name: str) -> str | None:
+        """What the row is, if it holds no pieces. An exported row is an item whatever its name."""
+        if not name:
+            if any(totalled(text_of(cell)) is not None for cell in row.cells) or self._adds_up(row):
+                return "total"
+            if any(row.text(role).lower() not in NO for role in self._counts):
+                raise BadInput(f'"{self._sheet.header("name")}" is blank')
+            return "nameless row"
+        of, whose = totalled(name), totalled(row.text("owner"))
+        if (of is None and whose is None) or row.text("soulbound"):
+            return None
+        if whose is not None and not self._loot.crafters.is_known(row.text("owner")):
+            return "total"
+        if of is None or self._loot.spelling.find(name):
+            return None
+        is_of_a_group = is_party(of) or is_heading_word(of) or self._loot.crafters.named(of)
+        is_uncounted = self._counts and not any(row.text(role) for role in self._counts)
+        is_labelled = not name.lower().startswith(("total ", "sum ")) or re.search(
+            r"[:(]| for |weight|value|cost|pieces", name.lower()
+        )
+        return "total" if is_of_a_group or is_uncounted or is_labelled or self._adds_up(row) else None
+
+    def _adds_up(self, row: Row) -> bool:
+        """Whether its counts are those of some run of the rows just above it."""
+        figures = {role: row.whole(role, MAX_COUNT * 1_000) for role in self._counts}
+        return any(figures.values()) and all(
+            self._sum[role] - figure in self._sums[role] for role, figure in figures.items() if figure
+        )
+
+    def _entries(self, row: Row, name: str) -> list[Entry]:
+        spelling, values = self._loot.spelling, self._loot.values
+        said = item_rows.read_item_row(row, name.removesuffix(" [?]"), values, spelling.find)
+        if name.endswith(" [?]"):
+            said.marks = frozenset(["unidentified"])
+        if said.formula and said.formula.core:
+            said.formula = said.formula.model_copy(update={"core": unquoted(said.formula.core)})
+        owner = row.text("owner")
+        said.owner = checked_name(owner, "an owner") if owner else self._owner
+        if "keep" in self._sheet.positions and (keep := row.text("keep").lower()) not in NOTHING:
+            keeps_all = not keep[0].isdigit() and keep in (*YES, "all", "keep")
+            said.keep = "all" if keeps_all else 0 if keep in NO else row.whole("keep", MAX_COUNT)
+        said.soulbound = "soulbound" in self._sheet.positions and row.flag("soulbound")
+        counts = {role: row.whole(role, MAX_COUNT) for role in self._counts}
+        for role, count in counts.items():
+            self._sum[role] += count or 0
+            self._sums[role].add(self._sum[role])
+        if counts and "count" not in counts:
+            held = [
+                replace(said, count=count, owner=self._counts[role])
+                for role, count in counts.items()
+                if count is not None
+            ]
+            return held or [replace(said, count=0)]
+        said.count = counts.get("count")
+        if said.count is not None or said.values is not None or said.marks or spelling.find(name):
+            return [said]
+        if said.formula:
+            return [replace(said, count=0)]
+        return self._listed(row, said)
+
+    def _listed(self, row: Row, said: Entry) -> list[Entry]:
+        """With no count beside it, a name's cell may be typed like loot: "Oak Rod x3, Ruby"."""
+        entries = []
+        pieces = self._loot.pieces(said.name)
+        for piece in pieces:
+            name, count = self._loot.spelling.split(piece)
+            is_counted = name != piece or len(pieces) > 1
+            entries.append(replace(said, name=name, count=count if is_counted else None))
+        return entries

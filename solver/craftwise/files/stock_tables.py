@@ -1,0 +1,298 @@
+"""All the tables of one stock file: which hold pieces, and whose those are."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from craftwise import names
+from craftwise.errors import BadInput
+from craftwise.files import item_rows
+from craftwise.files.account import row_ranges
+from craftwise.files.doubts import Answer, BlankCounts
+from craftwise.files.entries import Entry
+from craftwise.files.grids import NOT_WORKED_OUT, text_of
+from craftwise.files.headers import Layout
+from craftwise.files.loot import LootReader
+from craftwise.files.owners import person_in
+from craftwise.files.sheets import Sheet, pass_over_table
+from craftwise.files.stock_columns import StockColumns, counts_of
+from craftwise.files.stock_rows import StockRows
+from craftwise.files.tables import Table, joined
+from craftwise.files.totals import says_totals, totalled
+from craftwise.report import listed
+
+_NOT_HELD = re.compile(r"\b(?:wish\w*|wanted|needed|shopping|to buy|sold|spent|used up|consumed)\b")
+
+
+def titles_of(table: Table) -> list[str]:
+    """Its tab, headings and title rows, the nearest last."""
+    return [
+        each
+        for each in (table.grid.tab, *table.grid.headings, *(joined(cells) for _, cells in table.titles))
+        if each
+    ]
+
+
+class StockTables:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        layout: Layout,
+        loot: LootReader,
+        listed: Sequence[Entry],
+        listed_totals: Sequence[Entry],
+    ) -> None:
+        """`listed` is what the same file lists outside its tables."""
+        self._listed_totals = listed_totals
+        self._loot, self._account, self._answers, self._listed = loot, loot.account, layout.answers, listed
+        self.sheets = [sheet for table in tables for sheet in self._named(table, layout)]
+        self._totals = [sheet for sheet in self.sheets if self._calls_itself_totals(sheet)]
+        if len(self._totals) == len(self.sheets) and not listed:
+            self._totals = []
+        self.sheets = [sheet for sheet in self.sheets if not any(sheet is each for each in self._totals)]
+        if len(self.sheets) > 1:
+            self.sheets = list(filter(self._is_stock, self.sheets))
+        for sheet in self.sheets:
+            StockColumns(sheet, loot.spelling, loot.crafters).choose()
+        self._ask_about_titles()
+
+    def _named(self, table: Table, layout: Layout) -> list[Sheet]:
+        """The table with its column of names. Columns of names under crafters are a list for each."""
+        sheet, is_item = Sheet(table, layout), self._loot.spelling.is_item
+        sheet.take_as_answered("count", "cost")
+        if not sheet.candidates("name") and table.header:
+            starts = [
+                index
+                for index, header in sheet.free.items()
+                if self._loot.crafters.named(header) and sheet.has_words(index)
+            ]
+            if len(starts) > 1:
+                return [each for part in table.split(starts) for each in self._named(part, layout)]
+        if sheet.take_names(is_item):
+            return [sheet]
+        if (
+            table.header
+            and sum(bool(self._loot.spelling.find(text_of(cell))) for cell in table.header[1]) > 1
+        ):
+            sheet.ask("name", "the items stand across the top here, but are read only down a column", [])
+        pass_over_table(table, self._account)
+        return []
+
+    def _owner(self, sheet: Sheet) -> str | None:
+        crafters, table = self._loot.crafters, sheet.table
+        titles = [joined(cells) for _, cells in table.titles]
+        if len({crafters.named_by(title) for title in titles} - {None}) > 1:
+            titles = []
+        return crafters.named(sheet.header("name")) or crafters.of_titles(
+            filter(None, [table.grid.tab, *table.grid.headings, *titles])
+        )
+
+    def _calls_itself_totals(self, sheet: Sheet) -> bool:
+        """By a title, or by having "Total" for its only counts."""
+        titles = (title for title in titles_of(sheet.table)[-2:] if not re.search("[0-9]", title))
+        if any(map(says_totals, (sheet.table.grid.tab, *titles))):
+            return True
+        headers = [header for index, header in sheet.free.items() if sheet.could_be_counts(index)]
+        is_plain = len(headers) == 1 and not sheet.candidates("owner") and not self._owner(sheet)
+        return (
+            is_plain
+            and totalled(headers[0]) is not None
+            and totalled(headers[0]) not in ("weight", "value", "cost", "price")
+            and self._repeats_the_others(sheet)
+        )
+
+    def _repeats_the_others(self, sheet: Sheet) -> bool:
+        others = {names.key(entry.name) for entry in self._listed}
+        others.update(key for other in self.sheets if other is not sheet for key in self._items(other))
+        return self._items(sheet) <= others
+
+    def _items(self, sheet: Sheet) -> set[str]:
+        texts = sheet.table.texts(sheet.positions["name"])
+        return {names.key(text) for text in texts if totalled(text) is None}
+
+    def _is_stock(self, sheet: Sheet) -> bool:
+        """Beside a file's other tables, one may be a wishlist, or list people or places."""
+        if self._answers.say("name", sheet.header("name")):
+            return True
+        title = next(
+            (each for each in titles_of(sheet.table)[-2:] if _NOT_HELD.search(names.key(each))), None
+        )
+        if title:
+            cause = f'what stands under "{title}" may not be held'
+        elif (
+            names.key(sheet.header("name")) == "name"
+            and not any(map(sheet.candidates, ("count", "cost", "values", *item_rows.ELEMENT_ROLES)))
+            and "count" not in sheet.positions
+            and not sheet.has_items(sheet.positions["name"], self._loot.spelling.is_item)
+        ):
+            cause = "the book knows none of the names in this table, so they may not be items"
+        else:
+            return True
+        self._ask_whether_to_read(sheet, cause)
+        return False
+
+    def _ask_whether_to_read(self, sheet: Sheet, cause: str) -> None:
+        header = sheet.header("name")
+        answers = [Answer(f"name={header}", "add it to the bags")]
+        self._answers.ask("name", cause, sheet.table.place, [header], answers, "pass it over")
+        pass_over_table(sheet.table, self._account, "unwanted row")
+
+    def _ask_about_titles(self) -> None:
+        """Tabs or titles that could be people's names. In notes, only a known crafter's heading counts."""
+        unowned = [
+            sheet
+            for sheet in self.sheets
+            if "owner" not in sheet.positions
+            and not any(counts_of(sheet).values())
+            and not self._owner(sheet)
+        ]
+        tabs = {sheet.table.grid.tab for sheet in self.sheets}
+        people = {
+            person: sheet
+            for sheet in unowned
+            if len(tabs) > 1 and (person := person_in(sheet.table.grid.tab))
+        }
+        titled = {
+            person: sheet
+            for sheet in unowned
+            for title in [joined(cells) for _, cells in sheet.table.titles[-1:]]
+            if (person := person_in(title)) and not re.search(r"[^aiosu]s$", title.lower())
+        }
+        if len(titled) > 1 or (titled and any(map(self._owner, self.sheets))):
+            people |= titled
+        if people:
+            self._ask_about_people(list(people), next(iter(people.values())))
+
+    def _ask_about_people(self, people: Sequence[str], sheet: Sheet) -> None:
+        some = listed([f'"{each}"' for each in people[:10]])
+        cause = f"{some} may be {'crafters, each with their bag' if len(people) > 1 else 'a crafter'}"
+        answer = Answer(f"owner={', '.join(people)}", "yes, into their bags")
+        self._answers.ask("owner", cause, sheet.table.place, people, [answer], "no, they name no owner")
+
+    def read(self, blank_count: int | None) -> list[Entry]:
+        read = [(sheet, self._rows(sheet)) for sheet in self.sheets]
+        counted = [(sheet, entries) for sheet, entries in read if counts_of(sheet)]
+        for sheet, entries in read:
+            is_unclear = bool(counts_of(sheet)) or self._may_be_a_catalogue(sheet, entries, counted)
+            if is_unclear and blank_count is None:
+                self._ask_about_sections(sheet, entries)
+            _fill_blank_counts(sheet, entries, blank_count if is_unclear else 1)
+        if len(read) > 1:
+            everything = _sums([*self._listed, *(entry for _, entries in read for entry in entries)])
+            rows = len(self._listed) + sum(len(entries) for _, entries in read)
+            read = [each for each in read if not self._is_sum_of_the_rest(*each, everything, rows)]
+        entries = [*self._listed, *(entry for _, entries in read for entry in entries)]
+        held = _sums(entries) if self._totals or self._listed_totals else Counter()
+        for sheet in self._totals:
+            entries += self._pass_over_totals(sheet, held, blank_count)
+        return entries + self._pass_over_listed_totals(held)
+
+    def _ask_about_sections(self, sheet: Sheet, entries: Sequence[Entry]) -> None:
+        """Unknown names with no count, the first of them at the top, may head each crafter's rows."""
+        blanks = [entry.name for entry in entries if entry.count is None]
+        is_headed = (
+            entries and (entries[0].count is None or entries[0].owner) and "owner" not in sheet.positions
+        )
+        if (
+            blanks
+            and is_headed
+            and counts_of(sheet)
+            and all(self._could_be_a_person(each) for each in blanks)
+        ):
+            self._ask_about_people(blanks, sheet)
+
+    def _could_be_a_person(self, name: str) -> bool:
+        return not self._loot.spelling.find(name) and " " not in (person_in(name) or " ")
+
+    def _pass_over_listed_totals(self, held: Counter[str]) -> list[Entry]:
+        totals = self._listed_totals
+        if not any(names.key(entry.name) in held for entry in totals):
+            return list(totals)
+        if not all(names.key(entry.name) in held for entry in totals):
+            cause = (
+                "these totals have items that nothing else has; list those elsewhere, or remove the totals"
+            )
+            raise BadInput(cause, place=totals[0].place)
+        for entry in totals:
+            file, _, row = entry.place.rpartition(", row ")
+            self._account.pass_over(file, "total", entry.name, int(row))
+        return []
+
+    def _rows(self, sheet: Sheet) -> list[Entry]:
+        if owner := self._owner(sheet):
+            self._account.remark(sheet.table.place, f"this table is the bag of {owner}")
+        return StockRows(sheet, owner, self._loot).read()
+
+    def _may_be_a_catalogue(
+        self, sheet: Sheet, entries: Sequence[Entry], counted: Sequence[tuple[Sheet, Sequence[Entry]]]
+    ) -> bool:
+        """A table with no counts, beside one that has them, may only say what things are."""
+        if not counted or "owner" in sheet.positions or self._owner(sheet):
+            return False
+        if all(other.table.grid.tab != sheet.table.grid.tab for other, _ in counted):
+            return True
+        describes = "cost" in sheet.positions or item_rows.has_element_columns(sheet)
+        return describes and any(self._items(sheet) & self._items(other) for other, _ in counted)
+
+    def _is_sum_of_the_rest(
+        self, sheet: Sheet, entries: Sequence[Entry], everything: Counter[str], rows: int
+    ) -> bool:
+        """A table that is not called a total, but is exactly half of all there is, and in fewer rows."""
+        own = +_sums(entries)
+        if not own or any(entry.owner for entry in entries) or own + own != everything:
+            return False
+        is_a_copy = rows == 2 * len(entries) and len(self.sheets) == 2 and len(own) < 3
+        if is_a_copy or self._answers.say("name", sheet.header("name")):
+            return False
+        self._ask_whether_to_read(
+            sheet, "this table has just what the others add up to, so it may be their total"
+        )
+        everything.clear()
+        return True
+
+    def _pass_over_totals(self, sheet: Sheet, held: Counter[str], blank_count: int | None) -> list[Entry]:
+        is_sure = any(totalled(title) is not None for title in titles_of(sheet.table)[-2:])
+        if self._items(sheet) <= held.keys() and (is_sure or self._agrees(sheet, held)):
+            pass_over_table(sheet.table, self._account, "total")
+            return []
+        if not self._answers.say("name", sheet.header("name")):
+            self._ask_whether_to_read(
+                sheet, "this looks like a table of totals, but the other tables add up differently"
+            )
+            return []
+        StockColumns(sheet, self._loot.spelling, self._loot.crafters).choose()
+        _fill_blank_counts(sheet, entries := self._rows(sheet), blank_count if counts_of(sheet) else 1)
+        return entries
+
+    def _agrees(self, sheet: Sheet, held: Counter[str]) -> bool:
+        """Whether it counts nothing, or one of its columns has just what is held."""
+        items = [names.key(text_of(cell)) for cell in sheet.table.columns[sheet.positions["name"]]]
+        columns = [
+            sheet.table.columns[index]
+            for index in range(len(sheet.table.headers))
+            if sheet.could_be_counts(index)
+        ]
+        return not columns or any(
+            all(
+                text_of(cell) in (str(held[item]), NOT_WORKED_OUT)
+                for item, cell in zip(items, cells, strict=True)
+                if held[item]
+            )
+            for cells in columns
+        )
+
+
+def _sums(entries: Sequence[Entry]) -> Counter[str]:
+    sums = Counter[str]()
+    for entry in entries:
+        sums[names.key(entry.name)] += entry.count or 0
+    return sums
+
+
+def _fill_blank_counts(sheet: Sheet, entries: Sequence[Entry], blank_count: int | None) -> None:
+    blanks = [entry for entry in entries if entry.count is None]
+    if blanks and blank_count is None:
+        rows = [int(entry.place.rpartition(" ")[2]) for entry in blanks]
+        raise BlankCounts(f"{sheet.table.grid.place}, row{'s' * (len(rows) > 1)} {row_ranges(rows)}")
+    for entry in blanks:
+        entry.count = blank_count

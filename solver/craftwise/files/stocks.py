@@ -1,0 +1,193 @@
+"""Reads a stock's files, of any kind, into lots of pieces, and notes the names that nothing defines."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from craftwise import names
+from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.items import MAX_COUNT
+from craftwise.errors import BadInput
+from craftwise.files.account import Account
+from craftwise.files.definitions import Definitions
+from craftwise.files.documents import is_json, open_document
+from craftwise.files.doubts import Answers
+from craftwise.files.entries import Entry, ValuesReader
+from craftwise.files.loot import LootReader
+from craftwise.files.owners import Crafters
+from craftwise.files.sheets import no_header
+from craftwise.files.spelling import MAX_SLIPS, Spelling, slip_for
+from craftwise.files.stock_columns import owners_in, stock_layout
+from craftwise.files.stock_tables import StockTables
+from craftwise.files.tables import TableFinder
+from craftwise.files.text import SAVE_AS_UTF8, Source
+from craftwise.report import counted
+
+Keep = int | Literal["all"]
+
+
+@dataclass(frozen=True)
+class Lot:
+    """Pieces of one item for one bag, with just what the files say of them."""
+
+    item: str
+    count: int
+    owner: str | None
+    owner_stated: bool
+    """With no `owner`, True for a row that says "Party" or "-", and False for one that says nothing."""
+    keep: Keep | None
+    """None where the files state none, which is not a Keep of 0."""
+    soulbound: bool
+
+
+class StockReader:
+    def __init__(
+        self,
+        definitions: Definitions,
+        answers: Answers,
+        crafters: Iterable[str],
+        corrections: Mapping[str, str] | None,
+    ) -> None:
+        self.account = Account()
+        self.notes: list[str] = []
+        self.slips: dict[str, str] = {}
+        self._definitions, self._answers = definitions, answers
+        self._spelling, self._crafters = Spelling(definitions.book, corrections), Crafters(crafters, answers)
+
+    def read(self, sources: Sequence[Source], blank_count: int | None) -> tuple[Lot, ...]:
+        entries = self._entries(sources, blank_count)
+        self._spell_items(entries)
+        self._spell_owners(entries)
+        self._definitions.add_stock(entries)
+        self._note_undefined(entries, sources)
+        return _lots(entries)
+
+    def _entries(self, sources: Sequence[Source], blank_count: int | None) -> list[Entry]:
+        """Every column of every file has its role before any row of a table is read."""
+        entries: list[Entry] = []
+        layout = stock_layout(self._definitions.elements, self._answers)
+        documents = []
+        for source in sources:
+            if is_json(source):
+                from craftwise.files.foundry import read_actors
+
+                entries += read_actors(source, self.account)
+            else:
+                documents.append(open_document(source, layout, self.account))
+        for elements, place in (each for document in documents for each in document.take_elements()):
+            self._definitions.name_elements(elements, place)
+
+        finder = TableFinder(layout, self._spelling.is_item, self._crafters.named)
+        found = [
+            [table for grid in document.grids for table in finder.tables(grid)] for document in documents
+        ]
+        self._crafters.meet(
+            owner for tables in found for table in tables for owner in owners_in(table, layout)
+        )
+        loot = LootReader(
+            self._spelling, self._crafters, ValuesReader(self._definitions.elements), self.account
+        )
+        files = []
+        for document, tables in zip(documents, found, strict=True):
+            listed, totals = loot.read(document.lines)
+            files.append(StockTables(tables, layout, loot, listed, totals))
+            if document.grids and not (files[-1].sheets or listed or "name" in self._answers.nones):
+                raise no_header(document.source.name, document.grids)
+            if document.source.suffix and (listed or not document.grids):
+                self.account.remark(document.source.name, f"read a list of {counted(len(listed), 'item')}")
+
+        sheets = [sheet for file in files for sheet in file.sheets]
+        for role in set(self._answers.unasked_nones()) - {"name"}:
+            for sheet in sheets:
+                sheet.positions.pop(role, None)
+        entries += (entry for file in files for entry in file.read(blank_count))
+        for role, header in self._answers.unmatched() if sheets else ():
+            if role in ("count", "owner"):
+                self.notes.append(f'--column {role}={header} did nothing here, as no table has "{header}"')
+        return entries
+
+    def _spell_items(self, entries: Sequence[Entry]) -> None:
+        """A plural stands for its singular, unless the stock gives it values of its own."""
+        defined = {entry.name for entry in entries if entry.values is not None or entry.marks}
+        plurals: dict[str, str] = {}
+        for entry in entries:
+            meant = self._spelling.find(entry.name)
+            if meant and meant != entry.name and entry.name not in defined:
+                if names.key(entry.name) not in (names.key(meant), *self._spelling.corrections):
+                    plurals[entry.name] = meant
+                entry.name = meant
+        if plurals:
+            some = ", ".join(f'"{typed}" as {meant}' for typed, meant in list(plurals.items())[:5])
+            self.account.remark("Plurals", f"read {some}{' and so on' * (len(plurals) > 5)}")
+
+    def _spell_owners(self, entries: Sequence[Entry]) -> None:
+        typed = {entry.owner for entry in entries if entry.owner}
+        corrected = {owner: self._spelling.corrections.get(names.key(owner), owner) for owner in typed}
+        spelt = self._crafters.spellings(set(corrected.values()))
+        for entry in entries:
+            entry.owner = entry.owner and spelt[corrected[entry.owner]]
+        for owner, meant in sorted(spelt.items()):
+            if meant and names.key(meant) != names.key(owner):
+                self.account.remark("Owners", f'read "{owner}" as {meant}')
+        new = sorted(owner for owner in set(spelt.values()) if owner and not self._crafters.is_known(owner))
+        for owner in new[:MAX_SLIPS] if self._crafters.known else ():
+            if crafter := slip_for(owner, self._crafters.known, shortest=3):
+                self.slips[owner] = crafter
+
+    def _note_undefined(self, entries: Sequence[Entry], sources: Sequence[Source]) -> None:
+        items = self._definitions.book.items
+        places = {entry.name: entry.place for entry in reversed(entries) if not items[entry.name].defined}
+        defined = [name for name, item in items.items() if item.defined] if places else []
+        for name in sorted(places)[:MAX_SLIPS]:
+            if slip := self._spelling.slip(name):
+                self.slips[name] = slip
+            near = slip or (defined and self._spelling.nearest(name, defined))
+            what = "it has no elements" if self._definitions.book.has_elements else "no recipe uses it"
+            meant = f'; did you mean "{near}"?' if near else ""
+            self.notes.append(f'{places[name]}: nothing defines "{name}", so {what}{meant}')
+        if len(places) > MAX_SLIPS:
+            self.notes.append(f"nothing defines {len(places) - MAX_SLIPS:,} more of the stock's items either")
+        odd = {entry.name: entry.place for entry in entries if not entry.name.isascii()}
+        for source in sources:
+            unknown = (
+                name
+                for name, place in odd.items()
+                if place.startswith(source.name) and not self._spelling.find(name)
+            )
+            if (name := next(unknown, "")) and not source.is_unicode:
+                self.notes.append(f'{source.name} is not UTF-8, so "{name}" may be garbled: {SAVE_AS_UTF8}')
+
+
+def _lots(entries: Sequence[Entry]) -> tuple[Lot, ...]:
+    lots: dict[tuple[str, str, bool, bool], tuple[int, Keep | None]] = {}
+    totals: dict[str, int] = {}
+    for entry in entries:
+        totals[entry.name] = totals.get(entry.name, 0) + (entry.count or 0)
+        if totals[entry.name] > MAX_COUNT:
+            raise BadInput(
+                f'the counts of "{entry.name}" add up to more than {MAX_COUNT:,}', place=entry.place
+            )
+        lot = (entry.name, entry.owner or "", entry.soulbound, entry.owner is not None)
+        count, keep = lots.get(lot, (0, None))
+        lots[lot] = count + (entry.count or 0), _both(keep, entry.keep)
+    return tuple(
+        Lot(item, count, owner or None, stated, keep, soulbound)
+        for (item, owner, soulbound, stated), (count, keep) in sorted(lots.items())
+    )
+
+
+def holdings(lots: Iterable[Lot]) -> tuple[Holding, ...]:
+    bags: dict[tuple[str, str | None, bool], tuple[int, Keep | None]] = {}
+    for lot in lots:
+        count, keep = bags.get(bag := (lot.item, lot.owner, lot.soulbound), (0, None))
+        bags[bag] = count + lot.count, _both(keep, lot.keep)
+    return tuple(
+        Holding(item=item, count=count, owner=owner, keep=keep or 0, soulbound=soulbound)
+        for (item, owner, soulbound), (count, keep) in bags.items()
+    )
+
+
+def _both(one: Keep | None, other: Keep | None) -> Keep | None:
+    if one is None or other is None:
+        return other if one is None else one
+    return "all" if one == "all" or other == "all" else min(MAX_COUNT, one + other)
