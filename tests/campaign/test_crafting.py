@@ -1,9 +1,7 @@
-import io
 from datetime import timedelta
 
 import pytest
 
-from craftwise.alchemy.plans.planner import plan
 from craftwise.api import portents
 from craftwise.campaign.answers import AlreadyDone, OutOfDate
 from craftwise.errors import BadInput, Refused
@@ -11,15 +9,6 @@ from tests.campaign.parties import ONE_SHOVEL, TWO_BAGS, bags, saved, started
 
 SHORT = "Oak Rod\nIron Ingot x2"
 """Makes a Shovel only with a portent's help."""
-
-
-@pytest.fixture
-def at_a_terminal(monkeypatch):
-    def typing(text):
-        monkeypatch.setattr("craftwise.cli.craft.may_ask", lambda yes, as_json: not yes and not as_json)
-        monkeypatch.setattr("sys.stdin", io.StringIO(text))
-
-    return typing
 
 
 def test_a_failed_craft_spends_nothing_and_is_finished_later(craftwise):
@@ -279,31 +268,102 @@ def test_a_feat_counts_for_its_crafter(craftwise):
     assert craftwise("crafter", "list", "--json").json["crafters"][0]["feats"] == ["+1 Metal"]
 
 
-def test_a_plan_is_one_action_whose_dice_outlast_undo():
-    campaign = started("Oak Rod x3\nIron Ingot x3\nIron Plate x3", seed=2)
+def test_a_reroll_is_not_spent_on_a_request_that_is_wrong(craftwise):
+    campaign = started(ONE_SHOVEL)
+    before = campaign.portents.roll("Shovel", (2, 3, 5), full_moon=True).portent
+    for slip in (
+        ("--category", "Bogus"),
+        ("--use", "Rubby"),
+        ("--protect", "Rubby"),
+        ("--house-rule", "x=1"),
+    ):
+        assert craftwise("craft", "Shovel", "--reroll", "2=6", *slip).code == 2
+    assert craftwise("craft", "Shovel", "--reroll", "2,3,5=6,6,6", "--category", "Twos").code == 2
+    assert campaign.portents.queue("Shovel") == (before,)
+
+
+def test_a_full_moon_is_played_for_the_category_that_is_asked_for():
+    """Seed 4 rolls 1 2 3."""
+    campaign = started(ONE_SHOVEL, seed=4)
+    crafted = campaign.crafting.craft("Shovel", full_moon=True, category="Twos")
+    assert (crafted.made, crafted.solution.category, 2 in crafted.dice) == (True, "Twos", True)
+
+
+def test_several_are_crafted_each_under_its_own_dice_and_undone_together(craftwise):
+    campaign = started("Oak Rod x3\nIron Ingot x3\nIron Plate x3")
     before = bags(campaign)
-    campaign.portents.roll("Shovel", (3, 4, 6))
-    done = campaign.crafting.apply(plan(campaign.bench(), {"Shovel": 3}))
-    assert (done.entry.dice[0], len(done.entry.dice)) == ((3, 4, 6), 3)
-    assert (bags(campaign)["Shovel"], saved(campaign)) == (3, [])
-    after = bags(campaign)
+    assert craftwise("craft", "Shovel x2", "--roll", "4,5,6").code == 2
+    made = craftwise("craft", "Shovel x3", "--seed", "1", "--json").json
+    assert (made["made"], made["count"], len(made["crafts"]), bags(campaign)["Shovel"]) == (True, 3, 3, 3)
+    assert {"item": "Shovel", "owner": None, "soulbound": False, "before": 0, "after": 3} in made["changes"]
+    craftwise("undo")
+    assert (bags(campaign), len(saved(campaign))) == (before, 3)
+
+
+def test_crafting_several_stops_at_the_first_failure(craftwise):
+    campaign = started("Ruby\nIron Plate x2")
+    campaign.portents.roll("Ruby Ring", (2, 2, 5))
+    assert "That makes only Ruby Ring." in craftwise("craft", "Ruby Ring x3").out
+    assert (bags(campaign), len(saved(campaign))) == ({"Iron Plate": 1, "Ruby Ring": 1}, 1)
+
+
+def test_roll_saves_a_portent_and_spends_nothing(craftwise):
+    campaign = started(ONE_SHOVEL)
+    before = bags(campaign)
+    assert "it works under" in craftwise("roll", "shovel", "--seed", "4").out
+    assert "saved for Shovel already" in craftwise("roll", "Shovel").out
+    assert (bags(campaign), saved(campaign)) == (before, [("Shovel", (1, 2, 3))])
+    assert campaign.journal.log().next_undo is None
+
+
+def with_incense(stock, **options):
+    campaign = started(stock, **options)
+    campaign.book.add("Heartwood Incense [1 Wood]")
+    return campaign
+
+
+def test_incense_is_burnt_as_the_dice_are_saved_and_is_refused_if_none_is_held():
+    campaign = with_incense("name,count,owner\nHeartwood Incense,1,Bo", crafters=["Ash"])
+    rolled = campaign.portents.roll("Shovel", crafter="Ash", incense=True)
+    assert ("from Bo's bag" in rolled.entry.text, bags(campaign)) == (True, {})
+    for typed in ({"incense": True}, {"dice": (1, 2, 3, 4)}):
+        with pytest.raises(Refused, match="burns one Heartwood Incense"):
+            campaign.crafting.craft("Ruby Ring", crafter="Ash", **typed)
+    assert len(saved(campaign)) == 1
+
+
+@pytest.mark.parametrize(("dice", "left"), [(None, 1), ((1, 2, 2, 5), 2)])
+def test_undo_gives_incense_back_only_with_its_dice(dice, left):
+    campaign = with_incense(ONE_SHOVEL + "\nHeartwood Incense x2")
+    campaign.crafting.craft("Shovel", dice, incense=True, protect="Heartwood Incense")
     campaign.journal.undo()
-    assert (bags(campaign), saved(campaign)) == (before, [("Shovel", dice) for dice in done.entry.dice])
-    assert campaign.crafting.apply(plan(campaign.bench(), {"Shovel": 3})).entry.dice == done.entry.dice
-    assert bags(campaign) == after
+    assert (bags(campaign)["Heartwood Incense"], len(saved(campaign))) == (left, 2 - left)
 
 
-def test_a_plan_that_the_stock_no_longer_allows_is_refused():
-    campaign = started("Oak Rod\nIron Ingot\nIron Plate x2")
-    shown = plan(campaign.bench(), {"Shovel": 1})
-    campaign.stock.remove("Iron Ingot")
-    with pytest.raises(OutOfDate):
-        campaign.crafting.apply(shown)
-    assert (bags(campaign), saved(campaign)) == ({"Iron Plate": 2, "Oak Rod": 1}, [])
+def test_incense_is_free_if_the_house_rule_is_blank():
+    campaign = with_incense("", house_rules={"incense_item": ""})
+    assert len(campaign.portents.roll("Shovel", incense=True).portent.dice) == 4
 
 
-def test_a_plan_gives_the_parts_to_the_owner_of_the_whole():
-    campaign = started("name,count,owner\nRuby,1,Ash\nShovel,1,Bo")
-    campaign.portents.roll("Ruby Ring", (2, 2, 5), crafter="Ash")
-    campaign.crafting.apply(plan(campaign.bench("Ash"), {"Ruby Ring": 1}))
-    assert bags(campaign) == {"Iron Ingot, Bo": 1, "Oak Rod, Bo": 1, "Ruby Ring, Ash": 1}
+def test_a_portent_says_why_it_waits(craftwise):
+    campaign = started(ONE_SHOVEL)
+    campaign.portents.roll("Shovel", (2, 2, 5))
+    campaign.book.retire("Shovel")
+    assert "waits, as its formula is retired" in craftwise("portents").out
+
+
+def test_what_everyone_learnt_can_be_unlearnt_by_one(craftwise):
+    campaign = started(TWO_BAGS, must_learn=True)
+    craftwise("learn", "Shovel", "--everyone")
+    craftwise("unlearn", "shovel", "--crafter", "Ash")
+    assert [each.formulas for each in campaign.crafters.list().crafters] == [(), ("Shovel",)]
+    craftwise("unlearn", "Shovel", "--everyone")
+    assert "does not know" in craftwise("unlearn", "Shovel", "--crafter", "Bo").out
+
+
+def test_a_plain_capacity_feat_is_kept_and_counts():
+    campaign = started("Oak Rod\nIron Ingot x3")
+    assert not campaign.crafting.craft("Shovel", (2, 2, 5)).made
+    campaign.crafters.feat("+1 Capacity")
+    assert campaign.crafting.craft("Shovel").made
+    assert campaign.crafters.feat("+1 capacity", remove=True).entry.details == ("Feats now: none",)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from craftwise import progress
 from craftwise.api.campaign import Campaign
 from craftwise.campaign import formats
 from craftwise.errors import Refused
@@ -109,6 +110,53 @@ def test_a_full_disk_leaves_the_state_before(room):
     )
     assert (ran.returncode, "disk" in ran.stderr, "Traceback" in ran.stderr) == (1, True, False)
     assert state(campaign) == before
+
+
+@posix_only
+def test_a_full_disk_leaves_the_last_export():
+    import resource
+
+    started(ONE_SHOVEL).stock.export("bags.csv")
+    before = Path("bags.csv").read_bytes()
+    ran = subprocess.run(
+        [*COMMAND, "stock", "export", "bags.csv", "--overwrite"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)),
+        capture_output=True,
+    )
+    assert (ran.returncode, Path("bags.csv").read_bytes(), len(list(Path().iterdir()))) == (1, before, 2)
+
+
+@pytest.mark.parametrize("lock", ["BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"])
+def test_the_wait_for_the_lock_comes_back_to_python_where_it_can_be_interrupted(lock):
+    def ctrl_c(*_):
+        raise KeyboardInterrupt
+
+    campaign = started()
+    with closing(sqlite3.connect(campaign.path)) as other, progress.watched(ctrl_c):
+        other.execute(lock)
+        with pytest.raises(KeyboardInterrupt):
+            campaign.crafters.add("Ash")
+    assert campaign.crafters.names() == []
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DROP TABLE holdings",
+        "ALTER TABLE items DROP COLUMN needs",
+        "UPDATE items SET elements = '[1,'",
+        "UPDATE items SET elements = '{}', needs = '7'",
+        "UPDATE holdings SET count = 'many'",
+        "UPDATE settings SET value = 'x'",
+        "DELETE FROM settings",
+    ],
+)
+def test_a_damaged_campaign_is_an_error_of_one_line(statement, craftwise):
+    with closing(sqlite3.connect(started("Ruby").path)) as db:
+        db.executescript(statement)
+    for command in (["stock", "add", "Ruby"], ["stock", "list"], ["can"], ["craft", "Shovel"]):
+        ran = craftwise(*command)
+        assert (ran.code, "damaged" in ran.err, ran.err.count("\n")) == (2, True, 1)
 
 
 def another_database(path):

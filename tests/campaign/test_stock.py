@@ -178,3 +178,124 @@ def test_a_new_count_with_no_owner_is_for_the_bag_that_holds_the_item():
 def test_an_owner_called_party_is_the_shared_bag():
     campaign = started("name,owner\nRuby,Party\nShovel,Ash")
     assert (bags(campaign), campaign.crafters.names()) == ({"Ruby": 1, "Shovel, Ash": 1}, ["Ash"])
+
+
+SHOVELS = (
+    "name,count,owner,keep,soulbound\nShovel,1,Ash,1,\nShovel,1,Ash,,yes\nShovel,1,Bo,,\nShovel,1,Party,,\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("owner", "soulbound", "broken", "parts"),
+    [
+        ("party", False, "Shovel", "Oak Rod"),
+        ("Bo", False, "Shovel, Bo", "Oak Rod, Bo"),
+        ("Ash", True, "Shovel, Ash, Soulbound", "Oak Rod, Ash"),
+    ],
+)
+def test_just_the_piece_that_is_named_is_broken(owner, soulbound, broken, parts):
+    campaign = started(SHOVELS)
+    before = bags(campaign)
+    campaign.stock.break_down("Shovel", "Ash", owner, soulbound)
+    assert (before.keys() - bags(campaign).keys(), bags(campaign)[parts]) == ({broken}, 1)
+
+
+def test_anothers_piece_never_stands_in_for_one_that_is_kept(craftwise):
+    campaign = started("name,count,owner,keep\nShovel,1,Ash,1\nShovel,1,Bo,")
+    assert "Ash's bag holds 1 and keeps 1" in craftwise("break", "Shovel", "--crafter", "Ash").err
+    craftwise("break", "Shovel", "--crafter", "Ash", "--from", "Bo")
+    assert campaign.journal.log().entries[-1].text == "Ash broke down Shovel from Bo's bag"
+
+
+def test_replacing_one_bag_leaves_the_others(craftwise):
+    campaign = started(TWO_BAGS + "Ruby,1,Party\n")
+    Path("ash.csv").write_text("name,count\nRuby,2", encoding="utf-8")
+    craftwise("stock", "import", "ash.csv", "--crafter", "Ash", "--replace")
+    assert bags(campaign) == {"Ruby": 1, "Ruby, Ash": 2, "Iron Plate, Bo": 1, "Shovel, Bo": 1}
+
+
+@pytest.mark.parametrize("mode", [None, "set", "replace"])
+@pytest.mark.parametrize("sheet", ["bags.csv", "bags.xlsx"])
+def test_an_export_that_one_crafter_uploads_changes_nothing(sheet, mode):
+    campaign = started(SHOVELS + "Ruby,2,Party,all,\nOak Rod,0,Bo,2,\n")
+    campaign.stock.export(sheet)
+    assert campaign.loot.bring_in(sheet, mode, owner="Ash").entry is None
+
+
+def keeps(campaign):
+    return {(each.item, each.owner): (each.count, each.keep) for each in campaign.stock.list().stock}
+
+
+def test_keeping_all_covers_later_pieces_until_a_sheet_says_0(craftwise):
+    campaign = started("name,count,keep\nRuby,2,all")
+    campaign.loot.add("Ruby x3")
+    assert (craftwise("stock", "list", "--json").json["stock"][0]["keep"], campaign.bench().usable) == (
+        "all",
+        {},
+    )
+    campaign.loot.bring_in(source("name,count\nRuby,5"), "set")
+    assert keeps(campaign) == {("Ruby", None): (5, "all")}
+    assert "Keep all → 0" in campaign.loot.bring_in(source("name,count,keep\nRuby,5,0")).details[0]
+    assert campaign.bench().usable == {"Ruby": 5}
+    assert [craftwise("stock", "set", "Ruby", "--keep", keep).code for keep in ("ALL", "some")] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("keep", "given", "ash", "bo"),
+    [(2, 1, (2, 2), (1, 0)), (2, 2, (1, 1), (2, 1)), (2, 3, None, (3, 2)), ("all", 3, None, (3, "all"))],
+)
+def test_kept_pieces_are_given_last_and_stay_kept(keep, given, ash, bo):
+    campaign = started(f"name,count,owner,keep\nRuby,3,Ash,{keep}", crafters=["Bo"])
+    campaign.stock.give({"Ruby": given}, "Bo")
+    assert (keeps(campaign).get(("Ruby", "Ash")), keeps(campaign)["Ruby", "Bo"]) == (ash, bo)
+
+
+def test_a_keep_with_no_pieces_is_listed_and_keeps_nobody_in_the_party():
+    campaign = started("name,count,owner,keep\nRuby,1,Ash,1", crafters=["Bo"])
+    campaign.stock.remove("Ruby")
+    assert keeps(campaign) == {("Ruby", "Ash"): (0, 1)}
+    campaign.crafters.remove("Ash")
+    assert keeps(campaign) == {}
+
+
+def test_the_journal_accounts_for_every_piece(craftwise):
+    campaign = started(TWO_BAGS)
+    gems = [f"Gem {letter}" for letter in "ABCDEFGHIJKLMNO"]
+    assert "Gem H and Gem I" in campaign.loot.add(gems[:9]).entry.text
+    campaign.loot.add(gems, "Bo")
+    campaign.stock.set("Iron Ingot", 7)
+    campaign.crafting.craft("Shovel", (2, 2, 5), crafter="Ash")
+    log = " ".join(craftwise("log").out.split())
+    for told in ("Gem O +1 (Bo)", "Set Iron Ingot from 3 to 7 in Ash's bag", "Bo lent Iron Plate"):
+        assert told in log
+
+
+@pytest.mark.parametrize(
+    ("act", "field"),
+    [
+        (lambda c: c.stock.give("Oak Rod", "Di"), "to"),
+        (lambda c: c.stock.give("Oak Rod x2", "Bo"), "pieces"),
+        (lambda c: c.stock.give("Oak", "Bo"), "pieces"),
+        (lambda c: c.stock.set("Oak Rod", -1), "count"),
+        (lambda c: c.stock.set("Oak Rod", keep="many"), "keep"),
+        (lambda c: c.stock.set("Oak Rdo", 1), "item"),
+        (lambda c: c.stock.break_down("Shovel", owner="Di"), "owner"),
+        (lambda c: c.loot.add("Ruby [3 Erth]"), "lines"),
+        (lambda c: c.loot.bring_in("missing.csv"), "files"),
+        (lambda c: c.loot.bring_in(source("name,count\nRuby,many", "a.csv"), lines="Ruby"), "files"),
+        (lambda c: c.crafters.add("Cy", "+1 Plasma"), "feats"),
+        (lambda c: c.crafters.add("ash"), "name"),
+        (lambda c: c.crafting.craft("Shovel"), "crafter"),
+        (lambda c: c.crafting.craft("Shov", crafter="Ash"), "formula"),
+        (lambda c: c.crafting.craft("Shovel", "4,5,66", crafter="Ash"), "dice"),
+        (lambda c: c.crafting.craft("Shovel", "4,5,6", crafter="Ash", incense=True), "dice"),
+        (lambda c: c.crafting.craft("Shovel", "2,2,5", crafter="Ash", category="Ones"), "category"),
+    ],
+)
+def test_an_error_names_its_field_and_nothing_is_written(act, field):
+    campaign = started(TWO_BAGS)
+    before = campaign.path.read_bytes()
+    with pytest.raises((BadInput, Refused)) as turned_down:
+        act(campaign)
+    assert turned_down.value.path[0] == field
+    assert campaign.path.read_bytes() == before

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from craftwise.api.requests import Action, counted
+from craftwise.campaign.answers import Change, Entry
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party
 from craftwise.campaign.seen import Seen, Since
@@ -44,3 +45,22 @@ def pieces_named(party: Party, pieces: Typed, field: str = "pieces", unstated: i
             raise BadInput("name at least one piece")
     party.since.concerns(*counts)
     return counts
+
+
+def join_up(party: Party, entries: Sequence[Entry]) -> None:
+    """One undo takes back this action and these entries, as far back as nobody else's has come between."""
+    ids, last = {entry.id for entry in entries}, party.ledger.position()
+    first = last + 1
+    while first - 1 in ids:
+        first -= 1
+    party.ledger.take_over(range(first, last + 1))
+
+
+def all_changes(entries: Sequence[Entry]) -> tuple[Change, ...]:
+    """What these entries did to the bags, all told."""
+    told: dict[tuple[str, str, bool], Change] = {}
+    for change in (each for entry in entries for each in entry.changes):
+        slot = (change.item, change.owner or "", change.soulbound)
+        so_far = told[slot].after - told[slot].before if slot in told else 0
+        told[slot] = change.model_copy(update={"before": change.before - so_far})
+    return tuple(change for _, change in sorted(told.items()) if change.before != change.after)

@@ -1,59 +1,301 @@
-"""Applying a whole plan as one action.
+"""Carrying a plan out in the campaign, by the way of play whose chance was shown.
 
-Its dice are rolled in memory and written with the pieces, so nobody sees a die that is not in the file.
+A sure plan with Craftwise's dice is one action: see `api/at_once.py`. Any other is begun, and then each roll
+and each craft is an action of its own, so that the plan can be left, undone in part, and taken up again.
 """
 
-from collections import deque
+from __future__ import annotations
 
-from craftwise.alchemy.moves import Break
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from craftwise.alchemy.bags import BagChange, bag_changes
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.luck import play
+from craftwise.alchemy.moves import Step
 from craftwise.alchemy.plans.answer import Plan
-from craftwise.alchemy.plans.carry_out import Broken, carry_out
-from craftwise.alchemy.portents import hand
-from craftwise.api.acting import Play, acting
-from craftwise.api.crafting import how_made
-from craftwise.api.portents import save
-from craftwise.campaign.answers import Done, OutOfDate
+from craftwise.alchemy.plans.report import step_in_words
+from craftwise.api.acting import Play, acting, all_changes, pieces_named
+from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
+from craftwise.api.portents import D6s, Portents, Roll, roll_in
+from craftwise.api.requests import Pieces, takes
+from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.moves import make_moves
+from craftwise.campaign.moves import judge_all, make_moves
+from craftwise.campaign.party import Party, Saved
+from craftwise.campaign.seen import Seen
+from craftwise.campaign.under_way import UnderWay, store_plan, under_way
 from craftwise.campaign.wording import in_words, who
-from craftwise.dice.hands import Hand
-from craftwise.dice.pools import throw
-from craftwise.errors import Refused
+from craftwise.errors import BadInput, Refused, about
+from craftwise.model import Frozen
+from craftwise.report import dice_text, listed
 
 
-def apply(file: CampaignFile, plan: Plan, crafter: str | None, token: str | None) -> Done:
-    if not plan.works or not plan.steps:
-        raise Refused("there is no plan to apply")
-    with acting(file, Play(token=token), write=False) as party:
-        crafter, position = party.actor(crafter), party.ledger.position()
-        bench = party.bench(crafter)
-        queues = {formula: deque(queue) for formula, queue in party.waiting(crafter).items()}
-    fresh = []
+class NextStep(Frozen):
+    """Where a plan that is under way stands, and what its way of play does next."""
 
-    def roll(formula: str) -> Hand:
-        if queues.get(formula):
-            return queues[formula].popleft().dice
-        fresh.append((formula, hand(throw(3, 6, file.rng))))
-        return fresh[-1][1]
+    crafter: str | None
+    goals: dict[str, int]
+    left: dict[str, int]
+    gamble: bool
+    action: Literal["roll", "reroll", "make", "stop"]
+    text: str
+    formula: str | None = None
+    """What is rolled for."""
+    dice: int = 0
+    """How many dice are thrown."""
+    steps: tuple[Step, ...] = ()
+    changes: tuple[BagChange, ...] = ()
+    seen: Seen = Field(exclude=True)
+    """Hand it to `step`, with the `formula`."""
 
-    try:
-        steps = carry_out(bench, plan, roll)
-    except Refused as refusal:
-        raise OutOfDate(str(refusal)) from None
-    actions = [
-        (Break(each.item), each.count) if isinstance(each, Broken) else (each.move, 1) for each in steps
-    ]
-    with acting(file, Play.of(token=token, seen=position)) as party:
-        thrown = {save(party, crafter, formula, dice, thrown=True).id for formula, dice in fresh}
-        made = make_moves(party, party.bench(crafter), actions)
-        portents, details = iter(made.portents), []
-        for step in made.steps:
-            if step.craft:
-                saved = next(portents)
-                how = file.rolled if saved.id in thrown else "saved"
-                details.append(f"Made {how_made(step.craft, saved.dice, how)}.")
+
+class Applied(Done):
+    """`entry` is the last of the `entries`, and `changes` is what they all come to."""
+
+    reached: bool
+    entries: tuple[Entry, ...]
+    next: NextStep | None = None
+    """Where the plan was left, if it has not reached its goals."""
+
+
+class Apply(Play):
+    plan: Plan
+    crafter: str | None = None
+    """The plan's own, if none is named."""
+    gamble: bool = False
+    """Agree to a plan that may fail."""
+    afresh: bool = False
+    """Do not take up a plan for the same goals that is under way."""
+
+
+class CarryOn(Play):
+    crafter: str | None = None
+    ask: Callable[[NextStep], Any] | None = None
+    """Called before each step. It gives False to leave the plan there, the table's dice, or else True."""
+    tell: Callable[[Done], Any] | None = None
+    """Called after each step."""
+
+
+class TakeStep(Play):
+    dice: D6s | None = None
+    """The table's, for a roll or a reroll. With none, Craftwise rolls."""
+    formula: str | None = None
+    """What the player saw was to be rolled for."""
+    crafter: str | None = None
+
+
+class OnPlan(Play):
+    crafter: str | None = None
+    goals: Pieces | None = None
+    """Only a plan for just these."""
+
+
+class _State(NamedTuple):
+    """The next step, as it is shown and as the way of play gave it."""
+
+    shown: NextStep
+    plan: UnderWay
+    decided: play.Roll | play.Make | None
+    faces: tuple[int, ...] = ()
+    """Those to reroll."""
+
+
+class Plans:
+    def __init__(self, file: CampaignFile) -> None:
+        self._file = file
+
+    @takes(Apply)
+    def apply(self, request: Apply) -> Applied:
+        """Carry a plan out with Craftwise's dice. One for the same goals that is under way is taken up."""
+        plan, crafter = request.plan, request.crafter or request.plan.crafter
+        _refuse_unless_agreed(plan, request.gamble)
+        if not request.afresh and self.under_way(crafter, plan.goals):
+            return self.carry_on(crafter, token=request.token)
+        if is_one_action(plan):
+            done = apply_at_once(self._file, plan, crafter, request)
+            return Applied(**dict(done), reached=True, entries=tuple(filter(None, [done.entry])))
+        self.begin(request)
+        return self.carry_on(crafter)
+
+    @takes(Apply)
+    def begin(self, request: Apply) -> Done:
+        """Start to play a plan step by step, in place of any that the crafter had under way."""
+        plan = request.plan
+        _refuse_unless_agreed(plan, request.gamble)
+        with acting(self._file, request) as party:
+            crafter = party.actor(request.crafter or plan.crafter)
+            goals = pieces_named(party, plan.goals.items(), "plan")
+            incense, moon = (plan.luck.incense, plan.luck.full_moon) if plan.luck else (False, False)
+            bench = party.bench(crafter)
+            if plan.works:
+                refuse_if_overtaken(party, bench, plan)
             else:
-                details.append(f"Broke down {in_words({step.item: step.times})}.")
-        text = "; ".join([f"{who(crafter)} carried out a plan for {in_words(plan.goals)}", *made.lent])
-        dice = [saved.dice for saved in made.portents]
-        return party.ledger.record("plan", text, crafter=crafter, details=details, dice=dice, uses=made.uses)
+                _refuse_if_poorer(party, bench)
+            progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
+            store_plan(party, crafter, UnderWay(goals=goals, gamble=not plan.works, progress=progress))
+            text = f"{who(crafter)} began a plan for {in_words(goals)}"
+            return party.ledger.record("plan", text, crafter=crafter)
+
+    @takes(OnPlan)
+    def under_way(self, request: OnPlan) -> NextStep | None:
+        """The next step of the crafter's plan, if one is under way."""
+        state = self._state(request, request.crafter, request.goals)
+        return state.shown if state else None
+
+    @takes(TakeStep)
+    def step(self, request: TakeStep) -> Done:
+        """Take that one step."""
+        if not (state := self._state(request, request.crafter)):
+            raise Refused("no plan is under way")
+        if request.seen and request.formula != state.shown.formula:
+            with acting(self._file, request, write=False):
+                raise OutOfDate("that is no longer the plan's next step")
+        return self._take(
+            state, request.dice and dice_for(state.shown, request.dice), request.token, request.seen
+        )
+
+    @takes(CarryOn)
+    def carry_on(self, request: CarryOn) -> Applied:
+        """Take the steps of the plan that is under way, until it ends or `ask` says to stop."""
+        entries: list[Entry] = []
+        first = Play(token=request.token, seen=request.seen)
+        while (state := self._state(first, request.crafter)) and state.shown.action != "stop":
+            if not (answer := request.ask(state.shown) if request.ask else True):
+                break
+            done = self._take(state, None if answer is True else dice_for(state.shown, answer), first.token)
+            first = Play()
+            entries += filter(None, [done.entry])
+            if request.tell:
+                request.tell(done)
+        if not (state or entries):
+            raise Refused("no plan is under way")
+        return Applied(
+            entry=entries[-1] if entries else None,
+            changes=all_changes(entries),
+            reached=state is None,
+            entries=tuple(entries),
+            next=state.shown if state else None,
+        )
+
+    @takes(OnPlan)
+    def drop(self, request: OnPlan) -> Done:
+        """Give up the plan that is under way. What it has made and rolled stays."""
+        with acting(self._file, request) as party:
+            crafter = party.actor(request.crafter)
+            if not (plan := under_way(party, crafter)):
+                return Done(entry=None, notes=("No plan is under way.",))
+            store_plan(party, crafter, None)
+            text = f"{who(crafter)} gave up the plan for {in_words(plan.goals)}"
+            return party.ledger.record("plan", text, crafter=crafter)
+
+    def _state(self, request: Play, typed: str | None, goals: Pieces | None = None) -> _State | None:
+        with acting(self._file, request, write=False) as party:
+            crafter, position = party.crafter(typed), party.ledger.position()
+            plan = under_way(party, crafter)
+            if not plan or (goals is not None and pieces_named(party, goals, "goals") != plan.goals):
+                return None
+            bench = party.bench(crafter)
+            fresh = [queue[0] for queue in party.waiting(crafter).values() if queue[0].rerollable]
+        return _next(bench, plan, fresh, position)
+
+    def _take(
+        self, state: _State, dice: tuple[int, ...] | None, token: str | None = None, seen: Seen | None = None
+    ) -> Done:
+        shown, decided, crafter = state.shown, state.decided, state.shown.crafter
+        if shown.action == "stop":
+            raise Refused(shown.text)
+        request = Play(token=token, seen=seen if seen and seen.changes is not None else shown.seen)
+        if decided is None:
+            reroll = {"faces": state.faces, "fell": dice}
+            return Portents(self._file).reroll(shown.formula, reroll, crafter, **dict(request))
+        with acting(self._file, request) as party:
+            under_way(party, crafter)  # Refuses if another has taken this step meanwhile.
+            if isinstance(decided, play.Roll):
+                store_plan(party, crafter, state.plan.after((), decided.progress), lasting=True)
+                rituals = {"incense": shown.dice == 4, "full_moon": shown.formula in decided.full_moon}
+                return roll_in(
+                    party, self._file, Roll.of(formula=shown.formula, dice=dice, crafter=crafter, **rituals)
+                )
+            made = make_moves(party, party.bench(crafter), decided.actions)
+            store_plan(party, crafter, state.plan.after(made.steps, decided.progress))
+            return made.record(party, "plan", crafter, f"{who(crafter)} {listed(made.in_words())}")
+
+
+def is_one_action(plan: Plan) -> bool:
+    """With Craftwise's dice. Rituals go step by step, as undo must leave their incense burnt."""
+    return bool(plan.works) and not (plan.luck and (plan.luck.incense or plan.luck.full_moon))
+
+
+def dice_for(step: NextStep | None, typed: object) -> tuple[int, ...]:
+    """The table's dice, checked for this step, or just as dice."""
+    dice = TakeStep.of(dice=typed).dice or ()
+    if step and len(dice) != step.dice:
+        with about("dice"):
+            raise BadInput(f"this step takes {step.dice or 'no'} dice, not {len(dice)}")
+    return dice
+
+
+def _refuse_unless_agreed(plan: Plan, gamble: bool) -> None:
+    if not (plan.steps if plan.works else plan.chance):
+        raise Refused("there is no plan to apply")
+    if not plan.works:
+        must_agree(gamble)
+
+
+def must_agree(gamble: bool) -> None:
+    if not gamble:
+        with about("gamble"):
+            raise Refused("this plan may fail, and lose what it has spent", tip="to try it, give --gamble")
+
+
+def _refuse_if_poorer(party: Party, bench: Bench) -> None:
+    """A gamble's chance no longer holds if a piece has gone that could have gone into a craft or a recipe."""
+    book = bench.book
+    named = {*(each.core for each in book.formulas.values()), *book.parts}
+    named.update(
+        each for offer in bench.recipes for name in offer.recipe.mentions for each in book.members(name)
+    )
+    gone = [
+        name
+        for name in party.lost_since()
+        if name in named or (name in book.items and any(book.items[name].values))
+    ]
+    if gone:
+        party.since.concerns(*gone)
+        raise OutOfDate(f"the chance that was shown counted on {listed(gone[:3])}", tip="plan again")
+
+
+def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _State:
+    progress = plan.progress_on(bench)
+
+    def shown(action: Any, text: str, **more: Any) -> NextStep:
+        whose = {"crafter": bench.crafter, "goals": plan.goals, "left": plan.left, "gamble": plan.gamble}
+        seen = Seen.of(position, more.get("changes", ()))
+        return NextStep(action=action, text=text, seen=seen, **whose, **more)
+
+    for saved in fresh if progress.full_moon else ():
+        # The way of play advises on rerolls as part of its roll, so it is asked as if that were to come.
+        others = {name: dice for name, dice in bench.saved.items() if name != saved.formula}
+        roll = play.next_step(replace(bench, saved=others), progress)
+        if isinstance(roll, play.Roll) and (faces := roll.reroll(saved.formula, saved.dice, saved.rerolled)):
+            text = f"Reroll {dice_text(faces)} of {dice_text(saved.dice)}, for {saved.formula}."
+            return _State(shown("reroll", text, formula=saved.formula, dice=len(faces)), plan, None, faces)
+    decided = play.next_step(bench, progress)
+    if isinstance(decided, play.Roll):
+        formula = decided.formulas[0]
+        dice = 4 if formula in decided.incense else 3
+        return _State(
+            shown("roll", f"Roll {dice} dice for {formula}.", formula=formula, dice=dice), plan, decided
+        )
+    if isinstance(decided, play.Make):
+        steps = judge_all(bench, decided.actions)
+        changes, loans = bag_changes(bench, steps)
+        borrowed = [f"Borrow {in_words({loan.material: loan.count})} from {loan.owner}." for loan in loans]
+        text = " ".join([*map(step_in_words, steps), *borrowed])
+        return _State(shown("make", text, steps=steps, changes=changes), plan, decided)
+    text = decided.text if isinstance(decided, play.Stop) else "There is nothing left to do."
+    return _State(shown("stop", text), plan, None)

@@ -313,7 +313,7 @@ def _breakable(party: Party, item: str, crafter: str | None, request: BreakDown)
 def _pieces_to_break(
     party: Party, item: str, count: int, holdings: list[Holding], crafter: str | None
 ) -> dict[Holding, int]:
-    if item not in books.true_book(party.ledger).parts:
+    if item not in books.true_book(party.ledger, party.only).parts:
         raise Refused(f"the book does not say what {item} breaks into")
     chosen, left, reasons = {}, count, []
     for each in holdings:

@@ -18,6 +18,7 @@ from craftwise.campaign.ledger import CampaignFile
 if TYPE_CHECKING:
     from craftwise.alchemy.bench import Bench
     from craftwise.alchemy.items import Book
+    from craftwise.api.applying import Plans
     from craftwise.api.bags import Stock
     from craftwise.api.book import CampaignBook
     from craftwise.api.crafters import Crafters
@@ -128,6 +129,12 @@ class Campaign:
         from craftwise.api.crafting import Crafting
 
         return Crafting(self._file)
+
+    @property
+    def plans(self) -> Plans:
+        from craftwise.api.applying import Plans
+
+        return Plans(self._file)
 
     @property
     def projects(self) -> Projects:

@@ -1,14 +1,28 @@
 """A craft at the table, as report blocks."""
 
 from craftwise.alchemy import reports
-from craftwise.api.crafting import Crafted
-from craftwise.api.reports import changes_report
+from craftwise.alchemy.plans.report import step_in_words
+from craftwise.alchemy.solve import SolveAnswer
+from craftwise.api.craft_request import Crafted, Followed
+from craftwise.api.reports import changes_report, done_report
+from craftwise.campaign.wording import in_words
 from craftwise.report import Block, Line, dice_text, house_rule_lines, times
+
+
+def solution_report(answer: SolveAnswer) -> list[Block]:
+    """What a craft would do, or why it does not work."""
+    if not isinstance(answer, Followed):
+        return reports.solve_report(answer)
+    loans = [f"Borrow {in_words({loan.material: loan.count})} from {loan.owner}." for loan in answer.borrowed]
+    return [Line(line) for line in (*map(step_in_words, answer.steps), *loans)]
 
 
 def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:
     """`seen` leaves out the rolls and the solution, which a player who was asked has before their eyes."""
     answer = crafted.solution
+    if not crafted.dice:
+        why = [] if answer.works else solution_report(answer)
+        return why + done_report(crafted) + ([] if crafted.made else [Line("Nothing was spent.", "warn")])
     blocks: list[Block] = []
     if not seen:
         # A craft's own entry has the dice, unless they were rerolled.
@@ -30,7 +44,7 @@ def _failure(crafted: Crafted) -> list[Block]:
     spent = "Nothing more was spent." if crafted.changes else "Nothing was spent."
     if crafted.count:
         spent = f"That makes only {times(crafted.formula, crafted.count)}. {spent}"
-    saved = f" {dice_text(crafted.dice)} stays saved until {crafted.formula} is made." if crafted.dice else ""
+    saved = f" {dice_text(crafted.dice)} stays saved until {crafted.formula} is made."
     blocks: list[Block] = [Line(spent + saved, "warn")]
     if (advice := crafted.solution.reroll) and advice.best:
         faces = ",".join(map(str, advice.best))

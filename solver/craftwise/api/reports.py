@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from craftwise.campaign.answers import Change, Done, Entry, Log
-from craftwise.campaign.wording import piece_name
+from craftwise.campaign.wording import in_words, piece_name
 from craftwise.report import (
     Block,
     Facts,
@@ -18,9 +18,12 @@ from craftwise.report import (
     dice_text,
     house_rule_lines,
     number,
+    percent,
 )
 
 if TYPE_CHECKING:
+    from craftwise.alchemy.plans.answer import Plan
+    from craftwise.api.applying import Applied, NextStep
     from craftwise.api.bags import StockList
     from craftwise.api.crafters import Roster
     from craftwise.api.loot import Imported
@@ -57,6 +60,31 @@ def changes_report(changes: Sequence[Change]) -> list[Block]:
     more = [Line(f"And {len(changes) - len(rows):,} more.", "quiet")]
     table = Table(("Item", *["Bag"] * owned, ">Change", ">Now"), rows)
     return [table, *more[: len(changes) > len(rows)]] if changes else []
+
+
+def at_stake(plan: Plan) -> str:
+    """What a gamble may lose."""
+    pieces = plan.luck.at_stake if plan.luck else {}
+    lost = f"it may have spent up to {in_words(pieces)}" if pieces else "it spends nothing"
+    return (
+        f"This works {percent(plan.chance or 0)} of the time. If it fails, {lost}, and its dice stay saved."
+    )
+
+
+def still_to_make(step: NextStep) -> str:
+    return f"Still to make: {in_words(step.left)}."
+
+
+def applied_report(applied: Applied, *, told: bool = False) -> list[Block]:
+    """`told` leaves out the steps, which were shown as they were taken."""
+    if applied.reached and len(applied.entries) == 1 and not told:
+        return done_report(applied)
+    blocks: list[Block] = [] if told else [Line(f"{entry.text}.") for entry in applied.entries]
+    blocks += changes_report(applied.changes)
+    if not (step := applied.next):
+        return [*blocks, Line("The plan has reached its goals.", "good")]
+    left = Line(f"{still_to_make(step)} Ask for the same goals to take the plan up again.")
+    return [*blocks, Line(step.text if step.action == "stop" else f"Next: {step.text}", "warn"), left]
 
 
 def import_report(imported: Imported) -> list[Block]:

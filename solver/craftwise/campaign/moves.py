@@ -1,17 +1,19 @@
 """The one way in which crafts, breaks, recipes and trades change the campaign's bags."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Loan
+from craftwise.alchemy.items import Book
 from craftwise.alchemy.moves import Action, AnyMove, Break, Step, judge
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.campaign import books
+from craftwise.campaign.answers import Done
 from craftwise.campaign.party import Party, Saved, Slot
-from craftwise.campaign.wording import in_words
+from craftwise.campaign.wording import as_deed, in_words
 from craftwise.report import dice_text
 
 
@@ -21,18 +23,26 @@ class Made(NamedTuple):
     """Those that the crafts took, in order."""
     loans: tuple[Loan, ...]
 
-    @property
-    def uses(self) -> set[str]:
-        """The items that had to be in hand, whether or not they were consumed."""
-        return {item for step in self.steps for item in step.used}
+    def in_words(self, how: Callable[[Saved], str] = lambda _: "") -> list[str]:
+        """A phrase for each step. `how` says how a portent was come by, such as "typed"."""
+        dice = (", ".join(filter(None, [dice_text(saved.dice), how(saved)])) for saved in self.portents)
+        return [as_deed(step, next(dice) if step.craft else "") for step in self.steps]
 
-    @property
-    def lent(self) -> list[str]:
-        """Such as "Bo lent Iron Plate"."""
-        by_owner: dict[str, dict[str, int]] = {}
+    def record(
+        self, party: Party, action: str, crafter: str | None, text: str, details: Iterable[str] = ()
+    ) -> Done:
+        """End the action with an entry that has `text`, the loans, the dice, and all that was in hand."""
+        lent: dict[str, dict[str, int]] = {}
         for loan in self.loans:
-            by_owner.setdefault(loan.owner, {})[loan.material] = loan.count
-        return [f"{owner} lent {in_words(pieces)}" for owner, pieces in sorted(by_owner.items())]
+            lent.setdefault(loan.owner, {})[loan.material] = loan.count
+        return party.ledger.record(
+            action,
+            "; ".join([text, *(f"{owner} lent {in_words(lent[owner])}" for owner in sorted(lent))]),
+            crafter=crafter,
+            details=details,
+            dice=[saved.dice for saved in self.portents],
+            uses={item for step in self.steps for item in step.used},
+        )
 
 
 def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
@@ -42,21 +52,26 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
     """
     party.since.concerns(*(name for move, _ in actions for name in _subjects(move)))
     waiting = {formula: deque(queue) for formula, queue in party.waiting(bench.crafter).items()}
+    portents = [_portent_for(bench, move, waiting) for move, _ in actions if isinstance(move, Move)]
     breaks = any(isinstance(move, Break) for move, _ in actions)
-    # A thing breaks into its true parts, even if some of them are a secret.
-    true_bench = replace(bench, book=books.true_book(party.ledger)) if breaks else bench
-    hand, steps, portents = bench.usable.copy(), [], []
-    for move, times in actions:
-        if isinstance(move, Move):
-            portents.append(_portent_for(bench, move, waiting.get(move.formula)))
-            party.use_up(portents[-1])
-        steps.append(judge(true_bench if isinstance(move, Break) else bench, move, hand, times))
-        hand.update(steps[-1].change)
+    steps = judge_all(bench, actions, books.true_book(party.ledger, party.only) if breaks else None)
+    for saved in portents:
+        party.use_up(saved)
     changes, loans = bag_changes(bench, steps)
     party.since.expect(changes)
     for change in changes:
         party.add(Slot(change.item, change.owner, change.soulbound), change.count)
-    return Made(tuple(steps), tuple(portents), loans)
+    return Made(steps, tuple(portents), loans)
+
+
+def judge_all(bench: Bench, actions: Iterable[Action], true_book: Book | None = None) -> tuple[Step, ...]:
+    """One after another. A thing breaks into the parts of the `true_book`, even if some are a secret."""
+    breaking = replace(bench, book=true_book) if true_book else bench
+    hand, steps = bench.usable.copy(), []
+    for move, times in actions:
+        steps.append(judge(breaking if isinstance(move, Break) else bench, move, hand, times))
+        hand.update(steps[-1].change)
+    return tuple(steps)
 
 
 def _subjects(move: AnyMove) -> Iterable[str]:
@@ -65,8 +80,8 @@ def _subjects(move: AnyMove) -> Iterable[str]:
     return [move.formula, *move.used] if isinstance(move, Move) else move.recipe.mentions
 
 
-def _portent_for(bench: Bench, move: Move, queue: deque[Saved] | None) -> Saved:
-    if not queue:
+def _portent_for(bench: Bench, move: Move, waiting: dict[str, deque[Saved]]) -> Saved:
+    if not (queue := waiting.get(move.formula)):
         raise Foul(f"no portent is saved for {move.formula}")
     if move.portent not in bench.portents(queue[0].dice):
         raise Foul(f"the portent for {move.formula} is now {dice_text(queue[0].dice)}")

@@ -98,13 +98,13 @@ class Party:
     ) -> None:
         """With `only` some typed lines, its book may lack any item that they do not name."""
         self.ledger, self.since = ledger, since or Since(ledger)
-        self._other_book, self._only = other_book, only
+        self._other_book, self.only = other_book, only
 
     @cached_property
     def book(self) -> Book:
         if self._other_book:
             return book_with_loot(self.ledger, self._other_book)
-        return stored_book(self.ledger, only=self._only)
+        return stored_book(self.ledger, only=self.only)
 
     def read_again(self) -> None:
         self.__dict__.pop("book", None)
@@ -125,7 +125,7 @@ class Party:
         try:
             return find(self.book)
         except Unknown:
-            if self._only is None:
+            if self.only is None:
                 raise
         return find(stored_book(self.ledger))
 
@@ -207,10 +207,21 @@ class Party:
         seen = []
         for now in holdings:
             if (key := Slot.of(now).key) in rows_then:
-                free_then = self._holding(rows_then[key]).free if rows_then[key] else 0
+                free_then = self._free(rows_then[key])
                 now = now.model_copy(update={"count": now.count - max(0, now.free - free_then)})
             seen.append(now)
         return tuple(seen)
+
+    def lost_since(self) -> list[str]:
+        """The items of which fewer pieces are free than when the player looked, over all the bags."""
+        more: Counter[str] = Counter()
+        for key, then in self.since.rows_then("holdings").items():
+            now = self.ledger.row("holdings", *key)
+            more[key[0]] += self._free(now) - self._free(then)
+        return sorted(-more)
+
+    def _free(self, row: Row | None) -> int:
+        return self._holding(row).free if row else 0
 
     def feats(self, crafter: str | None, more: Iterable[str] = ()) -> Feats:
         """The crafter's feats, with any `more` added."""

@@ -1,8 +1,14 @@
 """The words of the journal's entries about bags."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from craftwise.report import listed, times
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.moves import Step
 
 MOST_NAMED = 12
 
@@ -31,3 +37,18 @@ def in_words(counts: Mapping[str, int]) -> str:
     if len(named) > MOST_NAMED:
         named[MOST_NAMED - 1 :] = [f"{len(named) - MOST_NAMED + 1:,} more items"]
     return listed(named) or "nothing"
+
+
+def as_deed(step: Step, dice: str = "") -> str:
+    """Such as "made Shovel under Twos (2 2 5, saved), spending Oak Rod"."""
+    spent, given = (
+        in_words({name: count * step.times for name, count in pieces.items()})
+        for pieces in (step.consumed, step.gives)
+    )
+    if step.action == "break":
+        return f"broke down {spent}"
+    if step.action == "trade":
+        return f"traded {spent} for {given} at {step.shop}"
+    if craft := step.craft:
+        given = f"{'a Soulbound ' if craft.soulbound else ''}{given} under {craft.category or 'no category'}"
+    return f"made {given}{f' ({dice})' if dice else ''}, spending {spent}"

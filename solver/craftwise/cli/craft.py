@@ -85,7 +85,7 @@ def craft(
     time_limit: TimeLimit = None,
     as_json: Json = False,
 ) -> None:
-    """Roll a portent, or use the saved one, and craft. A failure spends nothing and saves the dice."""
+    """Roll a portent, or use the saved one, and craft; or follow a recipe. A failure spends nothing."""
     from craftwise.api.craft_reports import crafted_report
 
     asks = may_ask(yes, as_json)
@@ -109,10 +109,11 @@ def craft(
 
 
 def _confirm(answer: SolveAnswer) -> bool:
-    from craftwise.alchemy.reports import solve_report
+    from craftwise.api.craft_reports import solution_report
 
-    preview(solve_report(answer))
-    return confirm(f"\nMake {answer.formula}?" + (" The dice stay saved if not" if answer.dice else ""))
+    preview(solution_report(answer))
+    dice = " The dice stay saved if not" if answer.dice else ""
+    return confirm(f"\nMake {answer.formula}?{dice}")
 
 
 def _choose(advice: SolveAnswer, at_the_table: bool) -> Reroll | None:

@@ -1,17 +1,21 @@
 """`craftwise plan`."""
 
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from craftwise.alchemy.plans.report import report
 from craftwise.api.plans import plan
 from craftwise.api.resolve import Where, open_campaign
-from craftwise.cli.bench import opened, with_where
+from craftwise.cli.bench import FullMoon, Incense, opened, with_where
 from craftwise.cli.formats import show_as
 from craftwise.cli.options import AsFormat, Format, Json, Seed, TimeLimit, examples
-from craftwise.cli.terminal import confirm, note, preview
-from craftwise.errors import BadInput, Refused
+from craftwise.cli.terminal import note
+from craftwise.errors import BadInput
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.plans.answer import Plan
 
 app = typer.Typer()
 
@@ -23,6 +27,8 @@ app = typer.Typer()
         'plan Shovel --saved "Shovel=3,4,6" --format mermaid',
         "plan --most Shovel",
         'plan "Ruby Ring" "Shovel x9" --together',
+        'plan --best "Ruby Ring x2=40" "Shovel=6"',
+        "plan Tent --apply --gamble",
     ),
 )
 @with_where
@@ -38,15 +44,32 @@ def plan_command(
         bool,
         typer.Option("--together", help="If not all goals fit, plan those that do. The first comes first."),
     ] = False,
+    best: Annotated[
+        bool,
+        typer.Option("--best", help='What is worth making? Goals are wishes, with worths: "Scope x2=40".'),
+    ] = False,
     saved: Annotated[
         list[str] | None,
         typer.Option(metavar="FORMULA=DICE", help='A portent that is waiting: "Shovel=3,4,6". Repeatable.'),
     ] = None,
+    incense: Incense = False,
+    full_moon: FullMoon = False,
     time_limit: TimeLimit = None,
     form: AsFormat = Format.TEXT,
     apply: Annotated[
         bool,
         typer.Option("--apply", help="Carry the plan out in the campaign, rolling each craft's portent."),
+    ] = False,
+    gamble: Annotated[bool, typer.Option("--gamble", help="With --apply, try a plan that may fail.")] = False,
+    own_dice: Annotated[
+        bool, typer.Option("--own-dice", help="With --apply, take the table's dice, step by step.")
+    ] = False,
+    rolls: Annotated[
+        list[str] | None,
+        typer.Option("--roll", metavar="DICE", help="With --apply, the table's next roll. Repeatable."),
+    ] = None,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="With --apply, start again, though the plan is under way.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="With --apply, do not ask first.")] = False,
     seed: Seed = None,
@@ -57,25 +80,34 @@ def plan_command(
         raise BadInput(
             "--apply acts on the campaign, without --book, --stock, --shop, --saved, --feat or --house-rule"
         )
-    campaign = open_campaign(where.campaign, seed, where.gm) if apply else None
-    bench = campaign.bench(where.crafter) if campaign else opened(where).bench
-    answer = plan(bench, goals, most, together, whole_names=apply, time_limit=time_limit)
-    if campaign and answer.works:
-        from craftwise.cli.acting import may_ask, show_done
+    if (gamble or own_dice or rolls or afresh) and not apply:
+        raise BadInput("--gamble, --own-dice, --roll and --afresh go with --apply")
+    planned = partial(
+        plan,
+        goals=goals,
+        most=most,
+        together=together,
+        best=best,
+        incense=incense,
+        full_moon=full_moon,
+        whole_names=apply,
+        time_limit=time_limit,
+    )
 
-        if may_ask(yes, as_json):
-            preview(report(answer))
-            if not confirm("Carry it out?"):
-                return
-        elif not as_json:
-            show_as(answer, lambda: report(answer), as_json, form)
-        show_done(campaign.crafting.apply(answer, crafter=where.crafter), as_json)
-        return
-    if not (apply and as_json):
+    def draw(answer: "Plan") -> None:
         show_as(answer, lambda: report(answer), as_json, form)
+
+    if apply:
+        from craftwise.cli.applying import Applying
+
+        campaign = open_campaign(where.campaign, seed, where.gm)
+        applying = Applying(
+            campaign, where.crafter, gamble, own_dice, list(rolls or ()), afresh, yes, as_json
+        )
+        applying.run(None if most or together or best else goals, planned, draw)
+        return
+    draw(answer := planned(opened(where).bench))
     if form in (Format.MERMAID, Format.DOT) and not (as_json or (answer.works and answer.proven)):
         note("No plan reaches this." if answer.proven else "The search was cut short.")
     if answer.works is False and sum(answer.goals.values()) > 1 and not (most or together or as_json):
         note("To see how much of this fits, add --together.")
-    if apply:
-        raise Refused("there is no plan to apply")

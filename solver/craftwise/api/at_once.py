@@ -1,0 +1,77 @@
+"""A sure plan with Craftwise's dice, as one action.
+
+Its dice are rolled in memory and written with the pieces, so nobody sees a die that is not in the file.
+"""
+
+from collections import deque
+from dataclasses import replace
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.moves import move_of_step
+from craftwise.alchemy.plans.answer import Plan
+from craftwise.alchemy.plans.carry_out import roll_through
+from craftwise.alchemy.plans.replay import replay
+from craftwise.alchemy.portents import hand
+from craftwise.api.acting import Play, acting
+from craftwise.api.portents import save
+from craftwise.campaign.answers import Done, OutOfDate
+from craftwise.campaign.ledger import CampaignFile
+from craftwise.campaign.moves import make_moves
+from craftwise.campaign.party import Party
+from craftwise.campaign.seen import Seen
+from craftwise.campaign.wording import did, in_words, who
+from craftwise.dice.hands import Hand
+from craftwise.dice.pools import throw
+from craftwise.errors import BadInput, Refused
+
+
+def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Play) -> Done:
+    """Lucky dice may spare pieces, or use cheaper ones, but only out of those that the player saw."""
+    with acting(file, request, write=False) as party:
+        crafter = party.actor(typed)
+        position = request.seen.position if request.seen else party.ledger.position()
+        bench, waiting = party.bench(crafter), party.waiting(crafter)
+        refuse_if_overtaken(party, bench, plan)
+    queues = {formula: deque(saved.dice for saved in queue) for formula, queue in waiting.items()}
+    fresh: list[tuple[str, Hand]] = []
+
+    def next_dice(formula: str) -> Hand:
+        if not queues.setdefault(formula, deque()):
+            fresh.append((formula, hand(throw(3, 6, file.rng))))
+            queues[formula].append(fresh[-1][1])
+        return queues[formula][0]
+
+    if plan.roll_first:
+        bench, plan = _after_rolling_first(bench, plan, {name: next_dice(name) for name in plan.roll_first})
+    carried = roll_through(bench, plan, lambda formula: next_dice(formula) and queues[formula].popleft())
+    with acting(file, request.model_copy(update={"seen": Seen(position=position)})) as party:
+        thrown = {save(party, crafter, formula, dice, thrown=True).id for formula, dice in fresh}
+        made = make_moves(party, party.bench(crafter), [(each.move, each.times) for each in carried])
+        deeds = made.in_words(lambda saved: file.rolled if saved.id in thrown else "saved")
+        text = f"{who(crafter)} carried out a plan for {in_words(plan.goals)}"
+        return made.record(party, "plan", crafter, text, details=[f"{did(None, deed)}." for deed in deeds])
+
+
+def refuse_if_overtaken(party: Party, bench: Bench, plan: Plan) -> None:
+    """The plan's steps must still come out of the very bags that it showed."""
+    party.since.concerns(*plan.goals, *(name for step in plan.steps or () for name in step.used))
+    try:
+        actions = [(move_of_step(bench, step), step.times) for step in plan.steps or ()]
+        changes = replay(bench, plan.goals, actions).changes
+    except (Refused, BadInput, KeyError) as error:
+        raise OutOfDate(f"the plan no longer fits ({error})", tip="plan again") from None
+    if changes != plan.changes:
+        raise OutOfDate("the pieces that the plan showed can no longer all be used", tip="plan again")
+
+
+def _after_rolling_first(bench: Bench, plan: Plan, rolled: dict[str, Hand]) -> tuple[Bench, Plan]:
+    """The cheapest sure plan under these dice, if it is cheaper than the one that was shown."""
+    from craftwise.alchemy.luck import play
+
+    lucky = replace(bench, saved={**bench.saved, **rolled})
+    step = play.next_step(lucky, play.Progress.begin(lucky, plan.goals))
+    if isinstance(step, play.Make) and step.sure:
+        better = replay(lucky, plan.goals, step.sure)
+        if (better.cost or 0) <= (plan.cost or 0):
+            return lucky, better
+    return bench, plan

@@ -1,0 +1,77 @@
+"""Crafting by a recipe, which rolls nothing: all that is asked for is made, or nothing is."""
+
+from collections import Counter
+
+from craftwise.alchemy.bags import bag_changes
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import MAX_COUNT, as_cost
+from craftwise.alchemy.moves import Action, judge
+from craftwise.alchemy.recipes.direct import cost_of
+from craftwise.alchemy.solve import solve
+from craftwise.alchemy.solve_recipe import best_step
+from craftwise.api.acting import acting, pieces_named
+from craftwise.api.craft_request import Crafted, Followed, Make
+from craftwise.campaign.answers import Done
+from craftwise.campaign.ledger import CampaignFile
+from craftwise.campaign.moves import judge_all, make_moves
+from craftwise.campaign.seen import Seen
+from craftwise.campaign.wording import who
+from craftwise.errors import BadInput, Refused, about
+from craftwise.report import listed
+
+
+def follow(file: CampaignFile, request: Make, item: str, wanted: int) -> Crafted | None:
+    """None if the item's formula is the better way, as `solve` has it."""
+    with acting(file, request, write=False) as party:
+        crafter, position = party.actor(request.crafter), party.ledger.position()
+        bench = party.bench(crafter, house_rules=request.house_rules)
+        protect = pieces_named(party, request.protect, "protect", unstated=MAX_COUNT)
+        exactly = None if request.exactly is None else pieces_named(party, request.exactly, "exactly")
+    has_formula = item in bench.book.formulas
+    if request.speaks_of_dice and not has_formula:
+        with about("formula"):
+            raise BadInput(f"{item} is made by a recipe, which rolls no portent")
+    if request.speaks_of_dice:
+        return None
+    answer = solve(bench, item, protect=protect, exactly=exactly, advice=not has_formula)
+    if has_formula and not answer.step:
+        return None
+    if not answer.learnt:
+        with about("formula"):
+            raise Refused(f'{who(crafter)} has not learnt a recipe for "{item}"')
+    actions, count = _cheapest_steps(bench, item, wanted, protect, exactly)
+    done = Done(
+        entry=None, notes=(f"The bags have enough for only {count:,}.",) if 0 < count < wanted else ()
+    )
+    if count >= wanted:
+        steps = judge_all(bench, actions)
+        changes, loans = bag_changes(bench, steps)
+        cost = as_cost(sum(cost_of(bench, step.consumed) * step.times for step in steps))
+        answer = Followed(**dict(answer, cost=cost, bound=cost, borrowed=loans), steps=steps)
+        if not request.confirm or request.confirm(answer):
+            seen = request.seen if request.seen and request.seen.changes else Seen.of(position, changes)
+            with acting(file, request.model_copy(update={"seen": seen})) as party:
+                made = make_moves(party, party.bench(party.actor(crafter)), actions)
+                done = made.record(party, "craft", crafter, f"{who(crafter)} {listed(made.in_words())}")
+    crafts = (done.entry,) if done.entry else ()
+    count = count if crafts else 0
+    return Crafted(**dict(done), made=bool(crafts), count=count, formula=item, crafts=crafts, solution=answer)
+
+
+def _cheapest_steps(
+    bench: Bench, item: str, wanted: int, protect: Counter[str], exactly: Counter[str] | None
+) -> tuple[list[Action], int]:
+    """The cheapest step as often as it can be taken, then the next; and how many pieces they give."""
+    actions: list[Action] = []
+    count, spoken_for = 0, protect.copy()
+    while count < wanted and (move := best_step(bench, item, spoken_for, exactly)):
+        change, used = judge(bench, move).change, move.used
+        times = -(-(wanted - count) // change[item])
+        for name in (name for name in change if change[name] < 0):
+            times = min(times, 1 + (bench.usable[name] - spoken_for[name] - used[name]) // -change[name])
+        actions.append((move, times))
+        spoken_for.update({name: -each * times for name, each in change.items() if each < 0})
+        count += change[item] * times
+        if exactly is not None:
+            break
+    return actions, count

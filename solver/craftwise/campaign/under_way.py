@@ -1,0 +1,64 @@
+"""The plan that a crafter is playing step by step. It is a row like any other, so undo takes it back too."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.luck.play import Progress
+from craftwise.alchemy.moves import Step
+from craftwise.campaign.party import Party
+from craftwise.model import Frozen
+
+
+class UnderWay(Frozen):
+    goals: dict[str, int]
+    gamble: bool
+    progress: Progress
+    made: dict[str, int] = Field(default_factory=dict)
+    """How many more of each goal its own steps have left. Loot and gifts count neither for nor against."""
+
+    @property
+    def left(self) -> dict[str, int]:
+        return {
+            name: n - self.made.get(name, 0) for name, n in self.goals.items() if n > self.made.get(name, 0)
+        }
+
+    def after(self, steps: Iterable[Step], progress: Progress) -> UnderWay:
+        made = Counter(self.made)
+        for step in steps:
+            made.update({name: count for name, count in step.change.items() if name in self.goals})
+        return self.model_copy(update={"made": dict(made), "progress": progress})
+
+    def progress_on(self, bench: Bench) -> Progress:
+        """The stored progress, unless a goal has come or gone by other means, or an item has been renamed."""
+        stored, names = self.progress, bench.book.items.keys()
+        lacking = {
+            name: stored.start.get(name, 0) + n - bench.usable[name] for name, n in stored.goals.items()
+        }
+        known = {*stored.start, *stored.crafted, *(stored.origin.counts if stored.origin else ())} <= names
+        if known and +Counter(lacking) == Counter(self.left):
+            return stored
+        afresh = Progress.begin(bench, self.left, incense=stored.incense, full_moon=stored.full_moon)
+        return afresh.model_copy(update={"crafted": {n: c for n, c in stored.crafted.items() if n in names}})
+
+
+def _row(crafter: str | None) -> str:
+    return f"plan.{crafter or ''}"
+
+
+def under_way(party: Party, crafter: str | None) -> UnderWay | None:
+    """A plan for something that the viewer's book no longer has is over."""
+    party.since.rely_on("the plan", "settings", _row(crafter))
+    stored = party.ledger.setting(_row(crafter))
+    plan = UnderWay.model_validate(stored) if stored else None
+    return plan if plan and plan.goals.keys() <= party.book.items.keys() else None
+
+
+def store_plan(party: Party, crafter: str | None, plan: UnderWay | None, *, lasting: bool = False) -> None:
+    """A plan that has reached its goals is dropped."""
+    row = {"name": _row(crafter), "value": plan.model_dump_json()} if plan and plan.left else None
+    party.ledger.replace("settings", [_row(crafter)], row, lasting=lasting)

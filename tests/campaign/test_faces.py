@@ -1,0 +1,244 @@
+"""Random play through the command and the page alike, with pages that are left open and pressed later.
+
+The model is a count and a Keep for each slot. Every action must change the bags by just what was shown, and
+be refused, with nothing changed, only if the pieces that it showed are no longer there to be had.
+"""
+
+import contextlib
+import io
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+from urllib.parse import urlencode
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from craftwise.cli.main import main
+from craftwise.web.app import create_app
+from craftwise.web.visit import CRAFTER
+from tests.campaign.parties import started
+from tests.web.pages import Page
+
+PEOPLE = ("Ash", "Bo", "Cy")
+PARTS = ("Iron Plate", "Oak Rod", "Iron Ingot")
+START = {
+    ("Oak Rod", "Ash", False): 1,
+    ("Oak Rod", None, False): 2,
+    ("Iron Ingot", "Ash", False): 2,
+    ("Iron Ingot", "Cy", False): 1,
+    ("Iron Plate", "Bo", False): 1,
+    ("Iron Plate", "Cy", False): 2,
+    ("Shovel", "Ash", False): 1,
+    ("Shovel", "Ash", True): 1,
+    ("Shovel", "Bo", False): 1,
+    ("Shovel", None, False): 1,
+}
+people = st.sampled_from(PEOPLE)
+slots = st.sampled_from(list(START))
+deeds = st.tuples(st.sampled_from(["add", "remove", "give", "break", "keep"]), slots, people)
+
+
+class Open(NamedTuple):
+    """A form on a page that has been drawn, and what it showed that it would do."""
+
+    page: Page
+    action: str
+    typed: dict
+    changes: dict
+    still_holds: object
+    keeps: dict
+
+
+class Table(RuleBasedStateMachine):
+    @initialize()
+    def begin(self):
+        self.folder = tempfile.TemporaryDirectory()
+        rows = (f"{item},{n},{owner or 'Party'},{'yes' * bound}" for (item, owner, bound), n in START.items())
+        self.campaign = started("name,count,owner,soulbound\n" + "\n".join(rows), Path(self.folder.name, "c"))
+        app = create_app(self.campaign)
+        self.browsers = {name: app.test_client() for name in PEOPLE}
+        for name, browser in self.browsers.items():
+            browser.set_cookie(CRAFTER, name)
+        self.bags, self.keeps, self.open, self.before = Counter(START), Counter(), [], {}
+
+    def teardown(self):
+        self.folder.cleanup()
+
+    def free(self, slot):
+        return max(0, self.bags[slot] - self.keeps[slot])
+
+    def state(self, slot):
+        return self.bags[slot], self.keeps[slot]
+
+    def change(self, changes, keeps=()):
+        self.before[self.campaign.journal.position()] = self.bags.copy(), self.keeps.copy()
+        self.bags.update(changes)
+        for slot, keep in dict(keeps).items():
+            self.keeps[slot] = keep
+
+    def command(self, *words):
+        out = io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(out):
+            try:
+                main([*words, "--campaign", str(self.campaign.path)])
+            except SystemExit as stopped:
+                return stopped.code, " ".join(out.getvalue().split())
+
+    def meaning(self, deed, slot, person):
+        """The changes to counts and to Keeps, or None if the rules forbid it."""
+        item, owner, bound = slot
+        to = (item, person, False)
+        if deed == "add":
+            return {slot: 1}, {}
+        if deed == "remove":
+            return ({slot: -1}, {}) if self.bags[slot] else None
+        if deed == "keep":
+            return {}, {slot: 1 - min(1, self.keeps[slot])}
+        if deed == "give":
+            if bound or owner == person or not self.bags[slot]:
+                return None
+            kept = int(not self.free(slot))
+            left = self.keeps[slot] - kept if self.bags[slot] > 1 else 0
+            return {slot: -1, to: 1}, {slot: left, to: self.keeps[to] + kept}
+        if item == "Shovel" and self.free(slot) and (not bound or owner == person):
+            return {slot: -1} | {(part, owner, False): 1 for part in PARTS}, {}
+        return None
+
+    @rule(chosen=deeds)
+    def type_a_command(self, chosen):
+        deed, slot, person = chosen
+        item, owner, bound = slot
+        if deed in ("remove", "break") and not bound and self.bags[item, owner, True]:
+            return  # With no --soulbound these take either kind, the plain first.
+        whose = ["--owner", owner or "party", *["--soulbound"] * bound]
+        words = {
+            "add": ["stock", "set", item, str(self.bags[slot] + 1), *whose]
+            if bound
+            else ["stock", "add", item, *whose],
+            "remove": ["stock", "remove", item, *whose],
+            "keep": ["stock", "set", item, "--keep", str(1 - min(1, self.keeps[slot])), *whose],
+            "give": ["give", item, "--to", person, *whose],
+            "break": ["break", item, "--crafter", person, *whose],
+        }[deed]
+        meant = self.meaning(deed, slot, person)
+        code, said = self.command(*words)
+        assert (code == 0) == bool(meant), said
+        if meant:
+            self.change(*meant)
+
+    @rule(chosen=deeds)
+    def open_an_items_page(self, chosen):
+        deed, slot, person = chosen
+        item, owner, bound = slot
+        if not (meant := self.meaning(deed, slot, person)):
+            return
+        query = urlencode({"name": item, "owner": owner or "", "soulbound": "1" * bound})
+        page, shown, was_free = (
+            Page(self.browsers[person], f"/bags/item?{query}"),
+            self.state(slot),
+            self.free(slot),
+        )
+        action, typed = {
+            "add": ("/bags/set", {"count": str(self.bags[slot] + 1)}),
+            "remove": ("/bags/set", {"count": str(self.bags[slot] - 1)}),
+            "keep": ("/bags/set", {"keep": str(meant[1].get(slot))}),
+            "give": ("/bags/give", {"to": person}),
+            "break": ("/bags/break", {}),
+        }[deed]
+
+        def still_holds():
+            takes_a_free_piece = deed == "break" or (deed == "give" and self.free(slot))
+            return bool(self.free(slot)) if takes_a_free_piece else self.state(slot) == shown
+
+        assert was_free or deed != "break"
+        self.open.append(Open(page, action, typed, meant[0], still_holds, lambda: self.meaning(*chosen)[1]))
+
+    def drawn(self, pieces, crafter):
+        """The crafter's own first, then the party's, then the others' by name."""
+        changes = Counter()
+        for item in Counter(pieces).elements():
+            bags = [(item, owner, False) for owner in (crafter, None, *PEOPLE)]
+            changes[next(slot for slot in bags if self.free(slot) + changes[slot] > 0)] -= 1
+        return changes
+
+    def roll(self, crafter):
+        if not self.campaign.portents.queue("Shovel", crafter=crafter):
+            self.command("roll", "Shovel", "--roll", "2,2,5", "--crafter", crafter)
+            self.change({})
+        return self.campaign.portents.queue("Shovel", crafter=crafter)[0]
+
+    def can_be_had(self, changes):
+        return all(self.free(slot) >= -count for slot, count in changes.items())
+
+    @rule(crafter=people)
+    def open_a_craft(self, crafter):
+        portent, page = self.roll(crafter), Page(self.browsers[crafter], "/formula?name=Shovel")
+        if "/formula/craft" not in page.forms:
+            return
+        changes = self.drawn(page.forms["/formula/craft"].values.getlist("use"), crafter)
+        assert all(f"from {owner}" in page.text for _, owner, _ in changes if owner not in (crafter, None))
+
+        def still_holds():
+            return self.can_be_had(changes) and self.campaign.portents.queue("Shovel", crafter=crafter)[
+                :1
+            ] == (portent,)
+
+        made = {("Shovel", crafter, False): 1}
+        self.open.append(Open(page, "/formula/craft", {}, dict(changes) | made, still_holds, dict))
+
+    @precondition(lambda self: self.open)
+    @rule(which=st.integers(0, 9), twice=st.booleans())
+    def press(self, which, twice):
+        form = self.open.pop(which % len(self.open))
+        holds = form.still_holds()
+        keeps = form.keeps() if holds else {}
+        answer = form.page.send(form.action, **form.typed)
+        if holds:
+            self.change(form.changes, keeps)
+        else:
+            assert ("Since then: #" in answer.text, "Nothing was spent" in answer.text) == (True, True)
+        if twice:
+            form.page.send(form.action, **form.typed)
+
+    @rule(crafter=people, meanwhile=st.lists(deeds, max_size=2))
+    def craft_on_a_terminal_while_others_play(self, crafter, meanwhile):
+        self.roll(crafter)
+        shown = []
+
+        def think_it_over(answer):
+            shown.append(self.drawn(answer.craft.consumed, crafter))
+            lenders = {owner for _, owner, _ in shown[0]} - {crafter, None}
+            assert {loan.owner for loan in answer.borrowed} == lenders
+            for each in meanwhile:
+                self.type_a_command(each)
+            return True
+
+        with (
+            patch("craftwise.cli.craft._confirm", think_it_over),
+            patch("craftwise.cli.craft.may_ask", lambda *_: True),
+        ):
+            code, said = self.command("craft", "Shovel", "--crafter", crafter)
+        if shown and self.can_be_had(shown[0]):
+            assert code == 0, said
+            self.change(dict(shown[0]) | {("Shovel", crafter, False): 1})
+        elif shown:
+            assert (code, "Since then: #" in said, "Nothing was spent" in said) == (1, True, True)
+
+    @rule()
+    def undo(self):
+        if last := self.campaign.journal.log(0).next_undo:
+            assert self.command("undo")[0] == 0
+            self.bags, self.keeps = self.before[last.id]
+
+    @invariant()
+    def the_bags_are_as_shown(self):
+        held = {(e.item, e.owner, e.soulbound): (e.count, e.keep) for e in self.campaign.stock.list().stock}
+        assert held == {slot: self.state(slot) for slot in {*+self.bags, *+self.keeps}}
+
+
+TestTable = Table.TestCase
+TestTable.settings = settings(max_examples=12, stateful_step_count=30)
