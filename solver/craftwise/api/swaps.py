@@ -9,7 +9,8 @@ from itertools import islice
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.referee import Foul, Move, referee
-from craftwise.alchemy.solve import SolveAnswer, solve
+from craftwise.alchemy.solve import SolveAnswer
+from craftwise.api.alchemy import solve
 from craftwise.api.requests import Faces, PortentDice, Request, Words, takes
 from craftwise.dice.pools import throw
 

@@ -17,7 +17,7 @@ from craftwise.web.jobs import slow
 from craftwise.web.visit import bench, campaign, has_campaign
 
 if TYPE_CHECKING:
-    from craftwise.alchemy.can import CanAnswer
+    from craftwise.alchemy.can_answer import CanAnswer
 
 MOST_ROWS = 200
 """Of each section, until all are asked for."""

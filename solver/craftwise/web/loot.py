@@ -5,10 +5,11 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from craftwise.alchemy.can_report import unlocked_lines
 from craftwise.api.alchemy import can
 from craftwise.api.faces import PARTY, Bench
 from craftwise.api.loot import Imported
-from craftwise.report import counted, percent
+from craftwise.report import counted
 from craftwise.web.jobs import slow
 from craftwise.web.mistakes import attempt
 from craftwise.web.uploads import answers, uploaded
@@ -65,13 +66,10 @@ def _effect(preview: Imported) -> str:
 
 
 def _tell_unlocked(before: Bench) -> None:
-    unlocked = [
-        (each.formula, f"chance {percent(each.odds_before)} → {percent(each.odds)}")
-        for each in can(bench(), before=before, advice=False).unlocked or ()
-    ]
+    unlocked = unlocked_lines(can(bench(), before=before, advice=False))
     links = [(formula_address(name), name, remark) for name, remark in unlocked[:MOST_UNLOCKED]]
     if not links:
-        tell("This loot makes nothing likelier or cheaper.", "quiet")
+        tell("This loot makes nothing likelier, cheaper or more plentiful.", "quiet")
     elif len(unlocked) > len(links):
         tell(
             "What this loot unlocked", "plain", [f"The biggest of {counted(len(unlocked), 'change')}:"], links

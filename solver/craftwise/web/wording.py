@@ -10,7 +10,7 @@ from flask.blueprints import BlueprintSetupState
 from markupsafe import Markup
 
 from craftwise.alchemy import reports
-from craftwise.alchemy.can_report import LONG_SHOT, cost_text, hint
+from craftwise.alchemy.can_report import LONG_SHOT, cost_text, hint, prepared_text
 from craftwise.report import dice_text, house_rule_lines, times
 
 _CHIP = Markup(
@@ -25,7 +25,13 @@ blueprint = Blueprint("wording", __name__)
 def _lend_the_wording(state: BlueprintSetupState) -> None:
     jinja = state.app.jinja_env
     jinja.filters.update(cost=cost_text, dice_text=dice_text, pieces=reports.pieces_text)
-    jinja.globals.update(LONG_SHOT=LONG_SHOT, hint=hint, times=times, house_rule_lines=house_rule_lines)
+    jinja.globals.update(
+        LONG_SHOT=LONG_SHOT,
+        hint=hint,
+        prepared_text=prepared_text,
+        times=times,
+        house_rule_lines=house_rule_lines,
+    )
 
 
 @blueprint.app_template_global()

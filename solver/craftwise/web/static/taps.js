@@ -35,6 +35,11 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("a[href], button:not([type=button], [type=reset])");
   if (!control || control.closest("[data-steps]")) return;
   if (control.ariaDisabled) return event.preventDefault();
+  if (stepsUnderWay) {
+    // Leaving now would lose the steps that are still to be sent.
+    event.preventDefault();
+    return void steps.then(() => control.click());
+  }
   leftAt = Date.now();
   rememberPlace(control);
   if (!event.detail) return; // The keyboard pressed it.
