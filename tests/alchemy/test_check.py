@@ -1,7 +1,8 @@
 from collections import Counter
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
@@ -9,6 +10,8 @@ from scipy.optimize import linprog
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.check import check
 from craftwise.alchemy.items import Book, Formula, Item, Part
+from craftwise.alchemy.loops import gaining_loops
+from craftwise.optimise.deadline import Deadline
 from tests.alchemy.benches import BOOK, book_of
 from tests.alchemy.brute import Brute
 
@@ -106,3 +109,63 @@ def test_loops_agree_with_a_linear_program_over_every_craft(book):
     answer = check(book)
     assert answer.proven
     assert any(each.kind == "loop" for each in answer.problems) == gains
+
+
+SHOVEL = BOOK + "Shovel breaks into: Iron Plate, Oak Rod, Iron Ingot"
+
+
+def warnings(text):
+    return {(each.kind, each.item): each.message for each in check(book_of(text)).warnings}
+
+
+def test_the_texts_shovel_gains_on_average_under_portents():
+    assert "gains 1.15 pieces a round on average" in warnings(SHOVEL)["lucky_loop", "Shovel"]
+
+
+def test_the_gain_is_the_mean_over_every_roll():
+    """Two Ore are spent, but for a 4 or a 6, which each stand for one, and the two portents that keep."""
+    spent = 0
+    for dice in product(range(1, 7), repeat=3):
+        keeps_or_doubles = sorted(dice) in ([1, 3, 5], [1, 2, 3], [4, 5, 6])
+        saved = max(dice.count(4), dice.count(6), keeps_or_doubles, 2 * (sum(dice) == 13))
+        spent += max(0, 2 - saved)
+    book = book_of("Ore [1 Metal]\nAxe: [2 Metal], Capacity 2\nAxe breaks into: Ore x2")
+    (loop,) = gaining_loops(book, Deadline.after(None))
+    assert (loop.sure, loop.gain) == (False, {"Ore": pytest.approx(2 - spent / 216)})
+
+
+def test_a_loop_that_loses_more_than_portents_save_is_no_warning():
+    assert not warnings("Ore [1 Metal]\nAxe: [4 Metal], Capacity 4\nAxe breaks into: Ore x2")
+
+
+def test_a_loop_that_a_bad_roll_would_stop_is_no_warning():
+    assert not warnings("Ore [1 Metal]\nAxe: [3 Metal], Capacity 2\nAxe breaks into: Ore x9")
+
+
+def test_a_sure_loop_is_not_also_a_warning():
+    assert ("lucky_loop", "Shovel") not in warnings(SHOVEL + ", Ruby")
+
+
+def test_a_formula_with_no_breakdown_is_a_warning(craftwise):
+    assert ("no_breakdown", "Shovel") in warnings(BOOK).keys() - warnings(SHOVEL).keys()
+    assert "No breakdown is given for" in craftwise("check").out
+
+
+def test_recipes_that_only_convert_are_no_loop_and_those_that_gain_are():
+    assert not problems("Ingot x9 -> Block\nBlock -> Ingot x9")
+    (message,) = problems("Metal is any of: Ingot, Scrap\nMetal x8 -> Block\nBlock -> Ingot x9").values()
+    assert "gains Ingot each time round (make Block from Metal ×8; make Ingot ×9 from Block)" in message
+
+
+def test_a_loop_may_run_through_a_recipe_and_a_formula_that_makes_several():
+    book = "Twig [1 Wood]\nArrow: [1 Wood], Capacity 1, Makes {}, Tool Knife\nArrow x3 -> Twig"
+    assert list(problems(book.format(3))) == [("undefined_tool", "Arrow")]
+    assert ("loop", "Twig") in problems(book.format(4))
+
+
+def test_in_a_campaign_a_stock_is_checked_against_the_campaigns_book(craftwise):
+    Path("book.txt").write_text("Kelp [2 Water]", encoding="utf-8")
+    Path("p.csv").write_text("name,count,water\nKelp,1,3", encoding="utf-8")
+    craftwise("new", "--book", "book.txt")
+    found = craftwise("check", "--stock", "p.csv", "--json").json["problems"]
+    assert [(each["kind"], each["item"]) for each in found] == [("clash", "Kelp")]
