@@ -267,7 +267,7 @@ class BookSheet:
         tools = listed_terms(row, "tools", commas=True)
         written: list[Written] = []
         if ingredients or any(row.text(role).lower() == "nothing" for role, _ in self._listing):
-            products = [Term(name, checked_yield(makes))] if makes is not None else _products(name)
+            products = [Term(name, checked_yield(makes))] if makes is not None else products_in(name)
             by_products = listed_terms(row, "by-products", commas=True)
             written.append(WrittenRecipe(row.place, ingredients, products + by_products, tools))
             name = products[0].text
@@ -285,7 +285,7 @@ class BookSheet:
         return [*written, entry, *(entry.parts or ())]
 
 
-def _products(cell: str) -> list[Term]:
+def products_in(cell: str) -> list[Term]:
     """With no yield beside it, the name's cell may say "Planks x4" or "Cake + Bucket x3"."""
     listed = [term.text for term in recipes.terms(cell)] if " + " in cell else [cell]
     return [Term(*(stated_count(text) or (text, 1))) for text in listed]
