@@ -240,9 +240,10 @@ def test_a_plan_is_shown_and_carried_out_once(visit, campaign):
 def test_a_stale_plan_spends_nothing(visit, campaign):
     begin(campaign, "Old Cart")
     page = visit("/plans?goal=Shovel")
-    campaign.loot.add("Iron Ingot x3")
-    assert "bags changed" in page.send("/plans/apply").text
-    assert held(campaign) == {"Old Cart": 1, "Iron Ingot": 3}
+    campaign.loot.add("Iron Ingot x3\nOak Rod")
+    campaign.stock.remove("Old Cart")
+    assert "Nothing was spent" in page.send("/plans/apply").text
+    assert held(campaign) == {"Oak Rod": 1, "Iron Ingot": 3}
 
 
 def test_the_other_aims_and_a_bad_goal(visit, campaign):

@@ -2,6 +2,7 @@
 
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, as_cost
+from craftwise.alchemy.plans.answer import MAX_GOAL, Plan
 from craftwise.campaign.answers import AlreadyDone, Done, OutOfDate
 from craftwise.campaign.party import PARTY
 from craftwise.files.alchemy import sample_party
@@ -10,6 +11,7 @@ from craftwise.files.text import Source
 
 __all__ = [
     "MAX_COUNT",
+    "MAX_GOAL",
     "PARTY",
     "AlreadyDone",
     "Bench",
@@ -17,6 +19,7 @@ __all__ = [
     "Doubt",
     "Holding",
     "OutOfDate",
+    "Plan",
     "Source",
     "as_cost",
     "sample_party",

@@ -17,7 +17,7 @@ PARTS = (
     # A request passes these in order, and its answer passes them in reverse.
     *("guards", "notices", "visit", "mistakes", "live", "kept"),
     *("mishaps", "jobs", "blocks", "wording", "dice", "uploads"),
-    *("home", "formulas", "bags", "loot", "plans", "games", "projects"),
+    *("home", "formulas", "bags", "loot", "plans", "playing", "games", "projects"),
     *("book", "journal", "party", "campaigns", "gm"),
 )
 

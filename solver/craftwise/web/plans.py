@@ -1,53 +1,58 @@
-"""Plans: pick goals, see the tree and the steps, and carry them out."""
+"""Plans: pick goals, and see the chance, the tree and the steps. playing.py carries them out."""
 
-from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from pydantic import ValidationError
 
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.plans.answer import Plan
-from craftwise.alchemy.plans.planner import MAX_GOAL, plan, plan_most, plan_together
 from craftwise.alchemy.plans.report import report
-from craftwise.campaign.answers import Done, OutOfDate
-from craftwise.errors import BadInput
+from craftwise.api.faces import MAX_GOAL, Bench, Plan
+from craftwise.api.plans import plan
+from craftwise.api.reports import at_stake, still_to_make
+from craftwise.api.requests import counted
+from craftwise.errors import BadInput, TurnedDown
+from craftwise.web.dice import rituals
 from craftwise.web.jobs import slow
-from craftwise.web.visit import act, bench, campaign, fingerprint, see, whole
+from craftwise.web.mistakes import Errors
+from craftwise.web.visit import bench, campaign, has_campaign, whole
 
 AIMS = {
     "all": "All of these, at the least cost",
     "together": "As much as fits, from the top",
     "most": "As many of the first as possible",
+    "best": "Whatever is worth most",
 }
 
 blueprint = Blueprint("plans", __name__, url_prefix="/plans")
 
 
+@dataclass
+class Row:
+    """One goal, as it was typed and then, once it is understood, as the book spells it."""
+
+    goal: str
+    count: str
+    worth: str
+
+
 @blueprint.get("")
 @slow("Planning", back="/plans")
 def show() -> ResponseReturnValue:
-    at, asked = bench(), request.args
-    typed = zip_longest(asked.getlist("goal"), asked.getlist("count"), fillvalue="")
-    rows = [(goal, count.strip() or "1") for goal, count in typed if goal.strip()]
-    goals, errors = Counter[str](), dict[tuple[str, int], BadInput]()
-    for place, (goal, count) in enumerate(rows):
-        field = "goal"
-        try:
-            name = at.book.item_named(goal)
-            field = "count"
-            goals[name] += whole(count, 1, MAX_GOAL)
-        except BadInput as error:
-            errors[field, place] = error
-    if "goal" in asked and not rows:
-        errors["goal", 0] = BadInput("name something to make")
+    at, aim = bench(), request.args.get("aim", "all")
+    typed = zip_longest(*map(request.args.getlist, ("goal", "count", "worth")), fillvalue="")
+    rows = [Row(goal, count.strip() or "1", worth.strip()) for goal, count, worth in typed if goal.strip()]
+    errors: Errors = {}
+    for place, row in enumerate(rows):
+        errors |= {f"{field}-{place}": error for field, error in _understand(row, at).items()}
     answer = None
-    if goals and not errors:
+    if not errors and ("goal" in request.args or aim == "best"):
         try:
-            answer = _planned(at, goals, asked.get("aim"))
-        except BadInput as error:
-            errors["goal", 0] = error
+            answer = _planned(at, rows, aim)
+        except TurnedDown as error:
+            errors = _beside_its_row(error)
     page = render_template(
         "plans.html",
         bench=at,
@@ -56,38 +61,46 @@ def show() -> ResponseReturnValue:
         errors=errors,
         answer=answer,
         report=report(answer) if answer else (),
-        steps=answer.model_dump_json(exclude={"tree"}) if answer else "",
-        stock=_stock(at),
+        at_stake=at_stake,
+        still_to_make=still_to_make,
+        under_way=campaign().plans.under_way(at.crafter) if has_campaign() else None,
     )
     return page, 400 if errors else 200
 
 
-def _planned(at: Bench, goals: Counter[str], aim: str | None) -> Plan:
-    if aim == "most":
-        return plan_most(at, next(iter(goals)), goals)
-    return (plan_together if aim == "together" else plan)(at, goals)
-
-
-def _stock(at: Bench) -> str:
-    return fingerprint(sorted(at.usable.items()))
-
-
-@blueprint.post("/apply")
-@slow("Carrying out the plan", back="/plans")
-def apply() -> ResponseReturnValue:
+def _understand(row: Row, at: Bench) -> Errors:
+    """The goal may bring its own count, as in "Shovel x2"."""
     try:
-        shown = Plan.model_validate_json(request.form["steps"])
-    except ValidationError:
-        abort(400, "This plan cannot be read. Plan again.")
+        count = whole(row.count, 1, MAX_GOAL)
+    except BadInput as error:
+        return {"count": error}
+    try:
+        ((name, stated),) = counted([row.goal], at.book, unstated=count, partly=True).items()
+    except BadInput as error:
+        return {"goal": error}
+    if count not in (1, stated):
+        return {"count": BadInput(f"the goal says {stated:,}, and this says {count:,}; give the count once")}
+    row.goal, row.count = name, str(stated)
+    with suppress(BadInput):  # The page itself writes a thousand as "1,000".
+        row.worth = str(whole(row.worth))
+    return {}
 
-    def carry_out(token: str) -> Done:
-        # A lucky portent may swap in cheaper pieces, so the whole stock must be as the player saw it.
-        if _stock(campaign().bench(shown.crafter)) != request.form["stock"]:
-            campaign().journal.refuse_repeat(token)
-            raise OutOfDate(
-                "the bags changed after that plan was made, so nothing was spent. Here is a new one"
-            )
-        return campaign().crafting.apply(shown, token=token)
 
-    act(carry_out)
-    return see("/bags")
+def _planned(at: Bench, rows: list[Row], aim: str) -> Plan:
+    if not rows and aim != "best":
+        raise BadInput("name something to make")
+    goals: list[Any] = [
+        f"{row.goal} x{row.count}={row.worth}" if aim == "best" and row.worth else (row.goal, int(row.count))
+        for row in rows
+    ]
+    most = rows[0].goal if aim == "most" else None
+    return plan(at, goals, most=most, together=aim == "together", best=aim == "best", **rituals())
+
+
+def _beside_its_row(error: TurnedDown) -> Errors:
+    match error.path:
+        case ("goals", int(place), "worth"):
+            return {f"worth-{place}": error}
+        case ("goals", int(place)):
+            return {f"goal-{place}": error}
+    return {"goal-0": error}
