@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from craftwise.api.plans import plan_most as plan_most
     from craftwise.api.plans import plan_together as plan_together
     from craftwise.api.resolve import open_bench as open_bench
+    from craftwise.api.sample import write_sample as write_sample
     from craftwise.api.setups import read_project as read_project
     from craftwise.campaign.answers import AlreadyDone as AlreadyDone
     from craftwise.campaign.answers import OutOfDate as OutOfDate
@@ -47,6 +48,7 @@ _NAMES = {
     ),
     "api.plans": "plan plan_most plan_together plan_best",
     "api.resolve": "open_bench",
+    "api.sample": "write_sample",
     "api.setups": "read_project",
     "campaign.answers": "AlreadyDone OutOfDate",
     "errors": "BadInput Refused",

@@ -96,3 +96,9 @@ def test_a_recipe_that_cannot_be_followed_says_what_is_short(joinery):
     assert (answer.works, [lack.short for lack in answer.lacks]) == (False, [{"Branch": 1}, {"Log": 1}])
     with pytest.raises(craftwise.BadInput, match="rolls no portent"):
         craftwise.solve(joinery("Log"), "Plank", "456")
+
+
+def test_a_recipe_that_needs_a_step_before_it_points_to_a_plan(joinery):
+    assert craftwise.solve(joinery("Log\nSaw"), "Plank", protect="Log").by_plan is None
+    Path("book.txt").write_text("Log -> Plank x4\nPlank -> Peg\nPan: [1 Metal], Capacity 1", encoding="utf-8")
+    assert craftwise.solve(craftwise.read_bench("book.txt", "stock.txt"), "Peg").by_plan.works

@@ -13,6 +13,7 @@ from craftwise.alchemy import alternatives
 from craftwise.alchemy.alternatives import Alternative, BurntCores
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Loan
+from craftwise.alchemy.can_recipes import recipe_rows
 from craftwise.alchemy.fixes import Fix, why_not
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.moves import Follow, Step, judge
@@ -106,11 +107,11 @@ def solve(
     if name not in bench.book.formulas:
         if wants_dice:
             raise BadInput(f'"{name}" is made by a recipe, which rolls no portent and names its own pieces')
-        return _by_recipe(bench, name, asked)
+        return _by_recipe(bench, name, asked, deadline)
     by_formula = _by_formula(bench, name, dice, asked, deadline)
     if wants_dice or name in bench.saved:
         return by_formula
-    return min(by_formula, _by_recipe(bench, name, asked), key=_cost_of_each)
+    return min(by_formula, _by_recipe(bench, name, asked, deadline), key=_cost_of_each)
 
 
 def _cost_of_each(answer: SolveAnswer) -> float:
@@ -119,13 +120,13 @@ def _cost_of_each(answer: SolveAnswer) -> float:
     return answer.craft.cost / answer.craft.makes if answer.craft else math.inf
 
 
-def _by_recipe(bench: Bench, name: str, asked: Wishes) -> SolveAnswer:
+def _by_recipe(bench: Bench, name: str, asked: Wishes, deadline: Deadline) -> SolveAnswer:
     move, learnt = best_step(bench, name, asked.protect, asked.exactly), bool(offers_for(bench, name))
     step = judge(bench, move) if move else None
     cost = as_cost(cost_of(bench, step.consumed)) if step else None
     by_plan = None
     if learnt and not step and asked.advice and not asked.protect and asked.exactly is None:
-        by_plan = reach(bench, [name]).get(name)
+        by_plan = recipe_rows(bench, [name], {}, deadline)[name].by_plan
     return SolveAnswer(
         formula=name,
         learnt=learnt,

@@ -91,7 +91,7 @@ def open_bench(where: Where | None = None, /, **fields: Any) -> Opened:
     where, notes = where or Where.of(**fields), list[str]()
     campaign = _campaign(where)
     if campaign and not where.stock:
-        book = _book(where, notes) if where.book else None
+        book = _book(where, notes).book if where.book else None
         bench = campaign.bench(where.crafter, where.feats, where.house_rules, book=book)
         if bench.crafter is None and campaign.has_personal_state():
             notes.append(
@@ -105,10 +105,10 @@ def open_bench(where: Where | None = None, /, **fields: Any) -> Opened:
             notes.append(f"Using the book of {campaign.path}, without its bags or portents.")
         if not where.stock:
             notes.append("Using the sample party. Give --stock, or start a campaign with: craftwise new")
-        book = own_book if own_book and not where.book else _book(where, notes)
-        loaded = _stock(where, book, where.stock or (sample_party(),), notes if where.stock else [])
+        read = own_book if own_book and not where.book else _book(where, notes)
+        loaded = _stock(where, read, where.stock or (sample_party(),), notes if where.stock else [])
         bench = loaded.bench(where.crafter, where.feats, own_rules | where.house_rules)
-    bench = _with_saved(bench, where)
+    bench = _with_shops(_with_saved(bench, where), where, notes)
     if not where.loot:
         return Opened(bench, tuple(notes))
     loot = _stock(where, bench.book, where.loot, notes)
@@ -117,16 +117,20 @@ def open_bench(where: Where | None = None, /, **fields: Any) -> Opened:
 
 def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]]:
     """For `check`, which must see a book that no bench would take: the book, and the notes on reading it."""
+    from craftwise.alchemy.items import Book
+
     notes: list[str] = []
-    if where.book or not (campaign := _campaign(where)):
+    campaign = _campaign(where)
+    read: Book | Loaded
+    if campaign and not where.book:
+        read = campaign.book_and_rules()[0] if where.stock else campaign.bench().book
+    else:
         if not where.book:
             notes.append("Checking the starter book. Give --book for your own.")
-        book = _book(where, notes, clashes)
-    else:
-        book = campaign.book_and_rules()[0] if where.stock else campaign.bench().book
+        read = _book(where, notes, clashes)
     if where.stock:
-        book = _stock(where.model_copy(update={"blank_count": 0}), book, where.stock, notes, clashes).book
-    return book, tuple(notes)
+        read = _stock(where.model_copy(update={"blank_count": 0}), read, where.stock, notes, clashes)
+    return read if isinstance(read, Book) else read.book, tuple(notes)
 
 
 def _campaign(where: Where) -> Campaign | None:
@@ -135,31 +139,47 @@ def _campaign(where: Where) -> Campaign | None:
     )
 
 
-def _book(where: Where, notes: list[str], clashes: list[Clash] | None = None) -> Book:
+def _book(where: Where, notes: list[str], clashes: list[Clash] | None = None) -> Loaded:
     from craftwise.files.alchemy import load_book, starter_book
 
     with about("book"):
         loaded = load_book(where.book or starter_book(), columns=where.columns, clashes=clashes)
     notes += (*loaded.account, *loaded.notes)
-    return loaded.book
+    return loaded
 
 
 def _stock(
-    where: Where, book: Book, files: tuple[Source, ...], notes: list[str], clashes: list[Clash] | None = None
+    where: Where,
+    book: Book | Loaded,
+    files: tuple[Source, ...],
+    notes: list[str],
+    clashes: list[Clash] | None = None,
 ) -> Loaded:
     from craftwise.files.alchemy import read_stock
 
+    crafters = campaign.crafters.names() if (campaign := _campaign(where)) else []
     with about("loot" if files is where.loot else "stock"):
         loaded = read_stock(
             book,
             files,
             blank_count=where.blank_count,
             columns=where.columns,
-            crafters=[where.crafter] if where.crafter else (),
+            crafters=[*crafters, *filter(None, [where.crafter])],
             clashes=clashes,
         )
     notes += (*loaded.account, *loaded.notes)
     return loaded
+
+
+def _with_shops(bench: Bench, where: Where, notes: list[str]) -> Bench:
+    if not where.shops:
+        return bench
+    from craftwise.files.shops import read_shops
+
+    with about("shops"):
+        shops, account = read_shops(where.shops, bench.book, columns=where.columns)
+    notes += account
+    return bench.with_shops(shops)
 
 
 def _with_saved(bench: Bench, where: Where) -> Bench:

@@ -26,6 +26,7 @@ TASKS = {
         **dict.fromkeys(("new", "update"), "campaign"),
         "book": "book",
         "check": "check",
+        "sample": "sample",
         **dict.fromkeys(("crafter", "learn", "unlearn"), "crafter"),
     },
     "Plan and track the dice games": {
