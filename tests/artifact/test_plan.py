@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from craftwise.artifact.choice import choose
 from craftwise.artifact.game import GAME
 from craftwise.artifact.plan import plan as plan_within
+from craftwise.artifact.schedule.search import schedules
+from craftwise.artifact.schedule.tasks import Part, Task, Team, Timetable, unsplit
 from craftwise.artifact.staffing import Staffing
-from craftwise.trees.schedule import Part, Task, Team, Timetable, unsplit
-from craftwise.trees.scheduler import schedules
+from craftwise.optimise.deadline import Deadline
 from tests.artifact import slow
 from tests.artifact.projects import SHORT, artificer, blade, project
 
@@ -39,7 +40,7 @@ def test_the_best_schedule_is_that_of_trying_every_one(crew, materials, needed):
     needs = names[:-1][:needed]
     artifacts["Blade"] |= {"rating": 2, "components": needs}
     make = {name: 1 for name in names if name not in needs}
-    found = schedules(Staffing(project(artifacts, *crew, make=make, unnamed="find")).problem)
+    found = schedules(Staffing(project(artifacts, *crew, make=make, unnamed="find")).problem, Deadline())
     jobs = [(artifacts[name], range(len(needs)) if name == "Blade" else ()) for name in names]
     best = slow.soonest(crew, jobs, {1: 420, 2: 1260})
     assert min(table.end for table in (found.together, *found.others)) == pytest.approx(best, abs=0.15)

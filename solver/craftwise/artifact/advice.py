@@ -1,15 +1,15 @@
 """What helps most: the periods that each of a few changes to the project would save."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from craftwise import progress
 from craftwise.artifact.answer import Help
 from craftwise.artifact.project import Artificer, Project
+from craftwise.artifact.schedule.dispatch import Policy, list_schedule, together
+from craftwise.artifact.schedule.tasks import Practice, Timetable
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.tables import TIERS
-from craftwise.trees.dispatch import Policy, dealt, together
-from craftwise.trees.schedule import Practice, Timetable
+from craftwise.optimise.deadline import Deadline, OutOfTime
 
 Change = tuple[Literal["workshop", "assistant", "plans", "component"], str, Project]
 
@@ -18,29 +18,40 @@ _FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 2, 30
 _MOST_LEADS = 4
 
 
-def helps(staffing: Staffing, plan: Timetable, policy: Policy | None) -> tuple[list[Help], bool]:
-    """The changes that save time, best first, and whether the savings are exact.
-
-    They are exact where one team does everything in turn, before each change and after it. Otherwise they
-    compare quick schedules on mean times.
-    """
-    before, exact = _quickly(staffing, policy)
-    exact = exact and abs(before - plan.end) < 1e-6
-    found = []
-    changes = list(_changes(staffing, plan))
-    for place, (kind, words, project) in enumerate(changes):
-        progress.tick("Finding what helps most", place, len(changes))
-        after, in_turn = _quickly(staffing.changed(project), policy)
-        exact = exact and in_turn
-        if before - after >= 0.005:
-            found.append(Help(kind=kind, change=words, saved=before - after))
-    return sorted(found, key=lambda each: -round(each.saved, 6)), exact
+class Advice(NamedTuple):
+    helps: list[Help]
+    """The changes that save time, best first."""
+    exact: bool
+    """Whether one team does everything in turn, before each change and after it. Otherwise the savings
+    compare quick schedules on mean times."""
+    complete: bool
+    """Whether there was time to try every change."""
 
 
-def _quickly(staffing: Staffing, policy: Policy | None) -> tuple[float, bool]:
+def advise(staffing: Staffing, plan: Timetable, policy: Policy | None, deadline: Deadline) -> Advice:
+    helps, exact, complete = [], False, True
+    try:
+        before, in_turn = _quick_end(staffing, policy, deadline)
+        exact = in_turn and abs(before - plan.end) < 1e-6
+        for kind, words, project in _changes(staffing, plan):
+            after, in_turn = _quick_end(staffing.changed(project), policy, deadline)
+            exact = exact and in_turn
+            if before - after >= 0.005:
+                helps.append(Help(kind=kind, change=words, saved=before - after))
+    except OutOfTime:
+        complete = False
+    return Advice(sorted(helps, key=lambda each: -round(each.saved, 6)), exact, complete)
+
+
+def _quick_end(staffing: Staffing, policy: Policy | None, deadline: Deadline) -> tuple[float, bool]:
+    """The end of a quick schedule, and whether one team does everything in turn in it."""
+    deadline.check()
     serial = together(staffing.problem).end
-    split = policy and dealt(staffing.problem, policy)
-    return (split.end, False) if split and split.end < serial - 1e-6 else (serial, True)
+    split = policy and list_schedule(staffing.problem, policy, deadline)
+    deadline.check()
+    if split and split.end < serial - 1e-6:
+        return split.end, False
+    return serial, True
 
 
 def _changes(staffing: Staffing, plan: Timetable) -> Iterator[Change]:
@@ -48,7 +59,7 @@ def _changes(staffing: Staffing, plan: Timetable) -> Iterator[Change]:
     most = min(max(_JOBS_TO_TRY // len(parts.copies), _FEWEST_OF_A_KIND), _MOST_OF_A_KIND)
     led: dict[int, float] = {}
     own: dict[str, float] = {}
-    for task, _, start, end in plan.slots:
+    for task, _, start, end in plan.bookings:
         name = parts.copies[task.job].name
         led[task.team.lead] = led.get(task.team.lead, 0) + end - start
         own[name] = own.get(name, 0) + end - start
@@ -91,7 +102,8 @@ def _for_lead(staffing: Staffing, lead: int) -> Iterator[Change]:
         for more in dict.fromkeys((1, per - getattr(hired, tier) % per)):
             assistants = hired.model_copy(update={tier: getattr(hired, tier) + more})
             who = tier if tier == "mortal" else tier.title()
-            words = f"{'one' if more == 1 else more} more {who} assistant{'s' * (more > 1)} for {member.name}"
+            extra = f"one more {who} assistant" if more == 1 else f"{more} more {who} assistants"
+            words = f"{extra} for {member.name}"
             yield "assistant", words, crewed(member.sheet.model_copy(update={"assistants": assistants}))
 
 

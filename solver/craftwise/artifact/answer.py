@@ -79,5 +79,7 @@ class ArtifactPlan(Frozen):
     upkeep: tuple[Upkeep, ...] = ()
     helps: tuple[Help, ...] = ()
     helps_exact: bool | None = None
+    helps_complete: bool | None = None
+    """False if the time limit came before every change was tried."""
     tree: ArtifactTree
     house_rules: dict[str, object]

@@ -5,15 +5,18 @@ from typing import NamedTuple
 from craftwise.artifact.course import mean_periods
 from craftwise.artifact.forecast import forecast, joined
 from craftwise.artifact.rules import Shortfall
+from craftwise.artifact.schedule.search import Schedules, schedules
+from craftwise.artifact.schedule.tasks import Part, Practice, Timetable, unsplit
 from craftwise.artifact.staffing import MAX_PERIODS, Staffing
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.simulate import Estimate
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import counted, listed, number
-from craftwise.trees.schedule import Part, Practice, Timetable, unsplit
-from craftwise.trees.scheduler import Schedules, schedules
 
 Time = Distribution | Estimate
 
+_SECONDS_AFTER_THE_SEARCH, _SECONDS_A_JOB = 0.3, 0.003
+"""Kept back from a time limit, up to half of it, for the forecasts and the advice."""
 _MOST_TO_SIMPLIFY = 100
 _WORTH_OF_SIMPLICITY = 1.002
 """A schedule with less hopping between artifacts is preferred if it takes at most so many times as long."""
@@ -27,8 +30,10 @@ class Choice(NamedTuple):
     schedules: Schedules
 
 
-def choose(staffing: Staffing, time_limit: float | None = None) -> Choice:
-    found = schedules(staffing.problem, time_limit)
+def choose(staffing: Staffing, deadline: Deadline | None = None) -> Choice:
+    deadline = deadline or Deadline(label="Scheduling")
+    for_the_rest = _SECONDS_AFTER_THE_SEARCH + _SECONDS_A_JOB * len(staffing.problem.jobs)
+    found = schedules(staffing.problem, deadline.share(max(0.5, 1 - for_the_rest / max(deadline.left, 1e-9))))
     tables = dict.fromkeys((found.together, *found.alone, *found.others))
     apart = min(found.alone, key=lambda table: table.end, default=None)
     times = {found.together: forecast(staffing, found.together.tasks)}
@@ -43,7 +48,7 @@ def choose(staffing: Staffing, time_limit: float | None = None) -> Choice:
     )
     together = times[found.together]
     table, time = Timetable(staffing.problem, joined(staffing, best.tasks)), times[best]
-    if len(table.slots) <= _MOST_TO_SIMPLIFY and (simpler := unsplit(table)) is not table:
+    if len(table.bookings) <= _MOST_TO_SIMPLIFY and (simpler := unsplit(table)) is not table:
         at_most = min(time.mean * _WORTH_OF_SIMPLICITY, together.mean, (alone or together).mean)
         if (its_time := forecast(staffing, simpler.tasks)).mean <= at_most:
             table, time = simpler, its_time
@@ -71,9 +76,9 @@ def obstacles(staffing: Staffing) -> list[str]:
     alike: dict[str, list[str]] = {}
     reasons = {}
     for job in staffing.stuck:
-        if jobs[job].ways not in reasons:
-            reasons[jobs[job].ways] = _obstacle(staffing, job)
-        alike.setdefault(reasons[jobs[job].ways], []).append(copies[job].name)
+        if jobs[job].modes not in reasons:
+            reasons[jobs[job].modes] = _obstacle(staffing, job)
+        alike.setdefault(reasons[jobs[job].modes], []).append(copies[job].name)
     sentences = []
     for reason, stuck in alike.items():
         first, *others = sorted(dict.fromkeys(stuck), key=lambda name: not staffing.parts.nodes[name].named)

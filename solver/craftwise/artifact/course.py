@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from craftwise.artifact.rules import Effort, Marks
+from craftwise.artifact.schedule.tasks import Part
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import advance, extended_roll
 from craftwise.dice.increment import Bands, Increment
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting, gain
-from craftwise.trees.schedule import Part
 
 
 class Course(NamedTuple):

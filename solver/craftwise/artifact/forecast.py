@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from craftwise.artifact.course import Course, periods
+from craftwise.artifact.schedule import network
+from craftwise.artifact.schedule.network import Activity, Lapse
+from craftwise.artifact.schedule.tasks import Habits, Part, Practice, Task
 from craftwise.artifact.staffing import Staffing
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.simulate import Estimate
-from craftwise.trees import network
-from craftwise.trees.network import Activity, Lapse
-from craftwise.trees.schedule import Habits, Part, Practice, Task
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,23 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from craftwise.artifact.advice import helps
+from craftwise.artifact.advice import advise
 from craftwise.artifact.answer import ArtifactPlan, Risk, Shift, Upkeep
 from craftwise.artifact.choice import choose, obstacles, shortfalls
 from craftwise.artifact.course import explosion_chance, flaw_chance
 from craftwise.artifact.rules import ArtifactSetup, Stage, explosion_damage
+from craftwise.artifact.schedule.tasks import Booking, Part, Practice, Timetable
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.tree import tree
 from craftwise.dice.simulate import Estimate
 from craftwise.game import names_its_file
-from craftwise.trees.schedule import Part, Practice, Slot, Timetable
+from craftwise.optimise.deadline import Deadline
 
 
 @names_its_file
 def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
-    """With `time_limit`, the search for a schedule may go on for that many seconds, rather than a moment."""
+    """With `time_limit`, it searches until its schedule is proven, or that many seconds are up."""
+    deadline = Deadline.after(time_limit, "Scheduling")
     staffing = Staffing(setup)
     costs = Counter(setup.tables.ratings[copy.artifact.rating].resources for copy in staffing.parts.copies)
     reasons = obstacles(staffing)
@@ -32,10 +34,10 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
     )
     if reasons:
         return answer
-    table, time, together, alone, found = choose(staffing, time_limit)
+    table, time, together, alone, found = choose(staffing, deadline)
     a_period = 1 / setup.house_rules.periods_per_day
     risks = list(_risks(staffing, table))
-    advice, helps_exact = helps(staffing, table, found.policy)
+    advice = advise(staffing, table, found.policy, deadline)
     return answer.model_copy(
         update={
             "periods": time.duration(),
@@ -47,20 +49,22 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
             "together": together.duration(),
             "alone": alone and alone.duration(),
             "schedule": tuple(
-                _shift(staffing, slot) for slot in sorted(table.slots, key=lambda slot: slot.start)
+                _shift(staffing, booking)
+                for booking in sorted(table.bookings, key=lambda booking: booking.start)
             ),
             "chance_by_day": tuple(time.curve("day", a_period).points),
             "flaw": 1 - math.prod(1 - risk.flaw for risk in risks),
             "risks": tuple(risks),
             "upkeep": tuple(_upkeep(staffing, table, time.mean / table.end * a_period)),
-            "helps": tuple(advice),
-            "helps_exact": helps_exact,
+            "helps": tuple(advice.helps),
+            "helps_exact": advice.exact,
+            "helps_complete": advice.complete,
         }
     )
 
 
-def _shift(staffing: Staffing, slot: Slot) -> Shift:
-    (job, part, team), practice, start, end = slot
+def _shift(staffing: Staffing, booking: Booking) -> Shift:
+    (job, part, team), practice, start, end = booking
     copy, crew = staffing.parts.copies[job], staffing.rules.crew
     course = staffing.course(copy.artifact, practice, team, team)
     ends: dict[Stage, int] = dict(zip(("theory", "design", "building"), course.marks, strict=True))
@@ -87,7 +91,7 @@ def _shift(staffing: Staffing, slot: Slot) -> Shift:
 
 def _risks(staffing: Staffing, table: Timetable) -> Iterator[Risk]:
     copies = staffing.parts.copies
-    built = {slot.task.job: slot for slot in table.slots}
+    built = {booking.task.job: booking for booking in table.bookings}
     flawless: dict[str, float] = {}
     courses = []
     for job, copy in enumerate(copies):
@@ -111,10 +115,10 @@ def _upkeep(staffing: Staffing, table: Timetable, days_a_period: float) -> Itera
     """A workshop is kept up from the first period that its owner leads to the last."""
     tables = staffing.setup.tables
     for lead, member in enumerate(staffing.rules.crew):
-        slots = [slot for slot in table.slots if slot.task.team.lead == lead]
+        bookings = [booking for booking in table.bookings if booking.task.team.lead == lead]
         workshop = tables.workshops[member.workshop]
-        if slots and not member.conjured and (workshop.resources_a_month or workshop.components_a_year):
-            days = (slots[-1].end - slots[0].start) * days_a_period
+        if bookings and not member.conjured and (workshop.resources_a_month or workshop.components_a_year):
+            days = (bookings[-1].end - bookings[0].start) * days_a_period
             yield Upkeep(
                 artificer=member.name,
                 workshop=member.workshop,

@@ -13,10 +13,10 @@ from craftwise.artifact.course import Course, mean_periods
 from craftwise.artifact.parts import Parts
 from craftwise.artifact.project import Artifact, Project
 from craftwise.artifact.rules import ArtifactSetup, Effort, Rules
+from craftwise.artifact.schedule.tasks import Job, Modes, Part, Practice, Problem, Team
 from craftwise.artifact.tables import TIERS
 from craftwise.dice.odds import odds
 from craftwise.errors import BadInput
-from craftwise.trees.schedule import Job, Part, Practice, Problem, Team, Ways
 
 MAX_PERIODS = 2_000_000
 """A team whose mean time on one artifact is longer would practically never finish it."""
@@ -43,7 +43,7 @@ class Staffing:
         self.rules = Rules(setup)
         self.parts = parts or Parts(setup.project, setup.tables)
         self._led = [_Led() for _ in setup.project.crew]
-        self._ways: dict[Key, Ways] = {}
+        self._modes: dict[Key, Modes] = {}
 
     def changed(self, project: Project) -> "Staffing":
         """For other plans or stock, or else other workshops or hired help. It reuses what still holds."""
@@ -54,7 +54,7 @@ class Staffing:
             led if old is new else _Led()
             for led, old, new in zip(self._led, was.crew, project.crew, strict=True)
         ]
-        other._ways = self._ways if same_crew else {}
+        other._modes = self._modes if same_crew else {}
         return other
 
     def effort(self, team: Team, artifact: Artifact) -> Effort:
@@ -111,7 +111,7 @@ class Staffing:
             yield tuple(sorted(ranked[begin:end]))
 
     def teams(self, artifact: Artifact) -> tuple[list[Team], int]:
-        """As `Ways` lists them, with how many are lean."""
+        """As `Modes` lists them, with how many are lean."""
         key = artifact.rating, artifact.material, artifact.craft
         crew = range(len(self.rules.crew))
         able = [member for member in crew if not self.rules.shortfalls(member, artifact, "assist")]
@@ -125,12 +125,12 @@ class Staffing:
             everyone.append(Team(lead, tuple(helpers)))
         return list(dict.fromkeys([*sorted(lean, key=lambda team: len(team.helpers)), *everyone])), len(lean)
 
-    def ways(self, artifact: Artifact, repeatable: bool) -> Ways:
+    def modes(self, artifact: Artifact, repeatable: bool) -> Modes:
         key = (
             *(artifact.rating, artifact.material, artifact.craft, artifact.plans, artifact.done),
             *(artifact.study, artifact.studied_rating, artifact.study_rolls, repeatable),
         )
-        if key not in self._ways:
+        if key not in self._modes:
             progress.tick("Timing the teams")
             teams, lean = self.teams(artifact)
             practices = list(Practice) if repeatable else [Practice.NEW]
@@ -141,8 +141,8 @@ class Staffing:
                     known[alike] = [_times(self.course(artifact, each, team, team)) for each in practices]
                 times[:, :, place] = known[alike]
             divisible = all(self.rules.needs_design(artifact, practice) for practice in practices)
-            self._ways[key] = Ways(tuple(teams), times, divisible, lean)
-        return self._ways[key]
+            self._modes[key] = Modes(tuple(teams), times, divisible, lean)
+        return self._modes[key]
 
     @cached_property
     def problem(self) -> Problem:
@@ -152,7 +152,7 @@ class Staffing:
             Job(
                 copy.name,
                 copy.needs,
-                self.ways(copy.artifact, self.parts.totals[copy.name].to_get > 1 or copy.name in made),
+                self.modes(copy.artifact, self.parts.totals[copy.name].to_get > 1 or copy.name in made),
                 begun=copy.artifact.done > 0,
             )
             for copy in self.parts.copies
@@ -164,11 +164,11 @@ class Staffing:
         """The copies that no team would finish."""
         jobs = self.problem.jobs
         hopeless = {
-            ways
-            for ways in {job.ways for job in jobs}
-            if not np.isfinite(ways.times[Practice.NEW, Part.WHOLE]).any()
+            modes
+            for modes in {job.modes for job in jobs}
+            if not np.isfinite(modes.times[Practice.NEW, Part.WHOLE]).any()
         }
-        return [number for number, job in enumerate(jobs) if job.ways in hopeless]
+        return [number for number, job in enumerate(jobs) if job.modes in hopeless]
 
 
 def _times(course: Course) -> list[float]:

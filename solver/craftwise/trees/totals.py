@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from craftwise.trees.graph import postorder
+
 
 class Total(NamedTuple):
     wanted: int
@@ -29,17 +31,10 @@ def totals(
 
     A part that is listed twice is needed twice. `reusable` names the parts that each whole does not use up.
     """
-    import networkx as nx
-
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    top = ""
-    graph.add_edges_from((top, name) for name in wanted)
-    graph.add_edges_from((whole, part) for whole in parts for part in parts[whole])
-    order = list(nx.dfs_postorder_nodes(graph, top))[:-1]
     consumed: Counter[str] = Counter()
     kept: Counter[str] = Counter()
     found = {}
-    for name in reversed(order):
+    for name in reversed(postorder(parts, wanted)):
         asked = wanted.get(name, 0)
         if not (asked or consumed[name] or kept[name]):
             continue

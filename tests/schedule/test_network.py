@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from craftwise.artifact.schedule.network import Activity, Lapse, exactly, simulated
 from craftwise.dice.distribution import Distribution
-from craftwise.trees.network import Activity, Lapse, exactly, simulated
 
 
 def coin(low):

@@ -1,4 +1,10 @@
-"""Schedules by CP-SAT: the whole problem where it is small, and who does how much where it is large."""
+"""A small project as one CP-SAT model, which can prove that a schedule is the soonest.
+
+Each task is an optional interval for every team that could do it, of which exactly one is taken.
+
+    Hilt:  Ayla for 100 periods, or Bram for 150, or both for 60
+    Ayla's intervals do not overlap, nor do Bram's, and the Blade's building starts after the Hilt ends.
+"""
 
 from __future__ import annotations
 
@@ -6,102 +12,17 @@ import math
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from craftwise.artifact.schedule.tasks import Modes, Part, Practice, Problem, Task, Timetable
 from craftwise.optimise import cp_sat
 from craftwise.optimise.deadline import Deadline
-from craftwise.trees.dispatch import Shares
-from craftwise.trees.schedule import Part, Practice, Problem, Task, Timetable, Ways
 
 TICKS = 100
-"""Times are rounded down to this many parts of a unit, so that a bound stays a bound."""
+"""Times are rounded down to this many parts of a period, so that a bound stays a bound."""
 
 
-class Budget(NamedTuple):
-    effort: float
-    """In CP-SAT's own measure of work, which ends a search at the same place on every run."""
-    seconds: float
-
-
-def _best_practices(problem: Problem) -> list[Practice]:
-    """The best that each job can hope for: all but one of a family may be repeats."""
-    seen = {family for _, family in problem.habits.known}
-    practices = []
-    for job in problem.jobs:
-        practices.append(Practice.REPEAT if job.family in seen else Practice.NEW)
-        seen.add(job.family)
-    return practices
-
-
-def longest_chain(problem: Problem) -> float:
-    """No schedule ends before the slowest chain of jobs does, even with the best team on each."""
-    copies = Counter(job.family for job in problem.jobs) + Counter(
-        family for _, family in problem.habits.known
-    )
-    ends: list[float] = []
-    for job in problem.jobs:
-        quickest = job.ways.times[: len(Practice) if copies[job.family] > 1 else 1].min(axis=(0, 2))
-        design, build = (
-            quickest[[Part.DESIGN, Part.BUILD]] if job.ways.divisible else (0, quickest[Part.WHOLE])
-        )
-        ends.append(max([design, *(ends[need] for need in job.needs)]) + build)
-    return float(max(ends))
-
-
-def least_work(problem: Problem) -> float:
-    """No schedule ends before the crew has put in the least time that each task can cost."""
-    work = 0.0
-    alike = Counter(zip((job.ways for job in problem.jobs), _best_practices(problem), strict=True))
-    for (ways, practice), count in alike.items():
-        costs = ways.times[: practice + 1, list(ways.parts)] * [len(team.members) for team in ways.teams]
-        work += count * float(costs.min(axis=(0, 2)).sum())
-    return work / problem.people
-
-
-def loads(problem: Problem, within: float, budget: Budget, *, divided: bool) -> tuple[float, Shares]:
-    """Shares the work out as if no one ever had to wait.
-
-    With jobs `divided`, no schedule beats the time that this gives. Without, the shares can guide `dealt`.
-    """
-    model = cp_sat.new_model()
-    end = model.new_int_var(0, math.ceil(within * TICKS), "")
-    work: dict[int, list[cp_sat.Sum]] = defaultdict(list)
-    taken = {}
-    tasks = [
-        (job.ways, practice, part)
-        for job, practice in zip(problem.jobs, _best_practices(problem), strict=True)
-        for part in (job.ways.parts if divided else (Part.WHOLE,))
-    ]
-    last = 0.0
-    if len({need for job in problem.jobs for need in job.needs}) == len(problem.jobs) - 1:
-        # With one goal, nothing else is left to do during its building.
-        ways, practice, part = tasks.pop()
-        last = float(ways.times[: practice + 1, part].min())
-        if not divided and ways.divisible:
-            tasks.append((ways, practice, Part.DESIGN))
-    for (ways, practice, part), count in Counter(tasks).items():
-        for place, team in enumerate(ways.teams[: ways.lean]):
-            time = ways.times[: practice + 1, part, place].min()
-            if time <= within:
-                taken[ways, practice, part, place] = jobs = model.new_int_var(0, count, "")
-                for member in team.members:
-                    work[member].append(int(time * TICKS) * jobs)
-        model.add(sum(taken.get((ways, practice, part, place), 0) for place in range(ways.lean)) == count)
-    for terms in work.values():
-        model.add(sum(terms) <= end)
-    found = cp_sat.minimise(
-        model, end, effort=budget.effort, deadline=Deadline(budget.seconds, "Sharing out")
-    )
-    shares: dict[Ways, NDArray[np.int64]] = {}
-    for (ways, _, _, place), jobs in taken.items() if found.values else ():
-        shares.setdefault(ways, np.zeros(ways.lean, dtype=np.int64))[place] += found[jobs]
-    return (found.bound or 0) / TICKS + last, shares
-
-
-def choices(problem: Problem) -> int:
-    """The size of the whole model."""
-    return sum(job.ways.lean * len(job.ways.parts) for job in problem.jobs)
+def model_size(problem: Problem) -> int:
+    """How many choices of a team for a task the model has."""
+    return sum(job.modes.lean * len(job.modes.parts) for job in problem.jobs)
 
 
 class _Choice(NamedTuple):
@@ -123,8 +44,8 @@ class _Model:
         self.ends: dict[tuple[int, Part], cp_sat.Variable] = {}
         self.choices: dict[tuple[int, Part], list[_Choice]] = {}
         self.busy: dict[int, list[Any]] = defaultdict(list)
-        self.parts = [job.ways.parts for job in problem.jobs]
-        for job, practice in enumerate(_best_practices(problem)):
+        self.parts = [job.modes.parts for job in problem.jobs]
+        for job, practice in enumerate(problem.best_practices):
             repeats = practice == Practice.REPEAT and job and self._same_family(job - 1, job)
             for part in self.parts[job]:
                 self._one_team(job, part, (Practice.NEW, Practice.REPEAT) if repeats else (Practice.NEW,))
@@ -139,14 +60,14 @@ class _Model:
         return self.problem.jobs[one].family == self.problem.jobs[other].family
 
     def _one_team(self, job: int, part: Part, practices: tuple[Practice, ...]) -> None:
-        model, ways = self.model, self.problem.jobs[job].ways
+        model, modes = self.model, self.problem.jobs[job].modes
         start = self.starts[job, part] = model.new_int_var(0, self.horizon, "")
         end = self.ends[job, part] = model.new_int_var(0, self.horizon, "")
         options = self.choices[job, part] = [
             _Choice(Task(job, part, team), practice, int(time * TICKS), model.new_bool_var(""))
             for practice in practices
-            for team in ways.teams[: ways.lean]
-            if (time := ways.time(practice, part, team)) * TICKS <= self.horizon
+            for team in modes.teams[: modes.lean]
+            if (time := modes.time(practice, part, team)) * TICKS <= self.horizon
         ]
         model.add_exactly_one(option.taken for option in options)
         model.add(end == start + sum(option.ticks * option.taken for option in options))
@@ -203,28 +124,28 @@ class _Model:
         for number, job in enumerate(jobs):
             for need in job.needs:
                 users[need] += (number,)
-        before: dict[tuple[Ways, tuple[int, ...]], cp_sat.Variable] = {}
+        before: dict[tuple[Modes, tuple[int, ...]], cp_sat.Variable] = {}
         for number, job in enumerate(jobs):
             if not job.needs and copies[job.family] == 1:
                 start = self.starts[number, self.parts[number][0]]
-                if (job.ways, users[number]) in before:
-                    self.model.add(before[job.ways, users[number]] <= start)
-                before[job.ways, users[number]] = start
+                if (job.modes, users[number]) in before:
+                    self.model.add(before[job.modes, users[number]] <= start)
+                before[job.modes, users[number]] = start
 
 
-def searched(problem: Problem, least: float, most: float, budget: Budget) -> tuple[Timetable | None, float]:
+def solve(
+    problem: Problem, least: float, most: float, deadline: Deadline, effort: float | None
+) -> tuple[Timetable | None, float]:
     """A schedule that ends by `most`, if the search finds one, and a time before which none ends."""
     built = _Model(problem, least, most)
-    found = cp_sat.minimise(
-        built.model,
-        built.end,
-        small=False,
-        effort=budget.effort,
-        deadline=Deadline(budget.seconds, "Scheduling"),
-    )
+    found = cp_sat.minimise(built.model, built.end, small=False, effort=effort, deadline=deadline)
     # The model leaves out some orders in which a repeat could come, so with repeats its bound is not one.
-    complete = Practice.REPEAT not in _best_practices(problem)
-    bound = (most if found.works is False else (found.bound or 0) / TICKS) if complete else least
+    if Practice.REPEAT in problem.best_practices:
+        bound = least
+    elif found.works is False:
+        bound = most
+    else:
+        bound = (found.bound or 0) / TICKS
     if not found.works:
         return None, bound
     order = sorted(built.choices, key=lambda key: (found[built.starts[key]], key))
