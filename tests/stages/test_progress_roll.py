@@ -10,12 +10,12 @@ from craftwise.dice.distribution import Distribution
 from craftwise.dice.increment import Increment
 from craftwise.dice.mixed_intervals import MixedTime
 from craftwise.dice.odds import odds
+from craftwise.dice.pools import Pool
 from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
-from craftwise.stages.job import pool_of
 
 
 def step(dice, difficulty):
-    return Increment.over(odds(pool_of(dice)).successes, difficulty, can_fall=True)
+    return Increment.over(odds(Pool(game="exalted", dice=dice)).successes, difficulty, can_fall=True)
 
 
 @given(

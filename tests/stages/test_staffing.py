@@ -3,18 +3,18 @@ from itertools import permutations
 
 import pytest
 
-from craftwise.stages.job import Job
+from craftwise.stages.job import StagedProject
 from craftwise.stages.plan import plan
 from craftwise.stages.staffing import choose_staff
 from tests.stages.oracles import best_days, every_team, simulated_days
 from tests.stages.setups import person, random_crew, setup
 
 
-def chosen_days(job):
+def chosen_days(project):
     """Each phase, with its mean days under the chosen staff."""
-    teams = choose_staff(job)
-    for phase, its_teams in zip(job.phases, (teams[:3], teams[3:]), strict=True):
-        yield phase, simulated_days(job, phase, [job.rota(phase, its_teams)], 10_000)[0]
+    teams = choose_staff(project)
+    for phase, its_teams in zip(project.phases, (teams[:3], teams[3:]), strict=True):
+        yield phase, simulated_days(project, phase, [project.rota(phase, its_teams)], 10_000)[0]
 
 
 @pytest.mark.parametrize(
@@ -22,25 +22,28 @@ def chosen_days(job):
     [(1, 2, "Hearthstone Amulet"), (2, 3, "Plate-and-Chain"), (5, 3, "Small Keep"), (6, 3, "Barn")],
 )
 def test_no_staff_of_a_small_crew_is_faster(seed, size, preset):
-    job = Job(setup(random_crew(random.Random(seed), size, charms=seed > 4), preset=preset))
-    for phase, days in chosen_days(job):
-        assert days <= 1.015 * best_days(job, phase)
+    project = StagedProject(setup(random_crew(random.Random(seed), size, charms=seed > 4), preset=preset))
+    for phase, days in chosen_days(project):
+        assert days <= 1.015 * best_days(project, phase)
 
 
 @pytest.mark.parametrize(("seed", "preset"), [(0, "Hearthstone Amulet"), (3, "Automaton")])
 def test_the_choice_is_no_worse_than_everyone_together_or_one_lead_each(seed, preset):
-    job = Job(setup(random_crew(random.Random(seed), 6), preset=preset))
-    for phase, days in chosen_days(job):
+    project = StagedProject(setup(random_crew(random.Random(seed), 6), preset=preset))
+    for phase, days in chosen_days(project):
         together = [
-            max(every_team(job, stage), key=lambda team: job.shift(stage, team).dice) for stage in phase
+            max(every_team(project, stage), key=lambda team: project.shift(stage, team).dice)
+            for stage in phase
         ]
-        lone = {job.rota(phase, [(lead,) for lead in leads]) for leads in permutations(range(6), len(phase))}
+        lone = {
+            project.rota(phase, [(lead,) for lead in leads]) for leads in permutations(range(6), len(phase))
+        }
         rising = [
             rota
             for rota in sorted(lone)
             if all(row[-1].dice > 2 * stage.difficulty for stage, row in zip(phase, rota, strict=True))
         ]
-        plain = simulated_days(job, phase, [job.rota(phase, together), *rising], 300)
+        plain = simulated_days(project, phase, [project.rota(phase, together), *rising], 300)
         assert days <= plain.min() * 1.015
 
 

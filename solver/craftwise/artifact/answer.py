@@ -5,6 +5,7 @@ from typing import Literal
 from craftwise.artifact.rules import Shortfall
 from craftwise.artifact.tree import ArtifactTree
 from craftwise.dice.duration import Duration
+from craftwise.game import Calendar
 from craftwise.model import Frozen
 
 
@@ -22,6 +23,8 @@ class Shift(Frozen):
     end: float
     dice: dict[str, int]
     """The pool at each stage that is still to come, without any study bonus."""
+    sum: str
+    """How the building pool adds up."""
     automatic: int
     difficulty: int
 
@@ -79,7 +82,8 @@ class ArtifactPlan(Frozen):
     upkeep: tuple[Upkeep, ...] = ()
     helps: tuple[Help, ...] = ()
     helps_exact: bool | None = None
-    helps_complete: bool | None = None
-    """False if the time limit came before every change was tried."""
+    complete: bool | None = None
+    """False if the time limit came before `alone` was worked out, or before every help was tried."""
     tree: ArtifactTree
+    calendar: Calendar
     house_rules: dict[str, object]

@@ -15,8 +15,9 @@ from craftwise.report import counted, listed, number
 
 Time = Distribution | Estimate
 
+# Kept back from a time limit: for all that follows the search, up to 70% of it, and for one more forecast.
 _SECONDS_AFTER_THE_SEARCH, _SECONDS_A_JOB = 0.3, 0.003
-"""Kept back from a time limit, up to half of it, for the forecasts and the advice."""
+_FORECAST_SECONDS_A_JOB = 0.000_15
 _MOST_TO_SIMPLIFY = 100
 _WORTH_OF_SIMPLICITY = 1.002
 """A schedule with less hopping between artifacts is preferred if it takes at most so many times as long."""
@@ -28,31 +29,42 @@ class Choice(NamedTuple):
     together: Time
     alone: Time | None
     schedules: Schedules
+    complete: bool
+    """Whether there was time for every comparison. If not, no `alone` does not mean that there is none."""
 
 
 def choose(staffing: Staffing, deadline: Deadline | None = None) -> Choice:
     deadline = deadline or Deadline(label="Scheduling")
-    for_the_rest = _SECONDS_AFTER_THE_SEARCH + _SECONDS_A_JOB * len(staffing.problem.jobs)
-    found = schedules(staffing.problem, deadline.share(max(0.5, 1 - for_the_rest / max(deadline.left, 1e-9))))
-    tables = dict.fromkeys((found.together, *found.alone, *found.others))
+    jobs = len(staffing.problem.jobs)
+    kept_back = _SECONDS_AFTER_THE_SEARCH + _SECONDS_A_JOB * jobs
+    for_search = deadline.share(1 - kept_back / max(deadline.left, 1.4 * kept_back))
+    found = schedules(staffing.problem, for_search)
     apart = min(found.alone, key=lambda table: table.end, default=None)
+    complete = apart is not None or not for_search.passed
+
     times = {found.together: forecast(staffing, found.together.tasks)}
-    for table in sorted(tables, key=lambda table: table.end):
+    for table in sorted(dict.fromkeys((*found.alone, *found.others)), key=lambda table: table.end):
         # A schedule's real mean is never below its end on mean times.
         hopeful = table.end < min(time.mean for time in times.values())
-        if table not in times and (hopeful or table is apart):
-            times[table] = forecast(staffing, table.tasks)
+        if table in times or not (hopeful or table is apart):
+            continue
+        if deadline.left < _FORECAST_SECONDS_A_JOB * jobs:
+            complete = False
+            break
+        times[table] = forecast(staffing, table.tasks)
     best = min(times, key=lambda table: round(times[table].mean, 6))
+    together = times[found.together]
     alone = min(
         (times[table] for table in found.alone if table in times), key=lambda time: time.mean, default=None
     )
-    together = times[found.together]
+
     table, time = Timetable(staffing.problem, joined(staffing, best.tasks)), times[best]
-    if len(table.bookings) <= _MOST_TO_SIMPLIFY and (simpler := unsplit(table)) is not table:
+    can_simplify = len(table.bookings) <= _MOST_TO_SIMPLIFY and not deadline.passed
+    if can_simplify and (simpler := unsplit(table)) is not table:
         at_most = min(time.mean * _WORTH_OF_SIMPLICITY, together.mean, (alone or together).mean)
         if (its_time := forecast(staffing, simpler.tasks)).mean <= at_most:
             table, time = simpler, its_time
-    return Choice(table, time, together, alone, found)
+    return Choice(table, time, together, alone, found, complete)
 
 
 def shortfalls(staffing: Staffing) -> list[Shortfall]:
@@ -110,11 +122,11 @@ def _obstacle(staffing: Staffing, job: int) -> str:
             -courses[team].build.pool("building").dice,
         ),
     )
-    effort, mean = courses[best].build, mean_periods(courses[best], Part.WHOLE)
-    roll = f"{rules.crew[best.lead].name} builds with {counted(effort.pool('building').dice, 'die', 'dice')}"
+    build, mean = courses[best].build, mean_periods(courses[best], Part.WHOLE)
+    roll = f"{rules.crew[best.lead].name} builds with {counted(build.pool('building').dice, 'die', 'dice')}"
     if mean == float("inf"):
-        return f"it can never be finished, as {roll}, which cannot beat difficulty {effort.difficulty}"
+        return f"it can never be finished, as {roll}, which cannot beat difficulty {build.difficulty}"
     return (
-        f"it would practically never be finished, as {roll} against difficulty {effort.difficulty} and would "
+        f"it would practically never be finished, as {roll} against difficulty {build.difficulty} and would "
         f"need about {number(mean, 0)} periods (the limit is {MAX_PERIODS:,})"
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from craftwise.artifact.rules import Effort, Marks
+from craftwise.artifact.rules import Marks, TeamRoll
 from craftwise.artifact.schedule.tasks import Part
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import advance, extended_roll
@@ -21,8 +21,8 @@ class Course(NamedTuple):
 
     marks: Marks
     progress: int
-    design: Effort
-    build: Effort
+    design: TeamRoll
+    build: TeamRoll
     bonus_rolls: tuple[float, ...] = (1.0,)
     """The chance that study gives a bonus to 0, 1, 2... rolls."""
     bonus_dice: int = 0

@@ -21,7 +21,7 @@ from craftwise.optimise.deadline import Deadline
 def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
     """With `time_limit`, it searches until its schedule is proven, or that many seconds are up."""
     deadline = Deadline.after(time_limit, "Scheduling")
-    staffing = Staffing(setup)
+    staffing = Staffing(setup, deadline=deadline.share(0.25))
     costs = Counter(setup.tables.ratings[copy.artifact.rating].resources for copy in staffing.parts.copies)
     reasons = obstacles(staffing)
     answer = ArtifactPlan(
@@ -30,14 +30,18 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
         shortfalls=tuple(shortfalls(staffing)),
         resources=dict(sorted(costs.items())),
         tree=tree(setup, staffing.parts),
+        calendar=staffing.rules.calendar,
         house_rules=setup.house_rules.changed(),
     )
     if reasons:
         return answer
-    table, time, together, alone, found = choose(staffing, deadline)
+    table, time, together, alone, found, complete = choose(staffing, deadline)
     a_period = 1 / setup.house_rules.periods_per_day
     risks = list(_risks(staffing, table))
-    advice = advise(staffing, table, found.policy, deadline)
+    bookings = sorted(table.bookings, key=lambda booking: booking.start)
+    schedule = tuple(_shift(staffing, booking) for booking in bookings)
+    # The advice comes last, as it can stop after any change that it tries. Trying one takes time too.
+    advice = advise(staffing, table, found.policy, deadline.share(0.8))
     return answer.model_copy(
         update={
             "periods": time.duration(),
@@ -48,17 +52,14 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
             "bound": min(found.bound, table.end),
             "together": together.duration(),
             "alone": alone and alone.duration(),
-            "schedule": tuple(
-                _shift(staffing, booking)
-                for booking in sorted(table.bookings, key=lambda booking: booking.start)
-            ),
+            "schedule": schedule,
             "chance_by_day": tuple(time.curve("day", a_period).points),
             "flaw": 1 - math.prod(1 - risk.flaw for risk in risks),
             "risks": tuple(risks),
             "upkeep": tuple(_upkeep(staffing, table, time.mean / table.end * a_period)),
             "helps": tuple(advice.helps),
             "helps_exact": advice.exact,
-            "helps_complete": advice.complete,
+            "complete": complete and advice.complete,
         }
     )
 
@@ -84,6 +85,7 @@ def _shift(staffing: Staffing, booking: Booking) -> Shift:
         start=start,
         end=end,
         dice={stage: course.design.pool(stage).dice for stage in stages},
+        sum=staffing.rules.pool_sum(team, copy.artifact),
         automatic=course.design.automatic,
         difficulty=course.design.difficulty,
     )

@@ -12,11 +12,12 @@ from craftwise import progress
 from craftwise.artifact.course import Course, mean_periods
 from craftwise.artifact.parts import Parts
 from craftwise.artifact.project import Artifact, Project
-from craftwise.artifact.rules import ArtifactSetup, Effort, Rules
+from craftwise.artifact.rules import ArtifactSetup, Rules, TeamRoll
 from craftwise.artifact.schedule.tasks import Job, Modes, Part, Practice, Problem, Team
 from craftwise.artifact.tables import TIERS
 from craftwise.dice.odds import odds
-from craftwise.errors import BadInput
+from craftwise.game import fault
+from craftwise.optimise.deadline import Deadline
 
 MAX_PERIODS = 2_000_000
 """A team whose mean time on one artifact is longer would practically never finish it."""
@@ -30,16 +31,19 @@ Key = tuple[object, ...]
 class _Led:
     """What has been worked out about the teams of one lead."""
 
-    efforts: dict[Key, Effort] = field(default_factory=dict)
+    rolls: dict[Key, TeamRoll] = field(default_factory=dict)
     lean: dict[Key, list[Team]] = field(default_factory=dict)
     times: dict[Key, list[list[float]]] = field(default_factory=dict)
 
 
 class Staffing:
-    def __init__(self, setup: ArtifactSetup, parts: Parts | None = None) -> None:
+    def __init__(
+        self, setup: ArtifactSetup, parts: Parts | None = None, deadline: Deadline | None = None
+    ) -> None:
+        """Once `deadline` has passed, a large crew works only alone or all together."""
         if not setup.project.crew:
-            raise BadInput("a plan needs a crew: add a [[crew]] table for each artificer")
-        self.setup = setup
+            raise fault("a plan needs a crew", "crew", tip="add a [[crew]] table for each artificer")
+        self.setup, self._deadline = setup, deadline
         self.rules = Rules(setup)
         self.parts = parts or Parts(setup.project, setup.tables)
         self._led = [_Led() for _ in setup.project.crew]
@@ -57,10 +61,10 @@ class Staffing:
         other._modes = self._modes if same_crew else {}
         return other
 
-    def effort(self, team: Team, artifact: Artifact) -> Effort:
-        key, known = (team, artifact.rating, artifact.material, artifact.craft), self._led[team.lead].efforts
+    def team_roll(self, team: Team, artifact: Artifact) -> TeamRoll:
+        key, known = (team, artifact.rating, artifact.material, artifact.craft), self._led[team.lead].rolls
         if key not in known:
-            known[key] = self.rules.effort(team, artifact)
+            known[key] = self.rules.team_roll(team, artifact)
         return known[key]
 
     def course(self, artifact: Artifact, practice: Practice, design: Team, build: Team) -> Course:
@@ -69,8 +73,8 @@ class Staffing:
         return Course(
             marks,
             plans + artifact.done,
-            self.effort(design, artifact),
-            self.effort(build, artifact),
+            self.team_roll(design, artifact),
+            self.team_roll(build, artifact),
             self.bonus_rolls(artifact, design.lead, artifact.study_rolls),
             self.setup.tables.study_dice,
             artifact.study == "dissection",
@@ -86,9 +90,10 @@ class Staffing:
 
     def _lean(self, team: Team, artifact: Artifact) -> Team:
         """The team without any helper who adds nothing."""
+        roll = self.team_roll(team, artifact)
         for helper in reversed(team.helpers):
             fewer = Team(team.lead, tuple(each for each in team.helpers if each != helper))
-            if self.effort(fewer, artifact) == self.effort(team, artifact):
+            if self.team_roll(fewer, artifact) == roll:
                 team = fewer
         return team
 
@@ -97,6 +102,9 @@ class Staffing:
         if len(helpers) < EVERY_TEAM_UP_TO:
             for size in range(len(helpers) + 1):
                 yield from combinations(helpers, size)
+            return
+        if self._deadline and self._deadline.passed:
+            yield from ((), tuple(helpers))
             return
         crew = self.rules.crew
         ranked = sorted(
@@ -137,7 +145,7 @@ class Staffing:
             times = np.zeros((len(Practice), len(Part), len(teams)))
             for place, team in enumerate(teams):
                 known = self._led[team.lead].times
-                if (alike := (key, self.effort(team, artifact))) not in known:
+                if (alike := (key, self.team_roll(team, artifact))) not in known:
                     known[alike] = [_times(self.course(artifact, each, team, team)) for each in practices]
                 times[:, :, place] = known[alike]
             divisible = all(self.rules.needs_design(artifact, practice) for practice in practices)
@@ -173,8 +181,7 @@ class Staffing:
 
 def _times(course: Course) -> list[float]:
     """By `Part`. A team that could not finish the building may still do the design."""
-    whole, design = (
-        mean if (mean := mean_periods(course, part)) <= MAX_PERIODS else math.inf
-        for part in (Part.WHOLE, Part.DESIGN)
-    )
-    return [whole, design, whole - design if whole < math.inf else math.inf]
+    whole, design = mean_periods(course, Part.WHOLE), mean_periods(course, Part.DESIGN)
+    if whole <= MAX_PERIODS:
+        return [whole, design, whole - design]
+    return [math.inf, design if design <= MAX_PERIODS else math.inf, math.inf]

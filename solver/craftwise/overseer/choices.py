@@ -13,7 +13,7 @@ from craftwise.optimise.deadline import Deadline
 from craftwise.overseer.batches import Packing
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import making, why_not_made
-from craftwise.overseer.needs import Request, most_needed
+from craftwise.overseer.needs import Wanted, most_needed
 from craftwise.overseer.prices import TRADE, Cost, Price
 from craftwise.overseer.project import Budget
 from craftwise.overseer.schedule import Choices
@@ -52,27 +52,27 @@ class _Term:
 
 def choose(
     shop: Workshop,
-    request: Request,
+    wanted: Wanted,
     budget: Budget,
     least: Resource | None = None,
     time_limit: float | None = None,
 ) -> Search:
     """The plan of least mean cost within `budget` or, to explain a shortfall, the one that uses `least`."""
-    return _BuyOrMake(shop, request, budget).solve(least, time_limit)
+    return _BuyOrMake(shop, wanted, budget).solve(least, time_limit)
 
 
 class _BuyOrMake:
-    def __init__(self, shop: Workshop, request: Request, budget: Budget) -> None:
-        self.shop, self.request, self.budget = shop, request, budget
+    def __init__(self, shop: Workshop, wanted: Wanted, budget: Budget) -> None:
+        self.shop, self.wanted, self.budget = shop, wanted, budget
         self.model = new_model()
         self.terms: list[_Term] = []
-        self.most = most_needed(shop, request)
+        self.most = most_needed(shop, wanted)
         self.makeable = [name for name, most in self.most.items() if most and not why_not_made(shop, name)]
         self.packings: list[Packing] = []
         self.reading_hours: dict[str, float] = {}
 
         self.buy = {
-            name: self._paid(most * request.can_buy(shop, name), shop[name].price)
+            name: self._paid(most * wanted.can_buy(shop, name), shop[name].price)
             for name, most in self.most.items()
         }
         self.make = {name: self._made(name) for name in self.makeable}
@@ -119,12 +119,12 @@ class _BuyOrMake:
             if name in self.shop.tool_sets:
                 self.model.add(self._held(name) <= 1)
                 continue
-            wanted, owned = self.request.want.get(name, 0), self.shop.items[name].owned
-            self.model.add(self._got(name) >= wanted + sum(as_part[name]) - owned)
-            self.model.add_linear_constraint(self._got(name), wanted, self.most[name])
+            asked, owned = self.wanted.want.get(name, 0), self.shop.items[name].owned
+            self.model.add(self._got(name) >= asked + sum(as_part[name]) - owned)
+            self.model.add_linear_constraint(self._got(name), asked, self.most[name])
 
     def _blueprints_are_paid_once(self) -> None:
-        shop, repairs = self.shop, self.request.repairs
+        shop, repairs = self.shop, self.wanted.repairs
         unread = [name for name in dict.fromkeys([*self.makeable, *repairs]) if shop[name].unread]
         self.reading_hours = reading_hours(shop, unread)
         only_to_repair = []
@@ -147,7 +147,7 @@ class _BuyOrMake:
 
     def _work_needs_tools(self) -> None:
         sets = list(self.shop.tool_sets)
-        for name in self.request.repairs:
+        for name in self.wanted.repairs:
             if serving := self.shop.tools_for(self.shop[name]):
                 self.model.add(sum(map(self._held, serving)) >= 1)
         for name in self.makeable:

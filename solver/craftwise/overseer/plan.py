@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from craftwise.errors import BadInput
-from craftwise.game import names_its_file
+from craftwise.game import fault, names_its_file
 from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
 from craftwise.overseer.choices import RESOURCES, Resource, choose
 from craftwise.overseer.describe import planned, trees
 from craftwise.overseer.designs import OverseerSetup, Workshop
 from craftwise.overseer.making import making, why_not_made
-from craftwise.overseer.needs import Request, obstacles
+from craftwise.overseer.needs import Wanted, obstacles
 from craftwise.overseer.prices import Cost, Price
 from craftwise.overseer.project import Budget
 from craftwise.overseer.reading import Study
@@ -22,18 +21,20 @@ from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
 @names_its_file
 def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
     shop = Workshop.of(setup)
-    request = Request(shop.want, shop.repairs)
-    if not request.want and not request.repairs:
-        raise BadInput('nothing is wanted; add a line such as want = { "Gauss Pistol" = 1 } at the top')
-    if reasons := obstacles(shop, request):
-        return _no_plan(shop, request).model_copy(update={"why_not": tuple(reasons)})
-    search = choose(shop, request, shop.project.budget, time_limit=time_limit)
+    wanted = Wanted(shop.want, shop.repairs)
+    if not wanted.want and not wanted.repairs:
+        raise fault(
+            "nothing is wanted", "want", tip='add a line such as want = { "Gauss Pistol" = 1 } at the top'
+        )
+    if reasons := obstacles(shop, wanted):
+        return _no_plan(shop, wanted).model_copy(update={"why_not": tuple(reasons)})
+    search = choose(shop, wanted, shop.project.budget, time_limit=time_limit)
     cut_short = {} if search.proven else {"proven": False, "bound": search.bound}
     if search.choices:
-        return _plan(shop, request, search.choices).model_copy(update=cut_short)
+        return _plan(shop, wanted, search.choices).model_copy(update=cut_short)
     if not search.proven:
-        return _no_plan(shop, request).model_copy(update={"works": None, **cut_short})
-    return _no_plan(shop, request).model_copy(update={"shortfalls": _shortfalls(shop, request, time_limit)})
+        return _no_plan(shop, wanted).model_copy(update={"works": None, **cut_short})
+    return _no_plan(shop, wanted).model_copy(update={"shortfalls": _shortfalls(shop, wanted, time_limit)})
 
 
 def item_odds(shop: Workshop, name: str, tables: Mapping[str, Study]) -> ItemOdds:
@@ -60,11 +61,11 @@ def readable(shop: Workshop, items: Iterable[str]) -> dict[str, Study]:
     return studies(shop, [name for name in items if shop[name].unread and not shop[name].why_not])
 
 
-def _items(shop: Workshop, request: Request, choices: Choices, held: Holdings) -> tuple[ItemPlan, ...]:
+def _items(shop: Workshop, wanted: Wanted, choices: Choices, held: Holdings) -> tuple[ItemPlan, ...]:
     parts = sorted({part for name in choices.make for part in shop[name].parts})
     tools = [name for name in shop.tool_sets if name in choices.make or name in choices.buy]
     by_role: dict[Literal["wanted", "part", "tools", "repaired"], Iterable[str]]
-    by_role = {"wanted": request.want, "part": parts, "tools": tools, "repaired": request.repairs}
+    by_role = {"wanted": wanted.want, "part": parts, "tools": tools, "repaired": wanted.repairs}
     tables = readable(shop, [name for items in by_role.values() for name in items])
     listed: dict[str, ItemPlan] = {}
     for role, items in by_role.items():
@@ -81,18 +82,18 @@ def _items(shop: Workshop, request: Request, choices: Choices, held: Holdings) -
     return tuple(listed.values())
 
 
-def _no_plan(shop: Workshop, request: Request) -> Plan:
-    items = _items(shop, request, Choices({}, {}), Holdings())
+def _no_plan(shop: Workshop, wanted: Wanted) -> Plan:
+    items = _items(shop, wanted, Choices({}, {}), Holdings())
     return Plan(works=False, items=items, d_worth=shop.project.d_worth, house_rules=shop.rules.changed())
 
 
-def _plan(shop: Workshop, request: Request, choices: Choices) -> Plan:
-    steps = schedule(shop, choices, request.repairs)
+def _plan(shop: Workshop, wanted: Wanted, choices: Choices) -> Plan:
+    steps = schedule(shop, choices, wanted.repairs)
     bill, time, days = bill_of(shop, steps), time_of(shop, steps), shop.project.budget.days
-    tables = readable(shop, [*choices.make, *request.repairs])
+    tables = readable(shop, [*choices.make, *wanted.repairs])
     buying = None
-    if request.want and all(shop.items[name].for_sale for name in request.want):
-        buying = _buying(shop, request)
+    if wanted.want and all(shop.items[name].for_sale for name in wanted.want):
+        buying = _buying(shop, wanted)
     return Plan(
         works=True,
         rank_cost=bill.price.rank_cost,
@@ -106,20 +107,20 @@ def _plan(shop: Workshop, request: Request, choices: Choices) -> Plan:
         days=time.duration(1 / HOURS_IN_A_DAY) if time else None,
         on_time=time.by(int(days * HOURS_IN_A_DAY + 1e-9)) if time and days is not None else None,
         curve=time.by_day() if time and time.mean else (),
-        items=_items(shop, request, choices, bill.held),
+        items=_items(shop, wanted, choices, bill.held),
         repairs=tuple(_repair(shop, step) for step in steps if step.action == "repair"),
         steps=tuple(planned(shop, step, tables) for step in steps),
-        tree=tuple(trees(shop, request, choices, bill.held)),
-        notes=_notes(shop, request, bill),
+        tree=tuple(trees(shop, wanted, choices, bill.held)),
+        notes=_notes(shop, wanted, bill),
         house_rules=shop.rules.changed(),
     )
 
 
-def _buying(shop: Workshop, request: Request) -> Cost:
+def _buying(shop: Workshop, wanted: Wanted) -> Cost:
     """Buying all that is wanted, with the least that the repairs cost on their own."""
-    bought = sum((shop[name].price * count for name, count in request.want.items()), Price()).times()
-    if request.repairs and (choices := choose(shop, Request({}, request.repairs), Budget()).choices):
-        return bought + bill_of(shop, schedule(shop, choices, request.repairs)).mean
+    bought = sum((shop[name].price * count for name, count in wanted.want.items()), Price()).times()
+    if wanted.repairs and (choices := choose(shop, Wanted({}, wanted.repairs), Budget()).choices):
+        return bought + bill_of(shop, schedule(shop, choices, wanted.repairs)).mean
     return bought
 
 
@@ -129,11 +130,11 @@ def _repair(shop: Workshop, step: Step) -> Repair:
     return Repair(item=step.name, structure=lost, points=price_of(shop, step).points, hours=hours)
 
 
-def _notes(shop: Workshop, request: Request, bill: Bill) -> tuple[str, ...]:
+def _notes(shop: Workshop, wanted: Wanted, bill: Bill) -> tuple[str, ...]:
     budget = shop.project.budget
     notes = [
         f"{name}: the {shop.items[name].owned:,} owned do not count toward the {count:,} more wanted."
-        for name, count in request.want.items()
+        for name, count in wanted.want.items()
         if shop.items[name].owned
     ]
     means = {"Ranks": (bill.mean.rank_cost, budget.ranks), "points": (bill.mean.points, budget.points)}
@@ -153,21 +154,21 @@ def _used(shop: Workshop, steps: Sequence[Step]) -> dict[Resource, float]:
     }
 
 
-def _shortfalls(shop: Workshop, request: Request, time_limit: float | None) -> tuple[Shortfall, ...]:
+def _shortfalls(shop: Workshop, wanted: Wanted, time_limit: float | None) -> tuple[Shortfall, ...]:
     """Each budget that would be enough to raise or, failing that, all that the cheapest plan exceeds."""
     budget = shop.project.budget
     limits = {each: getattr(budget, each) for each in RESOURCES if getattr(budget, each) is not None}
     found = []
     for resource, limit in limits.items():
-        search = choose(shop, request, budget.model_copy(update={resource: None}), resource, time_limit)
+        search = choose(shop, wanted, budget.model_copy(update={resource: None}), resource, time_limit)
         if search.choices:
-            needed = _used(shop, schedule(shop, search.choices, request.repairs))[resource]
+            needed = _used(shop, schedule(shop, search.choices, wanted.repairs))[resource]
             found.append(
                 Shortfall(budget=resource, have=limit, needed=needed, alone=True, proven=search.proven)
             )
-    if found or not (search := choose(shop, request, Budget(), time_limit=time_limit)).choices:
+    if found or not (search := choose(shop, wanted, Budget(), time_limit=time_limit)).choices:
         return tuple(found)
-    used = _used(shop, schedule(shop, search.choices, request.repairs))
+    used = _used(shop, schedule(shop, search.choices, wanted.repairs))
     return tuple(
         Shortfall(budget=resource, have=limit, needed=used[resource], alone=False, proven=search.proven)
         for resource, limit in limits.items()

@@ -11,9 +11,9 @@ from craftwise.dice.duration import Duration
 from craftwise.dice.mixed_intervals import MixedTime
 from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
 from craftwise.dice.simulate import Estimate, generator, sample_rolls
-from craftwise.stages.job import WAITING, Job, Phase, Rota, Shift, Stage, done_code
+from craftwise.stages.job import WAITING, Phase, Rota, Shift, Stage, StagedProject, done_code
 from craftwise.stages.referee import State, days_to_roll, is_done, teams_of
-from craftwise.stages.simulation import Floats, Start, simulate, steadied
+from craftwise.stages.simulation import Floats, Start, simulate, with_control_variates
 
 ERROR = 0.004
 """The 95% error that a simulation aims for, as a share of the mean. A miss by 1% is then five sigma."""
@@ -76,9 +76,9 @@ class _Leg(NamedTuple):
 class _Outlook:
     """What is left of one phase."""
 
-    def __init__(self, job: Job, phase: Phase, state: State) -> None:
-        self.job, self.phase = job, phase
-        self.rota = job.rota(phase, teams_of(job, phase, state))
+    def __init__(self, project: StagedProject, phase: Phase, state: State) -> None:
+        self.project, self.phase = project, phase
+        self.rota = project.rota(phase, teams_of(project, phase, state))
         self.done = [is_done(stage, state) for stage in phase]
         self.left = [place for place, done in enumerate(self.done) if not done]
         self.starts, self.legs = [], []
@@ -86,11 +86,11 @@ class _Outlook:
         self.settled = []
         for stage, row, done in zip(phase, self.rota, self.done, strict=True):
             track = state.tracks[stage.name]
-            shift = job.shift(stage, job.team(track.at_work))
+            shift = project.shift(stage, project.team(track.at_work))
             due = days_to_roll(state, stage)
             self.starts.append(Start(track.progress, track.rolls, shift.dice, due))
             if not done:
-                roll = job.progress_roll(stage, row[-1].dice, track.progress, track.rolls)
+                roll = project.progress_roll(stage, row[-1].dice, track.progress, track.rolls)
                 offset = 0 if track.due is None else due - row[-1].days
                 self.legs.append(_Leg(stage, roll, row[-1].days, offset, track.rolls))
                 self.settled.append(shift in (WAITING, row[-1]))
@@ -105,9 +105,11 @@ class _Outlook:
             begins, rolls = np.vstack([np.zeros(runs), ends[:-1]]), rolls + rolled
             luck = np.zeros_like(ends)
         else:
-            plays = simulate(self.job, self.phase, [self.rota], runs, rng, self.starts)
-            ends, rolls, luck = (each[self.left, 0] for each in (plays.ends, plays.rolls, plays.luck))
-            begins = (plays.first_rolls[self.left, 0] - [[leg.days] for leg in self.legs]).clip(0)
+            outcomes = simulate(self.project, self.phase, [self.rota], runs, rng, self.starts)
+            ends, rolls, luck = (
+                each[self.left, 0] for each in (outcomes.ends, outcomes.rolls, outcomes.luck)
+            )
+            begins = (outcomes.first_rolls[self.left, 0] - [[leg.days] for leg in self.legs]).clip(0)
         return np.array([begins, ends, rolls <= [[max(1, leg.stage.minimum)] for leg in self.legs], luck])
 
     def steady_days(self, played: Floats) -> Floats:
@@ -117,7 +119,7 @@ class _Outlook:
             return np.full(ends.shape[1], sum(leg.mean for leg in self.legs))
         if not self.settled[0] or any(leg.roll.can_sink for leg in self.legs):
             return np.asarray(ends.max(axis=0))
-        return steadied(ends.max(axis=0), ends[0], self.legs[0].mean, luck[1:].sum(axis=0))
+        return with_control_variates(ends.max(axis=0), ends[0], self.legs[0].mean, luck[1:].sum(axis=0))
 
 
 def one_at_a_time(rota: Rota, done: Sequence[bool]) -> bool:
@@ -131,19 +133,19 @@ def one_at_a_time(rota: Rota, done: Sequence[bool]) -> bool:
     return True
 
 
-def hopeless_stages(job: Job, state: State) -> dict[Stage, Shift]:
+def hopeless_stages(project: StagedProject, state: State) -> dict[Stage, Shift]:
     """Each stage that its whole staff would practically never finish, with their shift."""
     return {
         leg.stage: outlook.rota[place][-1]
-        for outlook in (_Outlook(job, phase, state) for phase in job.phases)
+        for outlook in (_Outlook(project, phase, state) for phase in project.phases)
         for place, leg in zip(outlook.left, outlook.legs, strict=True)
         if leg.roll.hopeless
     }
 
 
-def forecast(job: Job, state: State, seed: int = 0) -> Forecast:
+def forecast(project: StagedProject, state: State, seed: int = 0) -> Forecast:
     """For a state with no `hopeless_stages`. Requirements are taken to be ticked off in time."""
-    outlooks = [outlook for phase in job.phases if (outlook := _Outlook(job, phase, state)).legs]
+    outlooks = [outlook for phase in project.phases if (outlook := _Outlook(project, phase, state)).legs]
     legs = [leg for outlook in outlooks for leg in outlook.legs]
     if all(outlook.in_turn for outlook in outlooks) and (exact := _exact(legs)):
         return exact

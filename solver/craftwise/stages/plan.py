@@ -5,11 +5,11 @@ import numpy as np
 from craftwise.dice.duration import Duration
 from craftwise.dice.odds import odds
 from craftwise.dice.progress_roll import PATIENCE
-from craftwise.game import names_its_file
+from craftwise.game import Calendar, names_its_file
 from craftwise.model import Frozen
 from craftwise.report import counted, listed
 from craftwise.stages.forecast import Forecast, forecast, hopeless_stages, tidy
-from craftwise.stages.job import Job, Shift, Stage, StagesSetup, Team, pool_of
+from craftwise.stages.job import Shift, Stage, StagedProject, StagesSetup, Team
 from craftwise.stages.referee import State, begin, outstanding
 from craftwise.stages.staffing import choose_staff
 
@@ -22,6 +22,8 @@ class StagePlan(Frozen):
     helpers: tuple[str, ...]
     dice: int
     """With every helper who counts. `interval` (in days), `setback` and `rolls` take the same team."""
+    sum: str
+    """How those dice add up."""
     interval: float
     difficulty: int
     successes: int
@@ -64,14 +66,15 @@ class Plan(Frozen):
     requirements: tuple[str, ...]
     """Those still to be ticked off before Production."""
     notes: tuple[str, ...]
+    calendar: Calendar
     house_rules: dict[str, object]
 
 
-def why_hopeless(job: Job, state: State) -> tuple[str, ...]:
+def why_hopeless(project: StagedProject, state: State) -> tuple[str, ...]:
     """Why the project would practically never be finished; nothing if it would."""
     alike: dict[str, list[str]] = {}
-    for stage, shift in hopeless_stages(job, state).items():
-        alike.setdefault(_too_few_dice(job, state, stage, shift), []).append(stage.title)
+    for stage, shift in hopeless_stages(project, state).items():
+        alike.setdefault(_too_few_dice(project, state, stage, shift), []).append(stage.title)
     return tuple(
         f"{listed(titles)} {'each have' if titles[1:] else 'has'} less than an even chance of ending "
         f"within {PATIENCE:,} rolls: {dice}."
@@ -79,56 +82,58 @@ def why_hopeless(job: Job, state: State) -> tuple[str, ...]:
     )
 
 
-def _too_few_dice(job: Job, state: State, stage: Stage, shift: Shift) -> str:
+def _too_few_dice(project: StagedProject, state: State, stage: Stage, shift: Shift) -> str:
     """With the fewest that would do."""
     track = state.tracks[stage.name]
     # A roll breaks even at twice the difficulty, so only a stage that has sunk far below 0 needs many more.
     pools = range(shift.dice + 1, 2 * stage.difficulty + 4)
-    enough = (d for d in pools if not job.progress_roll(stage, d, track.progress, track.rolls).hopeless)
+    enough = (d for d in pools if not project.progress_roll(stage, d, track.progress, track.rolls).hopeless)
     needs = f", where it takes {dice}" if (dice := next(enough, None)) else ""
     return f"{counted(shift.dice, 'die', 'dice')} against difficulty {stage.difficulty}{needs}"
 
 
-def _stage_plan(job: Job, stage: Stage, team: Team, ahead: Forecast | None) -> StagePlan:
-    shift = job.rota((stage,), (team,))[0][0]
-    roll = job.progress_roll(stage, shift.dice)
+def _stage_plan(project: StagedProject, stage: Stage, team: Team, ahead: Forecast | None) -> StagePlan:
+    shift = project.rota((stage,), (team,))[0][0]
+    roll = project.progress_roll(stage, shift.dice)
     course = ahead.courses.get(stage) if ahead else None
-    lead, *helpers = job.people(team)
+    lead, *helpers = project.people(team)
     return StagePlan(
         stage=stage.name,
         lead=lead,
         helpers=tuple(helpers),
         dice=shift.dice,
+        sum=project.pool_sum(stage, team),
         interval=shift.days,
         difficulty=stage.difficulty,
         successes=stage.successes,
         minimum=stage.minimum,
-        setback=odds(pool_of(shift.dice)).botch,
+        setback=odds(project.pool(shift.dice)).botch,
         rolls=None if roll.hopeless else roll.rolls.duration(),
         **(course._asdict() if course else {}),
     )
 
 
 @names_its_file
-def plan(setup: StagesSetup, seed: int = 0) -> Plan:
+def plan(setup: StagesSetup, seed: int = 0, time_limit: float | None = None) -> Plan:
     """`seed` is for the simulation, if one is needed. It does not change which staff is chosen."""
-    job = Job(setup)
-    teams = choose_staff(job)
-    state = begin(job, teams)
-    reasons = why_hopeless(job, state)
-    ahead = None if reasons else forecast(job, state, seed)
+    project = StagedProject(setup)
+    teams = choose_staff(project)
+    state = begin(project, teams)
+    reasons = why_hopeless(project, state)
+    ahead = None if reasons else forecast(project, state, seed)
     deadline = setup.project.project.deadline
     answer = Plan(
-        name=job.name,
+        name=project.name,
         works=not reasons,
         reasons=reasons,
         deadline=deadline,
         staff={name: track.staff for name, track in state.tracks.items()},
-        chosen=len(job.crew) > 1 and not all(job.given.values()),
-        stages=tuple(_stage_plan(job, *each, ahead) for each in zip(job.stages, teams, strict=True)),
-        requirements=tuple(outstanding(job, state)),
-        notes=tuple(job.unused_helpers(teams)),
-        house_rules=job.rules.changed(),
+        chosen=len(project.crew) > 1 and not all(project.given.values()),
+        stages=tuple(_stage_plan(project, *each, ahead) for each in zip(project.stages, teams, strict=True)),
+        requirements=tuple(outstanding(project, state)),
+        notes=tuple(project.unused_helpers(teams)),
+        calendar=project.calendar,
+        house_rules=project.rules.changed(),
     )
     if not ahead:
         return answer

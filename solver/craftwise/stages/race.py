@@ -6,8 +6,8 @@ import numpy as np
 
 from craftwise.dice.simulate import generator
 from craftwise.stages.forecast import one_at_a_time
-from craftwise.stages.job import Job, Phase, Rota, Shift, Stage
-from craftwise.stages.simulation import simulate, steadied
+from craftwise.stages.job import Phase, Rota, Shift, Stage, StagedProject
+from craftwise.stages.simulation import simulate, with_control_variates
 
 ROLLS_A_HEAT = 800_000
 FEWEST_RUNS = 32
@@ -16,8 +16,8 @@ FEWEST_RUNS = 32
 class Race:
     """`length` is about how many rolls one play of the phase takes."""
 
-    def __init__(self, job: Job, phase: Phase, length: float) -> None:
-        self.job, self.phase, self.length = job, phase, length
+    def __init__(self, project: StagedProject, phase: Phase, length: float) -> None:
+        self.project, self.phase, self.length = project, phase, length
         self.rng = generator()
 
     def run(self, field: list[Rota], heats: int) -> dict[Rota, float]:
@@ -48,10 +48,12 @@ class Race:
             else:
                 overlapping.append(place)
         if rotas := [field[place] for place in overlapping]:
-            plays = simulate(self.job, self.phase, rotas, runs, self.rng)
+            outcomes = simulate(self.project, self.phase, rotas, runs, self.rng)
             known = np.array([[self._alone(self.phase[0], rota[0][0])] for rota in rotas])
-            days[overlapping] = steadied(plays.ends.max(axis=0), plays.ends[0], known, plays.luck.sum(axis=0))
+            days[overlapping] = with_control_variates(
+                outcomes.ends.max(axis=0), outcomes.ends[0], known, outcomes.luck.sum(axis=0)
+            )
         return np.array([np.full(len(field), runs), days.sum(axis=1), np.square(days).sum(axis=1)])
 
     def _alone(self, stage: Stage, shift: Shift) -> float:
-        return self.job.progress_roll(stage, shift.dice).rolls.mean * shift.days
+        return self.project.progress_roll(stage, shift.dice).rolls.mean * shift.days

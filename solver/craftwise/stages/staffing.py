@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 
 from craftwise import progress
-from craftwise.stages.job import WAITING, Job, Phase, Rota, Shift, Stage, Team, Teams, done_code
+from craftwise.stages.job import WAITING, Phase, Rota, Shift, Stage, StagedProject, Team, Teams, done_code
 from craftwise.stages.race import FEWEST_RUNS, ROLLS_A_HEAT, Race
 
 _LEADS = 5
@@ -25,46 +25,48 @@ _ROLLS_IN_A_ROW = 3_000
 """A heat takes a step for each roll of the phase, however few its runs, so a long phase gets few heats."""
 
 
-def choose_staff(job: Job) -> Teams:
+def choose_staff(project: StagedProject) -> Teams:
     """A team for each stage. Those that the project gives are kept."""
-    searches = [_Search(job, phase) for phase in job.phases]
+    searches = [_Search(project, phase) for phase in project.phases]
     works = all(search.can_work for search in searches)
     return tuple(team for search in searches for team in (search.best() if works else search.strongest))
 
 
-def _rough_days(job: Job, stage: Stage, shift: Shift) -> float:
-    return math.inf if shift == WAITING else job.progress_roll(stage, shift.dice).rough_rolls * shift.days
+def _rough_days(project: StagedProject, stage: Stage, shift: Shift) -> float:
+    return math.inf if shift == WAITING else project.progress_roll(stage, shift.dice).rough_rolls * shift.days
 
 
-def _full_teams(job: Job, stage: Stage) -> list[Team]:
+def _full_teams(project: StagedProject, stage: Stage) -> list[Team]:
     """Each possible lead with all the helpers that they may have, the fastest team first."""
-    if given := job.given[stage]:
+    if given := project.given[stage]:
         return [given]
-    able = [place for place, person in enumerate(job.crew) if stage.can_help(person)]
-    able.sort(key=lambda place: -job.crew[place].craftsman_needs_no_tools)
+    able = [place for place, person in enumerate(project.crew) if stage.can_help(person)]
+    able.sort(key=lambda place: -project.crew[place].craftsman_needs_no_tools)
     teams = [
-        (lead, *[each for each in able if each != lead][: job.most_helpers(stage, lead)])
-        for lead in range(len(job.crew))
+        (lead, *[each for each in able if each != lead][: project.most_helpers(stage, lead)])
+        for lead in range(len(project.crew))
     ]
-    teams.sort(key=lambda team: (-job.shift(stage, team).dice, job.shift(stage, team).days))
+    teams.sort(key=lambda team: (-project.shift(stage, team).dice, project.shift(stage, team).days))
     # Only a team that is faster than every stronger one can be the best. The exact means decide.
     days, quickest = {}, math.inf
     for team in teams:
-        shift = job.shift(stage, team)
+        shift = project.shift(stage, team)
         if shift.days < quickest:
-            quickest, roll = shift.days, job.progress_roll(stage, shift.dice)
+            quickest, roll = shift.days, project.progress_roll(stage, shift.dice)
             days[team] = math.inf if roll.hopeless or roll.can_sink else roll.rolls.mean * shift.days
     best = min(days, key=days.__getitem__)
-    return sorted(teams, key=lambda team: (team != best, _rough_days(job, stage, job.shift(stage, team))))
+    return sorted(
+        teams, key=lambda team: (team != best, _rough_days(project, stage, project.shift(stage, team)))
+    )
 
 
 class _Search:
-    def __init__(self, job: Job, phase: Phase) -> None:
-        self.job, self.phase = job, phase
+    def __init__(self, project: StagedProject, phase: Phase) -> None:
+        self.project, self.phase = project, phase
         # With no floor a weak start digs a hole, and a Charm makes it matter when an interval begins.
-        charms = any(person.craftsman_needs_no_tools > 1 for person in job.crew)
-        self.waiting_is_worst = job.rules.progress_floor and not charms
-        self.full = [_full_teams(job, stage) for stage in phase]
+        charms = any(person.craftsman_needs_no_tools > 1 for person in project.crew)
+        self.waiting_is_worst = project.rules.progress_floor and not charms
+        self.full = [_full_teams(project, stage) for stage in phase]
         self.leads = [self._leads(stage, full) for stage, full in zip(phase, self.full, strict=True)]
         self.rotas: dict[Teams, Rota] = {}
         self.staffs: dict[Rota, Teams] = {}
@@ -75,22 +77,27 @@ class _Search:
 
     def _leads(self, stage: Stage, full: Sequence[Team]) -> list[int]:
         """The best leads with all their helpers, and the best with none."""
-        job = self.job
+        project = self.project
         alone = sorted(
             (team[:1] for team in full),
-            key=lambda team: (_rough_days(job, stage, job.shift(stage, team)), -job.shift(stage, team).dice),
+            key=lambda team: (
+                _rough_days(project, stage, project.shift(stage, team)),
+                -project.shift(stage, team).dice,
+            ),
         )
         return list(dict.fromkeys(team[0] for team in [*alone[:_LEADS], *full[:_LEADS]]))
 
     def best(self) -> Teams:
         plain = self._try(self.strongest)
-        rolls = [self.job.progress_roll(s, row[-1].dice) for s, row in zip(self.phase, plain, strict=True)]
-        if all(self.job.given[s] for s in self.phase) or any(roll.can_sink for roll in rolls):
+        rolls = [
+            self.project.progress_roll(s, row[-1].dice) for s, row in zip(self.phase, plain, strict=True)
+        ]
+        if all(self.project.given[s] for s in self.phase) or any(roll.can_sink for roll in rolls):
             return self.strongest
         # No staff that the rough model finds this much slower is worth simulating.
         limit = 1.25 * sum(roll.rolls.mean * row[-1].days for roll, row in zip(rolls, plain, strict=True))
         alone = [
-            [self.job.given[stage]] if self.job.given[stage] else [(lead,) for lead in leads[:_LEADS]]
+            [self.project.given[stage]] if self.project.given[stage] else [(lead,) for lead in leads[:_LEADS]]
             for stage, leads in zip(self.phase, self.leads, strict=True)
         ]
         lone_leads = self._promising({self._try(teams): None for teams in product(*alone)}, limit, 12)
@@ -108,7 +115,7 @@ class _Search:
             field = self._promising(field, math.inf, len(field))
             if len(field) == 1:
                 return field[0]
-        race, raced = Race(self.job, self.phase, length), set[Rota]()
+        race, raced = Race(self.project, self.phase, length), set[Rota]()
         for _ in range(min(_RACES, math.ceil(heats / _HEATS))):
             raced.update(field)
             means = race.run(list(dict.fromkeys(field)), min(heats, _HEATS))
@@ -122,7 +129,7 @@ class _Search:
 
     def _try(self, teams: Teams) -> Rota:
         if teams not in self.rotas:
-            rota = self.rotas[teams] = self.job.rota(self.phase, teams)
+            rota = self.rotas[teams] = self.project.rota(self.phase, teams)
             if rota not in self.rough:
                 self.rough[rota], self.staffs[rota] = self._rough_end(rota), teams
             elif sum(map(len, teams)) < sum(map(len, self.staffs[rota])):
@@ -134,18 +141,18 @@ class _Search:
         shares, day = [0.0] * len(rota), 0.0
         for first, stage in enumerate(self.phase):
             last = rota[first][-1]
-            days = (1 - shares[first]) * _rough_days(self.job, stage, last)
+            days = (1 - shares[first]) * _rough_days(self.project, stage, last)
             if days == math.inf:
                 return days
             shares[first] = 1
             for place in range(first + 1, len(rota)):
                 later, before = self.phase[place], self.phase[place - 1]
-                pace = _rough_days(self.job, later, rota[place][done_code([True] * first)])
+                pace = _rough_days(self.project, later, rota[place][done_code([True] * first)])
                 most = min(1, shares[place - 1] * (before.successes or 1e9) / max(1, later.successes))
                 gained = days / pace if pace else 1
                 # Luck makes a stage trail the one before it: a twentieth of the way, and half a roll.
                 trail = 0.05 + 0.5 * rota[place][-1].days / (
-                    _rough_days(self.job, later, rota[place][-1]) or 1
+                    _rough_days(self.project, later, rota[place][-1]) or 1
                 )
                 shares[place] = max(shares[place], min(shares[place] + gained, most - trail))
             day += days
@@ -167,9 +174,9 @@ class _Search:
 
     def _neighbours(self, teams: Teams) -> Iterator[Teams]:
         """One person helps on other stages than now, or takes over a stage, or two people trade places."""
-        job, free = self.job, [not self.job.given[stage] for stage in self.phase]
+        project, free = self.project, [not self.project.given[stage] for stage in self.phase]
         kinds = {}
-        for person, traits in enumerate(job.crew):
+        for person, traits in enumerate(project.crew):
             roles = tuple(person in team and 1 + (person == team[0]) for team in teams)
             skills = tuple(stage.can_help(traits) for stage in self.phase)
             kinds[roles, skills, traits.craftsman_needs_no_tools] = person
@@ -191,17 +198,17 @@ class _Search:
 
     def _with_or_without(self, stage: Stage, team: Team, person: int) -> list[Team]:
         lead, *helpers = team
-        most = self.job.most_helpers(stage, lead)
+        most = self.project.most_helpers(stage, lead)
         if person in helpers:
             return [team, tuple(each for each in team if each != person)]
-        if person == lead or not most or not stage.can_help(self.job.crew[person]):
+        if person == lead or not most or not stage.can_help(self.project.crew[person]):
             return [team]
         leaving = [None] if len(helpers) < most else helpers[:6]
         return [team, *((lead, *sorted({*helpers, person}.difference([out]))) for out in leaving)]
 
     def _legal(self, stage: Stage, team: Team) -> Team:
-        able = dict.fromkeys(p for p in team if p != team[0] and stage.can_help(self.job.crew[p]))
-        return (team[0], *sorted(list(able)[: self.job.most_helpers(stage, team[0])]))
+        able = dict.fromkeys(p for p in team if p != team[0] and stage.can_help(self.project.crew[p]))
+        return (team[0], *sorted(list(able)[: self.project.most_helpers(stage, team[0])]))
 
     def _promising(
         self, rotas: Iterable[Rota], limit: float, count: int, rivals: Sequence[Rota] = ()
@@ -223,6 +230,6 @@ class _Search:
 
     def _works(self, rota: Rota) -> bool:
         return not any(
-            self.job.progress_roll(stage, row[-1].dice).hopeless
+            self.project.progress_roll(stage, row[-1].dice).hopeless
             for stage, row in zip(self.phase, rota, strict=True)
         )

@@ -1,7 +1,7 @@
 """Hundreds of schedules as arrays, for the genetic algorithm to change and to time all at once.
 
-A schedule is a row of `teams` and a row of `turns` (random keys), each with a column for every task. The tasks
-are done in the order of their turns.
+A schedule is a row of `teams` and a row of `turns` (random keys), each with a column for every task.
+The tasks are done in the order of their turns.
 
     task    Hilt design   Hilt building   Blade design   Blade building
     teams   Bram          Bram            Ayla           Ayla + Bram

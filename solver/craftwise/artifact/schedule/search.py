@@ -26,8 +26,6 @@ _MOST_JOBS_TO_EVOLVE = 120
 _SMALL_PROJECT, _RESTARTS = 15, 2
 """Up to so many jobs, CP-SAT and restarts each find what the other misses. Beyond, a moment finds little."""
 _SMALL_MODEL, _CP_SAT_EFFORT = 900, 0.15
-_CLOSE_ENOUGH = 1.002
-"""A schedule within this ratio of the bound is not worth a dearer method."""
 # Under a time limit.
 _LARGEST_MODEL = 30_000
 _CHOICES_BUILT_A_SECOND = 5_000
@@ -84,8 +82,7 @@ class _Search:
 
     @property
     def worth_going_on(self) -> bool:
-        close_enough = not self.deadline.thorough and self.best_end <= self.bound * _CLOSE_ENOUGH
-        return not (self.proven or close_enough or self.deadline.passed)
+        return not (self.proven or self.deadline.passed)
 
     def run(self) -> Schedules:
         problem, jobs = self.problem, len(self.problem.jobs)

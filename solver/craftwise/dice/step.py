@@ -1,3 +1,0 @@
-from craftwise.dice.increment import Increment as Step
-
-__all__ = ["Step"]
