@@ -13,8 +13,8 @@ from tests.stages.setups import STAGES, person, setup
 
 
 def begun(project):
-    project = StagedProject(project)
-    return project, referee.begin(project, choose_staff(project))
+    job = StagedProject(project)
+    return job, referee.begin(job, choose_staff(job))
 
 
 def test_alice_is_on_time_with_chance_0_44384_in_a_mean_of_4_7368_weeks():
@@ -61,10 +61,10 @@ def tiny(seed):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_the_mean_from_any_state_is_that_of_all_the_referees_plays(seed):
-    project, state = begun(tiny(seed))
-    state = played_out(project, state, random.Random(seed), rolls=seed % 4)
-    ahead = forecast(project, state)
-    assert ahead.mean == pytest.approx(mean_days(project, state), abs=2 * (ahead.error or 0) + 1e-7)
+    job, state = begun(tiny(seed))
+    state = played_out(job, state, random.Random(seed), rolls=seed % 4)
+    ahead = forecast(job, state)
+    assert ahead.mean == pytest.approx(mean_days(job, state), abs=2 * (ahead.error or 0) + 1e-7)
     assert (ahead.error or 0) < 0.005 * ahead.mean
 
 
@@ -79,9 +79,9 @@ def test_the_mean_from_any_state_is_that_of_all_the_referees_plays(seed):
     ],
 )
 def test_the_forecast_agrees_with_play_through_the_referee(project, exact):
-    project, state = begun(project)
+    job, state = begun(project)
     rng, runs = random.Random(0), 400
-    ends = [played_out(project, state, rng) for _ in range(runs)]
+    ends = [played_out(job, state, rng) for _ in range(runs)]
     days = np.array([end.day for end in ends])
     answer = plan(project)
 
@@ -100,8 +100,8 @@ def test_the_forecast_agrees_with_play_through_the_referee(project, exact):
 
 @pytest.mark.parametrize("interval", ["hours", "days", "weeks", "years"])
 def test_the_median_and_p90_are_the_first_times_that_reach_their_chance(interval):
-    project, state = begun(setup([person("A", craftsman_needs_no_tools=3)], interval=interval, successes=9))
-    ahead, tick = forecast(project, state), project.stages[0].interval / 3
+    job, state = begun(setup([person("A", craftsman_needs_no_tools=3)], interval=interval, successes=9))
+    ahead, tick = forecast(job, state), job.stages[0].interval / 3
     for share, day in ((0.5, ahead.duration().median), (0.9, ahead.duration().p90)):
         assert ahead.times.by(day - tick / 2) < share <= ahead.times.by(day)
         assert day / tick == pytest.approx(round(day / tick), abs=1e-4)

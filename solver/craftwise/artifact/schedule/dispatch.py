@@ -151,7 +151,6 @@ class _Dispatcher:
         table, (family, _, modes, _) = self.table, self.problem.jobs[job]
         starts = (teams.members * free).max(axis=1, initial=table.release(job, part))
         times = modes.times[:, Part.WHOLE if part == Part.DESIGN else part, : modes.lean]
-        ends: NDArray[np.float64]
         if design := table.designed.get(job):
             ends = starts + times[design.practice]
             ends[teams.leads != design.task.team.lead] = math.inf
@@ -165,7 +164,7 @@ class _Dispatcher:
             ends = starts + times[Practice.NEW]
         if self.policy.alone:
             ends[teams.sizes > 1] = math.inf
-        return ends
+        return np.asarray(ends)
 
 
 def _early_designs(problem: Problem, policy: Policy) -> list[int]:

@@ -102,9 +102,9 @@ class Encoding:
         return population
 
     def decode(self, population: Population, row: int) -> Timetable:
-        order = population.turns[row].argsort().tolist()
-        teams = population.teams[row].tolist()
-        return Timetable(self.problem, (Task(*self.tasks[task], self.teams[teams[task]]) for task in order))
+        teams = [self.teams[team] for team in population.teams[row].tolist()]
+        tasks = [Task(job, part, team) for (job, part), team in zip(self.tasks, teams, strict=True)]
+        return Timetable(self.problem, (tasks[column] for column in population.turns[row].argsort().tolist()))
 
     def evaluate(self, population: Population) -> Evaluation:
         """This is `Timetable`, for all the schedules at once.
