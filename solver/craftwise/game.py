@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Concatenate, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
 from craftwise import names
-from craftwise.dice.duration import Duration
+from craftwise.dice.duration import COUNTLESS, Duration
 from craftwise.dice.pools import MAX_POOL, Pool, Roll
 from craftwise.errors import BadInput, about
 from craftwise.house_rules import HouseRules
@@ -19,6 +19,7 @@ T = TypeVar("T", bound=Typed)
 H = TypeVar("H", bound=HouseRules)
 A = TypeVar("A", bound=Frozen)
 S = TypeVar("S", bound=Frozen)
+R = TypeVar("R")
 More = ParamSpec("More")
 
 _SECONDS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
@@ -52,12 +53,12 @@ def once_each(named: Mapping[tuple[str | int, ...], str]) -> None:
 
 
 def names_its_file(
-    question: Callable[Concatenate[Setup[P, T, H], More], A],
-) -> Callable[Concatenate[Setup[P, T, H], More], A]:
+    question: Callable[Concatenate[Setup[P, T, H], More], R],
+) -> Callable[Concatenate[Setup[P, T, H], More], R]:
     """Puts the project's file and key before a fault that shows only once it is loaded."""
 
     @wraps(question)
-    def ask(setup: Setup[P, T, H], /, *args: More.args, **kwargs: More.kwargs) -> A:
+    def ask(setup: Setup[P, T, H], /, *args: More.args, **kwargs: More.kwargs) -> R:
         try:
             return question(setup, *args, **kwargs)
         except BadInput as error:
@@ -106,8 +107,13 @@ class Calendar(Frozen):
         return "about " + listed([counted(count, unit) for count, unit in parts if count])
 
     def duration_in_words(self, time: Duration, unit: str, units_a_day: int = 1) -> str:
-        long = self.in_words(time.mean / units_a_day)
-        return f"{time.in_words(unit)}, or {long}" if long else time.in_words(unit)
+        """A long time is also given in months and years, and a short one with no fractions."""
+        if long := self.in_words(time.mean / units_a_day):
+            return f"{time.in_words(unit)}, or {long}"
+        if time.mean >= COUNTLESS or all(each == round(each) for each in (time.median, time.p90)):
+            return time.in_words(unit)
+        mean, median, p90 = (time_in_words(each, unit) for each in (time.mean, time.median, time.p90))
+        return f"{mean} on average (median {median}, 9 times in 10 within {p90})"
 
 
 class Turn(Frozen):
@@ -119,6 +125,8 @@ class Turn(Frozen):
     pool: Pool | None = None
     sum: str = ""
     """How the pool's dice add up. Empty for a die that takes no bonus, such as the furnace check."""
+    bonus: str = ""
+    """Where the successes that the dice do not show come from."""
     difficulty: int | None = None
     """None where the table cannot change it."""
     ones_count_below: int = 0

@@ -117,7 +117,7 @@ def test_an_undone_flaw_is_no_secret_any_more():
     campaign = playing("artifact", RING)
     campaign.projects.play(faces=BOTCH)
     campaign.journal.undo()
-    assert campaign.projects.status(gm=True).secrets == ()
+    assert campaign.viewed(gm=True).projects.status().secrets == ()
     assert [each.action for each in campaign.projects.history()] == ["project"]
 
 
@@ -181,9 +181,10 @@ def test_a_roll_that_was_seen_cannot_be_dodged_or_stretched():
 
 def test_a_stale_page_or_a_double_tap_rolls_once():
     campaign = playing("stages", ALICE)
-    campaign.projects.play(after=0, token="tap")
+    seen = campaign.journal.position()
+    campaign.projects.play(seen=seen, token="tap")
     with pytest.raises(OutOfDate):
-        campaign.projects.play(after=0)
+        campaign.projects.play(seen=seen)
     with pytest.raises(AlreadyDone):
         campaign.projects.play(token="tap")
     assert campaign.projects.status().turns == 1

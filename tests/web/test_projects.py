@@ -43,7 +43,7 @@ def test_a_double_tap_starts_one_project_and_a_second_needs_another_name(campaig
     katana_form.press("track")
     assert katana_form.press("track").root.one("h1").text == "Katana"
     again = Sheet.at(client, "/games/wod", sample="katana")
-    assert "has this name" in again.press("track").errors["title"]
+    assert "already" in again.press("track").errors["title"]
     assert "give it a name" in again.press("track", {"title": " "}).errors["title"]
     assert len(campaign.projects.list().projects) == 1
 
@@ -88,7 +88,7 @@ def test_a_double_tap_acts_once(campaign, katana, button, typed):
 def test_a_page_that_is_out_of_date_does_not_act(campaign, katana, button, typed):
     campaign.projects.play()
     sheet = katana.press(button, typed)
-    assert "moved on" in sheet.text and sheet.input("turn")
+    assert "Since then" in sheet.text and sheet.input("turn")
     assert campaign.projects.status().turns == 1
 
 
@@ -127,13 +127,17 @@ def test_a_downtime_stops_for_what_must_be_found(campaign, ring):
     assert sheet.press("Roll to the end").text.count("The downtime stops here") == 1
     assert (
         "Finished"
-        in Sheet.at(sheet.client, "/projects", name="Ring").press("Do it").press("Roll to the end").text
+        in Sheet.at(sheet.client, "/projects", name="Ring")
+        .press("Do it")
+        .press("Do it")
+        .press("Roll to the end")
+        .text
     )
 
 
 def test_a_hidden_flaw_is_not_shown(campaign, client, ring):
     sheet = ring.press("Use my dice", {"faces": "1 2 2 2 2 2 2 2 2 2"})
-    assert campaign.projects.status(gm=True).secrets
+    assert campaign.viewed(gm=True).projects.status().secrets
     for each in (sheet, Sheet.at(client, "/projects", name="Ring", gm="1"), Sheet.at(client, "/games")):
         assert "flaw" not in each.reply.text
 

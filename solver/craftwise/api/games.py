@@ -56,6 +56,8 @@ def _with_a_file(game: str, project: GivenProject, traits: Traits, options: Opti
 
 def quick(draft: Draft, subject: object, traits: Traits = None) -> tuple[Draft, tuple[str, ...]]:
     """A project for one artifact's rating, Overseer price or World of Darkness item, and what it assumes."""
+    if draft.game.name == "stages":
+        raise BadInput("a five-stage project begins from one of its presets")
     write = import_module(f"craftwise.{draft.game.name}.quick").project
     data, assumed = write(subject, _given(traits), draft.tables)
     words = [f"{key} {value}" for key, value in assumed.items()]
@@ -180,10 +182,8 @@ def wod_plan(
     notes: tuple[str, ...] = ()
     if isinstance(project, str) and is_a_name(project):
         draft = _draft("wod", None, options)
-        items = {sample_name(name): name for name in draft.tables.items}
         if _given(traits) or sample_name(project) not in samples("wod"):
-            item = items.get(sample_name(project)) or names.choose("file or item", project, items.values())
-            draft, notes = quick(draft, item, traits)
+            draft, notes = quick(draft, project, traits)
         else:
             draft = draft.of(project)
     else:

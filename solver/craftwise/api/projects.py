@@ -1,59 +1,87 @@
 """The project tracker, written once for the four dice games.
 
-Turns are played on a snapshot and written only if nobody else has moved the project since, so the write
-lock is never held while dice are rolled or a forecast is made, and no die is seen before it is in the file.
+An action is worked out on a snapshot and written only if nobody else has moved the project since, so the
+write lock is never held while dice are rolled or a forecast is made, and no die is seen before it is stored.
 """
 
 import json
-import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from craftwise import names
-from craftwise.campaign import rules
-from craftwise.campaign.answers import Done, Entry, OutOfDate
-from craftwise.campaign.games import game_named, play_of
-from craftwise.campaign.ledger import CampaignFile, Row
+from craftwise.api.project_answers import Played, ProjectFile, ProjectList, Status
+from craftwise.api.project_edits import changes_in_words
+from craftwise.api.project_reports import taken_lines
+from craftwise.api.project_requests import Clear, Downtime, Drop, Edit, OnProject, Start, TakeTurn
+from craftwise.api.requests import takes
+from craftwise.api.setups import AnySetup, Draft, Under, game_named, game_of
+from craftwise.campaign import formats
+from craftwise.campaign.answers import AlreadyDone as AlreadyDone
+from craftwise.campaign.answers import Done, Entry
+from craftwise.campaign.answers import OutOfDate as OutOfDate
+from craftwise.campaign.games import play_of
+from craftwise.campaign.ledger import CampaignFile, Ledger, Row
 from craftwise.campaign.project_rows import (
     Listed,
+    dice_key,
+    dice_key_of,
     listing,
+    note_throws,
     progress_row,
     project_named,
     project_row,
     refuse_twin,
     saved_rolls,
 )
-from craftwise.campaign.sitting import Sitting, Taken
-from craftwise.errors import BadInput, Refused
-from craftwise.files.projects import overlaid, read_tables, read_toml, setup_of
-from craftwise.files.text import Source
-from craftwise.game import Setup, Standing, Turn, names_its_file
-from craftwise.model import Frozen, field_key, validated
+from craftwise.campaign.seen import Since
+from craftwise.campaign.sitting import Sitting
+from craftwise.errors import BadInput, Refused, about
+from craftwise.files.projects import overlaid
+from craftwise.game import Event, Standing, names_its_file, time_in_words
+from craftwise.model import validated
 from craftwise.report import counted, dice_text
 
+if TYPE_CHECKING:
+    from craftwise.campaign.project_bags import ProjectBags
 
-class ProjectList(Frozen):
-    projects: tuple[Listed, ...]
-
-
-class Status(Standing):
-    name: str
-    game: str
-    turns: int
-    """How many have been played."""
-    next: tuple[Turn, ...]
-    """The advised turn first."""
-    saved: tuple[int, ...] | None
-    """The dice that the next roll takes, if Craftwise rolled them and that was undone."""
-    secrets: tuple[str, ...]
-    """Empty unless the GM asked."""
-    house_rules: dict[str, object]
+_NOTHING_IN_THE_BAGS = "The bags have no further component to spare for it."
 
 
-class Played(Done):
-    played: tuple[Taken, ...] = ()
-    project: Status
+@dataclass
+class _Outcome:
+    """What an action comes to, besides what it did to the sitting."""
+
+    action: str = ""
+    """Empty if there was nothing to do."""
+    text: str = ""
+    details: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    events: Sequence[Event] = ()
+    spent: Mapping[str, int] = field(default_factory=dict)
+    """Pieces that leave the bags."""
+    columns: Row = field(default_factory=dict)
+    """Changes to the project's own row."""
+
+
+def _bags(ledger: Ledger, row: Row) -> "ProjectBags":
+    """Imported late: most turns touch no bag."""
+    from craftwise.campaign.project_bags import ProjectBags
+
+    return ProjectBags(ledger, row["crafter"])
+
+
+def _setup(draft: Draft, taken: Mapping[str, int]) -> AnySetup:
+    """What has come out of the bags is owned, whatever the file says."""
+    setup, components = draft.setup(), play_of(draft.game).components
+    return replace(setup, project=components.owning(setup.project, taken)) if taken and components else setup
+
+
+def _unused(row: Row, sitting: Sitting) -> Counter[str]:
+    """The pieces from the bags that have not been used up, and go back when the project ends."""
+    taken, components = Counter(json.loads(row["taken"])), sitting.play.components
+    return taken - components.tally(sitting.setup, sitting.state).used_up if taken and components else taken
 
 
 class Projects:
@@ -66,51 +94,10 @@ class Projects:
         with self._file.reading() as ledger:
             return ProjectList(projects=tuple(listing(ledger).values()))
 
-    def start(
-        self,
-        game: str,
-        project: Source | Mapping[str, Any],
-        *,
-        name: str | None = None,
-        tables: Source | None = None,
-        house_rules: Mapping[str, object] | None = None,
-        catalogue: Sequence[Source] = (),
-        token: str | None = None,
-    ) -> Played:
-        """Begin a project from its TOML file, or the same data. It keeps the tables that it began under."""
-        chosen = game_named(game)
-        place, data = (project.name, read_toml(project)) if isinstance(project, Source) else (None, project)
-        name = validated(Listed, {"name": name or (PurePath(place).stem if place else chosen.name)}).name
-        with self._file.reading(token) as ledger:
-            refuse_twin(ledger, name)
-            changes = overlaid(rules.table_changes(ledger, chosen.name), read_toml(tables) if tables else {})
-            table_rules = rules.house_rules_for(ledger, chosen.house_rules)
-        figures = read_tables(chosen, [(tables.name if tables else str(self._file.path), changes)])
-        setup = setup_of(
-            chosen, data, place, tables=figures, table_rules=table_rules, house_rules=house_rules
-        )
-        if catalogue:
-            setup = _with_catalogue(chosen.name, setup, catalogue)
-            own_rules = {key: value for key, value in data.items() if field_key(key) == "house_rules"}
-            data = setup.project.model_dump(mode="json", exclude_unset=True) | own_rules
-        state = names_its_file(play_of(chosen).start)(setup)
-        sitting = Sitting(play_of(chosen), setup, state, 0, 0, 0, {}, self._file.rng)
-        standing, over = sitting.standing(), not sitting.offered()
-        with self._file.acting(token) as ledger:
-            refuse_twin(ledger, name)
-            project_id = ledger.next_id("projects")
-            row = {"id": project_id, "name": name, "game": chosen.name}
-            stored = {"file": dict(data), "tables": changes, "house_rules": dict(house_rules or {})}
-            ledger.put("projects", row | {column: json.dumps(value) for column, value in stored.items()})
-            ledger.put("progress", progress_row(row, sitting, over))
-            done = ledger.record("project", f"Started the project {name} ({chosen.name})", project=project_id)
-            sitting.saved = saved_rolls(ledger, row)
-        return Played(**dict(done), project=self._status(row, sitting, standing, gm=False))
-
-    def status(self, name: str | None = None, *, gm: bool = False) -> Status:
+    def status(self, name: str | None = None) -> Status:
         """Progress, what to roll next, and the forecast from here."""
-        row, sitting = self._open(name, None)
-        return self._status(row, sitting, sitting.standing(), gm)
+        row, sitting = self._open(name, OnProject())
+        return self._status(row, sitting, sitting.standing())
 
     def history(self, name: str | None = None, last: int = 30) -> tuple[Entry, ...]:
         """The project's last entries that have not been undone, oldest first."""
@@ -118,185 +105,253 @@ class Projects:
             where = "WHERE project = ? AND undone_by IS NULL ORDER BY id DESC LIMIT ?"
             return tuple(reversed(ledger.entries(where, project_named(ledger, name)["id"], last)))
 
-    def play(
-        self,
-        name: str | None = None,
-        faces: Sequence[int] | None = None,
-        *,
-        turn: str | None = None,
-        intervals: int | None = None,
-        after: int | None = None,
-        gm: bool = False,
-        token: str | None = None,
-    ) -> Played:
-        """Take the advised turn, or the `turn` named, with the table's `faces` or a fresh roll.
+    def draft(self, name: str | None = None) -> Draft:
+        """The project's data, with the tables and house rules that it is played under."""
+        with self._file.reading() as ledger:
+            return Draft.stored(project_named(ledger, name), ledger)
 
-        With `after`, only if just that many turns have been played.
-        """
+    def export(self, name: str | None = None) -> ProjectFile:
+        """The project's file as it stands, to change and give to `edit`. It has none of the progress."""
+        return ProjectFile(toml=self.draft(name).toml())
 
-        def one_turn(sitting: Sitting) -> None:
-            sitting.take(sitting.choose(turn, with_dice=faces is not None), faces, intervals)
+    @takes(Start)
+    def start(self, request: Start) -> Played:
+        """Begin a project. It keeps a copy of its file, and the tables that it began under."""
+        from craftwise.campaign.party import Party
 
-        return self._sit(name, one_turn, "turn", after, gm, token)
+        with about("game"):
+            game = game_named(request.game or game_of(request.project))
+        with self._file.reading(request.token) as ledger:
+            draft, crafter = Draft.in_campaign(game, ledger), Party(ledger).crafter(request.crafter)
+        draft = draft.of(request.project)
+        name = request.name or validated(Listed, {"name": PurePath(draft.place or game.name).stem}).name
+        with self._file.reading() as ledger:
+            refuse_twin(ledger, name)
+        draft = draft.under(
+            Under(house_rules=request.house_rules, tables=request.tables, catalogue=request.catalogue)
+        )
+        row: Row = {"name": name, "game": game.name, "crafter": crafter or "", "format": formats.VERSION}
+        taken = self._from_bags(row, draft, Counter(), Counter()) if request.from_bags else Counter()
+        play, setup = play_of(game), _setup(draft, taken)
+        sitting = Sitting(play, setup, names_its_file(play.start)(setup), 0, 0, 0, {}, self._file.rng)
+        standing, changes = sitting.standing(), dict[str, Any]()
+        for _, each in draft.table_changes:
+            changes = overlaid(changes, each)
+        stored = {"file": draft.data, "tables": changes, "house_rules": draft.house_rules}
+        stored |= {"catalogue": draft.catalogue, "taken": taken}
+        row |= {column: json.dumps(dict(value)) for column, value in stored.items()}
+        row["dice_key"] = dice_key(name, game.name, play.goal(setup))
+        with self._file.acting(request.token) as ledger:
+            refuse_twin(ledger, name)
+            row["id"] = ledger.next_id("projects")
+            ledger.put("projects", row)
+            ledger.put("progress", progress_row(row, sitting, over=not sitting.offered()))
+            bags = _bags(ledger, row).take(taken)
+            done = ledger.record(
+                "project",
+                f"Started the project {name} ({game.name})",
+                crafter=crafter,
+                details=bags,
+                notes=[_NOTHING_IN_THE_BAGS] if request.from_bags and not taken else [],
+                project=row["id"],
+            )
+            sitting.saved = saved_rolls(ledger, row)
+        return Played(**dict(done), bags=tuple(bags), project=self._status(row, sitting, standing))
 
-    def downtime(
-        self,
-        name: str | None = None,
-        length: float | None = None,
-        *,
-        supplied: bool = False,
-        after: int | None = None,
-        gm: bool = False,
-        token: str | None = None,
-    ) -> Played:
-        """Roll the advised turns for `length` of the project's units of time, or to its end, as one action.
+    @takes(Edit)
+    def edit(self, request: Edit) -> Played:
+        """Play on under a changed file. Progress and history stay; the schedule is made afresh."""
 
-        It stops where a component must be found or a requirement met, unless those count as `supplied`.
-        """
-        if length is not None and not (math.isfinite(length) and length > 0):
-            raise BadInput("a downtime's length is a number above 0")
+        def change(row: Row, sitting: Sitting) -> _Outcome:
+            if not sitting.offered():
+                raise Refused("this project is over; start another")
+            old = self.draft(row["name"])
+            written = old.of(request.project).under(Under(catalogue=request.catalogue))
+            new = written.as_of_format(row["format"])
+            notes = (
+                [] if new is written else ["It still crafts its unnamed components, as it began by doing."]
+            )
+            taken = had = Counter(json.loads(row["taken"]))
+            if request.from_bags:
+                components = sitting.play.components
+                gathered = (
+                    components.tally(sitting.setup, sitting.state).gathered if components else Counter()
+                )
+                taken = self._from_bags(row, new, had, gathered)
+                notes += [_NOTHING_IN_THE_BAGS] if taken == had else []
+            details = changes_in_words(old.tidied(), new.tidied())
+            details += ["It has a new catalogue."] if new.catalogue != old.catalogue else []
+            if not details and taken == had:
+                return _Outcome(notes=["Nothing has changed.", *notes])
+            events = sitting.edit(_setup(new, taken))
+            stored = {"file": new.data, "catalogue": new.catalogue, "taken": taken}
+            return _Outcome(
+                "edit",
+                f"Edited the project {row['name']}",
+                [*details, *(event.text for event in events)],
+                notes,
+                events,
+                spent=taken - had,
+                columns={column: json.dumps(dict(value)) for column, value in stored.items()},
+            )
 
-        def all_turns(sitting: Sitting) -> str | None:
+        return self._sit(request.name, request, change)
+
+    @takes(TakeTurn)
+    def play(self, request: TakeTurn) -> Played:
+        """Take the advised turn, or the one that is named, with the table's dice or a fresh roll."""
+
+        def one_turn(row: Row, sitting: Sitting) -> _Outcome:
+            turn = sitting.choose(request.turn, with_dice=request.dice is not None)
+            if request.from_bags and not turn.component:
+                with about("from_bags"):
+                    raise BadInput(f'"{turn.name}" uses up no component')
+            sitting.take(turn, request.dice, request.terms)
+            text, *details = taken_lines(sitting.taken[0], self._file.rolled)
+            spent = {turn.component: 1} if request.from_bags and turn.component else {}
+            return _Outcome("turn", f"{row['name']}: {text}", details, spent=spent)
+
+        return self._sit(request.name, request, one_turn)
+
+    @takes(Downtime)
+    def downtime(self, request: Downtime) -> Played:
+        """Roll the advised turns, as one action. It stops at whatever the table must settle."""
+
+        def all_turns(row: Row, sitting: Sitting) -> _Outcome:
             sitting.choose(None, with_dice=False)
-            return sitting.spend(length, supplied)
+            stopped = sitting.spend(request.length, request.supplied)
+            notes = [stopped] if stopped else []
+            if not sitting.taken and sitting.clock == row["clock"]:
+                return _Outcome(notes=notes)
+            length = time_in_words(sitting.clock - row["clock"], sitting.standing().unit)
+            rolls = counted(sitting.rolls - row["rolls"], "roll")
+            details = [line for each in sitting.taken for line in taken_lines(each, self._file.rolled)]
+            return _Outcome(
+                "downtime", f"{row['name']}: a downtime of {length}, with {rolls}", details, notes
+            )
 
-        return self._sit(name, all_turns, "downtime", after, gm, token)
+        return self._sit(request.name, request, all_turns)
 
-    def drop(self, name: str, *, token: str | None = None) -> Done:
+    @takes(Drop)
+    def drop(self, request: Drop) -> Done:
         """Give a project up, or clear away one that is over. Its entries stay in the journal."""
-        with self._file.acting(token) as ledger:
-            row = project_named(ledger, name)
+        with self._file.acting(request.token) as ledger:
+            row, bags = _as_seen(ledger, request.name, request), list[str]()
+            if json.loads(row["taken"]) and not row["over"]:
+                bags = _bags(ledger, row).put(_unused(row, self._sitting(ledger, row)), "Back into")
             ledger.delete("progress", row["id"])
             ledger.delete("projects", row["id"])
-            return ledger.record("project", f"Dropped the project {row['name']}")
+            return ledger.record("project", f"Dropped the project {row['name']}", details=bags)
 
-    def clear(self, name: str | None = None, *, token: str | None = None) -> Done:
+    @takes(Clear)
+    def clear(self, request: Clear) -> Done:
         """For the GM: strike out the dice that undo left saved, on the record."""
-        with self._file.acting(token) as ledger:
-            row = project_named(ledger, name)
+        with self._file.acting(request.token) as ledger:
+            row = project_named(ledger, request.name)
             if not (saved := saved_rolls(ledger, row)):
                 raise Refused(f"no dice are saved for {row['name']}")
             for place in saved:
-                ledger.delete("saved_rolls", names.key(row["name"]), place)
+                ledger.delete("saved_rolls", dice_key_of(row), place)
             text = f"The GM cleared {counted(len(saved), 'saved roll')} of {row['name']}"
             dice = [each.faces for each in saved.values()]
-            return ledger.record("clear", text, dice=dice, details=[dice_text(each) for each in dice])
+            details = [dice_text(each) for each in dice]
+            return ledger.record("clear", text, dice=dice, details=details, gm_only=True)
 
-    def _open(self, name: str | None, token: str | None) -> tuple[Row, Sitting]:
-        with self._file.reading(token) as ledger:
-            row = project_named(ledger, name)
-            game, saved = game_named(row["game"]), saved_rolls(ledger, row)
-            table_rules = rules.house_rules_for(ledger, game.house_rules)
-        place = f"{self._file.path}, project {row['name']}"
-        setup = setup_of(
-            game,
-            json.loads(row["file"]),
-            place,
-            tables=read_tables(game, [(place, json.loads(row["tables"]))]),
-            table_rules=table_rules,
-            house_rules=json.loads(row["house_rules"]),
-        )
-        play = play_of(game)
-        state = validated(play.state, json.loads(row["state"]), place)
-        return row, Sitting(
-            play, setup, state, row["turns"], row["rolls"], row["clock"], saved, self._file.rng
-        )
+    def _from_bags(self, row: Row, draft: Draft, had: Counter[str], gathered: Counter[str]) -> Counter[str]:
+        """All that the project will have had from the bags, once it takes what it can put to use."""
+        if not (components := play_of(draft.game).components):
+            return had
+        needs = names_its_file(components.needs)
+        with self._file.reading() as ledger:
+            bags = _bags(ledger, row)
+            available = had + Counter({name: bags.free(name) for name in needs(draft.setup())})
+        return had | (available & (Counter(needs(_setup(draft, available))) - gathered))
 
-    def _sit(
-        self,
-        name: str | None,
-        work: Callable[[Sitting], str | None],
-        action: Literal["turn", "downtime"],
-        after: int | None,
-        gm: bool,
-        token: str | None,
-    ) -> Played:
-        done = None
-        while done is None:
-            row, sitting = self._open(name, token)
-            if after not in (None, sitting.turns):
-                raise OutOfDate(f"{row['name']} has moved on since; look at it again")
-            stopped = work(sitting)
+    def _sitting(self, ledger: Ledger, row: Row) -> Sitting:
+        draft = Draft.stored(row, ledger)
+        play, setup = play_of(draft.game), _setup(draft, json.loads(row["taken"]))
+        state = validated(play.state, json.loads(row["state"]), draft.place)
+        counts = row["turns"], row["rolls"], row["clock"]
+        return Sitting(play, setup, state, *counts, saved_rolls(ledger, row), self._file.rng)
+
+    def _open(self, name: str | None, request: OnProject) -> tuple[Row, Sitting]:
+        with self._file.reading(request.token) as ledger:
+            row = _as_seen(ledger, name, request)
+            return row, self._sitting(ledger, row)
+
+    def _sit(self, name: str | None, request: OnProject, work: Callable[[Row, Sitting], _Outcome]) -> Played:
+        while True:
+            row, sitting = self._open(name, request)
+            outcome = work(row, sitting)
             standing = sitting.standing()
-            done = self._write(row, sitting, action, standing.unit, token)
-        played = tuple(
-            each.model_copy(update={"events": tuple(e for e in each.events if gm or not e.secret)})
-            for each in sitting.taken
-        )
-        return Played(
-            entry=done.entry,
-            notes=(stopped,) if stopped else (),
-            played=played,
-            project=self._status(row, sitting, standing, gm),
-        )
-
-    def _write(self, row: Row, sitting: Sitting, action: str, unit: str, token: str | None) -> Done | None:
-        """None if another action got in first."""
-        if not sitting.taken and sitting.clock == row["clock"]:
-            return Done(entry=None)
-        now = progress_row(row, sitting, over=not sitting.offered())
-        lines = [line for each in sitting.taken for line in _lines(each, self._file.rolled)]
-        if action == "turn":
-            text, *lines = lines
-        else:
-            rolls = counted(sitting.rolls - row["rolls"], "roll")
-            text = f"a downtime of {counted(sitting.clock - row['clock'], unit)}, with {rolls}"
-        with self._file.acting(token) as ledger:
-            if project_row(ledger, row["id"]) != row or saved_rolls(ledger, row) != sitting.saved:
-                return None
-            ledger.put("progress", now)
-            for place, thrown in sitting.thrown.items():
-                key = {"project": names.key(row["name"]), "roll": place}
-                saved = key | thrown._asdict() | {"faces": json.dumps(thrown.faces), "throws": 1}
-                # Saved and used in one go, so that undo saves it again.
-                ledger.put("saved_rolls", saved, lasting=True)
-                ledger.delete("saved_rolls", *key.values())
-            return ledger.record(
-                action,
-                f"{row['name']}: {text}",
-                details=lines,
-                dice=[each.roll.faces for each in sitting.taken if each.roll],
-                project=row["id"],
-                secrets=[event.text for each in sitting.taken for event in each.events if event.secret],
+            if not outcome.action:
+                return Played(
+                    entry=None, notes=tuple(outcome.notes), project=self._status(row, sitting, standing)
+                )
+            with self._file.acting(request.token) as ledger:
+                if project_row(ledger, row["id"]) != row or saved_rolls(ledger, row) != sitting.saved:
+                    continue  # Another action got in first.
+                done, bags = _write(ledger, row, sitting, outcome)
+            played = tuple(
+                each.model_copy(
+                    update={"events": tuple(e for e in each.events if self._file.gm or not e.secret)}
+                )
+                for each in sitting.taken
             )
+            status = self._status(row | outcome.columns, sitting, standing)
+            return Played(**dict(done), played=played, bags=tuple(bags), project=status)
 
-    def _status(self, row: Row, sitting: Sitting, standing: Standing, gm: bool) -> Status:
+    def _status(self, row: Row, sitting: Sitting, standing: Standing) -> Status:
         secrets: Sequence[str] = ()
-        if gm:
+        if self._file.gm:
             with self._file.reading() as ledger:
                 where = "WHERE project = ? AND secrets != '[]' AND undone_by IS NULL ORDER BY id"
-                secrets = [
-                    each for entry in ledger.entries(where, row["id"], gm=True) for each in entry.secrets
-                ]
+                secrets = [each for entry in ledger.entries(where, row["id"]) for each in entry.secrets]
         saved = sitting.saved.get(sitting.rolls)
         return Status(
             **dict(standing),
             name=row["name"],
             game=row["game"],
+            crafter=row["crafter"] or None,
             turns=sitting.turns,
             next=sitting.offered(),
             saved=saved.faces if saved else None,
+            taken=json.loads(row["taken"]),
             secrets=tuple(secrets),
             house_rules=sitting.setup.house_rules.changed(),
         )
 
 
-def turn_in_words(taken: Taken, rolled: str = "rolled") -> str:
-    several = f", for {taken.intervals:,} periods" * (taken.intervals > 1)
-    if not (roll := taken.roll):
-        return taken.label + several
-    faces = dice_text(roll.faces) or "no dice"
-    how = rolled if taken.dice_were == "rolled" else taken.dice_were
-    return f"{taken.label}{several}: {faces} ({how}), {counted(roll.successes, 'success', 'successes')}"
+def _as_seen(ledger: Ledger, name: str | None, request: OnProject) -> Row:
+    row = project_named(ledger, name)
+    with Since(ledger, request.seen) as since:
+        since.rely_on(f"the project {row['name']}", "projects", row["id"])
+        if not isinstance(request, Edit):  # Turns that were taken meanwhile are no hindrance to an edit.
+            since.rely_on(f"the project {row['name']}", "progress", row["id"])
+            since.rely_on("the list of house rules", "settings", "house_rules")
+    return row
 
 
-def _with_catalogue(game: str, setup: Setup[Any, Any, Any], sheets: Sequence[Source]) -> Setup[Any, Any, Any]:
-    if game != "overseer":
-        raise BadInput("only an Overseer project takes a catalogue")
-    from craftwise.files.catalogue import with_catalogue
-
-    return with_catalogue(setup, sheets)
-
-
-def _lines(taken: Taken, rolled: str) -> list[str]:
-    return [turn_in_words(taken, rolled), *(event.text for event in taken.events if not event.secret)]
+def _write(ledger: Ledger, row: Row, sitting: Sitting, outcome: _Outcome) -> tuple[Done, list[str]]:
+    """Store an action, and return it with what it did to the bags."""
+    over = not sitting.offered()
+    events = [*outcome.events, *(event for each in sitting.taken for event in each.events)]
+    ledger.put("projects", (ledger.row("projects", row["id"]) or {}) | outcome.columns)
+    ledger.put("progress", progress_row(row, sitting, over))
+    note_throws(ledger, row, sitting.thrown)
+    lines: list[str] = []
+    if over or outcome.spent or any(event.made for event in events):
+        bags = _bags(ledger, row)
+        lines += bags.take(outcome.spent)
+        lines += bags.put(_unused(row | outcome.columns, sitting), "Back into") if over else []
+        lines += bags.receive(events)
+    done = ledger.record(
+        outcome.action,
+        outcome.text,
+        details=[*outcome.details, *lines],
+        notes=outcome.notes,
+        dice=[each.roll.faces for each in sitting.taken if each.roll and each.roll.faces],
+        project=row["id"],
+        secrets=[event.text for event in events if event.secret],
+    )
+    return done, lines

@@ -23,6 +23,7 @@ from craftwise.errors import BadInput, about
 from craftwise.files.projects import is_a_name, project_source, read_tables, read_toml, sample_name, setup_of
 from craftwise.files.projects import samples as samples
 from craftwise.files.text import Source as Source
+from craftwise.files.text import visible as visible
 from craftwise.game import Setup
 from craftwise.model import field_key, validated
 from craftwise.report import listed
@@ -159,11 +160,17 @@ class Draft:
     def tidied(self) -> dict[str, Any]:
         """The project's data, checked, with its keys and choices as the models spell them."""
         project: dict[str, Any] = self._without_catalogue().project.model_dump(
-            mode="json", exclude_unset=True
+            mode="json", exclude_unset=True, exclude_none=True
         )
         own: object = next((table for key, table in self.data.items() if field_key(key) == "house_rules"), {})
         rules = validated(self.game.house_rules, own).model_dump(mode="json", exclude_unset=True)
         return project | {"house_rules": rules}
+
+    def toml(self) -> str:
+        import tomli_w
+
+        data = self.tidied()
+        return tomli_w.dumps({key: value for key, value in data.items() if value or key != "house_rules"})
 
 
 def open_draft(game: str | AnyGame, project: GivenProject | None = None, **options: Unpack[Options]) -> Draft:

@@ -113,11 +113,13 @@ def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
         return [study]
     work, marks, _ = at.position
     stage, difficulty = marks.stage(work.progress), at.team_roll.difficulty
+    automatic = at.team_roll.automatic
     period = Turn(
         name=name,
         label=f"{' + '.join(people)}: {at.label}, {stage} at difficulty {difficulty}{aside}",
         pool=at.pool(),
         sum=at.rules.pool_sum(team, artifact, stage, at.rules.tables.study_dice if work.bonus_rolls else 0),
+        bonus=f"the assistants add {counted(automatic, 'success', 'successes')}" if automatic else "",
         difficulty=difficulty,
         most_intervals=work.bonus_rolls or MAX_PERIODS_A_ROLL,
     )

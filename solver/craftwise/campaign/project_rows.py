@@ -1,11 +1,13 @@
 """A project as rows: what it began as, how far it has come, and the dice that wait for it."""
 
 import json
+from collections.abc import Iterable
+from typing import Literal
 
 from craftwise import names
 from craftwise.campaign.ledger import Ledger, Row
-from craftwise.campaign.sitting import SavedRoll, Sitting
-from craftwise.errors import BadInput, Refused
+from craftwise.campaign.sitting import SavedRoll, Sitting, Terms
+from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen, Name
 
 
@@ -13,6 +15,7 @@ class Listed(Frozen):
     name: Name
     game: str = ""
     over: bool = False
+    status: Literal["going", "finished", "failed"] = "going"
     turns: int = 0
 
 
@@ -23,9 +26,17 @@ def progress_row(row: Row, sitting: Sitting, over: bool) -> Row:
 
 def listing(ledger: Ledger) -> dict[int, Listed]:
     rows = ledger.db.execute(
-        "SELECT id, name, game, over, turns FROM projects JOIN progress ON project = id ORDER BY id"
+        "SELECT id, name, game, over, turns, state FROM projects JOIN progress ON project = id ORDER BY id"
     )
-    return {id: Listed(name=name, game=game, over=over, turns=turns) for id, name, game, over, turns in rows}
+    return {
+        id: Listed(name=name, game=game, over=over, turns=turns, status=_ending(state) if over else "going")
+        for id, name, game, over, turns, state in rows
+    }
+
+
+def _ending(state: str) -> Literal["finished", "failed"]:
+    """A project fails only where its item is destroyed. Reading it here spares a list the games' imports."""
+    return "failed" if json.loads(state).get("stage") == "destroyed" else "finished"
 
 
 def project_row(ledger: Ledger, project: int) -> Row:
@@ -47,14 +58,40 @@ def project_named(ledger: Ledger, typed: str | None) -> Row:
 
 def refuse_twin(ledger: Ledger, name: str) -> None:
     if names.key(name) in (names.key(each.name) for each in listing(ledger).values()):
-        raise Refused(f'there is a project called "{name}" already', tip="give this one another with --name")
+        with about("name"):
+            raise Refused(
+                f'there is a project called "{name}" already', tip="give this one another with --name"
+            )
+
+
+def dice_key(name: str, game: str, goal: Iterable[str]) -> str:
+    """Saved dice outlast their project, and pass to the next one of that name, game and item."""
+    return json.dumps([names.key(name), game, sorted(map(names.key, goal))])
+
+
+def dice_key_of(project: Row) -> str:
+    return project["dice_key"] or names.key(project["name"])
 
 
 def saved_rolls(ledger: Ledger, project: Row) -> dict[int, SavedRoll]:
     rows = ledger.db.execute(
-        "SELECT * FROM saved_rolls WHERE project = ? ORDER BY roll", (names.key(project["name"]),)
+        "SELECT * FROM saved_rolls WHERE project = ? ORDER BY roll", (dice_key_of(project),)
     )
     return {
-        row["roll"]: SavedRoll(row["turns"], row["turn"], row["intervals"], tuple(json.loads(row["faces"])))
+        row["roll"]: SavedRoll(
+            row["turns"],
+            row["turn"],
+            tuple(json.loads(row["faces"])),
+            Terms(*(row[term] for term in Terms._fields)),
+        )
         for row in rows
     }
+
+
+def note_throws(ledger: Ledger, project: Row, thrown: dict[int, SavedRoll]) -> None:
+    """Each roll is saved and used in one go, so that undo saves it again."""
+    for place, (turns, turn, faces, terms) in thrown.items():
+        key = {"project": dice_key_of(project), "roll": place}
+        roll = {"turns": turns, "turn": turn, "faces": json.dumps(faces), "throws": 1}
+        ledger.put("saved_rolls", key | roll | terms._asdict(), lasting=True)
+        ledger.delete("saved_rolls", *key.values())

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from craftwise import names, progress
 from craftwise.campaign.games import AnyPlay
-from craftwise.dice.pools import Roll, roll, score
-from craftwise.errors import BadInput, Refused
-from craftwise.game import Event, Setup, Standing, Turn
+from craftwise.dice.pools import Pool, Roll, from_successes, roll, score
+from craftwise.dice.sums import sum_in_words
+from craftwise.errors import BadInput, Refused, TurnedDown, about
+from craftwise.game import Event, Setup, Standing, Turn, fault, names_its_file
 from craftwise.model import Frozen
 from craftwise.report import counted, dice_text
 
@@ -26,8 +27,30 @@ class Taken(Frozen):
     roll: Roll | None
     intervals: int
     dice_were: str | None
-    """How they came: "typed", "rolled", or "saved" from a roll that was undone."""
+    """How they came: "typed", "counted" at the table, "rolled", or "saved" from a roll that was undone."""
+    sum: str | None
+    """How its successes add up."""
     events: tuple[Event, ...]
+
+
+class Counted(NamedTuple):
+    """A roll that the table gives as the successes that its dice came to."""
+
+    successes: int
+    botch: bool = False
+    ones: int | None = None
+
+
+Dice = Sequence[int] | Counted | None
+"""The faces that the table rolled, or its count of them, or None for Craftwise to roll."""
+
+
+class Terms(NamedTuple):
+    """What the table settles before a roll. None is whatever the turn says."""
+
+    intervals: int | None = None
+    extra: int | None = None
+    difficulty: int | None = None
 
 
 class SavedRoll(NamedTuple):
@@ -35,8 +58,8 @@ class SavedRoll(NamedTuple):
 
     turns: int
     turn: str
-    intervals: int
     faces: tuple[int, ...]
+    terms: Terms
 
 
 class _Loaded(random.Random):
@@ -69,6 +92,7 @@ class Sitting:
 
     def __post_init__(self) -> None:
         self._dice = _Loaded(self.rng)
+        self._standing: tuple[Any, Standing] | None = None
 
     def offered(self) -> tuple[Turn, ...]:
         """Having seen a roll and undone it, the table cannot dodge it by choosing another turn."""
@@ -77,7 +101,23 @@ class Sitting:
         return tuple(each for each in turns if bound and each.name == bound.turn) or turns
 
     def standing(self) -> Standing:
-        return self.play.standing(self.setup, self.state)
+        """The last is kept, as a forecast may be slow."""
+        if self._standing is None or self._standing[0] is not self.state:
+            self._standing = self.state, self.play.standing(self.setup, self.state)
+        return self._standing[1]
+
+    def edit(self, setup: Setup[Any, Any, Any]) -> tuple[Event, ...]:
+        """Go on under another setup. Before the first turn, nothing binds it."""
+        play, old, state = self.play, self.setup, self.state
+        if self.turns:
+            self.state, events = names_its_file(lambda new: play.edit(old, new, state))(setup)
+        else:
+            self.state, events = names_its_file(play.start)(setup), ()
+        # An edit may change the unit of time.
+        if (elapsed := play.elapsed(setup, self.state)) != play.elapsed(old, state):
+            self.clock = elapsed
+        self.setup, self._standing = setup, None
+        return events
 
     def _bound(self) -> SavedRoll | None:
         saved = self.saved.get(self.rolls)
@@ -91,39 +131,76 @@ class Sitting:
         if typed is None:
             return next((each for each in offered if each.pool or not with_dice), offered[0])
         by_name = {each.name: each for each in self.play.turns(self.setup, self.state)}
-        turn = by_name[names.choose("turn", typed, by_name)]
+        # "find Ruby" needs no artifact's number, and may be the first thing to find.
+        labelled = (e for e in by_name.values() if names.key(e.label).startswith(f"{names.key(typed)}, "))
+        with about("turn"):
+            turn = next(labelled, None) or by_name[names.choose("turn", typed, by_name)]
         if turn not in offered:
             raise Refused(
                 f'the dice for "{offered[0].name}" were rolled and stay saved, so that turn comes next'
             )
         return turn
 
-    def take(self, turn: Turn, faces: Sequence[int] | None = None, intervals: int | None = None) -> None:
-        saved, bound = self.saved.get(self.rolls), self._bound()
-        if bound and bound.turn == turn.name:
-            if intervals not in (None, bound.intervals):
-                raise Refused(f"these dice stay saved for {counted(bound.intervals, 'interval')}")
-            intervals = min(bound.intervals, turn.most_intervals)
-        intervals = 1 if intervals is None else intervals
-        if not 1 <= intervals <= turn.most_intervals:
-            raise Refused(f'"{turn.name}" can count for at most {counted(turn.most_intervals, "interval")}')
-        thrown, dice_were = None, None
-        if turn.pool is None:
-            if faces is not None:
-                raise BadInput(f'"{turn.name}" takes no dice')
-        elif faces is not None and not saved:
-            thrown, dice_were = score(turn.pool, faces), "typed"
-        else:
-            self._dice.waiting = list(saved.faces if saved else ())
-            thrown, dice_were = roll(turn.pool, self._dice), "saved" if saved else "rolled"
-            if saved and faces is not None and sorted(face or 10 for face in faces) != sorted(saved.faces):
-                raise Refused(
-                    f"{dice_text(saved.faces)} was rolled for this and stays saved. "
-                    "Roll without dice to use it, or ask the GM to clear it"
-                )
-            self.thrown[self.rolls] = SavedRoll(
-                self.turns, turn.name, intervals, (*thrown.faces, *self._dice.waiting)
+    def _agreed(self, turn: Turn, asked: Terms) -> Terms:
+        """Dice that have been seen keep the terms that they were rolled on."""
+        bound = self._bound()
+        if not bound or bound.turn != turn.name:
+            return asked
+        rolled_on = bound.terms._replace(difficulty=bound.terms.difficulty or turn.difficulty)
+        for term, wish, was in zip(Terms._fields, asked, rolled_on, strict=True):
+            if wish not in (None, was):
+                with about(term):
+                    raise Refused(f"these dice stay saved as they were rolled, with {term} {was}")
+        return bound.terms._replace(intervals=min(bound.terms.intervals or 1, turn.most_intervals))
+
+    def _given(self, turn: Turn, pool: Pool, dice: Sequence[int] | Counted) -> tuple[Roll, str]:
+        if not isinstance(dice, Counted):
+            return score(pool, dice), "typed"
+        counted_roll = from_successes(pool, dice.successes, botch=dice.botch, ones=dice.ones)
+        if dice.ones is None and counted_roll.successes < turn.ones_count_below:
+            raise fault(
+                "the 1s can spoil this making, so give how many there were", "ones", tip="add --ones N"
             )
+        return counted_roll, "counted"
+
+    def _throw(self, turn: Turn, pool: Pool, dice: Dice, terms: Terms) -> tuple[Roll, str]:
+        """Craftwise rolls. Dice that were saved fall again, and the table can only type in the same."""
+        saved = self.saved.get(self.rolls)
+        typed = [] if dice is None or isinstance(dice, Counted) else [face or 10 for face in dice]
+        if saved and dice is not None and sorted(typed) != sorted(saved.faces):
+            raise Refused(
+                f"{dice_text(saved.faces)} was rolled for this and stays saved. "
+                "Roll without dice to use it, or ask the GM to clear it"
+            )
+        self._dice.waiting = list(saved.faces if saved else ())
+        thrown = roll(pool, self._dice)
+        self.thrown[self.rolls] = SavedRoll(
+            self.turns, turn.name, (*thrown.faces, *self._dice.waiting), terms
+        )
+        return thrown, "saved" if saved else "rolled"
+
+    def take(self, turn: Turn, dice: Dice = None, terms: Terms | None = None) -> None:
+        terms = self._agreed(turn, terms or Terms())
+        intervals = terms.intervals or 1
+        if intervals > turn.most_intervals:
+            with about("intervals"):
+                raise Refused(
+                    f'"{turn.name}" can count for at most {counted(turn.most_intervals, "interval")}'
+                )
+        turn = turn.adjusted(terms.extra or 0, terms.difficulty)
+        thrown, dice_were = None, None
+        try:
+            if turn.pool is None:
+                if dice is not None:
+                    raise BadInput(f'"{turn.name}" takes no dice')
+            elif dice is not None and self.rolls not in self.saved:
+                thrown, dice_were = self._given(turn, turn.pool, dice)
+            else:
+                settled = Terms(intervals, terms.extra or 0, terms.difficulty)
+                thrown, dice_were = self._throw(turn, turn.pool, dice, settled)
+        except TurnedDown as error:
+            error.path = error.path or ("successes" if isinstance(dice, Counted) else "faces",)
+            raise
         self.state, events = self.play.referee(self.setup, self.state, turn, thrown, intervals)
         self.turns += 1
         self.rolls += thrown is not None
@@ -135,6 +212,7 @@ class Sitting:
                 roll=thrown,
                 intervals=intervals,
                 dice_were=dice_were,
+                sum=sum_in_words(turn.pool, thrown) if turn.pool and thrown else None,
                 events=events,
             )
         )

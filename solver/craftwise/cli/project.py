@@ -1,46 +1,31 @@
 """`craftwise project`: any of the four dice games, from plan to finished item."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from craftwise import names
 from craftwise.api import project_reports as reports
-from craftwise.api.projects import Played
+from craftwise.api.project_answers import Played
 from craftwise.api.resolve import open_campaign
-from craftwise.campaign.games import GAMES, game_named
+from craftwise.api.setups import GAMES
 from craftwise.cli.acting import show_done
-from craftwise.cli.options import Campaign, Gm, HouseRule, Json, Seed, Tables, examples
-from craftwise.cli.terminal import show
-from craftwise.dice.pools import read_faces
+from craftwise.cli.options import Campaign, Gm, HouseRule, Json, ProjectFile, Seed, Tables, examples
+from craftwise.cli.setups import Catalogue
+from craftwise.cli.styles import printable
+from craftwise.cli.terminal import show, write
 from craftwise.errors import BadInput
-from craftwise.files.projects import project_source, read_toml, samples
-from craftwise.files.text import Source
-from craftwise.house_rules import read_settings
-from craftwise.model import field_key
 from craftwise.report import listed
 
 app = typer.Typer(name="project", help="Play a project of any dice game at the table.")
 
 Which = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The project, if several are under way.")]
+FromBags = Annotated[
+    bool, typer.Option("--from-bags", help="Take the components that the bags hold, and count them as owned.")
+]
 
 
 def _show(played: Played, as_json: bool) -> None:
     show(played, lambda: reports.played_report(played), as_json)
-
-
-def _game_of(file: str) -> str:
-    """The one game that has a sample of this name or, for a file, most of its keys."""
-    if Path(file).suffix or Path(file).is_file():
-        keys = set(map(field_key, read_toml(Source.at(file))))
-        fits = {game: len(keys & game_named(game).project.model_fields.keys()) for game in GAMES}
-    else:
-        fits = {game: int(names.key(file).replace(" ", "-") in samples(game)) for game in GAMES}
-    best = [game for game in GAMES if fits[game] == max(fits.values())]
-    if len(best) > 1:
-        raise BadInput(f"give the game ({listed(GAMES, 'or')}), and then its file or sample", place=file)
-    return best[0]
 
 
 @app.command(epilog=examples("project start wod katana", "project start amulet.toml --name Amulet"))
@@ -55,10 +40,11 @@ def start(
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="What to call it, if not after its file.")
     ] = None,
-    catalogue: Annotated[
-        list[Path] | None,
-        typer.Option("--catalogue", "--catalog", metavar="SHEET", help="Overseer: more items. Repeatable."),
+    crafter: Annotated[
+        str | None, typer.Option("--crafter", metavar="NAME", help="Whose bag gets what is made.")
     ] = None,
+    from_bags: FromBags = False,
+    catalogue: Catalogue = None,
     tables: Tables = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
@@ -67,16 +53,42 @@ def start(
     """Begin a project. The campaign keeps a copy of its file."""
     if len(words) > 2:
         raise BadInput("give a game and one file")
-    game = names.choose("game", words[0], GAMES) if len(words) == 2 else _game_of(words[0])
     played = open_campaign(campaign).projects.start(
-        game,
-        project_source(game, words[-1]),
+        words[0] if len(words) == 2 else None,
+        words[-1],
         name=name,
-        tables=Source.at(tables) if tables else None,
-        house_rules=read_settings(house_rule or ()),
-        catalogue=[Source.at(sheet) for sheet in catalogue or ()],
+        crafter=crafter,
+        from_bags=from_bags,
+        tables=tables,
+        house_rules=house_rule,
+        catalogue=catalogue,
     )
     _show(played, as_json)
+
+
+@app.command(epilog=examples("project edit katana my-katana.toml"))
+def edit(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The project.")],
+    file: ProjectFile,
+    from_bags: FromBags = False,
+    catalogue: Catalogue = None,
+    campaign: Campaign = None,
+    as_json: Json = False,
+) -> None:
+    """Play on under a changed file: another crew, dots, workshop, plans, components or goal."""
+    _show(
+        open_campaign(campaign).projects.edit(name, file, from_bags=from_bags, catalogue=catalogue), as_json
+    )
+
+
+@app.command(epilog=examples("project export katana > my-katana.toml"))
+def export(name: Which = None, campaign: Campaign = None, as_json: Json = False) -> None:
+    """Print the project's file as it stands, to change and give to `project edit`."""
+    answer = open_campaign(campaign).projects.export(name)
+    if as_json:
+        show(answer, list, as_json)
+    else:
+        write(printable(answer.toml.rstrip()))
 
 
 @app.command("list", epilog=examples("project list"))
@@ -89,7 +101,7 @@ def list_projects(campaign: Campaign = None, as_json: Json = False) -> None:
 @app.command(epilog=examples("project status", "project status katana --gm"))
 def status(name: Which = None, gm: Gm = False, campaign: Campaign = None, as_json: Json = False) -> None:
     """Progress, what to roll next, and the forecast from here."""
-    answer = open_campaign(campaign).projects.status(name, gm=gm)
+    answer = open_campaign(campaign, gm=gm).projects.status(name)
     show(answer, lambda: reports.status_report(answer), as_json)
 
 
@@ -97,6 +109,7 @@ def status(name: Which = None, gm: Gm = False, campaign: Campaign = None, as_jso
     epilog=examples(
         "project roll",
         "project roll katana --faces 8,0,3,1,7,7",
+        "project roll --successes 4 --extra 2",
         "project roll --turn willpower",
         "project roll --periods 28",
     )
@@ -106,6 +119,22 @@ def roll(
     faces: Annotated[
         str | None, typer.Option("--faces", "--roll", metavar="DICE", help="The dice from the table.")
     ] = None,
+    successes: Annotated[
+        int | None, typer.Option(metavar="N", help="What the dice came to, in place of their faces.")
+    ] = None,
+    botch: Annotated[bool, typer.Option("--botch", help="The roll was a botch.")] = False,
+    ones: Annotated[
+        int | None, typer.Option(metavar="N", help="With --successes: how many dice showed a 1.")
+    ] = None,
+    extra: Annotated[
+        int | None, typer.Option(metavar="N", help="Dice more, or fewer, for this roll.")
+    ] = None,
+    difficulty: Annotated[
+        int | None, typer.Option(metavar="N", help="Another difficulty, for this roll.")
+    ] = None,
+    from_bags: Annotated[
+        bool, typer.Option("--from-bags", help="The component that this turn finds comes out of the bags.")
+    ] = False,
     turn: Annotated[
         str | None, typer.Option("--turn", metavar="TURN", help="Take this turn, not the advised one.")
     ] = None,
@@ -118,10 +147,19 @@ def roll(
     as_json: Json = False,
 ) -> None:
     """Take the next turn: enter the table's dice, or let Craftwise roll."""
-    typed = None if faces is None else read_faces(faces)
-    _show(
-        open_campaign(campaign, seed).projects.play(name, typed, turn=turn, intervals=periods, gm=gm), as_json
+    played = open_campaign(campaign, seed, gm).projects.play(
+        name,
+        faces,
+        turn=turn,
+        successes=successes,
+        botch=botch,
+        ones=ones,
+        extra=extra,
+        difficulty=difficulty,
+        intervals=periods,
+        from_bags=from_bags,
     )
+    _show(played, as_json)
 
 
 @app.command(epilog=examples("project downtime --for 28", "project downtime katana --finish"))
@@ -143,7 +181,7 @@ def downtime(
     """Roll a whole downtime, turn by advised turn, as one action."""
     if finish == (length is not None):
         raise BadInput("say how long the downtime is with --for, or else give --finish")
-    _show(open_campaign(campaign, seed).projects.downtime(name, length, supplied=supplied, gm=gm), as_json)
+    _show(open_campaign(campaign, seed, gm).projects.downtime(name, length, supplied=supplied), as_json)
 
 
 @app.command(epilog=examples("project drop katana"))

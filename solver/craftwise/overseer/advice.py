@@ -35,8 +35,8 @@ def read(setup: OverseerSetup, item: str) -> Reading:
         update={
             "reading_dc": dc,
             "dice": design.reader.pool.dice,
-            "sum": shop.reading_sum(design),
-            "additional": design.reader.pool.additional,
+            "sum": shop.reading_sum(design).dice,
+            "bonus": shop.reading_sum(design).additional,
             "hours": table.times([Place(dc)])[0].duration(),
             "advice": rule_of_thumb(table, dc),
             "advice_hours": table.simple_rule(dc).hours,

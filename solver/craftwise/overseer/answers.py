@@ -121,8 +121,8 @@ class Reading(Frozen):
     reading_dc: int | None = None
     dice: int | None = None
     sum: str | None = None
-    additional: int | None = None
-    """The successes added to a roll that has any."""
+    bonus: str | None = None
+    """Where its additional successes come from."""
     hours: Duration | None = None
     advice: str | None = None
     advice_hours: float | None = None

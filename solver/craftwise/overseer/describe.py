@@ -38,10 +38,10 @@ def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study])
     if step.action == "read":
         table, dc = tables[step.name], design.reading_dc
         hours = counted(round(table.hours(dc), 1), "hour")
-        pool = _pool(design.reader.pool, shop.reading_sum(design))
+        pool = _pool(design.reader.pool, shop.reading_sum(design).dice)
         advice = "" if table.simple_rule(dc).seldom_applies else f": {rule_of_thumb(table, dc)}"
         return f"Read the blueprint of {step.name} (DC {dc}, about {hours}) with {pool}{advice}."
-    pool = _pool(design.pool, shop.making_sum(design))
+    pool = _pool(design.pool, shop.making_sum(design).dice)
     if step.action == "repair":
         lost = step.items[step.name]
         hours = counted(round(repair_hours(design, lost).mean, 1), "hour")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from craftwise import names
 from craftwise.dice.pools import Pool
@@ -17,6 +17,7 @@ from craftwise.overseer.project import Essence, Item, Project, ToolEssence, craf
 from craftwise.overseer.quote import REFINED, Kind, Quote, quote
 from craftwise.overseer.tables import MAKEABLE, MakeableRank, Rules, Tables
 from craftwise.overseer.why_not import why_not
+from craftwise.report import listed
 from craftwise.trees.graph import parts_first
 
 MAX_DC = 2_000
@@ -36,6 +37,13 @@ class Reader:
 
     def under(self, penalty: int) -> Pool:
         return self.pool.model_copy(update={"dice": max(0, self.pool.dice - penalty)})
+
+
+class Sum(NamedTuple):
+    """How a pool's dice add up, and its additional successes, in words."""
+
+    dice: str
+    additional: str
 
 
 class Furnace(Frozen):
@@ -209,18 +217,28 @@ class Workshop:
     def _craft_dots(self, craft: str) -> int:
         return sum(dots for each, dots in self.project.character.crafts.items() if craft_key(each) == craft)
 
-    def _sum(self, skill: str, dots: int, penalty: int = 0) -> str:
-        intelligence = "Intelligence", self.project.character.intelligence
-        return sum_of(
-            intelligence, (skill, dots), ("specialty", self.tables.specialty_dice), ("penalty", -penalty)
+    def _sum(self, skill: str, dots: int, penalty: int = 0) -> Sum:
+        attribute = "Intelligence", self.project.character.intelligence
+        dice = sum_of(
+            attribute, (skill, dots), ("specialty", self.tables.specialty_dice), ("penalty", -penalty)
         )
+        return Sum(dice, self._additional(attribute, (skill, dots)))
 
-    def reading_sum(self, design: Design, penalty: int = 0) -> str:
+    def _additional(self, attribute: tuple[str, int], skill: tuple[str, int] = ("", 0)) -> str:
+        earned = {attribute: self.tables.additional(attribute[1]), skill: self.tables.additional(0, skill[1])}
+        terms = [f"{count} for {name} {dots}" for (name, dots), count in earned.items() if count]
+        return f"a roll with any success gains {listed(terms)}" if terms else ""
+
+    def reading_sum(self, design: Design, penalty: int = 0) -> Sum:
         skill = "Science" if design.quote.kind == "technological" else "Occult"
         return self._sum(skill, getattr(self.project.character, skill.lower()), penalty)
 
-    def making_sum(self, design: Design) -> str:
+    def making_sum(self, design: Design) -> Sum:
         return self._sum("Crafts", self._craft_dots(design.craft))
+
+    def resolve_sum(self) -> Sum:
+        resolve = "Resolve", self.project.character.resolve
+        return Sum(sum_of(resolve), self._additional(resolve))
 
     def _design(self, name: str, item: Item) -> Design:
         tables, character = self.tables, self.project.character

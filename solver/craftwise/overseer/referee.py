@@ -9,7 +9,7 @@ from craftwise.dice.pools import Pool, Roll
 from craftwise.errors import Refused
 from craftwise.game import Event, Turn
 from craftwise.model import Frozen
-from craftwise.overseer.designs import Design, OverseerSetup, Workshop
+from craftwise.overseer.designs import Design, OverseerSetup, Sum, Workshop
 from craftwise.overseer.prices import Price
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, carry_out, price_of
 from craftwise.report import counted
@@ -76,37 +76,36 @@ def allowed(shop: Workshop, state: State) -> tuple[Turn, ...]:
         return (Turn(name="buy", label=f"Buy the blueprint of {step.name} for {price}"),)
     if work.phase == "resolve":
         label = f"Roll Resolve at DC {design.reader.resolve_dc + work.rolls}"
-        resolve = design.reader.resolve
-        return (Turn(name="resolve", label=label, pool=resolve, sum=f"Resolve {resolve.dice}"),)
+        return (_roll("resolve", label, design.reader.resolve, shop.resolve_sum()),)
     if step.action == "read":
         label = f"Study the blueprint of {step.name} for an hour"
-        pool, summed = design.reader.under(work.penalty), shop.reading_sum(design, work.penalty)
-        study = Turn(name="study", label=label, pool=pool, sum=summed)
+        study = _roll(
+            "study", label, design.reader.under(work.penalty), shop.reading_sum(design, work.penalty)
+        )
         return (study, rest) if work.rolls else (study,)
     if work.phase == "start":
         return (Turn(name="buy", label=f"Buy the materials {_purpose(step)} for {price}"),)
     summed = shop.making_sum(design)
     if step.action == "repair":
-        return (Turn(name="repair", label=f"Repair {step.name} for an hour", pool=design.pool, sum=summed),)
+        return (_roll("repair", f"Repair {step.name} for an hour", design.pool, summed),)
     if work.phase == "furnace":
         return (Turn(name="furnace", label="Roll the furnace check: a 1 explodes", pool=FURNACE_DIE),)
     if work.phase == "replace":
         tools = shop[state.held.tools(shop, design) or ""]
         return (Turn(name="buy", label=f"Buy new {tools.name} for {tools.price.in_words()}"),)
-    making = Turn(
-        name="refine" if design.refined else "make",
-        label=f"Refine {step.name}, day {work.rolls + 1}"
-        if design.refined
-        else f"Work on {step.what} for a day",
-        pool=design.pool,
-        sum=summed,
-        ones_count_below=design.making_dc - work.successes if shop.rules.ones_spoil_making else 0,
-    )
+    undecided = design.making_dc - work.successes if shop.rules.ones_spoil_making else 0
     if not design.refined:
-        return (making,)
+        return (_roll("make", f"Work on {step.what} for a day", design.pool, summed, undecided),)
     return (
-        making,
+        _roll("refine", f"Refine {step.name}, day {work.rolls + 1}", design.pool, summed, undecided),
         Turn(name="leave", label="Leave the furnace, which fails the refining"),
+    )
+
+
+def _roll(name: str, label: str, pool: Pool, summed: Sum, ones_count_below: int = 0) -> Turn:
+    bonus = "" if pool.chance_die else summed.additional
+    return Turn(
+        name=name, label=label, pool=pool, sum=summed.dice, bonus=bonus, ones_count_below=ones_count_below
     )
 
 

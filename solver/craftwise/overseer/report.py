@@ -192,9 +192,8 @@ def _offer_row(offer: Offer) -> list[str]:
 def reading_report(reading: Reading) -> list[Block]:
     if reading.hours is None:
         return [Line(f"The blueprint of {reading.item} is of no use:", "bad"), Items(reading.why_not)]
-    additional = f", and +{reading.additional} to a roll with any success" if reading.additional else ""
     facts = [
-        ("Dice", f"{reading.sum}{additional}"),
+        ("Dice", "; ".join(filter(None, [reading.sum, reading.bonus]))),
         ("Best rests", reading.hours.in_words("hour")),
         ("Rule of thumb", reading.advice or ""),
         ("By that rule", f"{counted(round(reading.advice_hours or 0, 2), 'hour')} on average"),

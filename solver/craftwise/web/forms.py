@@ -10,8 +10,8 @@ from itertools import count, takewhile
 from typing import Any
 
 from craftwise import names
-from craftwise.errors import BadInput
-from craftwise.files.text import visible
+from craftwise.api.setups import visible
+from craftwise.errors import BadInput, TurnedDown
 from craftwise.web.forms_shapes import Shape
 
 MAX_FIELDS = 10_000
@@ -23,6 +23,22 @@ _FEW = 4
 Place = tuple[int | str, ...]
 
 
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong with a field. Beside the field, it needs no place and no word of what to type."""
+
+    cause: str
+    typed: str = ""
+    meant: str | None = None
+
+    @classmethod
+    def of(cls, error: TurnedDown) -> "Fault":
+        return cls(error.cause, getattr(error, "typed", ""), getattr(error, "meant", None))
+
+    def __str__(self) -> str:
+        return self.cause
+
+
 @dataclass
 class Field:
     """One input, or a group or the rows of them. A row's own input, at `path` + "~", holds its `name`."""
@@ -32,8 +48,8 @@ class Field:
     parts: list["Field"] = field(default_factory=list)
     name: str = ""
     path: str = ""
-    error: str = ""
-    name_error: str = ""
+    error: Fault | None = None
+    name_error: Fault | None = None
     focused: bool = False
 
     def walk(self) -> Iterator["Field"]:
@@ -103,7 +119,7 @@ def as_text(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list):
         return "\n".join(value)
-    return "" if value is None else str(value).removesuffix(".0" * isinstance(value, float))
+    return "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
 
 
 def _lines(text: str) -> list[str]:
@@ -187,29 +203,28 @@ class Reading:
         by_key: dict[str, tuple[str, Any]] = {}
         for row in rows:
             if not (name := names.tidy(visible(row.name))):
-                row.name_error = "this needs a name"
+                row.name_error = Fault("this needs a name")
             elif names.key(name) in by_key:
-                row.name_error = f'"{name}" is listed twice'
+                row.name_error = Fault(f'"{name}" is listed twice')
             else:
                 by_key[names.key(name)] = name, self._read(row, (*place, name))
         return dict(by_key.values())
 
-    def blame(self, causes: Mapping[Place, str]) -> None:
-        """Put each cause beside its field. A list that is short only of its bad rows is not blamed too."""
-        above = {place[:depth] for place in causes for depth in range(len(place))}
-        for place, cause in causes.items():
+    def blame(self, errors: Mapping[Place, TurnedDown]) -> None:
+        """Put each error beside its field. A list that is short only of its bad rows is not blamed too."""
+        above = {place[:depth] for place in errors for depth in range(len(place))}
+        for place, error in errors.items():
             known = next(place[:end] for end in range(len(place), -1, -1) if place[:end] in self._fields)
             each = self._fields[known]
             if place in above or any(row.name_error for row in each.parts if each.shape.kind == "named"):
                 continue
-            if place[-1:] == ("[key]",):
-                each.name_error = cause
-            elif each.shape.is_value:
-                each.error = cause if each.text.strip() else "this is needed"
-            elif each.shape.has_rows and not each.parts:
-                each.error = "add at least one"
-            elif not _blame_what_is_quoted(each, cause):
-                each.error = cause
+            fault = Fault.of(error)
+            if place[-1:] == ("[key]",) or (each.name and names.key(each.name) == names.key(fault.typed)):
+                each.name_error = fault
+            elif each.shape.has_rows and not each.filled and each.shape.kind != "maybe":
+                each.error = Fault("add at least one")
+            else:
+                each.error = Fault("this is needed") if fault.cause == "this is missing" else fault
 
     @property
     def faulty(self) -> bool:
@@ -222,26 +237,12 @@ def _typed(shape: Shape, text: str) -> Any:
         return [] if text == NONE_AT_ALL else _lines(text)
     if shape.kind == "flag":
         return {"yes": True, "no": False}.get(text, text)
-    if shape.kind in ("whole", "number", "mixed"):
-        figure = text.replace("−", "-")
-        if re.fullmatch(r"[+-]?[0-9]{1,18}", figure):
-            return int(figure)
-        if shape.kind == "number" and re.fullmatch(r"[+-]?[0-9]{0,18}\.[0-9]+", figure):
-            return float(figure)
-    return text
+    return figure(text) if shape.kind in ("whole", "number", "mixed") else text
 
 
-def _blame_what_is_quoted(within: Field, cause: str) -> bool:
-    """A cause that spans several fields goes beside the one that holds the name that it quotes."""
-    if not (quoted := re.search(r'"(.+?)"', cause)):
-        return False
-    key = names.key(quoted[1])
-    rows = [each for each in within.walk() if names.key(each.name) == key]
-    values = [each for each in within.walk() if key in map(names.key, _lines(each.text))]
-    if len(rows) + len(values) != 1:
-        return False
-    if rows:
-        rows[0].name_error = cause
-    else:
-        values[0].error = cause
-    return True
+def figure(text: str) -> int | float | str:
+    """A number as people type it, such as "1,000" or "−2.5". Anything else stays text."""
+    plain = text.strip().replace("−", "-")
+    if not re.fullmatch(r"[+-]?(?=.*[0-9])([0-9]{0,18}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5})(\.[0-9]+)?", plain):
+        return text
+    return (float if "." in plain else int)(plain.replace(",", ""))

@@ -1,66 +1,82 @@
 """The dice games: a project's form beside its plan. The form is all the state that there is."""
 
+from pathlib import PurePath
+
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from craftwise.campaign.games import GAMES, AnyGame, game_named
+from craftwise.api import games
+from craftwise.api.project_reports import STATUS_WORDS
+from craftwise.api.setups import GAMES, Source, game_named, open_draft, samples
 from craftwise.errors import BadInput
-from craftwise.files.projects import samples
-from craftwise.files.text import Source
 from craftwise.web import forms
-from craftwise.web.forms_desk import Desk, form_shape, sample_source
+from craftwise.web.forms_desk import Desk, form_shape
 from craftwise.web.jobs import slow
 from craftwise.web.visit import campaign, has_campaign
 
 blueprint = Blueprint("games", __name__)
 
 
-def _game(name: str) -> AnyGame:
-    return game_named(name) if name in GAMES else abort(404, "There is no such game.")
+def _desk(game: str) -> Desk:
+    return Desk.blank(game) if game in GAMES else abort(404, "There is no such game.")
 
 
 @blueprint.get("/games")
-def index() -> ResponseReturnValue:
+def index(errors: dict[str, BadInput] | None = None) -> str:
     return render_template(
         "games.html",
         games={name: (game_named(name).title, samples(name)) for name in GAMES},
+        items=open_draft("wod", campaign=campaign().path if has_campaign() else None).tables.items,
         projects=campaign().projects.list().projects if has_campaign() else (),
+        words=STATUS_WORDS,
+        errors=errors or {},
     )
 
 
 @blueprint.get("/games/<name>")
 def start(name: str) -> ResponseReturnValue:
-    desk = Desk(_game(name), forms.blank(form_shape(name)))
+    desk = _desk(name)
     if sample := request.args.get("sample"):
-        desk.open(sample_source(name, sample))
-        desk.title = desk.title.replace("-", " ").capitalize()
-        return _plan(desk=desk)
-    return desk.page()
+        draft, notes = games.sample(desk.draft, sample), tuple[str, ...]()
+        desk.title = PurePath(draft.place or "").stem.replace("-", " ").capitalize()
+    elif "quick" in request.args:
+        try:
+            draft, notes = games.quick(desk.draft, request.args["quick"])
+        except BadInput as error:
+            return index({name: error}), 400
+        desk.title = request.args["quick"] + ("-dot artifact" if name == "artifact" else "")
+    else:
+        return desk.page()
+    desk.fill(draft)
+    return _plan(desk=desk, notes=notes)
 
 
 @blueprint.post("/games/<name>")
 def send(name: str) -> ResponseReturnValue:
-    game = _game(name)
-    form = forms.refuse_too_large(forms.sent(form_shape(name), request.form))
-    desk = Desk(game, form, request.form.get("title", ""))
-    action, _, path = request.form.get("do", "plan").partition(" ")
+    sent = request.form
+    desk = Desk.of_project(sent["title"]) if "seen" in sent else _desk(name)
+    desk.form = forms.refuse_too_large(forms.sent(form_shape(desk.draft.game.name), sent))
+    desk.title, desk.seen, desk.from_bags = sent.get("title", ""), sent.get("seen", ""), "from_bags" in sent
+    action, _, path = sent.get("do", "plan").partition(" ")
     if action == "save":
         return desk.save() or desk.page()
     if action == "track":
         return _track(desk=desk)
     if action == "plan" or (action == "open" and _open_upload(desk)):
-        return _plan(desk=desk)
+        if not desk.editing:
+            return _plan(desk=desk, notes=())
+        desk.check()
     desk.change_rows(action, path)
     return desk.page()
 
 
-@slow("Planning the project", back="/games")
-def _plan(desk: Desk) -> ResponseReturnValue:
-    desk.plan()
+@slow("Planning the project", back="/games", live=False)
+def _plan(desk: Desk, notes: tuple[str, ...]) -> ResponseReturnValue:
+    desk.plan(notes)
     return desk.page()
 
 
-@slow("Starting the project", back="/games")
+@slow("Scheduling the project", back="/games")
 def _track(desk: Desk) -> ResponseReturnValue:
     return desk.track() or desk.page()
 
@@ -70,7 +86,10 @@ def _open_upload(desk: Desk) -> bool:
     try:
         if not (upload := request.files.get("file")):
             raise BadInput("choose a project's TOML file first")
-        desk.open(Source(upload.filename or "", upload.read()))
+        desk.fill(desk.draft.of(Source(upload.filename or "", upload.read())))
     except BadInput as error:
-        desk.errors["file"] = error.message
-    return "file" not in desk.errors
+        desk.errors["file"] = forms.Fault(error.message)
+        return False
+    if not desk.editing:
+        desk.title = PurePath(upload.filename or "").stem
+    return True

@@ -1,122 +1,138 @@
-"""The project tracker, as the players see it: the page never asks for the GM's secrets."""
+"""The project tracker. A turn and a downtime share one form, so that no button loses the dice tapped in."""
+
+from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from craftwise.api.project_reports import events_report, pool_in_words, status_report
-from craftwise.api.projects import Played
-from craftwise.campaign.answers import AlreadyDone, OutOfDate
-from craftwise.campaign.games import game_named
-from craftwise.dice.pools import read_faces
-from craftwise.errors import BadInput, Refused
-from craftwise.report import Heading, Line, Tone
+from craftwise.api import project_reports as reports
+from craftwise.api.project_answers import Played
+from craftwise.api.projects import OutOfDate
+from craftwise.api.setups import game_named
+from craftwise.errors import BadInput, TurnedDown, about
+from craftwise.model import InvalidFields
+from craftwise.report import Tone
+from craftwise.web.forms import Fault, figure
+from craftwise.web.forms_desk import Desk
+from craftwise.web.guards import gm_only
 from craftwise.web.jobs import slow
 from craftwise.web.visit import act, campaign, see, tell
 
 MAX_ENTRIES_SHOWN = 20
+_OF_A_ROLL = ("faces", "successes", "botch", "ones", "extra", "difficulty")
+_OF_A_TURN = (*_OF_A_ROLL, "intervals", "from_bags")
 
 blueprint = Blueprint("projects", __name__)
 
 
-class Mistyped(Exception):
-    """What was typed in the input called `field` cannot be used."""
-
-    def __init__(self, field: str, cause: object) -> None:
-        super().__init__(cause)
-        self.field = field
-
-
-def _page(name: str, mistyped: Mistyped | None = None) -> str:
-    projects = campaign().projects
+def _page(
+    name: str, turn: str | None, errors: dict[str, Fault] | None = None, seen: str | None = None
+) -> str:
+    """A page that answers a form goes on from what that form had `seen`."""
+    projects, seen = campaign().projects, seen or str(campaign().journal.position())
     status = projects.status(name)
-    progress = status_report(status.model_copy(update={"next": (), "saved": None}))
-    chosen = [each for each in status.next if each.name == request.values.get("turn")]
     return render_template(
         "project.html",
         status=status,
         game=game_named(status.game),
-        progress=[block for block in progress if not isinstance(block, Heading)],
-        turn=next(iter(chosen or status.next), None),
+        turn=next((each for each in status.next if each.name == turn), next(iter(status.next), None)),
         history=projects.history(name, MAX_ENTRIES_SHOWN),
-        pool_in_words=pool_in_words,
-        errors={mistyped.field: str(mistyped)} if mistyped else {},
+        reports=reports,
+        errors=errors or {},
+        seen=seen,
     )
 
 
 @blueprint.get("/projects")
 @slow("Forecasting the project", back="/games")
 def tracker() -> ResponseReturnValue:
-    return _page(request.args["name"]) if "name" in request.args else see(url_for("games.index"))
+    if "name" not in request.args:
+        return see(url_for("games.index"))
+    return _page(request.args["name"], request.args.get("turn"))
+
+
+@blueprint.get("/projects/edit")
+def edit() -> ResponseReturnValue:
+    desk = Desk.of_project(request.args["name"])
+    desk.fill(desk.draft)
+    return desk.page()
 
 
 @blueprint.post("/projects")
 @slow("Playing the project", back="/games")
 def play() -> ResponseReturnValue:
-    name = request.form["name"]
+    form = request.form
+    name, turn = form["name"], form.get("turn")
+    if "instead" in form:
+        return _page(name, form["instead"], seen=form["seen"])
     try:
-        _tell(_downtime(name) if request.form.get("do") == "downtime" else _turn(name))
-    except Mistyped as mistyped:
-        return _page(name, mistyped), 400
-    except AlreadyDone as repeat:
-        tell(f"Done once, not twice: {repeat.entry.text}", "quiet")
+        played = act(lambda token: _act(name, token), quietly=True)
+    except OutOfDate as error:
+        return _page(name, turn, {"form": Fault(error.message)}), 400
+    except TurnedDown as error:
+        return _page(name, turn, _beside(error), form["seen"]), 400
+    if played:
+        _tell(played)
     return see(url_for("projects.tracker", name=name))
 
 
 @blueprint.post("/projects/drop")
 def drop() -> ResponseReturnValue:
-    act(lambda token: campaign().projects.drop(request.form["name"], token=token))
+    form = request.form
+    act(lambda token: campaign().projects.drop(form["name"], seen=form["seen"], token=token))
     return see(url_for("games.index"))
 
 
-def _turn(name: str) -> Played:
+@blueprint.post("/projects/clear")
+@gm_only
+def clear() -> ResponseReturnValue:
+    act(lambda token: campaign().projects.clear(request.form["name"], token=token))
+    return see(url_for("projects.tracker", name=request.form["name"]))
+
+
+def _beside(error: TurnedDown) -> dict[str, Fault]:
+    """An error whose field the form did not have stands at its top."""
+    errors = error.errors if isinstance(error, InvalidFields) else {error.path: error}
+    return {
+        str(path[0]) if path and path[0] in request.form and path[0] != "turn" else "form": Fault.of(each)
+        for path, each in errors.items()
+    }
+
+
+def _act(name: str, token: str) -> Played:
     """Dice that are typed in count, whichever button sent them: none is ever rolled over."""
-    form, typed = request.form, request.form.get("faces", "").strip()
-    intervals = form.get("intervals", type=int)
-    if form.get("intervals", "").strip() and (intervals is None or intervals < 1):
-        raise Mistyped("intervals", "this should be a whole number, from 1 up")
-    if form.get("do") == "dice" and not typed:
-        raise Mistyped("faces", "tap in the dice that you rolled, or let Craftwise roll")
-    try:
-        return campaign().projects.play(
-            name,
-            read_faces(typed) if typed else None,
-            turn=form["turn"],
-            intervals=intervals,
-            after=form.get("after", -1, type=int),
-            token=form["once"],
-        )
-    except (AlreadyDone, OutOfDate):
-        raise
-    except (BadInput, Refused) as error:
-        if isinstance(error, Refused) and (intervals or 1) > 1:
-            raise Mistyped("intervals", error) from None
-        raise (Mistyped("faces", error) if typed else error) from None
-
-
-def _downtime(name: str) -> Played:
-    form = request.form
-    length = form.get("length", type=float)
-    if length is None and "to_the_end" not in form:
-        raise Mistyped("length", "give the downtime's length as a number")
-    try:
-        return campaign().projects.downtime(
-            name,
-            None if "to_the_end" in form else length,
-            supplied="supplied" in form,
-            after=form.get("after", -1, type=int),
-            token=form["once"],
-        )
-    except BadInput as error:
-        raise Mistyped("length", error) from None
+    form, projects = request.form, campaign().projects
+    typed: dict[str, Any] = {
+        key: text if key == "faces" else figure(text)
+        for key in _OF_A_TURN
+        if (text := form.get(key, "").strip())
+    }
+    has_dice = not typed.keys().isdisjoint(("faces", "successes", "botch", "ones"))
+    button, length = form.get("do", "enter"), form.get("length", "").strip()
+    if button == "enter":
+        button = "downtime" if length and not has_dice else "dice"
+    if button in ("downtime", "finish"):
+        with about("faces" if has_dice else "length"):
+            if has_dice:
+                raise BadInput("use these dice or take them out first, as a downtime would roll over them")
+            if button == "downtime" and not length:
+                raise BadInput("give the downtime's length as a number")
+        time = figure(length) if button == "downtime" else None
+        return projects.downtime(name, time, "supplied" in form, seen=form["seen"], token=token)
+    if "rolls" not in form:
+        typed = {key: value for key, value in typed.items() if key not in _OF_A_ROLL}
+    elif button == "dice" and not has_dice and "faces" in form:
+        with about("faces"):
+            raise BadInput("tap in the dice that you rolled, or let Craftwise roll")
+    return projects.play(name, turn=form["turn"], seen=form["seen"], token=token, **typed)
 
 
 def _tell(played: Played) -> None:
     """One notice, in the tone of the gravest thing that happened."""
-    lines = [block for block in events_report(played) if isinstance(block, Line)]
+    lines = [line for line in reports.events_report(played) if line.text not in played.notes]
     gravest_first: tuple[Tone, ...] = ("bad", "warn", "good")
     tone: Tone = next((each for each in gravest_first if any(line.tone == each for line in lines)), "plain")
     if lines:
-        details = [line.text for line in lines[1:] if line.text not in played.notes]
-        tell(lines[0].text, tone, details)
-    for note in played.notes[0 if played.entry else 1 :]:
+        tell(lines[0].text, tone, [line.text for line in lines[1:]])
+    for note in played.notes:
         tell(note, "warn")
