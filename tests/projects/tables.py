@@ -63,6 +63,10 @@ def playing(game, data, **options):
     return campaign
 
 
+def give(campaign, pieces, crafter=None):
+    campaign.loot.add([f"{name} x{count}" for name, count in pieces.items()], crafter=crafter)
+
+
 def held(campaign, *items):
     """The pieces of these items, as {(item, owner): count}."""
     return {(e.item, e.owner): e.count for e in campaign.bench().stock if e.item in items and e.count}

@@ -3,7 +3,18 @@
 import pytest
 
 from craftwise.errors import Refused
-from tests.projects.tables import ARMOURY, KATANA, RING, SHIP, SWORD, changed, held, new_campaign, playing
+from tests.projects.tables import (
+    ARMOURY,
+    KATANA,
+    RING,
+    SHIP,
+    SWORD,
+    changed,
+    give,
+    held,
+    new_campaign,
+    playing,
+)
 
 OLD_KATANA = changed(KATANA, upgrade__made_by="artisan")
 
@@ -54,7 +65,7 @@ def test_an_item_reaches_the_bag_only_once_upgrading_is_over():
 def test_upgrading_an_item_that_exists_never_doubles_it(in_the_bag, from_bags, botch, left):
     campaign = new_campaign()
     if in_the_bag:
-        campaign.stock.add({"Katana": in_the_bag}, new=True)
+        give(campaign, {"Katana": in_the_bag})
     campaign.projects.start("wod", OLD_KATANA, from_bags=from_bags)
     campaign.projects.play(botch=True) if botch else campaign.projects.play(turn="stop")
     assert sum(held(campaign, "Katana").values()) == left
@@ -63,7 +74,7 @@ def test_upgrading_an_item_that_exists_never_doubles_it(in_the_bag, from_bags, b
 @pytest.mark.parametrize("own", [{}, {"hilt": 1}])
 def test_only_the_components_that_are_needed_leave_the_bags(own):
     campaign = new_campaign()
-    campaign.stock.add({"Hilt": 1, "Bone": 5, "Forge": 2}, new=True)
+    give(campaign, {"Hilt": 1, "Bone": 5, "Forge": 2})
     data = changed(SWORD, own=own, crew__0__assistants={"celestial": 20})
     started = campaign.projects.start("artifact", data, from_bags=True).project
     assert (started.taken, started.gauges[-1].total) == ({"Hilt": 1, "Bone": 1, "Forge": 1}, 2)
@@ -74,16 +85,16 @@ def test_only_the_components_that_are_needed_leave_the_bags(own):
 
 def test_another_crafters_pieces_and_kept_ones_stay_where_they_are():
     campaign = new_campaign(crafters=["Ash", "Bo"])
-    campaign.stock.add("Ruby", crafter="Bo")
-    campaign.stock.add("Gold", crafter="Ash", new=True)
-    campaign.stock.keep("Gold", crafter="Ash")
+    give(campaign, {"Ruby": 1}, "Bo")
+    give(campaign, {"Gold": 1}, "Ash")
+    campaign.stock.set("Gold", keep="all", crafter="Ash")
     started = campaign.projects.start("artifact", RING, crafter="Ash", from_bags=True)
     assert (started.changes, len(started.notes)) == ((), 1)
 
 
 def test_pieces_that_were_not_used_come_back_when_a_project_is_dropped():
     campaign = new_campaign()
-    campaign.stock.add({"Capacitor Bank": 5}, new=True)
+    give(campaign, {"Capacitor Bank": 5})
     assert campaign.projects.start("overseer", ARMOURY, "Work", from_bags=True).project.taken == {
         "Capacitor Bank": 2
     }
@@ -95,11 +106,11 @@ def test_pieces_that_were_not_used_come_back_when_a_project_is_dropped():
 def test_a_component_is_found_in_the_bags_one_at_a_time():
     data = changed(RING, artifacts__Ring__plans="complete")
     campaign = playing("artifact", data)
-    campaign.stock.add("Ruby x2")
+    give(campaign, {"Ruby": 2})
     with pytest.raises(Refused, match="no Gold to spare"):
         campaign.projects.play(turn="find gold", from_bags=True)
     found = campaign.projects.play(turn="find ruby", from_bags=True).project
     assert [turn.component for turn in found.next] == ["Gold", None]
-    campaign.stock.add("Gold", new=True)
+    give(campaign, {"Gold": 1})
     edited = campaign.projects.edit("Work", data, from_bags=True).project
     assert (edited.next[0].name, held(campaign, "Ruby", "Gold")) == ("work", {("Ruby", None): 1})

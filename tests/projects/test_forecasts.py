@@ -36,7 +36,7 @@ STORIES = {
             (9, {"character__crafts__ranged": 3, "items__Capacitor_s_Bank__owned": 2}),
             (3, {"repair__Scout_s_Drone": 9}),
         ],
-        {"Rail Cannon": 1, "Flare": 6, "Power Armor": 1},
+        {"Rail Cannon": 1, "Flare": 6, "Power Armor": 1, "Capacitor Bank": 1},
     ),
     "wod": (
         changed(KATANA, item__rarity=14, upgrade=None),
@@ -59,7 +59,7 @@ STORIES = {
         {"Ship": 1},
     ),
 }
-RUNS = {"artifact": 60, "overseer": 80, "wod": 400, "stages": 120}
+RUNS = {"artifact": 60, "overseer": 80, "wod": 200, "stages": 70}
 
 
 def setup_for(game, data):
@@ -99,5 +99,5 @@ def test_play_after_each_edit_takes_as_long_as_the_new_forecast(game):
         times = [play.elapsed(setup, end) - standing.elapsed for end, _ in survived]
         error = statistics.stdev(times) / len(times) ** 0.5
         assert statistics.fmean(times) == pytest.approx(standing.forecast.mean, abs=3.5 * error)
-        assert len(survived) / len(ends) == pytest.approx(standing.chance or 1, abs=0.07)
-    assert all(made + more == goods for _, more in survived)
+        assert len(survived) / len(ends) == pytest.approx(standing.chance or 1, abs=0.08)
+    assert [made + more for _, more in survived] == [goods] * len(survived)

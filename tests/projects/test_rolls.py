@@ -4,7 +4,7 @@ import pytest
 
 from craftwise.campaign.answers import OutOfDate
 from craftwise.errors import BadInput, Refused
-from tests.projects.tables import KATANA, PISTOL, RING, SHIP, changed, playing
+from tests.projects.tables import KATANA, PISTOL, RING, SHIP, changed, give, playing
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_a_stale_roll_is_refused_after_an_undo_and_a_different_turn():
 def test_a_stale_roll_is_refused_after_an_edit_and_not_after_others_loot():
     campaign = playing("wod", KATANA)
     seen = campaign.journal.position()
-    campaign.stock.add("Ruby")
+    give(campaign, {"Ruby": 1})
     campaign.projects.play(successes=1, seen=seen)
     seen = campaign.journal.position()
     campaign.projects.edit("Work", changed(KATANA, artisan__specialty=True))

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 import tomli_w
 
+from craftwise.api import setups
 from craftwise.campaign.games import GAMES, game_named
 from craftwise.files.projects import read_project, samples
 from craftwise.files.text import Source
-from craftwise.web import games
 from craftwise.web.blocks import render_blocks
 from craftwise.web.jobs import Stopped
 from tests.web.filling import Sheet, parsed
@@ -93,7 +93,7 @@ def test_every_sample_goes_through_the_form_unchanged(form, game, sample):
 def test_an_uploaded_file_goes_through_the_form_unchanged(form, game, data):
     Path("mine.toml").write_text(text := tomli_w.dumps(data), encoding="utf-8")
     sheet = form(game).upload(text.encode("utf-16"))
-    assert not sheet.root.all("i")
+    assert not sheet.root.one(id="project").all("i")
     assert saved(game, sheet) == read_project(game_named(game), "mine.toml")
 
 
@@ -107,8 +107,10 @@ def test_the_plan_is_the_games_own_report(form, name, sample):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_blank_form_has_every_field_labelled_and_asks_for_what_is_needed(form, game):
     sheet = form(game)
-    inputs = [e for e in sheet.root.one("form").all("input", "select", "textarea") if "id" in e.attributes]
-    labelled = {each.attributes["for"] for each in sheet.root.all("label")}
+    inputs = [
+        e for e in sheet.root.one(id="project").all("input", "select", "textarea") if "id" in e.attributes
+    ]
+    labelled = {each.attributes.get("for") for each in sheet.root.all("label")}
     assert all(each.attributes["id"] in labelled or "aria-label" in each.attributes for each in inputs)
     assert sum(each.in_view for each in inputs) <= 16 < len(inputs)
     refused = sheet.press("plan")
@@ -150,6 +152,18 @@ def test_an_error_finds_its_row_past_an_empty_one(form):
         ("overseer", "armoury", "project.want.1~", "x" * 201, "at most 200"),
         ("overseer", "armoury", "project.want.1", "", "is needed"),
         ("overseer", "armoury", "project.items.2.price", "cheap", "not a price"),
+        ("overseer", "armoury", "project.items.2.price", "", "is needed"),
+        ("overseer", "armoury", "project.items.4.hardness", "", "repaired needs this"),
+        ("overseer", "armoury", "project.items.0.parts.0~", "Capacitor", 'did you mean "Capacitor Bank"'),
+        ("wod", "katana", "project.item.complexity", "4", "no level 4"),
+        ("wod", "katana", "project.upgrade.0.goal", "soak", "no soak"),
+        ("stages", "hearthstone-amulet", "project.crew.1.name", "jeweller", "listed twice"),
+        ("artifact", "sentinel-armour", "project.crew.1.kind", "Solr", 'did you mean "Solar"'),
+        ("artifact", "sentinel-armour", "project.crew.1.name", "Ayla", "listed twice"),
+        ("artifact", "sentinel-armour", "project.crew.1.workshop", "Shed", "workshop"),
+        ("artifact", "sentinel-armour", "project.artifacts.0.material", "Steel", "magical material"),
+        ("artifact", "sentinel-armour", "project.artifacts.1.rating", "1", "at least 2 dots"),
+        ("artifact", "sentinel-armour", "project.make.0~", "Sword", "nknown artifact"),
         ("artifact", None, "project.house_rules.periods_per_day", "4", "at most 3"),
     ],
 )
@@ -159,9 +173,43 @@ def test_a_mistake_is_traced_to_the_field_that_holds_it(form, game, sample, name
     assert sheet.input(name).in_view
 
 
-def test_a_mistake_between_fields_is_shown_in_their_section(form):
+def test_a_mistake_between_fields_is_shown_beside_the_one_to_mend(form):
     sheet = form("wod", "katana").press("plan", {"project.item.damage": ""})
-    assert "needs damage" in sheet.root.one(id="project.item").text
+    assert "needs damage" in sheet.errors["project.item.damage"]
+
+
+@pytest.mark.parametrize(
+    ("game", "sample", "rows", "count"),
+    [("artifact", "sentinel-armour", "project.crew", 2), ("overseer", "gauss-pistol", "project.want", 1)],
+)
+def test_no_message_speaks_of_the_file(form, game, sample, rows, count):
+    sheet = form(game, sample)
+    for _ in range(count):
+        sheet = sheet.press(f"remove {rows}.0")
+    assert sheet.press("plan").root.one(id=rows).text == "Add at least one."
+
+
+def test_a_number_may_have_its_thousands_marked(form):
+    assert (
+        saved(
+            "overseer", form("overseer", "armoury"), {"project.budget.points": "1,000"}
+        ).project.budget.points
+        == 1000
+    )
+    assert "whole number" in form("overseer", "armoury").press("plan", {"project.budget.points": "1,5"}).text
+
+
+@pytest.mark.parametrize(
+    ("game", "quick", "said"),
+    [
+        ("wod", "Uzi", "Rarity11"),
+        ("artifact", "1", "195.4 periods"),
+        ("overseer", "d + 100", "E+34"),
+        ("overseer", "cheap", "not a price"),
+    ],
+)
+def test_a_quick_question_fills_the_form(client, game, quick, said):
+    assert said in Sheet.at(client, f"/games/{game}", quick=quick).text
 
 
 def test_rows_are_added_and_removed_around_what_was_typed(form):
@@ -236,11 +284,11 @@ def test_a_cancelled_plan_keeps_the_form(form, monkeypatch):
         raise Stopped("Cancelled.")
 
     sheet = form("wod", "katana")
-    monkeypatch.setattr(games, "game_named", lambda name: replace(game_named(name), plan=cancelled))
+    monkeypatch.setattr(setups, "game_named", lambda name: replace(game_named(name), plan=cancelled))
     sheet = sheet.press("plan", {"project.item.name": "Sabre"})
     assert (sheet.answer.text, sheet.input("project.item.name").value) == ("Cancelled.", "Sabre")
 
 
 def test_an_unknown_game_or_sample_is_turned_down(form):
     assert form("chess").reply.status_code == 404
-    assert "nknown sample" in form("wod", "../stages/barn").text
+    assert "nknown file or sample" in form("wod", "../stages/barn").text

@@ -8,8 +8,9 @@ from craftwise.stages.game import GAME as STAGES
 
 
 @pytest.fixture(autouse=True)
-def _a_campaign(campaign):
-    campaign.new()
+def _a_campaign(campaign, request):
+    if "no_campaign" not in request.node.name:
+        campaign.new()
     expect.set_options(timeout=20_000)
 
 
@@ -112,3 +113,126 @@ def test_a_five_stage_project_is_saved_opened_again_and_rolled(page, campaign):
     press(page, "Roll for me")
     expect(page.locator(".history > li")).to_have_count(2)
     assert campaign.projects.status("Barn").turns == 1 and fits(page)
+
+
+def tracking_katana(page, campaign, name="Katana"):
+    campaign.projects.start("wod", "katana", name)
+    page.goto(f"/projects?name={name}")
+
+
+def tap_dice(page, faces):
+    for face in faces:
+        press(page, str(face))
+
+
+def test_a_slip_is_marked_in_its_unfolded_row_and_mended_with_a_tap(page):
+    open_sample(page, "Sentinel armour")
+    page.locator("summary", has_text="Cinder").click()
+    cinder = page.locator(".record", has_text="Cinder")
+    cinder.get_by_label("Kind").fill("Solr")
+    press(page, "Plan it")
+    expect(cinder.get_by_label("Kind")).to_have_accessible_description(
+        'Unknown kind "Solr"; did you mean "Solar"?'
+    )
+    expect(cinder.get_by_label("Kind")).to_be_in_viewport()
+    expect(page.locator("[aria-invalid]")).to_have_count(1)
+    press(page, "Use Solar")
+    expect(page.locator("#answer")).to_be_visible()
+    expect(cinder.get_by_label("Kind")).to_have_value("Solar")
+
+
+def test_a_budget_of_1_000_is_taken(page):
+    open_sample(page, "Gauss pistol")
+    page.get_by_role("heading", name="Budget").click()
+    page.get_by_label("Points", exact=True).fill("1,000")
+    press(page, "Plan it")
+    expect(page.get_by_text("The form has changed")).to_be_hidden()
+    expect(page.locator("#answer")).to_contain_text("E+34")
+
+
+def test_a_filled_form_outlasts_undo_and_back(page, campaign):
+    campaign.loot.add(["Ruby"])
+    open_sample(page, "Barn")
+    page.get_by_role("heading", name="Crew").scroll_into_view_if_needed()
+    press(page, "Add to Crew")
+    page.locator(":focus").fill("Newcomer")
+    page.get_by_label("Project name").fill("Our barn")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Undid")).to_be_visible()
+    page.get_by_role("link", name="Bags").click()
+    page.go_back()
+    expect(page.get_by_label("Project name")).to_have_value("Our barn")
+    expect(page.get_by_label("Name", exact=True).last).to_have_value("Newcomer")
+
+
+def test_with_no_campaign_the_form_waits_while_one_is_started(page, campaign):
+    open_sample(page, "Katana")
+    page.get_by_label("Intelligence").fill("5")
+    page.locator("#keep").get_by_role("link", name="start a campaign").click()
+    page.get_by_role("button", name="sample party").click()
+    expect(page.get_by_label("Intelligence")).to_have_value("5")
+    press(page, "Start tracking")
+    expect(page.get_by_role("heading", name="Roll 11 dice")).to_be_visible()
+
+
+def test_undo_after_start_tracking_leads_on(page, campaign):
+    open_sample(page, "Katana")
+    press(page, "Start tracking")
+    expect(page.get_by_role("heading", name="Roll 9 dice")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("heading", name="Projects", exact=True)).to_be_visible()
+    assert not campaign.projects.list().projects
+
+
+def test_tapped_dice_go_along_to_a_willpower_roll_and_no_downtime_rolls_over_them(page, campaign):
+    tracking_katana(page, campaign)
+    tap_dice(page, (7, 8, 9, 2, 2, 2, 2, 2, 2))
+    expect(page.get_by_role("button", name="Use my dice")).to_be_in_viewport(ratio=1)
+    page.get_by_role("heading", name="Downtime").click()
+    press(page, "Roll to the end")
+    expect(page.get_by_text("a downtime would roll over them")).to_be_visible()
+    page.get_by_role("button", name="Willpower").click()
+    expect(page.get_by_role("heading", name="+1")).to_be_visible()
+    expect(page.get_by_text("9 of 9 dice")).to_be_visible()
+    press(page, "Use my dice")
+    expect(page.get_by_text("4 of 9", exact=True)).to_be_visible()
+    assert campaign.projects.history()[-1].dice == ((7, 8, 9, 2, 2, 2, 2, 2, 2),)
+
+
+def test_anothers_roll_appears_and_leaves_tapped_dice_alone(page, campaign):
+    tracking_katana(page, campaign)
+    campaign.projects.play(successes=2)
+    expect(page.get_by_text("2 of 9", exact=True)).to_be_visible()
+    tap_dice(page, [7] * 9)
+    campaign.projects.play(successes=7)
+    expect(page.get_by_text("9 of 9", exact=True)).to_be_visible()
+    expect(page.get_by_text("9 of 9 dice")).to_be_visible()
+    press(page, "Use my dice")
+    expect(page.get_by_role("alert")).to_contain_text("Since then")
+    expect(page.get_by_label("Your dice")).to_have_value(" ".join("7" * 9))
+    assert campaign.projects.status().turns == 2
+
+
+def test_a_project_is_edited_in_its_filled_form(page, campaign):
+    tracking_katana(page, campaign)
+    page.get_by_text("Give the successes instead").click()
+    page.get_by_label("Successes on the dice").fill("4")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("4 of 9", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Edit the project").click()
+    page.get_by_label("Intelligence").fill("5")
+    assert fits(page)
+    press(page, "Play on with these changes")
+    expect(page.get_by_role("heading", name="Roll 11 dice")).to_be_visible()
+    expect(page.get_by_text("4 of 9", exact=True)).to_be_visible()
+
+
+def test_a_destroyed_item_is_told_from_a_finished_one(page, campaign):
+    for name, last in (("Lost", {"botch": True}), ("Kept", {"turn": "stop"})):
+        campaign.projects.start("wod", "katana", name)
+        for turn in ({"successes": 9}, {"successes": 9}, last):
+            campaign.projects.play(name, **turn)
+    page.goto("/games")
+    expect(page.get_by_role("link", name="Kept")).to_contain_text("Finished")
+    page.get_by_role("link", name="Lost").click()
+    expect(page.locator(".badge").first).to_have_text("Destroyed")

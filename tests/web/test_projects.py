@@ -2,6 +2,7 @@ import pytest
 
 from craftwise.campaign.games import GAMES
 from craftwise.files.projects import samples
+from craftwise.web.guards import AS_PLAYER
 from tests.web.filling import Sheet
 
 FIVE_SUCCESSES = "7 8 9 0 10 2 3 4 5"
@@ -135,11 +136,52 @@ def test_a_downtime_stops_for_what_must_be_found(campaign, ring):
     )
 
 
-def test_a_hidden_flaw_is_not_shown(campaign, client, ring):
+def test_a_hidden_flaw_is_shown_to_the_gm_alone(campaign, client, ring):
+    client.set_cookie(AS_PLAYER, "yes")
     sheet = ring.press("Use my dice", {"faces": "1 2 2 2 2 2 2 2 2 2"})
     assert campaign.viewed(gm=True).projects.status().secrets
     for each in (sheet, Sheet.at(client, "/projects", name="Ring", gm="1"), Sheet.at(client, "/games")):
         assert "flaw" not in each.reply.text
+    client.delete_cookie(AS_PLAYER)
+    assert "hidden flaw" in Sheet.at(client, "/projects", name="Ring").text
+
+
+def test_a_count_with_extra_dice_is_taken_from_the_form(campaign, katana):
+    sheet = katana.press("Use this count", {"successes": "4", "extra": "−2", "difficulty": "12"})
+    assert list(sheet.errors) == ["difficulty"] and sheet.input("successes").in_view
+    assert "with 2 dice fewer" in sheet.press("Use this count", {"difficulty": ""}).text
+    assert campaign.projects.status().gauges[0].done == 4
+
+
+def test_a_stale_page_does_not_act_after_an_undo_and_a_different_turn(campaign, katana):
+    sheet = katana.press("Use this count", {"successes": "4"})
+    campaign.journal.undo()
+    campaign.projects.play(successes=9)
+    refused = sheet.press("willpower", {"faces": FIVE_SUCCESSES})
+    refused = refused.press("Use my dice")
+    assert "Since then" in refused.text and refused.input("faces").value == FIVE_SUCCESSES
+    assert campaign.projects.status().turns == 1
+
+
+def test_an_edit_that_is_refused_marks_its_field(campaign, client, katana):
+    campaign.projects.play()
+    form = Sheet.at(client, "/projects/edit", name="Katana")
+    assert (
+        "has been rolled for"
+        in form.press("track", {"project.item.damage": "1"}).errors["project.item.damage"]
+    )
+    campaign.projects.edit("Katana", campaign.projects.draft().tidied() | {"willpower": {"crafting": 1}})
+    stale = form.press("track", {"project.artisan.dexterity": "5"})
+    assert "Edited the project" in stale.root.one(id="not-started").text
+    assert stale.input("project.artisan.dexterity").value == "5"
+
+
+def test_a_start_that_was_undone_can_be_made_again_from_the_same_form(campaign, katana_form):
+    katana_form.press("track")
+    campaign.journal.undo()
+    again = katana_form.press("track")
+    assert "taken back" in again.root.one(id="not-started").text
+    assert again.press("track").root.one("h1").text == "Katana"
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -224,7 +224,10 @@ class Reading:
             elif each.shape.has_rows and not each.filled and each.shape.kind != "maybe":
                 each.error = Fault("add at least one")
             else:
-                each.error = Fault("this is needed") if fault.cause == "this is missing" else fault
+                is_blank = each.shape.is_value and not each.text.strip()
+                each.error = (
+                    Fault("this is needed") if is_blank and fault.cause.startswith("this ") else fault
+                )
 
     @property
     def faulty(self) -> bool:
