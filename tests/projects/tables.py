@@ -64,7 +64,7 @@ def playing(game, data, **options):
 
 
 def give(campaign, pieces, crafter=None):
-    campaign.loot.add([f"{name} x{count}" for name, count in pieces.items()], crafter=crafter)
+    campaign.loot.add([f"{name} x{count}" for name, count in pieces.items()], owner=crafter)
 
 
 def held(campaign, *items):

@@ -87,7 +87,7 @@ def test_another_crafters_pieces_and_kept_ones_stay_where_they_are():
     campaign = new_campaign(crafters=["Ash", "Bo"])
     give(campaign, {"Ruby": 1}, "Bo")
     give(campaign, {"Gold": 1}, "Ash")
-    campaign.stock.set("Gold", keep="all", crafter="Ash")
+    campaign.stock.set("Gold", keep="all", owner="Ash")
     started = campaign.projects.start("artifact", RING, crafter="Ash", from_bags=True)
     assert (started.changes, len(started.notes)) == ((), 1)
 

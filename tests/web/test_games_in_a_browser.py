@@ -158,7 +158,7 @@ def test_a_filled_form_outlasts_undo_and_back(page, campaign):
     page.locator(":focus").fill("Newcomer")
     page.get_by_label("Project name").fill("Our barn")
     page.get_by_role("button", name="Undo").click()
-    expect(page.get_by_text("Undid")).to_be_visible()
+    expect(page.get_by_text("Undid").last).to_be_visible()
     page.get_by_role("link", name="Bags").click()
     page.go_back()
     expect(page.get_by_label("Project name")).to_have_value("Our barn")

@@ -18,9 +18,7 @@ from craftwise.api.project_requests import Clear, Downtime, Drop, Edit, OnProjec
 from craftwise.api.requests import takes
 from craftwise.api.setups import AnySetup, Draft, Under, game_named, game_of
 from craftwise.campaign import formats
-from craftwise.campaign.answers import AlreadyDone as AlreadyDone
 from craftwise.campaign.answers import Done, Entry
-from craftwise.campaign.answers import OutOfDate as OutOfDate
 from craftwise.campaign.games import play_of
 from craftwise.campaign.ledger import CampaignFile, Ledger, Row
 from craftwise.campaign.project_rows import (

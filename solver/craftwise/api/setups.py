@@ -22,7 +22,7 @@ from craftwise.campaign.games import game_named as game_named
 from craftwise.errors import BadInput, about
 from craftwise.files.projects import is_a_name, project_source, read_tables, read_toml, sample_name, setup_of
 from craftwise.files.projects import samples as samples
-from craftwise.files.text import Source as Source
+from craftwise.files.text import Source
 from craftwise.files.text import visible as visible
 from craftwise.game import Setup
 from craftwise.model import field_key, validated

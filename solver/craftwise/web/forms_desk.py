@@ -12,8 +12,8 @@ from flask.typing import ResponseReturnValue
 
 from craftwise import names
 from craftwise.api import games
+from craftwise.api.faces import AlreadyDone, OutOfDate
 from craftwise.api.project_answers import Played
-from craftwise.api.projects import AlreadyDone, OutOfDate
 from craftwise.api.setups import Draft, open_draft, samples
 from craftwise.errors import Refused, TurnedDown
 from craftwise.model import InvalidFields, validated
@@ -47,8 +47,8 @@ class Desk:
     from_bags: bool = False
     editing: bool = False
     """Whether it shows the tracked project called `title`."""
-    seen: str = ""
-    """Where the journal stood when that project was read."""
+    seen: str | None = None
+    """Where the journal stood when the form was first drawn."""
     report: list[Block] | None = None
     errors: dict[str, forms.Fault] = field(default_factory=dict)
     """Those that belong to no field of the project: "title", "file", "track" and "answer"."""
@@ -60,8 +60,8 @@ class Desk:
 
     @classmethod
     def of_project(cls, name: str) -> "Desk":
-        seen, draft = campaign().journal.position(), campaign().projects.draft(name)
-        return cls(draft, forms.blank(form_shape(draft.game.name)), name, editing=True, seen=str(seen))
+        draft = campaign().projects.draft(name)
+        return cls(draft, forms.blank(form_shape(draft.game.name)), name, editing=True)
 
     def fill(self, draft: Draft) -> None:
         self.form = forms.refuse_too_large(forms.holding(self.form.shape, draft.tidied()), draft.place)
@@ -131,7 +131,7 @@ class Desk:
                     ) from None
                 raise
             except OutOfDate:
-                self.seen = str(campaign().journal.position())
+                self.seen = None  # Having been told, the player may send it again.
                 raise
 
         act(store)

@@ -6,8 +6,9 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from craftwise.api import games
+from craftwise.api.faces import Source
 from craftwise.api.project_reports import STATUS_WORDS
-from craftwise.api.setups import GAMES, Source, game_named, open_draft, samples
+from craftwise.api.setups import GAMES, game_named, open_draft, samples
 from craftwise.errors import BadInput
 from craftwise.web import forms
 from craftwise.web.forms_desk import Desk, form_shape
@@ -54,9 +55,9 @@ def start(name: str) -> ResponseReturnValue:
 @blueprint.post("/games/<name>")
 def send(name: str) -> ResponseReturnValue:
     sent = request.form
-    desk = Desk.of_project(sent["title"]) if "seen" in sent else _desk(name)
+    desk = Desk.of_project(sent["title"]) if "editing" in sent else _desk(name)
     desk.form = forms.refuse_too_large(forms.sent(form_shape(desk.draft.game.name), sent))
-    desk.title, desk.seen, desk.from_bags = sent.get("title", ""), sent.get("seen", ""), "from_bags" in sent
+    desk.title, desk.seen, desk.from_bags = sent.get("title", ""), sent.get("seen"), "from_bags" in sent
     action, _, path = sent.get("do", "plan").partition(" ")
     if action == "save":
         return desk.save() or desk.page()

@@ -6,8 +6,8 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from craftwise.api import project_reports as reports
+from craftwise.api.faces import OutOfDate
 from craftwise.api.project_answers import Played
-from craftwise.api.projects import OutOfDate
 from craftwise.api.setups import game_named
 from craftwise.errors import BadInput, TurnedDown, about
 from craftwise.model import InvalidFields
@@ -29,7 +29,7 @@ def _page(
     name: str, turn: str | None, errors: dict[str, Fault] | None = None, seen: str | None = None
 ) -> str:
     """A page that answers a form goes on from what that form had `seen`."""
-    projects, seen = campaign().projects, seen or str(campaign().journal.position())
+    projects = campaign().projects
     status = projects.status(name)
     return render_template(
         "project.html",
