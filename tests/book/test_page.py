@@ -45,6 +45,11 @@ def test_the_gm_previews_adds_edits_renames_and_hides(campaign, browsers):
     assert "Spinner" not in Page(browsers[1], "/book").html
 
 
+def test_what_is_added_as_hidden_is_never_shown(browsers):
+    Page(browsers[0], "/book").send("/book/edit", lines="Star [3 Fire]", hidden="on")
+    assert ["Star [" in Page(each, "/journal").text for each in browsers] == [True, False]
+
+
 def test_a_bad_line_is_kept_with_its_cause_beside_it(browsers):
     page = Page(browsers[0], "/book").send("/book/edit", lines="Tin [1 Metl]")
     assert (page.status, page.forms["/book/edit"].values["lines"]) == (400, "Tin [1 Metl]")

@@ -25,6 +25,16 @@ def test_an_earlier_action_is_taken_back_and_later_ones_on_the_same_piece_stay(c
     assert bags(campaign) == {}
 
 
+def test_two_earlier_actions_cannot_both_go_if_a_later_one_needed_either():
+    campaign = table(stock="")
+    first, second = (campaign.loot.add("Kelp x3").entry.id for _ in range(2))
+    spent = campaign.stock.remove("Kelp x2").entry.id
+    campaign.loot.add("Kelp x9")
+    campaign.journal.undo(earlier=first)
+    with pytest.raises(Refused, match=f"#{spent}: Removed"):
+        campaign.journal.undo(earlier=second)
+
+
 # Each has an action, and then another that stands on it.
 DEPENDENT = {
     "pieces that were spent": (

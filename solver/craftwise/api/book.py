@@ -39,6 +39,8 @@ class Edit(Change):
 class Add(Edit):
     lines: Words = Field(min_length=1)
     """In the book's notation."""
+    hidden: bool = False
+    """Hide the items that the lines bring into the book."""
 
 
 class Set(Edit):
@@ -131,8 +133,13 @@ class CampaignBook:
 
         def edit(ledger: Ledger) -> _Made:
             said = _read(ledger, request.lines)
-            books.write_book(ledger, book_edits.added(books.own_book(ledger), said))
-            return _Made("The GM added {} to the book", book_edits.subjects(said))
+            book, subjects = book_edits.added(books.own_book(ledger), said), book_edits.subjects(said)
+            if request.hidden:
+                if not (new := [name for name in subjects if name in book.items and not _find(ledger, name)]):
+                    raise Refused("these lines bring no new item to hide", tip="see craftwise book hide")
+                book = book_edits.marked(book, new, hidden=True)
+            books.write_book(ledger, book)
+            return _Made("The GM added {} to the book", subjects)
 
         with about("lines"):
             return self._edit(request, edit)

@@ -18,7 +18,7 @@ from craftwise.errors import BadInput, Refused, about
 from craftwise.report import listed
 
 _OPEN = "WHERE entry.reversal IS NOT NULL AND NOT entry.closed"
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_LISTED = 3, 20
 _LARGEST_ID = 2**63 - 1
 
 
@@ -199,7 +199,7 @@ def _next_redo(ledger: Ledger) -> Deed | None:
     for deed in Deed.select(ledger, "ORDER BY entry.id DESC"):
         if deed.row["action"] not in ("undo", "redo") or deed.row["reversal"] is None:
             break
-        if deed.row["action"] == "undo" and deed.edits and deed.row["undone_by"] is None:
+        if deed.row["action"] == "undo" and not deed.row["only_dice"] and deed.row["undone_by"] is None:
             return deed
     return None
 
@@ -231,9 +231,13 @@ def _earlier(ledger: Ledger, number: int) -> Deed:
         if not entry.undoable or changes_nothing(ledger, deed):
             raise Refused(f"there is nothing to take back of {_cited(ledger, number)}")
         last = _next_undo(ledger)
-        if later := [] if last and last.id == number else dependants(ledger, deed):
+        if (
+            later := []
+            if last and last.id == number
+            else list(islice(dependants(ledger, deed), _MOST_LISTED))
+        ):
             named = "; ".join(_cited(ledger, each) for each in later[:_MOST_NAMED])
-            others = [f"#{each}" for each in islice(later, _MOST_NAMED, 20)]
+            others = [f"#{each}" for each in later[_MOST_NAMED:]]
             more = f"; also {listed(others)}" if others else ""
             raise Refused(f"#{number} stands, as later actions depend on it. Undo these first: {named}{more}")
     return deed

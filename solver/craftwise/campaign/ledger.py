@@ -174,7 +174,7 @@ class Ledger:
             "reversal": None if action == "new" else json.dumps(self.reversal),
             "closed": not undoable,
             "gm_only": gm_only or action in GM_ACTIONS,
-            "only_dice": all(self.stays(edit) for edit in self.reversal),
+            "only_dice": all(map(self.stays, self.reversal)) if undoable else not self.reversal,
         } | {column: json.dumps(each) for column, each in lists.items()}
         self.db.execute(
             f"INSERT INTO journal ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())

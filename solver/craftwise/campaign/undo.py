@@ -5,7 +5,7 @@ what it was, so a later change to the same row depends on the earlier one.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -70,6 +70,10 @@ class Deed:
         return shifts
 
     @cached_property
+    def brings(self) -> set[str]:
+        return {slot[0] for slot, shift in self.shifts.items() if shift.after > shift.before}
+
+    @cached_property
     def rows(self) -> set[tuple[Any, ...]]:
         """Those that it changed, other than holdings."""
         return {(edit.table, *edit.key) for edit in self.edits if edit.table != "holdings"}
@@ -97,7 +101,9 @@ class Deed:
 
 
 def changes_nothing(ledger: Ledger, deed: Deed) -> bool:
-    return all(map(ledger.stays, deed.edits))
+    """True of a typed roll too, once Craftwise has rerolled one of its dice."""
+    is_roll = deed.row["kind"] in ("roll", "reroll")
+    return bool(deed.row["only_dice"]) or (is_roll and all(map(ledger.stays, deed.edits)))
 
 
 def reverse(ledger: Ledger, deed: Deed, *, past_throws: bool = False) -> list[str]:
@@ -129,39 +135,53 @@ def _shift_back(ledger: Ledger, deed: Deed, slot: Slot, shift: Shift) -> None:
     now = ledger.row("holdings", *slot) or {"count": 0, "keep": 0}
     count = now["count"] - shift.after + shift.before
     if count < 0:
-        raise Refused(f"#{deed.id} stands, as the {slot[0]} that it gave has been burnt since")
+        raise Refused(f"#{deed.id} stands, as the {slot[0]} that it brought has been burnt since")
     keep = now["keep"] if shift.keep_after == shift.keep_before else shift.keep_before
     row = dict(zip(("item", "owner", "soulbound", "count", "keep"), (*slot, count, keep), strict=True))
     ledger.replace("holdings", slot, row if count or keep else None)
 
 
-def dependants(ledger: Ledger, deed: Deed) -> list[int]:
+def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
     """The later entries that still stand, and that could not have happened without this one."""
     where = "WHERE entry.id > ? AND entry.undone_by IS NULL AND entry.action != 'undo' ORDER BY entry.id"
+    standing = list(Deed.select(ledger, where, deed.id))
+    short = {
+        each for slot, shift in deed.shifts.items() if (each := _first_short(ledger, standing, slot, shift))
+    }
     provides = Mentions(ledger.db, deed.defines)
     sets_rules = any(row[0] == "settings" and not row[1].startswith("plan.") for row in deed.rows)
-    return [
+    return (
         later.id
-        for later in Deed.select(ledger, where, deed.id)
-        if deed.rows & later.rows
-        or any(_needs(later, slot, shift) for slot, shift in deed.shifts.items())
+        for later in standing
+        if later.id in short
+        or deed.rows & later.rows
+        or any(_restates(later, slot, deed.shifts[slot]) for slot in later.shifts.keys() & deed.shifts.keys())
+        or not deed.brings.isdisjoint(json.loads(later.row["uses"]))
         or (deed.defines and provides.found_in(later.words))
         or (sets_rules and later.row["dice"] != "[]")
         or (("settings", "elements") in deed.rows and later.defines)
         or ((gone := _taken_away(ledger, later)) and Mentions(ledger.db, gone).found_in(deed.words))
-    ]
+    )
 
 
-def _needs(later: Deed, slot: Slot, shift: Shift) -> bool:
-    """Whether it spent or used pieces that `shift` brought, counted them afresh, or changed the same Keep."""
-    brought = shift.after - shift.before
-    if slot in later.counts and (later.is_recount or later.counts[slot][1] < brought):
-        return True
-    if brought > 0 and slot[0] in json.loads(later.row["uses"]):
-        return True
-    theirs = later.shifts.get(slot)
-    keeps_anew = theirs is not None and theirs.keep_after not in (None, theirs.keep_before)
-    return keeps_anew and shift.keep_after != shift.keep_before
+def _first_short(ledger: Ledger, standing: Sequence[Deed], slot: Slot, shift: Shift) -> int | None:
+    """The first entry that would have run out of pieces without `shift`, counting back from today's."""
+    if shift.after <= shift.before:
+        return None
+    left, first = (ledger.row("holdings", *slot) or {"count": 0})["count"] - shift.after + shift.before, None
+    for later in reversed(standing):
+        before, after = later.counts.get(slot, (0, 0))
+        if left < 0 and after < before:
+            first = later.id
+        left -= after - before
+    return first
+
+
+def _restates(later: Deed, slot: Slot, shift: Shift) -> bool:
+    """Whether it counted these pieces afresh, or changed the same Keep."""
+    theirs = later.shifts[slot]
+    keeps_anew = theirs.keep_after not in (None, theirs.keep_before)
+    return later.is_recount or (keeps_anew and shift.keep_after != shift.keep_before)
 
 
 def _taken_away(ledger: Ledger, later: Deed) -> list[str]:

@@ -65,7 +65,7 @@ def _typed_edit() -> Callable[..., Edited]:
     book, form = campaign().book, request.form
     if "name" in form:
         return partial(book.set, form["lines"], instead_of=form["name"], was=form.getlist("was"))
-    return partial(book.add, form["lines"])
+    return partial(book.add, form["lines"], hidden="hidden" in form)
 
 
 @blueprint.post("/book/edit")
