@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from craftwise.alchemy.bench import AlchemyRules
-from craftwise.alchemy.luck import ways
+from craftwise.alchemy.luck import ways, widening
 from craftwise.alchemy.luck.chance import with_chances
 from craftwise.alchemy.luck.runs import wilson_error
 from craftwise.alchemy.plans.planner import plan
@@ -151,7 +151,7 @@ def test_the_best_find_can_be_a_missing_core():
 
 def test_a_search_that_is_too_large_gives_an_estimate_with_its_error(monkeypatch):
     bench, goals = bench_of("Twig x5", LAMPS + "Wand: [2 Wood], Capacity 1"), {"Lamp": 2, "Wand": 1}
-    monkeypatch.setattr(ways, "_SEARCH", 0)
+    monkeypatch.setattr(widening, "_SEARCH", 0)
     answer = chances(bench, goals)
     assert answer.luck.estimated
     assert 0 < answer.chance_error < 0.02
@@ -161,7 +161,10 @@ def test_a_search_that_is_too_large_gives_an_estimate_with_its_error(monkeypatch
 def test_boxes_that_are_cut_short_still_hold_the_chance(monkeypatch):
     book = LAMPS + "Wand: [2 Wood], Capacity 1\nPole: [2 Wood], Capacity 1"
     bench, goals = bench_of("Twig x4", book), {"Lamp": 1, "Wand": 1, "Pole": 1}
-    monkeypatch.setattr(ways, "_BOXES", 1)
+    monkeypatch.setattr(ways, "_BOXES", 0)
+    monkeypatch.setattr(ways, "_SEEDS", 1)
+    monkeypatch.setattr(widening, "_SEARCH", 0)
+    monkeypatch.setattr(widening, "_RUNS", 0)
     answer = chances(bench, goals)
     assert answer.chance_error > 0
     assert abs(answer.chance - (ONE_WOOD + 6 / 216) ** 3) <= answer.chance_error + 0.03

@@ -11,7 +11,7 @@ leaves the boxes (no 1) × (any roll) and (a 1) × (no 1).
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from copy import copy
 from typing import NamedTuple
 
@@ -58,6 +58,13 @@ class Boxes:
         self._unsettled: list[Box] = []
         self._waiting: list[Box] = [self._every_roll(task.leads) | dict(within or {})]
 
+    def lose(self, formula: str, rolls: Set[Hand]) -> None:
+        """Before splitting: these rolls are known to lose, whatever the other dice."""
+        if rolls and self._waiting:
+            box = self._waiting.pop()
+            self.lost.append({**box, formula: box[formula] & frozenset(rolls)})
+            self._waiting += [{**box, formula: rest}] if (rest := box[formula] - rolls) else []
+
     def with_helpers(self) -> Boxes:
         """The lost boxes opened again, with the helpers' dice too.
 
@@ -82,6 +89,13 @@ class Boxes:
         return {name: frozenset(self.task.waiting(name)) for name in formulas}
 
     @property
+    def solve_work(self) -> float:
+        """Every portent of a formula is in the model, each with the ways to fill its slots."""
+        return self.task.solve_work + sum(
+            self.task.bench.formulas[name].capacity ** 2 for name in self._hopes
+        )
+
+    @property
     def open(self) -> list[Box]:
         return self._waiting + self._unsettled
 
@@ -99,7 +113,7 @@ class Boxes:
         return sum(self.task.share({name: box[name] for name in box if name != formula}) for box in boxes)
 
     def split(self, work: Work) -> Boxes:
-        while self._waiting and work.allows(self.task.solve_work * (1 + len(self._hopes) / 2)):
+        while self._waiting and work.allows(self.solve_work):
             box = self._waiting.pop()
             found = self.task.likeliest({name: self._prices(name, box[name]) for name in box})
             if found.actions is not None:

@@ -12,8 +12,8 @@ from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.items import TICKS
 from craftwise.alchemy.luck.boxes import Box
 from craftwise.alchemy.luck.rolls import KEEPS_ALL
+from craftwise.alchemy.luck.runs import draw
 from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.ways import draw
 from craftwise.alchemy.plans.replay import play
 from craftwise.alchemy.search.asks import Ask
 from craftwise.dice.hands import Hand, places

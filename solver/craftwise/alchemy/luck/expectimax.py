@@ -51,7 +51,10 @@ class Breadth(NamedTuple):
     window: int = 100
     """So many goals are rolled for and worked on at a time, in order."""
     beam: int = 1_000
-    """On each roll, only so many handfuls are tried: those of the weakest pieces."""
+    """On each roll, only so many handfuls are tried: those of the weakest pieces.
+
+    With helpers, those of known plans are tried too: a weak piece says little of what a helper takes.
+    """
     myopic: bool = False
     """Look no further than the next piece of a goal. Values are then no longer chances."""
 
@@ -68,6 +71,7 @@ class Axis:
             for dice in (*hands(3), *fresh, *waiting)
         }
         self.size = len(patterns)
+        self.examples = {number: dice for dice, number in self._classes.items()}
         self.allows = {mask: np.array([each[place] for each in patterns]) for place, mask in enumerate(masks)}
         self.waiting, self.fresh = self._weights(waiting), self._weights(fresh)
         self._running = {True: list(accumulate(self.waiting)), False: list(accumulate(self.fresh))}
@@ -129,6 +133,7 @@ class Expectimax:
         self._helper_axes = sum(1 << axis for axis, name in enumerate(self.rolled) if name not in task.goals)
         self._wanted = kinds.packed(task.wanted)
         self._dearest = max(task.bench.book.costs[kind] for kind in kinds.members) or 1
+        self._always = menu.seeded if len(menu.formulas) > len(self._goal_axes) else set()
         self._groups = list(self._grouped())
         self._nothing, self._done = np.zeros((1,) * len(self.axes)), np.ones((1,) * len(self.axes))
         self._values: dict[Bag, Value | None] = {}
@@ -140,8 +145,10 @@ class Expectimax:
 
     @property
     def is_best_play(self) -> bool:
-        everything = len(self.menu.formulas) == len(self.menu.task.scope.formulas)
-        return everything and self.menu.complete and self.breadth == Breadth()
+        menu, breadth, scope = self.menu, self.breadth, self.menu.task.scope
+        everything = menu.complete and not scope.offers and self.rolled == menu.formulas
+        broad = breadth.beam == Breadth().beam and breadth.window >= len(menu.task.leads)
+        return everything and broad and len(menu.formulas) == len(scope.formulas)
 
     def is_done(self, bag: Bag) -> bool:
         return self.menu.kinds.holds(bag, self._wanted)
@@ -221,7 +228,7 @@ class Expectimax:
         tried, served = [], [0] * self.breadth.beam
         for choice in fitting:
             # served[n] has the classes of roll that already have more than n choices.
-            if classes := choice.classes & ~served[-1]:
+            if (classes := choice.classes & ~served[-1]) or choice.entry in self._always:
                 tried.append(choice)
                 for count in range(len(served)):
                     served[count], classes = served[count] | classes, served[count] & classes

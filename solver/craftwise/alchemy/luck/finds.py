@@ -1,19 +1,20 @@
 """The one find that would raise a gamble's chance most."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.luck.answer import Find
 from craftwise.alchemy.luck.boxes import Boxes
 from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.ways import Way, in_part
+from craftwise.alchemy.luck.way import Way
+from craftwise.alchemy.luck.widening import search_in_part
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.plans.answer import Purchase
 from craftwise.alchemy.plans.scope import needed_elements
 
 _MOST_TRIED = 3
-_EFFORT, _BOXES = 0.3, 120
+_EFFORT, _BOXES = 0.3, 200
 """For all that are tried: a share of the plan's own search, and the work for boxes."""
 
 
@@ -33,14 +34,13 @@ def best_find(way: Way, shopping: Sequence[Purchase]) -> Find | None:
 def _at_least(task: Task, before: Way, tried: int) -> float:
     if sum(task.lacking.values()) == 1:
         return round(Boxes(task).split(Work(_BOXES / tried)).won_share, 6)
-    way = in_part(task, before.seeds, _EFFORT / tried)
-    return round(way.chance - way.error, 6) if way else 0
+    way = search_in_part(task, before.seeds, _EFFORT / tried)
+    return round(way.at_least, 6) if way else 0
 
 
 def _with(task: Task, material: str) -> Task:
-    stock = (*task.bench.stock, Holding(item=material, count=1))
-    bench = replace(task.bench, stock=stock)
-    return replace(task, bench=bench, start=bench.usable, prospects=None)
+    hand = task.bench.usable + Counter([material])
+    return replace(task.holding(hand), start=hand)
 
 
 def _candidates(task: Task, shopping: Sequence[Purchase]) -> list[str]:

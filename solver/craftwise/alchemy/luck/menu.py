@@ -65,7 +65,7 @@ class Menu:
         work: Work,
     ) -> None:
         """`seeds` are moves of plans that are known to be of use. `work` limits the search for handfuls."""
-        self.task, self.formulas = task, formulas
+        self.task, self.formulas, self.seeds = task, formulas, seeds
         self.kinds = kinds = Kinds(task, formulas, offers)
         self._supply = Counter(dict.fromkeys(kinds.products, MAX_COUNT))
         for name, count in task.scope.supply.items():
@@ -74,13 +74,17 @@ class Menu:
         self.complete = True
         """Whether every handful is here."""
         self.entries: list[Entry] = []
+        self.seeded: set[Entry] = set()
+        """The crafts that came from `seeds`."""
         for left, name in zip(range(len(formulas), 0, -1), formulas, strict=True):
             share = Work(work.left / left)
             work.left -= share.left
             known = [kinds.in_kinds(m) for m, _ in seeds if isinstance(m, Move) and m.formula == name]
             moves = [*filter(None, known), *self._handfuls(name, share)]
             for move in {frozenset(move.pieces.items()): move for move in moves}.values():
-                self.entries += self._crafts(move)
+                crafts = list(self._crafts(move))
+                self.entries += crafts
+                self.seeded.update(crafts[:1] if move in known else ())
             work.left += max(0, share.left)
         follows = [move for move, _ in seeds if isinstance(move, Follow) and move.offer in offers]
         follows += [move for offer in offers for move in self._follows(offer)]

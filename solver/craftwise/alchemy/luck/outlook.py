@@ -18,7 +18,8 @@ from craftwise.alchemy.luck.finds import best_find
 from craftwise.alchemy.luck.play import Progress, from_here, way_of_play
 from craftwise.alchemy.luck.runs import Run, hand_after, runs_of
 from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.ways import Way, with_rituals
+from craftwise.alchemy.luck.way import Way
+from craftwise.alchemy.luck.ways import with_rituals
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.search.asks import Ask

@@ -10,15 +10,17 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from craftwise.alchemy.bench import Bench, Holding
+from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax
 from craftwise.alchemy.luck.rolls import Throw, under_dice
 from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.ways import MOST_PIECES, Way, best_way, with_rituals
+from craftwise.alchemy.luck.way import Way
+from craftwise.alchemy.luck.ways import MOST_PIECES, best_way, with_rituals
 from craftwise.alchemy.moves import Action, judge
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.dice.hands import Hand
 from craftwise.model import Frozen
+from craftwise.report import listed, times
 
 
 class Origin(Frozen):
@@ -145,10 +147,9 @@ def way_of_play(bench: Bench, progress: Progress) -> Way | None:
         )
         for shop in bench.shops
     )
-    stock = tuple(Holding.model_construct(item=name, count=count) for name, count in origin.counts.items())
-    then = replace(bench, stock=stock, saved=origin.saved, shops=shops)
+    then = progress.task(replace(bench, saved=origin.saved, shops=shops)).holding(origin.counts)
+    task = replace(then, crafted=origin.crafted)
     asked = progress.model_dump_json(include={"goals", "start", "incense", "full_moon", "origin"})
-    task = replace(progress.task(then), crafted=origin.crafted)
     return _remembered(_Asked(asked + _digest(bench, {}), task, progress))
 
 
@@ -196,13 +197,13 @@ def _roll_then_plan(task: Task, progress: Progress, way: Way | None) -> Roll | M
         return _roll(task, progress, unrolled, way) if unrolled else None
     progress = progress.model_copy(update={"sure": True, "origin": None})
     actions: list[Action] = []
-    for move, times in plan:
+    for move, repeats in plan:
         if isinstance(move, Move):
             if move.formula not in saved:
                 return _roll(task, progress, [move.formula], way)
             actions.append((move, 1))
             break
-        actions.append((move, times))
+        actions.append((move, repeats))
     return Make(actions, _after(task.bench, progress, actions), sure=plan)
 
 
@@ -210,13 +211,13 @@ def _as_searched(task: Task, progress: Progress, way: Way, search: Expectimax) -
     bench, menu = task.bench, search.menu
     bag = int(progress.bag, 16) if progress.bag else menu.kinds.first_bag
     if search.is_done(bag):
-        return _NO_WAY_FOUND
+        return _dead_end(task)
     places, unrolled = search.options_under(bag, bench.saved)
     if unrolled:
         goals = [name for name in unrolled if name in task.goals]
         return _roll(task, progress, goals or unrolled, way)
     if places[0] == STOP:
-        return _OUT_OF_REACH if search.is_best_play else _NO_WAY_FOUND
+        return _OUT_OF_REACH if search.is_best_play else _dead_end(task)
     choice = search.option(bag, places[0])
     *breaks, (move, _) = menu.actions(choice.entry, bench.usable.copy())
     if isinstance(move, Move):
@@ -228,15 +229,23 @@ def _as_searched(task: Task, progress: Progress, way: Way, search: Expectimax) -
     return Make(actions, _after(bench, progress, actions))
 
 
+def _dead_end(task: Task) -> Stop:
+    """A search of part of the game may have passed over a plan."""
+    if task.likeliest({}).actions is None:
+        return _NO_WAY_FOUND
+    rest = listed([times(name, count) for name, count in task.lacking.items()])
+    return Stop(f"This way of play ends here, but these dice leave a sure plan for the rest. Plan {rest}.")
+
+
 def _after(bench: Bench, progress: Progress, actions: Sequence[Action]) -> Progress:
     """Of alike pieces, those that were made on the way are used first."""
     hand, crafted = bench.usable.copy(), Counter(progress.crafted)
-    for move, times in actions:
-        step = judge(bench, move, hand, times)
+    for move, repeats in actions:
+        step = judge(bench, move, hand, repeats)
         hand.update(step.change)
         if step.action != "break":
-            crafted -= Counter({name: count * times for name, count in step.consumed.items()})
+            crafted -= Counter({name: count * repeats for name, count in step.consumed.items()})
             crafted += Counter(
-                {name: n * times for name, n in step.gives.items() if name in bench.book.parts}
+                {name: n * repeats for name, n in step.gives.items() if name in bench.book.parts}
             )
     return progress.model_copy(update={"crafted": dict(crafted), "expects": _digest(bench, hand)})

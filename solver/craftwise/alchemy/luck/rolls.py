@@ -11,7 +11,7 @@ import numpy as np
 from craftwise.alchemy.bench import AlchemyRules, Bench
 from craftwise.alchemy.chances import portents_by_roll
 from craftwise.alchemy.plans.scope import needed_elements
-from craftwise.alchemy.portents import Portent, portents
+from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Foul, Move, referee
 from craftwise.dice import sixes
 from craftwise.dice.hands import Hand, hands
@@ -20,7 +20,7 @@ Chances = Mapping[Hand, float]
 Effects = int
 """A set of effects, with one bit for each of `PORTENTS`."""
 
-PORTENTS = tuple({p.effect: p for dice in hands(3) for p in portents(dice) if not p.soulbound}.values())
+PORTENTS = tuple({p.effect: p for each in portents_by_roll(AlchemyRules()).values() for p in each}.values())
 """One portent for each effect that some roll allows."""
 BITS = {portent.effect: 1 << place for place, portent in enumerate(PORTENTS)}
 ANY_ROLL: Effects = sum(BITS.values())

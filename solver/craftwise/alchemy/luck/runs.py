@@ -1,12 +1,17 @@
-"""Seeded runs of a way of play, and what a sample of runs says about a chance."""
+"""Seeded rolls and runs, and what a sample of runs says about a chance."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from craftwise.alchemy.luck.boxes import Box
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax, OutOfWork
 from craftwise.alchemy.luck.menu import Entry, Menu
+from craftwise.alchemy.luck.task import Task
+from craftwise.dice.hands import Hand
 from craftwise.dice.simulate import generator
 
 _Z_95 = 1.96
@@ -16,6 +21,8 @@ _WORK_A_MOVE = 0.01
 class Run(NamedTuple):
     moves: list[Entry]
     won: bool
+    dice: dict[str, Hand]
+    """Dice like those that wait at the end."""
 
 
 def wilson_error(wins: int, runs: int) -> float:
@@ -31,22 +38,25 @@ def runs_of(search: Expectimax, most: int) -> Iterator[Run]:
     rng = generator()
     try:
         for _ in range(most):
-            bag, moves, live, unspent = search.menu.kinds.first_bag, [], 0, -1
-            classes = [0] * len(search.axes)
+            bag, moves = search.menu.kinds.first_bag, []
+            classes = [axis.draw(rng.random(), first=True) for axis in search.axes]
             while not search.is_done(bag):
-                due, live = search.live(bag) & ~live, search.live(bag)
-                for place, axis in enumerate(search.axes):
-                    if due >> place & 1:
-                        classes[place] = axis.draw(rng.random(), first=bool(unspent >> place & 1))
                 best = search.best(bag)
                 place = best[tuple(each % size for each, size in zip(classes, best.shape, strict=True))]
                 if place == STOP:
                     break
                 choice = search.option(bag, place)
                 moves.append(choice.entry)
-                bag, live, unspent = bag + choice.change, live & ~choice.axis, unspent & ~choice.axis
+                bag += choice.change
+                if choice.axis:
+                    place = choice.axis.bit_length() - 1
+                    classes[place] = search.axes[place].draw(rng.random(), first=False)
             search.work.left -= _WORK_A_MOVE * len(moves)
-            yield Run(moves, search.is_done(bag))
+            dice = {
+                name: axis.examples[each]
+                for name, axis, each in zip(search.rolled, search.axes, classes, strict=True)
+            }
+            yield Run(moves, search.is_done(bag), dice)
     except OutOfWork:
         return
 
@@ -59,3 +69,17 @@ def hand_after(menu: Menu, moves: Sequence[Entry]) -> Counter[str]:
         hand.subtract(menu.consumed(entry, move))
         hand.update(entry.gives)
     return hand
+
+
+def draw(task: Task, boxes: Sequence[Box], count: int) -> Iterator[dict[str, Hand]]:
+    """Seeded rolls from within the boxes."""
+    rng = generator()
+    chances = [{name: {d: task.waiting(name)[d] for d in sorted(box[name])} for name in box} for box in boxes]
+    shares = np.array([task.share(box) for box in boxes])
+
+    def one_of(rolls: Mapping[Hand, float]) -> Hand:
+        running = np.cumsum(list(rolls.values()))
+        return list(rolls)[int(running.searchsorted(rng.random() * running[-1]))]
+
+    for place in rng.choice(len(boxes), count, p=shares / shares.sum()):
+        yield {name: one_of(rolls) for name, rolls in chances[place].items()}

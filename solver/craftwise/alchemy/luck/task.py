@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.luck.feeding import feeding, solve_work
 from craftwise.alchemy.luck.rolls import Chances, Effects, Throw, effects_by_roll
 from craftwise.alchemy.moves import Action
@@ -80,6 +80,10 @@ class Task:
         return sorted(others, key=promise, reverse=True)[:MOST_HELPERS]
 
     @cached_property
+    def has_copies(self) -> bool:
+        return any(self.lacking[name] > self.bench.formulas[name].makes for name in self.leads)
+
+    @cached_property
     def solve_work(self) -> float:
         return solve_work(self.scope)
 
@@ -106,6 +110,11 @@ class Task:
         return replace(
             self, bench=replace(self.bench, saved={**self.bench.saved, **dice}), prospects=self._prospects
         )
+
+    def holding(self, hand: Mapping[str, int]) -> Task:
+        """With these pieces in hand, whoever's bags they lie in."""
+        stock = tuple(Holding.model_construct(item=name, count=count) for name, count in hand.items())
+        return replace(self, bench=replace(self.bench, stock=stock), prospects=None)
 
     def alone(self, goal: str) -> Task:
         """Just one more piece of this goal."""
