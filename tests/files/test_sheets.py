@@ -123,3 +123,13 @@ def test_one_long_text_in_many_cells_counts_toward_the_unpacked_size():
     for data in (xlsx(Bag=[["x" * 30_000] * 100] * 40), ods([["x" * 30_000]], repeats={0: 4_000})):
         with pytest.raises(BadInput, match="unpack to at most 100 MB"):
             read(data)
+
+
+@pytest.mark.parametrize("odd", [2e9, -1e12, -1e300])
+def test_a_vast_duration_in_an_unused_column_stops_nothing(odd):
+    with xlsxwriter.Workbook(data := BytesIO(), {"in_memory": True}) as workbook:
+        tab = workbook.add_worksheet()
+        tab.write_row("A1", ["Name", "Count", "Brewing"])
+        tab.write_row("A2", ["Ruby", 2])
+        tab.write("C2", odd, workbook.add_format({"num_format": "[h]:mm:ss"}))
+    assert read(data.getvalue()) == [("Ruby", 2, None)]

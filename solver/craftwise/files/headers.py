@@ -17,8 +17,9 @@ _REMARK = re.compile(r"\((.*?)\)|\[(.*?)\]")
 _SOMETHING_ELSE = re.compile(
     r"\b(?:id|uid|sku|row|index|line|pages?|pg|weight|wt|lbs?|kg|oz|mass|bulk|load|size|volume|slots?|length|"
     r"encumbrance|enc|level|lvl|tier|rank|rarity|grade|quality|durability|hardness|charges|hp|ac|dc|cr|xp|"
-    r"damage|dmg|range|bonus|type|kind|category|session|date|time|duration|days?|hours?|minutes?|year|"
-    r"notes?|comments?|description|effects?|source|location|where|status|tags?|price|cost|value|worth)\b"
+    r"damage|dmg|range|bonus|type|kind|category|session(?! ?[0-9])|date|time|duration|days?|hours?|"
+    r"minutes?|year|notes?|comments?|description|effects?|source|location|where|status|tags?|"
+    r"price|cost|value|worth)\b"
 )
 
 

@@ -16,6 +16,7 @@ _BULLET = re.compile(
     r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑☒✅\uf0b7] ?|[0-9]{1,6}[.)] )++(?:\[[ xX]\] )?|\[[ xX]\] "
 )
 _HEADING = re.compile(r"#+ (.{1,200})")
+_AFTER_A_NOTE = re.compile(r"(?:, (?:hidden|retired|unidentified|cost [0-9.]+))+$", re.IGNORECASE)
 _COMMENT_OR_NOTE = re.compile(r" # |[,;] ?note: ?", re.IGNORECASE)
 
 
@@ -69,6 +70,8 @@ def read_lines(file: str, numbered: Iterable[tuple[int, str]], *, quotes: bool =
             text = masked(text)
         if aside := _COMMENT_OR_NOTE.search(text):
             text, note = text[: aside.start()], "" if "#" in aside[0] else unmasked(text[aside.end() :])
+            if remarks := _AFTER_A_NOTE.search(note[-MAX_LINE:]):
+                text, note = text + remarks[0], note.removesuffix(remarks[0])
         if "**" in text and len(text) <= MAX_LINE:
             text = re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()
         if "\t" in raw and re.search(r"\t[0-9]+$", raw.rstrip()):

@@ -12,10 +12,16 @@ from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
 from craftwise.files.owners import Crafters, is_heading_word, is_party
 from craftwise.files.spelling import Spelling
 from craftwise.files.totals import is_totals_title, totalled
+from craftwise.names import MAX_NAME
 
 _BETWEEN_ITEMS = re.compile(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | & | \+ )(?![^\[(]*[\])]))")
 _OWNER_FIRST = re.compile(r"([^:\[]{1,60}): (.+)")
 _OWNER_LAST = re.compile(r"(.+?)(?: \(([^()]+)\)|(?: [-–—]|,| ->| →| to| for| @) ?([^,()]+?))\.?")
+_COUNT_LAST = re.compile(
+    r"(.+?)([,;] ?(?:owner|cost|price|keep|soulbound)\b(?:[^,;]|[,;] ?(?=owner|cost|price|keep|soul))*?),? "
+    r"(?:([x×] ?[0-9]+|[0-9]+[x×]|\([x×]?[0-9]+\))|([0-9]+))\.?",
+    re.IGNORECASE,
+)
 _ASIDE = re.compile(r"(?:from|for|found|in|at|to|on|with|which|that) ")
 _MOST_COMMAS_IN_A_NAME = 3
 
@@ -32,20 +38,25 @@ class LootReader:
         entries: list[Entry] = []
         totals: list[Entry] = []
         labels: list[Line] = []  # The lines such as "Ash:" that the current line stands under.
+        last: Line | None = None  # That listed anything, since the last heading.
         for index, line in enumerate(lines):
             line.check_length(10_000 if line.may_be_prose else 1_000)
             below = lines[index + 1] if index + 1 < len(lines) else None
             labels = [label for label in labels if _stands_under(line, label)]
+            is_nested = bool(last and last.bullet and line.bullet and line.indent > last.indent)
             if line.is_comment:
                 if self.crafters.named(line.text) or is_party(line.text):
                     labels = [line]
             elif line.is_heading or self._is_label(line, below):
                 labels = [each for each in labels if each.indent < line.indent and not line.is_heading]
                 labels += [] if line.is_heading else [line]
+                line.bullet &= bool(below and below.indent > line.indent)
+                last = None
                 self._account_for_heading(line)
-            elif kind := self._no_loot(line, lines[index - 1] if index else None):
+            elif kind := self._no_loot(line, lines[max(0, index - 1) : index + 2], is_nested):
                 self.account.pass_over(line.file, kind, line.text or "…", line.number)
             else:
+                last = last if is_nested else line
                 titles = [*line.headings, *(label.text for label in labels)]
                 is_total = any(map(is_totals_title, titles[-1:]))
                 with line:
@@ -73,27 +84,31 @@ class LootReader:
             return False
         return line.may_be_prose or is_heading_word(line.text) or bool(self.crafters.named_by(line.text))
 
-    def _no_loot(self, line: Line, above: Line | None) -> str | None:
-        """What the line is, if it lists nothing."""
+    def _no_loot(self, line: Line, beside: Sequence[Line], is_nested: bool) -> str | None:
+        """What the line is, if it lists nothing. An item may have remarks nested under it."""
         if line.starts_struck and not (line.text and self._says_loot(line.text)):
             return "struck-out line"
         of = totalled(re.sub(r"[\s:=x×]*[0-9][0-9.,]*(?: \w+)?$", "", line.text))
         if of is not None and (not of or is_heading_word(of) or self.crafters.named(of)):
             return None if self.spelling.find(self.spelling.split(line.text)[0]) else "total"
-        is_nested = line.indent > 0 and line.bullet and bool(_ASIDE.match(line.text))
-        if (line.may_be_prose or is_nested) and not self._says_loot(line.text):
-            is_listed = above and not line.after_gap and above.may_be_prose and self._says_loot(above.text)
-            return None if is_listed and _could_be_a_name(line.text) else "remark"
-        return None
+        if not (line.may_be_prose or is_nested) or self._says_loot(line.text):
+            return None
+        is_listed = is_nested or any(
+            other.may_be_prose and abs(other.number - line.number) == 1 and self._says_loot(other.text)
+            for other in beside
+        )
+        return None if is_listed and _could_be_a_name(line.text) else "remark"
 
     def _says_loot(self, text: str) -> bool:
-        """Whether it surely lists something: a known item, a count or element values."""
+        """Whether it surely lists something: a known item, a name with a count, or element values."""
         text = self._without_owner(text)[0]
-        if REMARK.search(text) or re.search(r"\[(?:\?|[0-9]+ [^\]]+)\]", text) or self.spelling.is_item(text):
+        if REMARK.search(text) or re.search(r"\[(?:\?|[0-9]+ [^\]]+)\]", text):
             return True
         pieces = self.pieces(text)
-        return len(pieces) > 1 and all(
-            self.spelling.is_item(each) or _could_be_a_name(each) for each in pieces
+        named = [self.spelling.split(each)[0] for each in pieces if len(each) <= MAX_NAME]
+        is_sure = len(pieces) > 1 or self.spelling.is_item(text)
+        return bool(is_sure and named) and all(
+            self.spelling.find(each) or _could_be_a_name(each) for each in named
         )
 
     def _items(self, line: Line, owner: str | None) -> list[Entry]:
@@ -103,12 +118,23 @@ class LootReader:
         text, named = self._without_owner(line.text)
         if belongs_in_a_book(replace(line, text=text) if named else line):
             raise BadInput("a formula, a recipe or a breakdown belongs in a book, not in a stock")
-        entries = [self._item(piece, line) for piece in self.pieces(text)]
+        entries = [self._item(piece, line) for piece in self.pieces(self._count_beside_its_name(text))]
         if not any(entry.owner for entry in entries[:-1]):
             named = entries[-1].owner or named
         for entry in entries:
             entry.owner = entry.owner or named or owner
         return entries
+
+    def _count_beside_its_name(self, text: str) -> str:
+        """ "Ruby, owner Ash x3" as "Ruby x3, owner Ash". A bare figure may be part of a name: "Player 2"."""
+        if not (found := _COUNT_LAST.fullmatch(text)) or not REMARK.search(found[2]) or self._is_known(text):
+            return text
+        item, remarks, marked, bare = found.groups()
+        if bare and not self.crafters.is_known(re.sub(r".*owner:? ", "", remarks, flags=re.IGNORECASE)):
+            return text
+        if self.spelling.split(item)[0] != item:
+            raise BadInput("the count is given twice")
+        return f"{item} x{(marked or bare).strip('xX×() ')}{remarks}"
 
     def _item(self, text: str, line: Line) -> Entry:
         text, owner = self._without_owner(text)
@@ -121,10 +147,16 @@ class LootReader:
         return entry
 
     def _without_owner(self, text: str) -> tuple[str, str | None]:
-        """As in "Ash: Ruby x2" or "Ruby x2 (Ash)", where Ash is known."""
-        if not self.crafters or self.spelling.find(text):
+        """As in "Ash: Ruby x2" or "Ruby x2 (Ash)", where Ash is known. "Gems: Ruby x2" has none."""
+        if self.spelling.find(text):
             return text, None
         found = _OWNER_FIRST.fullmatch(text)
+        if (
+            found
+            and is_heading_word(found[1])
+            and self.spelling.find(self.spelling.split(self.pieces(found[2])[0])[0])
+        ):
+            return found[2], None
         if found and not self.spelling.find(found[1]) and (crafter := self.crafters.named(found[1])):
             return found[2], crafter
         if (found := _OWNER_LAST.fullmatch(text)) and not self.spelling.find(label := found[2] or found[3]):
@@ -156,8 +188,8 @@ class LootReader:
             if "[" in piece or self.spelling.is_item(each)
         ]
         unsure = [each for each in bare if each not in sure and not self.spelling.slip(each.rstrip("."))]
-        first_is_closed = bool(re.search(r"[0-9\]]", pieces[0])) and bare[0] in sure
-        return pieces if sure and (not unsure or len(sure) > 1 or first_is_closed) else [text]
+        first_is_closed = bool(pieces and re.search(r"[0-9\]]", pieces[0])) and bare[0] in sure
+        return pieces if pieces and (not unsure or len(sure) > 1 or first_is_closed) else [text]
 
     def _is_known(self, text: str) -> bool:
         counted = stated_count(text)
@@ -165,7 +197,7 @@ class LootReader:
 
 
 def _stands_under(line: Line, label: Line) -> bool:
-    return not label.bullet or line.indent > label.indent or (line.bullet and label.text.endswith(":"))
+    return not label.bullet or line.indent > label.indent
 
 
 def _says_more(piece: str) -> bool:
@@ -175,4 +207,7 @@ def _says_more(piece: str) -> bool:
 
 
 def _could_be_a_name(text: str) -> bool:
-    return len(text.split()) <= 4 and text[:1].isupper() and not re.search(r"[.!?:]", text)
+    """In prose, where a name has capitals or is one or two words."""
+    words = [word for word in text.split() if word not in ("of", "the")]
+    is_short = len(words) <= 2 or (len(words) <= 5 and all(word[0].isupper() for word in words))
+    return is_short and text[:1].isupper() and not re.search(r"[.!?:]", text)

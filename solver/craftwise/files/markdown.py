@@ -34,13 +34,14 @@ def read_notes(
 
 
 def _without_extensions(name: str, lines: Sequence[str], account: Account) -> list[str]:
-    """What note-taking programs add to Markdown: front matter, comments and `[[links|shown]]`."""
+    """What note-taking programs add to Markdown: front matter, comments, highlights and `[[links|shown]]`."""
     text = "\n".join(lines)
     if front := re.match(r"(---|\+\+\+) *\n(?:[\w-]+ ?[:=].*\n(?:.*\n)*?)?(?:\1|\.\.\.) *(?:\n|$)", text):
         account.pass_over(name, "front matter", " ".join(front[0].split()[1:-1]))
         text = "\n" * front[0].count("\n") + text[front.end() :]
     if "-->" in text or "%%" in text:
         text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    text = re.sub(r"==(\w[^=\n]*)==", r"\1", text)
     return _WIKI_LINK.sub(lambda link: "" if link[1] else link[3] or link[2], text).split("\n")
 
 
@@ -126,7 +127,12 @@ class _Notes:
                         "this row has more cells than the header", place=f"{self._name}, row {rows[-1][0]}"
                     )
         filled = [row for row in rows if any(row[1])]
-        self.grids.append(Grid(self._name, filled, headings=tuple(self._headings.values())))
+        caption = [
+            line.text
+            for line in self.lines[-1:]
+            if line.may_be_prose and line.number >= rows[0][0] - 2 and len(line.text.split()) < 5
+        ]
+        self.grids.append(Grid(self._name, filled, headings=(*self._headings.values(), *caption)))
 
     def _plain(self, markup: str) -> str:
         """The text as it is shown, less what is struck out."""

@@ -15,7 +15,6 @@ from craftwise.files.entries import (
     checked_note,
     checked_yield,
     rounded_cost,
-    stated_count,
 )
 from craftwise.files.lines import Line
 from craftwise.files.numbers import read_number, read_whole
@@ -213,7 +212,7 @@ def read_item(
 
 def _take_remarks(entry: Entry) -> None:
     """Moves ", cost 12, keep 1, owner Ash, soulbound" from the end of the entry's name to its fields."""
-    taken, after = set(), ""
+    taken = set()
     while found := REMARK.search(entry.name):
         word = (found[1] or found[3] or found[5]).lower().replace("price", "cost")
         if word in taken:
@@ -227,17 +226,11 @@ def _take_remarks(entry: Entry) -> None:
         elif word == "keep":
             entry.keep = "all" if found[2].lower() == "all" else read_whole(found[2], "keep", MAX_COUNT)
         elif word == "owner":
-            owner, count = stated_count(found[4]) or (found[4].removesuffix("."), None)
-            entry.owner = checked_name(owner, "an owner")
-            if count is not None:
-                after = f" x{count}"
+            entry.owner = checked_name(found[4].removesuffix("."), "an owner")
         elif word == "soulbound":
             entry.soulbound = True
         else:
             entry.marks |= {word}
-    if after and stated_count(entry.name):
-        raise BadInput("the count is given twice")
-    entry.name += after
 
 
 def _take_values(entry: Entry, values: ValuesReader) -> str:

@@ -13,11 +13,11 @@ PARTY = ""
 
 _PARTY_WORDS = NOTHING | {
     *("party", "shared", "common", "communal", "group", "team", "everyone", "everybody", "all", "nobody"),
-    *("no one", "no-one", "noone", "unassigned", "unclaimed", "unowned", "n.a", "--", "---", "?"),
+    *("no one", "no-one", "noone", "unassigned", "unclaimed", "unowned", "tbd", "n.a", "--", "---", "?"),
 }
 _FILLER = re.compile(
     r"(?:'s\b|(?<=s)'(?!\w)|\b(?:bags?|packs?|backpack|pouch|satchel|inventory|inv|loot|items?|stuff|gear|"
-    r"stash|things|belongings|stock|share|owner|owned|carried|carries|carrying|held|holds|has|by|character|"
+    r"stash|hoard|kit|purse|things|belongings|stock|share|owner|owned|carried|carries|carrying|held|holds|has|by|character|"
     r"player|pc|name|qty|quantity|count|amount|the|of)\b|[^\w\s'-])"
 )
 """What a title may have around a name, as in "Ash's bag" or "Carried by: Ash"."""
@@ -69,9 +69,6 @@ class Crafters:
         self._by_bare_name = {_bare(name) or key: name for key, name in self.known.items()}
         self._answers = answers
 
-    def __bool__(self) -> bool:
-        return bool(self._by_bare_name)
-
     def meet(self, owners: Iterable[str]) -> None:
         for owner in sorted(owners):
             if not is_party(owner) and len(owner) <= names.MAX_NAME:
@@ -92,7 +89,8 @@ class Crafters:
         """The same for a title, which may say more: "Ash (rogue)", "Ash's potions"."""
         if len(title) > names.MAX_NAME:
             return None
-        phrases = [title, *_BETWEEN_PHRASES.split(title), *re.findall(r"^(.+?)['’]s\b", title)]
+        possessors = [who for who, what in re.findall(r"^(.+?)['’]s (.+)", title) if is_heading_word(what)]
+        phrases = [title, *_BETWEEN_PHRASES.split(title), *possessors]
         if named := {crafter for phrase in phrases if (crafter := self.named(phrase))}:
             return named.pop() if len(named) == 1 else None
         return title if self._answers.say("owner", title) else None
@@ -105,6 +103,10 @@ class Crafters:
             if is_party(title):
                 break
         return None
+
+    def are_several(self, owner: str) -> bool:
+        people = re.split(r" and |[,&+/]", owner)
+        return len(people) > 1 and not self.is_known(owner) and all(map(self.is_known, people))
 
     def spellings(self, owners: Iterable[str]) -> dict[str, str]:
         """Who each owner is. "ash" and "Ash." are Ash, and "Shared" or "-" is the party."""

@@ -11,7 +11,7 @@ from craftwise.files import grids, numbers
 from craftwise.files.account import Account
 from craftwise.files.doubts import ROLES, Answer
 from craftwise.files.grids import NOT_WORKED_OUT, STRUCK_OUT, Cell, text_of
-from craftwise.files.headers import Layout, means_something_else
+from craftwise.files.headers import ALIAS, Layout, means_something_else
 from craftwise.files.tables import NO_FIGURE, Table, is_figure, joined
 from craftwise.files.totals import is_total_label
 from craftwise.report import listed
@@ -19,6 +19,7 @@ from craftwise.report import listed
 YES = frozenset(("yes", "y", "true", "x", "1", "1.0", "✓", "✔"))
 NO = frozenset(("no", "n", "false", "0", "0.0", *NO_FIGURE))
 COIN = re.compile(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
+_UNIT = re.compile(r" (?:pcs|pieces?|units?|left|ea|each|\(.*\))$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,10 +139,13 @@ class Sheet:
             others = [
                 index for index in self.free if self.has_words(index) and not self._has_a_meaning(index)
             ]
+            others = others or [
+                index for index, header in self.free.items() if header.lower() == "description"
+            ]
             with_items = [index for index in headed or others if self.has_items(index, is_item)]
             if len(with_items) == 1 or headed:
                 headed = with_items or headed
-            elif doubtful := with_items or (others if self.candidates("count") else []):
+            elif doubtful := with_items or (others if self.candidates("count") or self._has_owners() else []):
                 self.ask("name", f"the names may be under {self.quoted(doubtful, 'or')}", doubtful)
         self.take("name", headed)
         return "name" in self.positions
@@ -176,6 +180,9 @@ class Sheet:
     def quoted(self, indexes: Sequence[int], joint: str = "and") -> str:
         return listed([f'"{self.table.headers[index]}"' for index in indexes[:10]], joint)
 
+    def _has_owners(self) -> bool:
+        return any(self.layout.names(header, "owner", ALIAS) for header in self.table.headers)
+
     def _has_a_meaning(self, index: int) -> bool:
         header = self.table.written_header(index)
         return bool(self.layout.meaning(header)) or means_something_else(header)
@@ -190,11 +197,12 @@ class Sheet:
         return any(text == NOT_WORKED_OUT or is_figure(text) for text in self.table.texts(index))
 
     def could_be_counts(self, index: int) -> bool:
-        """Whole numbers, though one cell in two may say "lots" or "?"."""
+        """Whole numbers for the most part, though some cells may say "lots" or "3 pcs"."""
         texts = self.table.texts(index)
-        figures = [text for text in texts if is_figure(text) or text == NOT_WORKED_OUT]
-        wholes = [text for text in figures if text == NOT_WORKED_OUT or numbers.is_whole(text)]
-        return bool(wholes) and len(wholes) == len(figures) and 2 * len(wholes) >= len(texts)
+        wholes = sum(text == NOT_WORKED_OUT or numbers.is_whole(_UNIT.sub("", text)) for text in texts)
+        return wholes > 0 and 2 * wholes >= len(texts) + any(
+            re.search("[0-9][.,][0-9]", text) for text in texts
+        )
 
     def check_coins(self, role: str) -> None:
         """Costs are all in one unit, so "5 gp" beside "3 sp" cannot be read."""

@@ -194,6 +194,8 @@ class _ShopReader:
 
 def _payment(text: str, coin: str) -> list[Term]:
     """ "5 gp", "2 gp 5 sp", "Shell x5 + Pearl", or a bare figure in the `coin` given."""
+    if re.match("[-−][0-9]", text):
+        raise BadInput(f"a price cannot be negative ({text})")
     if text.lower() in ("free", "nothing", "0"):
         return []
     if found := re.fullmatch(f"({_AMOUNT})([$€£]?)", text):

@@ -12,6 +12,28 @@ from craftwise.files.entries import singulars, split_count, stated_count, withou
 MAX_SLIPS = 100
 """How many unknown names are compared with every known one."""
 
+_NUMERALS = (
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+_IN_WORDS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(_NUMERALS, 1)}
+_MEASURE = (
+    r"(?:ft|foot|feet|in|inch|yard|league|[cmk]?m|lbs?|pound|oz|kg|pint|gallon|second|hour|day|year)s?\b"
+)
+_COUNTED_ANYWAY = re.compile(
+    rf"([0-9]{{1,9}}) (?!{_MEASURE})([^\W\d].*)|([^:]+): ([0-9]{{1,9}})", re.IGNORECASE
+)
+
 
 def slip_for(typed: str, known: Mapping[str, str], shortest: int = 4) -> str | None:
     """The known name, by key, that is one letter away: added, lost, changed or swapped. Not one figure."""
@@ -54,11 +76,20 @@ class Spelling:
         return {names.key(name): name for name in self.book.items}
 
     def split(self, text: str, *, exactly: bool = False) -> tuple[str, int]:
-        """The name as typed, and the count. A slip in the name does not spoil the count: "3 Rubby"."""
+        """The name as typed, and the count. Even an unknown name may have one: "3 Rubby", "Gold: 50"."""
         name, count = split_count(text, self.book.find if exactly else self.find)
-        if name == text and not exactly and not self.find(text) and re.search("[0-9]", text):
-            return split_count(text, lambda each: each != text and self.slip(each))
-        return name, count
+        if name != text or exactly or self.find(text):
+            return name, count
+        word, _, rest = text.partition(" ")
+        if word.lower() in _IN_WORDS and self.find(rest):
+            return rest, _IN_WORDS[word.lower()]
+        if found := _COUNTED_ANYWAY.fullmatch(text):
+            return found[2] or found[3], int(found[1] or found[4])
+        return (
+            split_count(text, lambda each: each != text and self.slip(each))
+            if re.search("[0-9]", text)
+            else (name, 1)
+        )
 
     def is_item(self, text: str) -> bool:
         """Whether the text is a known name, or has a count that is beyond doubt."""

@@ -37,6 +37,8 @@ _NUMBERING = ("#", "no", "nr", "num", "number", "n")
 _LIKE_A_COUNT = re.compile(
     r"\b(?:count|qty|quantity|amount|amt|owned|held|stock|units|pcs|pieces|left|remaining|have|carried|many)\b"
 )
+_COUNTS_SURELY = re.compile(r"^(?:count|qty|quantity)\b")
+"""Whatever else the header says, as in "Qty at location"."""
 _NOT_HELD = re.compile(
     r"\b(?:need(?:ed|s)?|want(?:ed)?|required?|used|sold|spent|max(?:imum)?|min(?:imum)?|target|goal|missing|"
     r"short|buy|order(?:ed)?|per)\b"
@@ -75,10 +77,12 @@ class StockColumns:
         """For a sheet that has its column of names."""
         sheet = self.sheet
         self._take_bags()
-        sheet.take_the_rest("count", "owner", is_spare=self._crafters.named)
-        if "capacity" not in sheet.positions or sheet.positions.keys().isdisjoint(("core", "needs")):
-            for role in ("capacity", "core", "needs"):  # A "Capacity" by itself may well be a flask's.
-                sheet.positions.pop(role, None)
+        # A "Capacity" by itself may well be a flask's.
+        has_formulas = sheet.candidates("capacity") and (
+            sheet.candidates("core") or sheet.candidates("needs")
+        )
+        unread = () if has_formulas else ("capacity", "core", "needs")
+        sheet.take_the_rest("count", "owner", *unread, is_spare=self._crafters.named)
         if not self._has_bags():
             self._take_count()
         self._take_owner()
@@ -93,15 +97,15 @@ class StockColumns:
         """A column of figures under a crafter's name is their bag. One under "Party" is then the party's."""
         sheet, bags = self.sheet, {}
         for index, header in sheet.free.items():
-            if not sheet.could_be_counts(index) and self.table.texts(index):
-                if self.answers.say("owner", header):
-                    sheet.positions["owner"] = index
-            elif self.answers.say("owner", header):
-                bags[index] = self._crafters.named(header) or (
-                    PARTY if is_party(header) else person_in(header) or header
-                )
-            elif not sheet.layout.meaning(header) and (crafter := self._crafters.named(header)):
+            is_told = self.answers.say("owner", header)
+            if is_told and sheet.has_words(index) and not sheet.could_be_counts(index):
+                sheet.positions["owner"] = index
+            elif is_told and is_party(header):
+                bags[index] = PARTY
+            elif (is_told or not sheet.layout.meaning(header)) and (crafter := self._crafters.named(header)):
                 bags[index] = crafter
+            elif is_told:
+                bags[index] = header
         if bags:
             shared = (index for index, header in sheet.free.items() if _is_the_party_s(header))
             bags |= {index: PARTY for index in shared if sheet.could_be_counts(index)}
@@ -164,7 +168,9 @@ class StockColumns:
         unexplained = []
         for index, header in self.sheet.free.items():
             meaning = self.sheet.layout.meaning(header)
-            if (meaning and meaning.role != "count") or means_something_else(header):
+            if (meaning and meaning.role not in ("count", "needs")) or (
+                means_something_else(header) and not _COUNTS_SURELY.search(words_of(header))
+            ):
                 continue
             may_number_rows = header_key(header) in _NUMBERING or not self.table.written_header(index)
             if self.sheet.could_be_counts(index) and not (

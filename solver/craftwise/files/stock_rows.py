@@ -64,8 +64,12 @@ class StockRows:
                 self._sheet.table.grid.place, f'what stands under "{text}" is in the bag of {crafter}'
             )
             return True
-        is_prose = len(text.split()) > 5 or ": " in text or text.endswith((":", "."))
-        is_word = (is_party(text) or is_heading_word(text)) and (self._counts or is_party(text))
+        is_prose = text.endswith(":") or (
+            self._counts and (len(text.split()) > 4 or re.search(r": |\.$", text))
+        )
+        is_word = (is_party(text) or is_heading_word(text)) and (
+            self._counts or is_party(text) or not self._sheet.table.header
+        )
         if (is_word or is_prose) and not self._loot.spelling.is_item(text) and totalled(text) is None:
             self._owner = None if is_party(text) else self._owner if is_word else self._table_owner
             row.pass_over(self._account, "heading")
@@ -81,13 +85,20 @@ class StockRows:
                 raise BadInput(f'"{self._sheet.header("name")}" is blank')
             return "nameless row"
         of, whose = totalled(name), totalled(row.text("owner"))
+        if name.lower() in ("all", "everything", "all items") and self._adds_up(row):
+            of = ""
         if (of is None and whose is None) or row.text("soulbound"):
             return None
         if whose is not None and not self._loot.crafters.is_known(row.text("owner")):
             return "total"
         if of is None or self._loot.spelling.find(name):
             return None
-        is_of_a_group = is_party(of) or is_heading_word(of) or self._loot.crafters.named(of)
+        is_of_a_group = (
+            is_party(of)
+            or is_heading_word(of)
+            or self._loot.crafters.named(of)
+            or self._loot.spelling.find(of)
+        )
         is_uncounted = self._counts and not any(row.text(role) for role in self._counts)
         is_labelled = not name.lower().startswith(("total ", "sum ")) or re.search(
             r"[:(]| for |weight|value|cost|pieces", name.lower()

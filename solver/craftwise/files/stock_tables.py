@@ -17,7 +17,7 @@ from craftwise.files.owners import person_in
 from craftwise.files.sheets import Sheet, pass_over_table
 from craftwise.files.stock_columns import StockColumns, counts_of
 from craftwise.files.stock_rows import StockRows
-from craftwise.files.tables import Table, joined
+from craftwise.files.tables import Table, is_figure, joined
 from craftwise.files.totals import says_totals, totalled
 from craftwise.report import listed
 
@@ -68,13 +68,19 @@ class StockTables:
             ]
             if len(starts) > 1:
                 return [each for part in table.split(starts) for each in self._named(part, layout)]
-        if sheet.take_names(is_item):
+        top, *below = (cells for _, cells in table.rows[len(table.titles) :][:2])
+        across = [
+            index
+            for index, cell in enumerate(top)
+            if self._loot.spelling.find(text_of(cell)) and not layout.knows(cell)
+        ]
+        if len(across) > 1 and any(is_figure(cell) for cells in below for cell in cells[across[0] :][:1]):
+            cause = (
+                "the items stand across the top here, but are read only down a column; turn the table round"
+            )
+            self._answers.ask("name", cause, table.place, [], [], "pass the table over")
+        elif sheet.take_names(is_item):
             return [sheet]
-        if (
-            table.header
-            and sum(bool(self._loot.spelling.find(text_of(cell))) for cell in table.header[1]) > 1
-        ):
-            sheet.ask("name", "the items stand across the top here, but are read only down a column", [])
         pass_over_table(table, self._account)
         return []
 

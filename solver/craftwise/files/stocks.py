@@ -122,6 +122,9 @@ class StockReader:
 
     def _spell_owners(self, entries: Sequence[Entry]) -> None:
         typed = {entry.owner for entry in entries if entry.owner}
+        for owner in filter(self._crafters.are_several, sorted(typed)):
+            place = next(entry.place for entry in entries if entry.owner == owner)
+            raise BadInput(f'"{owner}" are several owners; give each a row, or write "Party"', place=place)
         corrected = {owner: self._spelling.corrections.get(names.key(owner), owner) for owner in typed}
         spelt = self._crafters.spellings(set(corrected.values()))
         for entry in entries:

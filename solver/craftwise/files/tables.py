@@ -220,7 +220,20 @@ class TableFinder:
             return False
         under = _under(cells, below)
         is_over_data = any(map(is_figure, under)) or (is_first and self._has_item(under))
-        return is_over_data and not self._has_item(filled) and not re.search("[0-9]", joined(filled[1:]))
+        has_header_word = (
+            after_gap and any(map(self._is_only_a_header, filled[1:])) and len(_filled(below)) > 1
+        )
+        return (
+            (is_over_data or has_header_word)
+            and not self._has_item(filled)
+            and not re.search("[0-9]", joined(filled[1:]))
+        )
+
+    def _is_only_a_header(self, cell: Cell) -> bool:
+        """Unlike "Wood", "Bag" or "Keep", which may well stand in a row of data."""
+        return self.layout.names(cell, "owner", ALIAS) or (
+            self.layout.knows(cell) and not self.layout.meaning(cell)
+        )
 
     def _has_item(self, cells: Sequence[Cell]) -> bool:
         return any(
@@ -232,7 +245,7 @@ class TableFinder:
         )
 
     def _words(self, cells: Sequence[Cell]) -> int:
-        return sum(map(self.layout.knows, cells))
+        return sum(self.layout.knows(cell) and not self.layout.names(cell, "keep") for cell in cells)
 
     def _take_titles(self, above: Table, header_row: int) -> list[GridRow]:
         """Moves the rows that belong to the next header out of the table above it."""
@@ -325,4 +338,5 @@ class TableFinder:
                 if is_sure or any(map(is_figure, _under(cells, below))) or self._has_item(below[:1]):
                     return True
         both_count = all(any(layout.names(cell, "count") for cell in side) for side in (before, top[0]))
-        return end - start > 1 and (both_count or any(self._has_item(cells[:1]) for cells in top))
+        items = [joined(cells) for cells in top if self._has_item(cells[:1])]
+        return (end - start > 1 and both_count) or any(re.search("[0-9]", each) for each in items)
