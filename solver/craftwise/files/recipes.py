@@ -126,7 +126,9 @@ class Recipes:
                 for term in self._terms(written):
                     if term not in split:
                         split[term], places[term] = self._split(term), place
-            for name, _ in split.values():
+            for name, count in split.values():
+                if count is None and not self._writes_x and (found := _LOOSE_COUNT.fullmatch(name)):
+                    name = found[2] or found[3]
                 self._spellings.setdefault(names.key(name), set()).add(name)
             for term, (name, count) in split.items():
                 place = places[term]
