@@ -196,10 +196,10 @@ def test_rerolls_cannot_be_put_by(monkeypatch):
     campaign.portents.roll("Shovel", full_moon=True)
     campaign.crafting.craft("Shovel")
     campaign.journal.undo()
-    assert campaign.portents.waiting("Shovel").rerollable == ()
+    assert campaign.portents.queue("Shovel")[0].rerollable == ()
     campaign.crafting.craft("Ruby Ring", full_moon=True)
     campaign.journal.undo()
-    assert campaign.portents.waiting("Ruby Ring").rerollable == ()
+    assert campaign.portents.queue("Ruby Ring")[0].rerollable == ()
     campaign.portents.clear("Ruby Ring")
     monkeypatch.setattr(portents, "MOON_LASTS", timedelta(0))
     assert campaign.portents.roll("Ruby Ring", full_moon=True).portent.rerollable == ()
@@ -210,12 +210,12 @@ def test_undo_takes_back_a_typed_reroll_but_nothing_that_came_before_a_rolled_on
     campaign.portents.roll("Shovel", (2, 2, 5), full_moon=True)
     campaign.portents.reroll("Shovel", "5=3")
     campaign.journal.undo()
-    assert campaign.portents.waiting("Shovel").rerollable == (2, 2, 5)
+    assert campaign.portents.queue("Shovel")[0].rerollable == (2, 2, 5)
     campaign.portents.reroll("Shovel", "5=1")
     after = campaign.portents.reroll("Shovel", "2").portent
     for _ in range(3):
         campaign.journal.undo()
-    assert campaign.portents.waiting("Shovel") == after
+    assert campaign.portents.queue("Shovel")[0] == after
 
 
 def test_craftwise_plays_the_moon_with_its_own_dice():
@@ -226,7 +226,7 @@ def test_craftwise_plays_the_moon_with_its_own_dice():
         crafted = campaign.crafting.craft("Shovel", full_moon=True)
         assert len(crafted.rolls) <= 4
         if not crafted.made:
-            assert len(campaign.portents.waiting("Shovel").rerolled) == 3
+            assert len(campaign.portents.queue("Shovel")[0].rerolled) == 3
         rerolls += len(crafted.rolls) - 1
         campaign.journal.undo()
         assert (saved(campaign), campaign.journal.log().next_undo) == ([("Shovel", crafted.dice)], None)

@@ -136,9 +136,11 @@ class Plans:
             else:
                 _refuse_if_poorer(party, bench)
             progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
+            earlier = under_way(party, crafter)
+            notes = [f"This takes the place of the plan for {in_words(earlier.goals)}."] if earlier else []
             store_plan(party, crafter, UnderWay(goals=goals, gamble=not plan.works, progress=progress))
             text = f"{who(crafter)} began a plan for {in_words(goals)}"
-            return party.ledger.record("plan", text, crafter=crafter)
+            return party.ledger.record("plan", text, crafter=crafter, notes=notes)
 
     @takes(OnPlan)
     def under_way(self, request: OnPlan) -> NextStep | None:

@@ -37,6 +37,7 @@ class Held(Frozen):
     cost: Cost
     """Of each piece."""
     breaks_into: dict[str, int]
+    unidentified: bool
 
 
 class StockList(Frozen):
@@ -232,6 +233,7 @@ def _held(holding: Holding, book: Book) -> Held:
         elements={element: value for element, value in zip(book.elements, item.values, strict=True) if value},
         cost=as_cost(book.costs[item.name]),
         breaks_into={part.item: part.count for part in item.parts},
+        unidentified=item.unidentified,
     )
 
 

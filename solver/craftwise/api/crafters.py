@@ -64,6 +64,11 @@ class Crafters:
         with self._file.reading() as ledger:
             return Party(ledger).crafters
 
+    def actor(self, typed: str | None) -> str | None:
+        """Who is meant to act. Where there are several crafters, one must be named."""
+        with self._file.reading() as ledger:
+            return Party(ledger).actor(typed)
+
     def list(self) -> Roster:
         with self._file.reading() as ledger:
             party = Party(ledger)

@@ -136,10 +136,6 @@ class Portents:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
-    def waiting(self, formula: str, *, crafter: str | None = None) -> Waiting | None:
-        """The portent that the next craft of `formula` takes."""
-        return next(iter(self.queue(formula, crafter=crafter)), None)
-
     def queue(self, formula: str, *, crafter: str | None = None) -> tuple[Waiting, ...]:
         """The portents that the next crafts of `formula` take, in order. Undo can leave more than one."""
         with self._file.reading() as ledger:

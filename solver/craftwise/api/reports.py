@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from craftwise.campaign.answers import Change, Done, Entry, Log
@@ -24,7 +24,7 @@ from craftwise.report import (
 if TYPE_CHECKING:
     from craftwise.alchemy.plans.answer import Plan
     from craftwise.api.applying import Applied, NextStep
-    from craftwise.api.bags import StockList
+    from craftwise.api.bags import Held, StockList
     from craftwise.api.crafters import Roster
     from craftwise.api.loot import Imported
     from craftwise.api.portents import PortentList, Prospect, Rolled
@@ -47,23 +47,29 @@ def details_report(details: Sequence[str]) -> list[Block]:
 
 
 def changes_report(changes: Sequence[Change]) -> list[Block]:
-    owned = any(each.owner for each in changes)
+    if not changes:
+        return []
     rows = [
-        (
-            piece_name(each.item, each.soulbound),
-            *[each.owner or "party"] * owned,
-            _step(each),
-            f"{each.after:,}",
-        )
+        (piece_name(each.item, each.soulbound), each.owner or "party", _step(each), f"{each.after:,}")
         for each in changes[:MOST_SHOWN]
     ]
-    more = [Line(f"And {len(changes) - len(rows):,} more.", "quiet")]
-    table = Table(("Item", *["Bag"] * owned, ">Change", ">Now"), rows)
-    return [table, *more[: len(changes) > len(rows)]] if changes else []
+    blocks: list[Block] = [_table(("Item", "Bag", ">Change", ">Now"), rows, unless_all={"Bag": "party"})]
+    if more := len(changes) - len(rows):
+        blocks.append(Line(f"And {more:,} more.", "quiet"))
+    return blocks
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], unless_all: Mapping[str, str]) -> Table:
+    """A column is left out if every row has there what `unless_all` gives for it."""
+    kept = [at for at, name in enumerate(header) if any(row[at] != unless_all.get(name) for row in rows)]
+    return Table([header[at] for at in kept], [[row[at] for at in kept] for row in rows])
 
 
 def at_stake(plan: Plan) -> str:
-    """What a gamble may lose."""
+    """What a gamble may lose, or how the dice may change a sure plan."""
+    if plan.works:
+        rolls = any(step.craft for step in plan.steps or ())
+        return "Lucky dice may spare pieces, or use others that cost less in all." if rolls else ""
     pieces = plan.luck.at_stake if plan.luck else {}
     lost = f"it may have spent up to {in_words(pieces)}" if pieces else "it spends nothing"
     return (
@@ -83,8 +89,9 @@ def applied_report(applied: Applied, *, told: bool = False) -> list[Block]:
     blocks += changes_report(applied.changes)
     if not (step := applied.next):
         return [*blocks, Line("The plan has reached its goals.", "good")]
+    tip = "Give them with --roll." if step.dice else ""
     left = Line(f"{still_to_make(step)} Ask for the same goals to take the plan up again.")
-    return [*blocks, Line(step.text if step.action == "stop" else f"Next: {step.text}", "warn"), left]
+    return [*blocks, Line(step.text if step.action == "stop" else f"Next: {step.text}", "warn", tip), left]
 
 
 def import_report(imported: Imported) -> list[Block]:
@@ -99,19 +106,24 @@ def import_report(imported: Imported) -> list[Block]:
 def stock_report(answer: StockList) -> list[Block]:
     if not answer.stock:
         return [Line('Nothing is held. Add loot with: craftwise stock add "Iron Ingot x3"')]
-    owned, kept = any(each.owner for each in answer.stock), any(each.keep for each in answer.stock)
     rows = [
         (
-            *[each.owner or "party"] * owned,
+            each.owner or "party",
             piece_name(each.item, each.soulbound),
             f"{each.count:,}",
-            *[str(each.keep or "")] * kept,
+            str(each.keep or ""),
             number(each.cost, 4),
-            ", ".join(f"{value} {element}" for element, value in each.elements.items()),
+            _elements(each),
         )
         for each in answer.stock
     ]
-    return [Table((*["Bag"] * owned, "Item", ">Count", *[">Keep"] * kept, ">Cost", "Elements"), rows)]
+    header = ("Bag", "Item", ">Count", ">Keep", ">Cost", "Elements")
+    return [_table(header, rows, unless_all={"Bag": "party", ">Keep": "", "Elements": ""})]
+
+
+def _elements(held: Held) -> str:
+    values = [f"{value} {element}" for element, value in held.elements.items()]
+    return ", ".join(["unidentified", *values] if held.unidentified else values)
 
 
 def roster_report(roster: Roster) -> list[Block]:
@@ -139,12 +151,11 @@ def summary_report(summary: Summary) -> list[Block]:
 def portents_report(answer: PortentList) -> list[Block]:
     if not answer.portents:
         return [Line("No portents are saved.")]
-    named = any(each.crafter for each in answer.portents)
     rows = [
-        (*[each.crafter or "anyone"] * named, each.formula, dice_text(each.dice), _outlook(each))
+        (each.crafter or "anyone", each.formula, dice_text(each.dice), _outlook(each))
         for each in answer.portents
     ]
-    return [Table((*["Crafter"] * named, "Formula", "Dice", "Now"), rows)]
+    return [_table(("Crafter", "Formula", "Dice", "Now"), rows, unless_all={"Crafter": "anyone"})]
 
 
 def rolled_report(rolled: Rolled, now: PortentList) -> list[Block]:
@@ -163,8 +174,9 @@ def _outlook(portent: Prospect) -> str:
         outlook = f"works under {portent.category}, at cost {number(portent.cost or 0, 4)}"
     else:
         outlook = "does not work" if portent.works is False else "not settled in time"
-    later = f"; waits for {counted(portent.place - 1, 'earlier portent')}" * (portent.place > 1)
-    return outlook + later + "; has rerolls left" * bool(portent.rerollable)
+    if portent.place > 1:
+        outlook += f"; waits for {counted(portent.place - 1, 'earlier portent')}"
+    return f"{outlook}; has rerolls left" if portent.rerollable else outlook
 
 
 def log_report(log: Log, in_full: bool = False) -> list[Block]:
@@ -175,7 +187,7 @@ def log_report(log: Log, in_full: bool = False) -> list[Block]:
     for entry in log.entries:
         at = entry.at.astimezone()
         rows = days.setdefault(f"{at:%A} {at.day} {at:%B %Y}", [])
-        rows.append((f"#{entry.id}", f"{at:%H:%M}", entry.text + " (undone)" * entry.undone))
+        rows.append((f"#{entry.id}", f"{at:%H:%M}", f"{entry.text} (undone)" if entry.undone else entry.text))
         rows += [("", "", f"  {line}") for line in entry_lines(entry, None if in_full else MOST_SHOWN)]
     for day, rows in days.items():
         blocks += [Heading(day), Table((">Entry", "Time", "Action"), rows)]
@@ -198,7 +210,7 @@ def entry_lines(entry: Entry, most: int | None = MOST_SHOWN) -> list[str]:
 
 def _cut(lines: Sequence[str], most: int | None) -> list[str]:
     shown = list(lines[:most])
-    return shown + [f"and {len(lines) - len(shown):,} more"] * (len(lines) > len(shown))
+    return [*shown, f"and {more:,} more"] if (more := len(lines) - len(shown)) else shown
 
 
 def _step(change: Change) -> str:

@@ -37,6 +37,7 @@ class Applying:
     ) -> None:
         """Take up the plan for `goals`, if it is under way, or else show and begin the `planned` one."""
         plans, asks = self.campaign.plans, may_ask(self.yes, self.as_json)
+        self.crafter = self.campaign.crafters.actor(self.crafter)
         self.own_dice = self.own_dice or bool(self.rolls)
         for dice in self.rolls:
             dice_for(None, dice)
@@ -55,15 +56,14 @@ class Applying:
                 draw(plan)
             if not (plan.works or plan.chance):
                 raise Refused("there is no plan to apply")
-            if not self._agreed(
-                not plan.works, "Carry it out?" if plan.works else f"{reports.at_stake(plan)} Try it?"
-            ):
+            if not self._agreed(not plan.works, f"{reports.at_stake(plan)} Carry it out?".strip()):
                 return
             if is_one_action(plan) and not self.own_dice:
                 done = plans.apply(plan, self.crafter, afresh=True, seen=seen)
                 show(done, lambda: reports.applied_report(done), self.as_json)
                 return
-            plans.begin(plan, self.crafter, gamble=True, seen=seen)
+            for each in plans.begin(plan, self.crafter, gamble=True, seen=seen).notes:
+                note(each)
         tell = (lambda done: preview([Line(f"{done.entry.text}.")] if done.entry else [])) if asks else None
         applied = plans.carry_on(self.crafter, self._ask if self.own_dice else None, tell)
         show(applied, lambda: reports.applied_report(applied, told=asks), self.as_json)

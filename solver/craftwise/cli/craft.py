@@ -44,12 +44,13 @@ def roll_portent(
     crafter: Who = None,
     seed: Seed = None,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Save a portent without crafting, so as to prepare for it."""
     if reroll and (dice or incense):
         raise BadInput("a reroll changes the portent that is saved", tip="leave out --roll and --incense")
-    saved = open_campaign(campaign, seed).portents
+    saved = open_campaign(campaign, seed, gm).portents
     if reroll:
         rolled = saved.reroll(formula, reroll, crafter)
     else:
@@ -82,6 +83,7 @@ def craft(
     seed: Seed = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
+    gm: Gm = False,
     time_limit: TimeLimit = None,
     as_json: Json = False,
 ) -> None:
@@ -90,7 +92,7 @@ def craft(
 
     asks = may_ask(yes, as_json)
     at_the_table = bool(dice or "=" in (reroll or ""))
-    crafted = open_campaign(campaign, seed).crafting.craft(
+    crafted = open_campaign(campaign, seed, gm).crafting.craft(
         formula,
         dice,
         crafter=crafter,
@@ -148,10 +150,13 @@ def break_down(
     ] = None,
     soulbound: Soulbound = False,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Break items down into their parts."""
-    show_done(open_campaign(campaign).stock.break_down(pieces, crafter, owner, soulbound or None), as_json)
+    show_done(
+        open_campaign(campaign, gm=gm).stock.break_down(pieces, crafter, owner, soulbound or None), as_json
+    )
 
 
 @app.command(epilog=examples('give "Iron Ingot x2" --to Bo', "give Ruby --from Cy --to party"))
@@ -163,10 +168,11 @@ def give(
         typer.Option("--from", "--owner", "--crafter", metavar="NAME", help="Who gives, if several could."),
     ] = None,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Move pieces from one bag to another."""
-    show_done(open_campaign(campaign).stock.give(pieces, to, giver=giver), as_json)
+    show_done(open_campaign(campaign, gm=gm).stock.give(pieces, to, giver=giver), as_json)
 
 
 @app.command(epilog=examples("portents", "portents --clear Shovel --crafter Ash"))

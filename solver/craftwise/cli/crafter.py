@@ -26,15 +26,17 @@ def list_crafters(campaign: Campaign = None, gm: Gm = False, as_json: Json = Fal
 
 
 @crafter_app.command(epilog=examples("crafter add Ash", 'crafter add Bo --feat "+1 Metal"'))
-def add(name: Named, feat: Feat = None, campaign: Campaign = None, as_json: Json = False) -> None:
+def add(
+    name: Named, feat: Feat = None, campaign: Campaign = None, gm: Gm = False, as_json: Json = False
+) -> None:
     """Add a crafter."""
-    show_done(open_campaign(campaign).crafters.add(name, feat or ()), as_json)
+    show_done(open_campaign(campaign, gm=gm).crafters.add(name, feat or ()), as_json)
 
 
 @crafter_app.command(epilog=examples("crafter remove Ash"))
-def remove(name: Named, campaign: Campaign = None, as_json: Json = False) -> None:
+def remove(name: Named, campaign: Campaign = None, gm: Gm = False, as_json: Json = False) -> None:
     """Remove a crafter whose bag is empty."""
-    show_done(open_campaign(campaign).crafters.remove(name), as_json)
+    show_done(open_campaign(campaign, gm=gm).crafters.remove(name), as_json)
 
 
 @crafter_app.command(
@@ -50,10 +52,11 @@ def feat(
     crafter: Who = None,
     take_away: Annotated[bool, typer.Option("--remove", help="Take the feat away.")] = False,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Give a crafter a feat."""
-    show_done(open_campaign(campaign).crafters.feat(feats, crafter=crafter, remove=take_away), as_json)
+    show_done(open_campaign(campaign, gm=gm).crafters.feat(feats, crafter=crafter, remove=take_away), as_json)
 
 
 @app.command(epilog=examples("learn Shovel --crafter Ash", 'learn Shovel "Ruby Ring" --everyone'))
@@ -62,10 +65,13 @@ def learn(
     crafter: Who = None,
     everyone: Annotated[bool, typer.Option("--everyone", help="The whole party learns it.")] = False,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Learn formulas or recipes, in a campaign where they must be learnt."""
-    show_done(open_campaign(campaign).crafters.learn(formulas, crafter=crafter, everyone=everyone), as_json)
+    show_done(
+        open_campaign(campaign, gm=gm).crafters.learn(formulas, crafter=crafter, everyone=everyone), as_json
+    )
 
 
 @app.command(epilog=examples("unlearn Shovel --crafter Ash", "unlearn Shovel --everyone"))
@@ -74,7 +80,10 @@ def unlearn(
     crafter: Who = None,
     everyone: Annotated[bool, typer.Option("--everyone", help="The whole party forgets it.")] = False,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Take back formulas or recipes that were learnt."""
-    show_done(open_campaign(campaign).crafters.unlearn(formulas, crafter=crafter, everyone=everyone), as_json)
+    show_done(
+        open_campaign(campaign, gm=gm).crafters.unlearn(formulas, crafter=crafter, everyone=everyone), as_json
+    )

@@ -67,10 +67,15 @@ def list_stock(owner: Bag = None, campaign: Campaign = None, gm: Gm = False, as_
 
 @app.command(epilog=examples('stock add "Iron Ingot x3" Ruby', 'stock add "Odd Gem [3 Earth]" --crafter Ash'))
 def add(
-    pieces: Pieces, owner: Bag = None, yes: Yes = False, campaign: Campaign = None, as_json: Json = False
+    pieces: Pieces,
+    owner: Bag = None,
+    yes: Yes = False,
+    campaign: Campaign = None,
+    gm: Gm = False,
+    as_json: Json = False,
 ) -> None:
     """Add loot. With several crafters and none named, it goes into the party's bag."""
-    _take_in(partial(open_campaign(campaign).loot.add, pieces, owner), may_ask(yes, as_json), as_json)
+    _take_in(partial(open_campaign(campaign, gm=gm).loot.add, pieces, owner), may_ask(yes, as_json), as_json)
 
 
 @app.command(epilog=examples('stock remove "Iron Ingot x2"'))
@@ -79,10 +84,11 @@ def remove(
     owner: Bag = None,
     soulbound: Soulbound = False,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Remove what was lost, sold or used up."""
-    show_done(open_campaign(campaign).stock.remove(pieces, owner, soulbound or None), as_json)
+    show_done(open_campaign(campaign, gm=gm).stock.remove(pieces, owner, soulbound or None), as_json)
 
 
 @app.command("set", epilog=examples('stock set "Iron Ingot" 7', "stock set Ruby --keep 1"))
@@ -93,11 +99,13 @@ def set_count(
     soulbound: Soulbound = False,
     owner: Bag = None,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Set a count, or how many to keep."""
     show_done(
-        open_campaign(campaign).stock.set(item, count, keep=keep, owner=owner, soulbound=soulbound), as_json
+        open_campaign(campaign, gm=gm).stock.set(item, count, keep=keep, owner=owner, soulbound=soulbound),
+        as_json,
     )
 
 
@@ -117,13 +125,14 @@ def import_stock(
     owner: Bag = None,
     yes: Yes = False,
     campaign: Campaign = None,
+    gm: Gm = False,
     as_json: Json = False,
 ) -> None:
     """Read pieces from files. If the party holds some of the items already, say what the file is."""
     if adding + setting + replacing > 1:
         raise BadInput("give only one of --add, --set and --replace")
     mode = "add" if adding else "set" if setting else "replace" if replacing else None
-    loot = open_campaign(campaign).loot
+    loot = open_campaign(campaign, gm=gm).loot
     take = partial(loot.bring_in, files, mode, blank_count, columns, owner=owner, preview=preview)
     imported = _take_in(take, may_ask(yes or preview, as_json), as_json)
     if imported.already_held and not (imported.changes or mode):

@@ -1,0 +1,93 @@
+"""A stock that has been read from files or typed lines, and how it goes into the bags."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from craftwise import names
+from craftwise.alchemy.items import Book
+from craftwise.campaign import books
+from craftwise.campaign.answers import OutOfDate
+from craftwise.campaign.book_changes import differences
+from craftwise.campaign.ledger import Ledger
+from craftwise.campaign.party import Keep, Party, Slot, both_keeps
+from craftwise.campaign.wording import whose
+from craftwise.errors import BadInput, about
+from craftwise.files.alchemy import Loaded
+from craftwise.report import listed
+
+Mode = Literal["add", "set", "replace"]
+"""Add the counts to what is held, set the counts that the file lists, or replace a bag or the whole stock."""
+Stated = dict[Slot, tuple[int, Keep | None]]
+"""The count that the files give for each slot, and its Keep if they state one."""
+
+
+@dataclass(frozen=True)
+class Haul:
+    """A stock that has been read against `book`."""
+
+    book: Book
+    loaded: Loaded
+
+    def stated(self, party: Party, owner: str | None) -> Stated:
+        """Rows that say nothing of their owner are `owner`'s. A row that says "Party" stays the party's."""
+        crafters = {names.key(name): name for name in party.crafters}
+        stated: Stated = {}
+        for lot in self.loaded.lots:
+            bag = crafters.get(names.key(lot.owner or "")) if lot.owner_stated else owner
+            slot = Slot(books.spelling(party.ledger, lot.item) or lot.item, bag, lot.soulbound)
+            count, keep = stated.get(slot, (0, None))
+            stated[slot] = count + lot.count, keep if lot.keep is None else both_keeps(keep or 0, lot.keep)
+        return stated
+
+    def take_in(self, ledger: Ledger) -> None:
+        """Fill a new campaign's bags."""
+        party = Party(ledger)
+        party.enrol(lot.owner for lot in self.loaded.lots if lot.owner)
+        self.put_in(party, self.stated(party, None))
+
+    def put_in(
+        self, party: Party, stated: Stated, mode: Mode = "add", *, recount: bool = False
+    ) -> tuple[list[str], list[str]]:
+        """Put it in the bags. Gives what else that changed, and what the book overruled."""
+        before, details = party.book, []
+        if before.elements != self.book.elements:
+            raise OutOfDate("the book changed while the stock was being read; try again")
+        notes = books.write_loot(party.ledger, self.book, self.loaded.book, recount=recount)
+        for slot, (count, keep) in stated.items():
+            held, kept = party.held(slot)
+            if mode == "add":
+                count, keep = held + count, both_keeps(kept, keep or 0)
+            else:
+                party.rely_on(slot)
+                keep = kept if keep is None else keep
+            party.hold(slot, count, keep)
+            if keep != kept and (held or kept):
+                details.append(f"{slot.name} in {whose(slot.owner)}: Keep {kept} → {keep}.")
+        party.read_again()
+        party.book.costs  # noqa: B018 (refuses parts that have become too dear)
+        return details + party.bind_unowned() + differences(before, party.book), notes
+
+
+def recounted(party: Party, slot: Slot) -> Slot:
+    """A new count with no owner is for the pieces that are held, not for more beside them."""
+    holders = [each.owner for each in party.holdings(slot.item) if each.soulbound == slot.soulbound]
+    if not holders or None in holders:
+        return slot
+    if len(holders) > 1:
+        with about("owner"):
+            raise BadInput(
+                f"{slot.item} is in {listed(list(map(whose, holders)))}, so this count needs an owner",
+                tip="give --crafter, or an Owner column",
+            )
+    return slot._replace(owner=holders[0])
+
+
+def with_the_rest_emptied(party: Party, stated: Stated, bags: Iterable[str | None] | None) -> Stated:
+    """These bags, or all of them, are to hold just what is stated, with just the Keep that is stated."""
+    replaced = party.holdings() if bags is None else [each for bag in bags for each in party.in_bag(bag)]
+    emptied: Stated = {}
+    for slot in map(Slot.of, replaced):
+        count, keep = stated.get(slot, (0, 0))
+        emptied[slot] = count, keep or 0
+    return stated | emptied
