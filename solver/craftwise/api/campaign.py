@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from craftwise.api.portents import Portents
     from craftwise.api.projects import Projects
     from craftwise.api.settings import Settings, Started
+    from craftwise.api.shops import Shops
 
 
 class Campaign:
@@ -135,6 +136,12 @@ class Campaign:
         from craftwise.api.applying import Plans
 
         return Plans(self._file)
+
+    @property
+    def shops(self) -> Shops:
+        from craftwise.api.shops import Shops
+
+        return Shops(self._file)
 
     @property
     def projects(self) -> Projects:

@@ -13,6 +13,7 @@ from craftwise.alchemy.referee import Foul, Move
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
 from craftwise.campaign.party import Party, Saved, Slot
+from craftwise.campaign.shops import note_trade
 from craftwise.campaign.wording import as_deed, in_words
 from craftwise.report import dice_text
 
@@ -57,6 +58,8 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
     steps = judge_all(bench, actions, books.true_book(party.ledger, party.only) if breaks else None)
     for saved in portents:
         party.use_up(saved)
+    for step in steps:
+        note_trade(party.ledger, step)
     changes, loans = bag_changes(bench, steps)
     party.since.expect(changes)
     for change in changes:

@@ -15,6 +15,7 @@ from craftwise.campaign.books import book_with_loot, stored_book
 from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.rules import house_rules_for
 from craftwise.campaign.seen import Since
+from craftwise.campaign.shops import open_shops
 from craftwise.campaign.wording import piece_name, whose
 from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused, Unknown, about
@@ -276,7 +277,7 @@ class Party:
         self, crafter: str | None, feats: Iterable[str] = (), house_rules: Mapping[str, object] | None = None
     ) -> Bench:
         waiting = self.waiting(crafter)
-        return Bench(
+        bench = Bench(
             self.book,
             self.as_seen(self.holdings()),
             crafter,
@@ -285,6 +286,7 @@ class Party:
             {formula: queue[0].dice for formula, queue in waiting.items() if formula in self.book.formulas},
             self.known(crafter),
         )
+        return bench.with_shops(shops) if (shops := open_shops(self.ledger)) else bench
 
     def has_personal_state(self) -> bool:
         return bool(self.crafters) and (
