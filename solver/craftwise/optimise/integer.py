@@ -33,7 +33,7 @@ def minimise_program(
         found = scip.minimise(program, objective, deadline, hint, nodes, gap)
         if found and (found.values is None or _is_exact(program, objective, found.values)):
             return found
-        # Round a cycle that costs nothing SCIP may go a billion times, where its floats are not exact.
+        # Round a cycle that costs nothing SCIP may go on for ever.
         for most in _MODEST_COUNTS if found and program.has_cycles else ():
             modest = scip.minimise(program.capped(most), objective, deadline, None, nodes, gap)
             if found and modest and modest.values and _is_exact(program, objective, modest.values):
@@ -99,7 +99,11 @@ def _tightened(bounds: Sequence[tuple[int, int]], rows: Sequence[tuple[Terms, in
 
 
 def _is_exact(program: Program, objective: Terms, values: Sequence[int]) -> bool:
-    return abs(total(objective, values)) <= scip.LARGEST_TOTAL and all(
+    if abs(total(objective, values)) > scip.LARGEST_TOTAL:
+        return False
+    return all(
+        low <= value <= high for value, (low, high) in zip(values, program.bounds, strict=True)
+    ) and all(
         floor <= total(terms, values) <= (floor if row in program.exact else math.inf)
         for row, (terms, floor) in enumerate(program.rows)
     )

@@ -9,7 +9,8 @@ from typing import Any
 
 Terms = dict[int, int]
 """A linear sum: the weight of each column of a `Program`."""
-_SAFE_MULTIPLIER = 10_000
+_AS_GOOD_AS_NO_BOUND = 1_000_000_000
+"""Solvers that reckon in floats are told of no bound this large: it would swamp their tolerances."""
 
 
 @dataclass
@@ -36,21 +37,6 @@ class Program:
         self.exact.add(len(self.rows))
         return self.at_least(terms, value)
 
-    def flag(self, terms: Mapping[int, int]) -> int:
-        """A column that may be 0 or 1, and must be 1 if the sum of `terms` is above 0.
-
-        The textbook's one big multiplier would slip through a solver's tolerance, so it is done in stages.
-        """
-        most = sum(weight * self.bounds[column][1] for column, weight in terms.items())
-        while True:
-            multiplier = max(1, min(most, _SAFE_MULTIPLIER))
-            most = -(-most // multiplier)
-            stage = self.column(most)
-            self.at_least({stage: multiplier} | {column: -weight for column, weight in terms.items()})
-            if most <= 1:
-                return stage
-            terms = {stage: 1}
-
     def copy(self) -> Program:
         rows = [(dict(terms), floor) for terms, floor in self.rows]
         return replace(self, bounds=list(self.bounds), rows=rows, exact=set(self.exact))
@@ -68,7 +54,10 @@ def linear_solver(name: str, program: Program, *, whole: bool) -> Any:
     from ortools.linear_solver.pywraplp import Solver
 
     solver = Solver.CreateSolver(name)
-    columns = [solver.Var(low, high, whole, "") for low, high in program.bounds]
+    columns = [
+        solver.Var(low, high if high < _AS_GOOD_AS_NO_BOUND else math.inf, whole, "")
+        for low, high in program.bounds
+    ]
     for place, (terms, floor) in enumerate(program.rows):
         row = solver.Constraint(floor, floor if whole and place in program.exact else math.inf)
         for column, weight in terms.items():

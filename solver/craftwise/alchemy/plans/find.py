@@ -1,7 +1,7 @@
-"""Best-first branch and bound over a plan's legs.
+"""Best-first branch and bound over a plan's outline.
 
 The first model is one leg, and allows every plan. Nearly always its best can be put in order, and that is the
-answer. If not, `legs.branches` gives two tighter models, neither of which can do better than it did.
+answer. If not, `legs.py` gives some tighter models, none of which can do better than it did.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +10,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from craftwise.alchemy.moves import Action
-from craftwise.alchemy.plans.legs import ONE_LEG, Legs, Stuck, branches
+from craftwise.alchemy.plans.legs import Outline, Stuck, around_step, around_tools
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.order import TooLong, in_order
 from craftwise.alchemy.plans.question import Question
@@ -34,14 +34,25 @@ class Found:
     goals: Mapping[str, int] = field(default_factory=dict)
     """How many of each the plan reaches."""
     shopping: Mapping[str, int] = field(default_factory=dict)
+    outline: Outline | None = None
     too_long: bool = False
     """A plan that may be better was passed over, as it had too many steps to list."""
 
 
-def find(question: Question, aims: Aims, deadline: Deadline, *, nodes: int | None = None) -> Found:
-    """With `nodes`, each integer search gives up after about that many branches."""
+def find(
+    question: Question,
+    aims: Aims,
+    deadline: Deadline,
+    *,
+    nodes: int | None = None,
+    outline: Outline | None = None,
+) -> Found:
+    """With `nodes`, each integer search gives up after about that many branches.
+
+    With an `outline`, only the plans that fit it are looked at.
+    """
     tie = count()
-    waiting: list[tuple[Score, int, Legs]] = [((), next(tie), ONE_LEG)]
+    waiting: list[tuple[Score, int, Outline]] = [((), next(tie), outline or Outline())]
     best, best_score, too_long = Found(None, proven=False), None, False
     unsettled: list[Score] = []
     for solved in count():
@@ -50,8 +61,8 @@ def find(question: Question, aims: Aims, deadline: Deadline, *, nodes: int | Non
         if solved and (deadline.passed or (solved >= _MOST_MODELS and not deadline.thorough)):
             unsettled.append(waiting[0][0])
             break
-        least, _, legs = heappop(waiting)
-        model = PlanModel(question, legs)
+        least, _, outline = heappop(waiting)
+        model = PlanModel(question, outline)
         objectives = aims(model)
         outcome = search(model, objectives, deadline, nodes)
         least = max(least, (outcome.bound * objectives[0].unit,))
@@ -60,6 +71,10 @@ def find(question: Question, aims: Aims, deadline: Deadline, *, nodes: int | Non
             continue
         score = tuple(total(each.terms, values) * each.unit for each in objectives)
         least = score if outcome.proven else least
+        if missing := model.missing_tools(values):
+            for branch in around_tools(outline, missing):
+                heappush(waiting, (least, next(tie), branch))
+            continue
         try:
             actions = in_order(model, values, outcome.flows)
         except TooLong:
@@ -67,14 +82,14 @@ def find(question: Question, aims: Aims, deadline: Deadline, *, nodes: int | Non
             unsettled.append(least)
             continue
         if isinstance(actions, Stuck):
-            for branch in branches(legs, actions):
+            for branch in around_step(outline, actions):
                 heappush(waiting, (least, next(tie), branch))
             continue
         unsettled.append(least)
         if best_score is None or score < best_score:
             goals = {name: values[model.goals[name]] for name in question.goals}
             shopping = {name: values[column] for name, column in model.found.items() if values[column]}
-            best, best_score = Found(actions, False, 0, goals, shopping), score
+            best, best_score = Found(actions, False, 0, goals, shopping, outline), score
 
     if not unsettled:
         return Found(None, proven=True)

@@ -1,10 +1,11 @@
-"""A plan's *legs*, and how to branch on them when counts that balance cannot be put in order.
+"""A plan's *outline*, and how to branch on it when counts that balance cannot be put in order.
 
 With one Bucket, "Bucket -> Milk" three times and "Milk x3 -> Cake + Bucket x3" balance, but no Cake can ever
 start. Every real plan either has no Cake, or is three legs: anything but a Cake, one Cake with all its
 ingredients in hand, and then anything. Each of the two is a tighter model, and together they lose no plan.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -25,6 +26,15 @@ class Leg:
         return task not in self.banned and (not self.one_of or task in self.one_of)
 
 
+@dataclass(frozen=True)
+class Outline:
+    """What one model takes for granted about the plan."""
+
+    legs: tuple[Leg, ...] = (Leg(),)
+    tools: frozenset[str] = frozenset()
+    """Each of these is in hand at some time."""
+
+
 class Stuck(NamedTuple):
     """Where the steps could not be put in order."""
 
@@ -34,13 +44,19 @@ class Stuck(NamedTuple):
     """None of these tasks had been done yet."""
 
 
-Legs = tuple[Leg, ...]
-ONE_LEG: Legs = (Leg(),)
+def around_tools(outline: Outline, missing: Mapping[str, frozenset[Task]]) -> list[Outline]:
+    """Either all the missing tools are got, or one is the first that is not, and nothing uses it."""
+    without = []
+    for tool, users in missing.items():
+        legs = tuple(replace(leg, banned=leg.banned | users) for leg in outline.legs)
+        without.append(replace(outline, legs=legs))
+        outline = replace(outline, tools=outline.tools | {tool})
+    return [outline, *without]
 
 
-def branches(legs: Legs, stuck: Stuck) -> list[Legs]:
+def around_step(outline: Outline, stuck: Stuck) -> list[Outline]:
     """Either the first (or last) of the stuck tasks' steps has a leg of its own, or there are none."""
-    earlier, leg, later = legs[: stuck.leg], legs[stuck.leg], legs[stuck.leg + 1 :]
+    earlier, leg, later = outline.legs[: stuck.leg], outline.legs[stuck.leg], outline.legs[stuck.leg + 1 :]
     without = replace(leg, banned=leg.banned | stuck.tasks)
     step = replace(leg, one_of=stuck.tasks)
     if leg.one_of:
@@ -51,4 +67,7 @@ def branches(legs: Legs, stuck: Stuck) -> list[Legs]:
         before, after = [leg], [without]
     begun = stuck.tasks if len(stuck.tasks) == 1 else frozenset()
     rest = (replace(each, begun=each.begun | begun) for each in (*after, *later))
-    return [(*earlier, *before, step, *rest), (*earlier, without, *later)]
+    return [
+        replace(outline, legs=(*earlier, *before, step, *rest)),
+        replace(outline, legs=(*earlier, without, *later)),
+    ]

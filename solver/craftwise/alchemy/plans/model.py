@@ -12,17 +12,17 @@ tightens it where that happens.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
 from craftwise.alchemy.bench import Offer
 from craftwise.alchemy.plans.batches import Attempt, Batch, Batcher, Ledger, keeps, new_ledger
-from craftwise.alchemy.plans.legs import ONE_LEG, Legs
+from craftwise.alchemy.plans.legs import Leg, Outline
 from craftwise.alchemy.plans.network import Job
 from craftwise.alchemy.plans.question import Question
 from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of, reachable
-from craftwise.optimise.program import Program, Terms
+from craftwise.optimise.program import Program, Terms, total
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,14 @@ class LegColumns:
 
 
 class PlanModel:
-    def __init__(self, question: Question, legs: Legs = ONE_LEG) -> None:
+    def __init__(self, question: Question, outline: Outline | None = None) -> None:
+        outline = outline or Outline()
         self.question, self.bench, self.scope = question, question.bench, question.scope
         self.program = Program(has_cycles=self.scope.may_loop)
         self.demand_rows: list[int] = []
         """The rows that doing nothing would not meet."""
         self._batcher = Batcher(question, self.program)
-        self._change = new_ledger()
+        self._change, self._made = new_ledger(), new_ledger()
 
         bench, scope, column = self.bench, self.scope, self.program.column
         self.goals = {name: column(most, fewest) for name, (fewest, most) in sorted(question.goals.items())}
@@ -85,7 +86,11 @@ class PlanModel:
         }
         for name, found in self.found.items():
             self._change[name][found] += 1
-        self.legs = [self._add_leg(legs, number) for number in range(len(legs))]
+        self._before_crafting = {name: Counter(terms) for name, terms in self._change.items()}
+        self.legs = [self._add_leg(outline.legs, number) for number in range(len(outline.legs))]
+        self._tool_users = self._users_of_tools(*self.legs)
+        for tool in sorted(outline.tools):
+            self.demand_rows.append(self.program.at_least(*self._holds_at_some_time(tool)))
         self._use_each_portent_once()
         self._keep_within_the_shops_limits()
         self._short = self._end_with_the_goals()
@@ -93,6 +98,17 @@ class PlanModel:
     @property
     def jobs(self) -> list[Job]:
         return [job for leg in self.legs for job in leg.jobs]
+
+    def missing_tools(self, values: Sequence[int]) -> dict[str, frozenset[Task]]:
+        """The tools that a solution uses but never has, each with all the tasks that need it."""
+        missing = {}
+        for tool, users in self._tool_users.items():
+            terms, floor = self._holds_at_some_time(tool)
+            if any(values[column] for column in users) and total(terms, values) < floor:
+                missing[tool] = frozenset(
+                    task for task in self.scope.tasks if tool in needs_of(self.bench, task).tools
+                )
+        return missing
 
     def cost(self) -> Objective:
         """What the party is short of at the end. Leftovers earn no credit."""
@@ -147,8 +163,10 @@ class PlanModel:
         return dict(terms)
 
     def _either_gain_or_spend(self, goal: int, short: int) -> None:
-        gains, spends = self.program.flag({goal: 1}), self.program.flag({short: 1})
-        self.program.at_least({gains: -1, spends: -1}, -1)
+        gains = self.program.column(1)
+        most_gained, most_spent = self.program.bounds[goal][1], self.program.bounds[short][1]
+        self.program.at_least({gains: most_gained, goal: -1})
+        self.program.at_least({gains: -most_spent, short: -1}, -most_spent)
 
     def _break_first(self) -> None:
         for name, broken in self.breaks.items():
@@ -187,11 +205,12 @@ class PlanModel:
                 self.demand_rows.append(self.program.at_least(change, -gained))
             elif name in shorts:
                 self.program.at_least(change, -gained)
-            if name not in self.goals or may_be_short or gained > 0:
+            has_a_row = name in self.goals or name in shorts
+            if not has_a_row or gained > 0 or (name in shorts and name in self.borrowed):
                 self._must_hold([name])
         return shorts
 
-    def _add_leg(self, legs: Legs, number: int) -> LegColumns:
+    def _add_leg(self, legs: Sequence[Leg], number: int) -> LegColumns:
         leg, tasks = legs[number], self._tasks_in(legs, number)
         formulas = [task for task in tasks if isinstance(task, str)]
         attempts: list[Attempt] = [
@@ -217,19 +236,21 @@ class PlanModel:
             }
             added.batches += chain(*keeping.values())
             self._have_what_is_kept_at_some_time(keeping, added, given)
-            self._have_the_tools_at_some_time(added, given)
 
-        for ledger in (taken, given, self._crafted(added.jobs), *(batch.consumed for batch in added.batches)):
+        crafted = self._crafted(added.jobs)
+        for ledger in (taken, given, crafted, *(batch.consumed for batch in added.batches)):
             for name, terms in ledger.items():
                 self._change[name].update(terms)
+        for name, terms in chain(given.items(), crafted.items()):
+            self._made[name].update(terms)
         if number < len(legs) - 1 and not leg.one_of:
             for name in self.scope.items:
                 self._must_hold([name])
         return added
 
-    def _tasks_in(self, legs: Legs, number: int) -> dict[Task, int]:
+    def _tasks_in(self, legs: Sequence[Leg], number: int) -> dict[Task, int]:
         """With the most times that each could be done. What feeds nothing is left to the last leg."""
-        if legs == ONE_LEG:
+        if legs == Outline().legs:
             return self.scope.tasks
         leg, last = legs[number], legs[-1]
         so_far = [task for task in self.scope.tasks if any(each.allows(task) for each in legs[: number + 1])]
@@ -272,9 +293,9 @@ class PlanModel:
             crafted[job.formula][job.column] = self.bench.formulas[job.formula].makes
         return crafted
 
-    def _users_of_tools(self, leg: LegColumns) -> dict[str, list[int]]:
+    def _users_of_tools(self, *legs: LegColumns) -> dict[str, list[int]]:
         users: dict[str, list[int]] = {}
-        for column, task in leg.tasks.items():
+        for column, task in chain(*(leg.tasks.items() for leg in legs)) if self.scope.tools else ():
             for tool in needs_of(self.bench, task).tools:
                 users.setdefault(tool, []).append(column)
         return users
@@ -302,17 +323,15 @@ class PlanModel:
                     [name], given[name], by_other_crafts, *(batch.used[name] for batch in batches)
                 )
 
-    def _have_the_tools_at_some_time(self, leg: LegColumns, given: Ledger) -> None:
-        crafted = self._crafted(leg.jobs)
-        for tool, users in self._users_of_tools(leg).items():
-            members, using = self._possible(tool), set(users)
-            if any(self.bench.own[name] and not self._change[name] for name in members):
-                continue
-            made_without_it = (
-                {column: 1 for column in (*given[name], *crafted[name]) if column not in using}
-                for name in members
-            )
-            self._must_hold(members, {self.program.flag(dict.fromkeys(users, 1)): -1}, *made_without_it)
+    def _holds_at_some_time(self, tool: str) -> tuple[Terms, int]:
+        """A row: some piece that serves is there once the breaking is done, or is made without its help."""
+        terms: Counter[int] = Counter()
+        members, users = self._possible(tool), set(self._tool_users.get(tool, ()))
+        for name in members:
+            terms.update(self._before_crafting.get(name, {}))
+            terms.update(column for column in self._made[name] if column not in users)
+            terms.update([self.borrowed[name]] if name in self.borrowed else [])
+        return dict(terms), 1 - sum(self.bench.own[name] for name in members)
 
     def _use_each_portent_once(self) -> None:
         by_formula: dict[str, list[int]] = {}

@@ -1,14 +1,13 @@
 """The four questions: the cheapest plan, as many as possible, what fits together, and what pays best."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COST, TICKS, as_cost
-from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.answer import MAX_GOAL, Plan
 from craftwise.alchemy.plans.find import Found, find
 from craftwise.alchemy.plans.model import Objective, PlanModel
@@ -20,7 +19,7 @@ from craftwise.alchemy.plans.unlimited import without_limit
 from craftwise.errors import BadInput
 from craftwise.optimise.deadline import Deadline
 
-__all__ = ["MAX_GOAL", "Wish", "any_plan", "plan", "plan_best", "plan_most", "plan_together"]
+__all__ = ["MAX_GOAL", "Wish", "plan", "plan_best", "plan_most", "plan_together"]
 
 _LABEL = "Planning"
 _FEWER = (MAX_GOAL, 1_000, 10)
@@ -102,14 +101,6 @@ def plan_best(
     return answer.model_copy(
         update=figures | {"proven": proven, "unlimited": unlimited, "left_out": left_out}
     )
-
-
-def any_plan(
-    bench: Bench, goals: Mapping[str, int], deadline: Deadline
-) -> tuple[bool | None, Sequence[Action] | None]:
-    """Whether there is a plan and, if so, one with the fewest steps."""
-    found = find(Question(bench, exactly(goals)), lambda model: [model.steps()], deadline)
-    return _answer(bench, goals, found).works, found.actions
 
 
 def _checked(bench: Bench, goals: Mapping[str, int]) -> dict[str, int]:

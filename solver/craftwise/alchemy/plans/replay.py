@@ -7,17 +7,10 @@ from typing import NamedTuple
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.moves import Action, Break, Follow, Step, judge, within_the_limit
+from craftwise.alchemy.moves import Action, Follow, Step, judge, within_the_limit
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.tree import tree_of
 from craftwise.alchemy.referee import Foul, Move
-
-__all__ = ["Action", "Break", "Played", "consumed_by", "play", "replay"]
-
-
-def consumed_by(move: Move) -> Counter[str]:
-    """For looking ahead; what a craft really consumes is the referee's to say."""
-    return move.consumed
 
 
 class Played(NamedTuple):

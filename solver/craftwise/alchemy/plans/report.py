@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from craftwise.alchemy.luck.report import gamble_blocks, saving_blocks
+from craftwise.alchemy.luck.report import find_blocks, gamble_blocks, saving_blocks
 from craftwise.alchemy.moves import Step
 from craftwise.alchemy.plans.answer import MAX_GOAL, Branch, Plan
 from craftwise.alchemy.referee import Craft, Piece
@@ -110,6 +110,7 @@ def _no_plan(answer: Plan) -> list[Block]:
         blocks += [Heading(heading), Table(["Item", ">Count", ">Cost"], rows)]
         if not answer.shopping_proven:
             blocks.append(Line("This list works, but the search for a cheaper one was cut short.", "warn"))
+    blocks += find_blocks(answer)
     return blocks if gamble else [*blocks, *_trees(answer)]
 
 

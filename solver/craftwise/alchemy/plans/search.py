@@ -42,7 +42,13 @@ def search(
     """Minimises each objective in turn."""
     state = _Search(model, objectives[0], deadline, nodes)
     try:
-        proven = state.minimise() and state.break_ties(objectives[1:])
+        proven = state.minimise()
+        # A plan that lacks a tool is about to be branched on, so its ties are not worth breaking.
+        proven = (
+            proven
+            and not (state.best and model.missing_tools(state.best))
+            and state.break_ties(objectives[1:])
+        )
     except OutOfTime:
         proven = False
     return Outcome(state.best, state.flows(), proven, state.bound)

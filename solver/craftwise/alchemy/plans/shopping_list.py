@@ -35,7 +35,10 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     # The list is settled. This only keeps its tree from spending what it need not.
     tidying = Question(bench, exactly(goals), found.shopping)
     tidy = find(
-        tidying, lambda model: [model.cost(), model.steps()], replace(deadline.share(0.2), thorough=False)
+        tidying,
+        lambda model: [model.cost(), model.steps()],
+        replace(deadline.share(0.2), thorough=False),
+        outline=found.outline,
     )
     actions = found.actions if tidy.actions is None else tidy.actions
     shopping = tuple(

@@ -27,12 +27,6 @@ class Makeable(NamedTuple):
     """One such plan, which need not be the cheapest."""
 
 
-def recipe_items(bench: Bench) -> list[str]:
-    """What the recipes that the crafter knows give, by-products too."""
-    given = {part.item for recipe, shop in bench.recipes if not shop for part in recipe.products}
-    return [name for name in bench.book.items if name in given]
-
-
 def makeable(bench: Bench, items: Iterable[str], deadline: Deadline) -> dict[str, Makeable]:
     prospects = Prospects(bench)
     builder, found, unsettled = GreedyBuilder(prospects), {}, []
