@@ -222,21 +222,3 @@ class Bench:
                 for item, bags in self.holdings.items()
             }
         )
-
-    def draw(self, item: str, count: int) -> list[tuple[Holding, int]]:
-        """Which bags `count` usable pieces of `item` come out of."""
-        drawn = []
-        for bag in self.holdings.get(item, ()):
-            if taken := min(count, bag.free):
-                drawn.append((bag, taken))
-                count -= taken
-        return drawn
-
-    def loans(self, pieces: Mapping[str, int]) -> tuple[Loan, ...]:
-        """What the crafter must borrow to have `pieces` in hand."""
-        return tuple(
-            Loan(material=item, owner=bag.owner, count=taken)
-            for item, count in sorted(pieces.items())
-            for bag, taken in self.draw(item, count)
-            if bag.owner and not self.is_own(bag.owner)
-        )

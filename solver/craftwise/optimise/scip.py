@@ -11,8 +11,9 @@ from craftwise.optimise.solution import Solution, milliseconds_left, watched
 # SCIP reckons in floats, to a tolerance. A weight above half of its inverse could hide a difference of 1.
 _USUAL_TOLERANCE, _FINE_TOLERANCE = 1e-6, 1e-9
 _LARGEST_WEIGHT = 50_000_000
-_SLACK = 0.5
 LARGEST_TOTAL = 500_000_000
+_WORK_A_PIVOT_A_ROW = 3e-7
+_PIVOTS_A_NODE = 10
 
 # Restarts, long rounds of cuts and strong branching cost more than they save on small flows.
 _SCIP: dict[str, object] = {
@@ -74,12 +75,18 @@ def minimise(
     if _largest_weight(program, objective) * _USUAL_TOLERANCE > 0.5:
         exactness.SetDoubleParam(exactness.PRIMAL_TOLERANCE, _FINE_TOLERANCE)
     status = watched(partial(solver.Solve, exactness), solver.InterruptSolve, deadline)
+    work = solver.iterations() * len(program.rows) * _WORK_A_PIVOT_A_ROW
     if status in (solver.INFEASIBLE, solver.NOT_SOLVED):
-        return Solution(None, proven=status == solver.INFEASIBLE)
+        return Solution(None, proven=status == solver.INFEASIBLE, work=work)
     if status not in (solver.OPTIMAL, solver.FEASIBLE):
         return None
     values = tuple(round(column.solution_value()) for column in columns)
-    if status == solver.OPTIMAL and not gap:
-        return Solution(values, proven=True, bound=total(objective, values))
-    bound = min(math.ceil(solver.Objective().BestBound() - _SLACK), total(objective, values))
-    return Solution(values, proven=bound == total(objective, values), bound=bound)
+    bound = value = total(objective, values)
+    if gap or status != solver.OPTIMAL:
+        bound = min(value, round(solver.Objective().BestBound()))
+    return Solution(values, bound == value, bound, work)
+
+
+def nodes_for(work: float, program: Program) -> int:
+    """About how many branches that much work pays for."""
+    return int(work / (_PIVOTS_A_NODE * len(program.rows) * _WORK_A_PIVOT_A_ROW))

@@ -23,6 +23,8 @@ class Solution:
     proven: bool
     bound: int | None = None
     """No solution has a first objective below this."""
+    work: float = 0
+    """What the search took, counted so that it is the same on every machine. One is about a second."""
 
     @property
     def works(self) -> bool | None:

@@ -88,23 +88,6 @@ def _reserve(step: Step, times: int, afterwards: Counter[str]) -> Counter[str]:
     return reserve
 
 
-class Broken(NamedTuple):
-    item: str
-    count: int  # type: ignore[assignment]
-
-
-class Crafted(NamedTuple):
-    move: Move
-    dice: Hand
-
-
-def carry_out(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Broken | Crafted]:
-    return [
-        Crafted(move, dice or ()) if isinstance(move, Move) else Broken(move.item, times)  # type: ignore[union-attr]
-        for move, times, dice in roll_through(bench, plan, roll)
-    ]
-
-
 class _Savings:
     """Finds the best move for each craft. Pieces that would only be left over cost the party nothing."""
 

@@ -14,7 +14,7 @@ from craftwise.alchemy.plans.legs import Outline, Stuck, around_step, around_too
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.order import TooLong, in_order
 from craftwise.alchemy.plans.question import Question
-from craftwise.alchemy.plans.search import search
+from craftwise.alchemy.plans.search import USUAL_WORK, search
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.program import total
 
@@ -35,6 +35,7 @@ class Found:
     """How many of each the plan reaches."""
     shopping: Mapping[str, int] = field(default_factory=dict)
     outline: Outline | None = None
+    work: float = 0
     too_long: bool = False
     """A plan that may be better was passed over, as it had too many steps to list."""
 
@@ -44,7 +45,7 @@ def find(
     aims: Aims,
     deadline: Deadline,
     *,
-    nodes: int | None = None,
+    nodes: int | None = None, work: float = USUAL_WORK,
     outline: Outline | None = None,
 ) -> Found:
     """With `nodes`, each integer search gives up after about that many branches.
@@ -55,22 +56,24 @@ def find(
     waiting: list[tuple[Score, int, Outline]] = [((), next(tie), outline or Outline())]
     best, best_score, too_long = Found(None, proven=False), None, False
     unsettled: list[Score] = []
+    work_done = 0.0
     for solved in count():
         if not waiting or (best_score is not None and waiting[0][0] >= best_score):
             break
-        if solved and (deadline.passed or (solved >= _MOST_MODELS and not deadline.thorough)):
+        if solved and (deadline.passed or ((solved >= _MOST_MODELS or work_done > 3 * work) and not deadline.thorough)):
             unsettled.append(waiting[0][0])
             break
         least, _, outline = heappop(waiting)
         model = PlanModel(question, outline)
         objectives = aims(model)
-        outcome = search(model, objectives, deadline, nodes)
-        least = max(least, (outcome.bound * objectives[0].unit,))
-        if (values := outcome.values) is None:
-            unsettled += [] if outcome.proven else [least]
+        outcome = search(model, objectives, deadline, work=work, nodes=nodes)
+        solution, work_done = outcome.solution, work_done + outcome.solution.work
+        least = max(least, ((solution.bound or 0) * objectives[0].unit,))
+        if (values := solution.values) is None:
+            unsettled += [] if solution.proven else [least]
             continue
         score = tuple(total(each.terms, values) * each.unit for each in objectives)
-        least = score if outcome.proven else least
+        least = score if solution.proven else least
         if missing := model.missing_tools(values):
             for branch in around_tools(outline, missing):
                 heappush(waiting, (least, next(tie), branch))
@@ -93,4 +96,4 @@ def find(
 
     if not unsettled:
         return Found(None, proven=True)
-    return replace(best, proven=min(unsettled) == best_score, bound=min(unsettled)[0], too_long=too_long)
+    return replace(best, proven=min(unsettled) == best_score, bound=min(unsettled)[0], too_long=too_long, work=work_done)

@@ -1,8 +1,13 @@
-"""Solves a plan's model exactly while showing the integer solver only a sliver of the network.
+"""Solves one plan model while showing the integer solver only a sliver of the network: reduced-cost fixing.
 
-With fractions allowed, the model gives a lower bound and a price for every grade. A plan costs at least that
-bound plus the *regret* of any arc that it uses. So arcs are let in by rising regret, until the best plan
-among them is too cheap for any arc still outside to be part of a better one.
+Column generation gives a lower bound. A plan costs at least that plus the *regret* of any arc that it uses:
+
+    bound 100, best plan so far 103        no arc with a regret above 2 can be part of a better plan
+
+So arcs are let in by rising regret, until the best plan among them is too cheap for any arc still outside.
+
+Unless the user gave a time limit, the search stops once it has done `USUAL_WORK` and is within 1% of its bound.
+Work is counted, not timed, so that the answer is the same on a slow or a busy machine.
 """
 
 from __future__ import annotations
@@ -13,118 +18,159 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, tee
 
+from craftwise.alchemy.plans.column_generation import ColumnGeneration
 from craftwise.alchemy.plans.model import Objective, PlanModel
-from craftwise.alchemy.plans.network import Arc, Grade, Job, Prices, Want, Way, grades_in
+from craftwise.alchemy.plans.network import Arc, Flows, Grade, Job, Want, Way
+from craftwise.optimise import scip
 from craftwise.optimise.deadline import Deadline, OutOfTime
-from craftwise.optimise.glop import Relaxation, Relaxed
 from craftwise.optimise.integer import minimise_program
-from craftwise.optimise.program import Program, total
+from craftwise.optimise.program import total
 from craftwise.optimise.solution import Solution
 
+USUAL_WORK = 1.7
+"""In `Solution.work`'s units, which are about a second."""
+NEAR_ENOUGH = 0.01
 MAX_ARCS = 100_000
 _FIRST_ARCS = 300
 _TRIAL_NODES = 200
-_NOISE = 1e-6
+_WORK_A_FILLING = 0.002
+_LEAST_WORK_AN_ARC = 0.00005
+_SLIGHT_WORK = 0.1
 
 
 @dataclass(frozen=True)
 class Outcome:
-    values: Sequence[int] | None
-    flows: dict[Want, Counter[Way]]
-    proven: bool
-    bound: int
-    """Of the first objective."""
+    solution: Solution
+    flows: Flows
 
 
 def search(
-    model: PlanModel, objectives: Sequence[Objective], deadline: Deadline, nodes: int | None = None
+    model: PlanModel,
+    objectives: Sequence[Objective],
+    deadline: Deadline,
+    *,
+    work: float = USUAL_WORK,
+    nodes: int | None = None,
 ) -> Outcome:
-    """Minimises each objective in turn."""
-    state = _Search(model, objectives[0], deadline, nodes)
+    """Minimises each objective in turn. With `nodes`, no integer search takes more branches than that."""
+    state = _Search(model, objectives[0], deadline, math.inf if deadline.thorough else work, nodes)
     try:
         proven = state.minimise()
         # A plan that lacks a tool is about to be branched on, so its ties are not worth breaking.
-        proven = (
-            proven
-            and not (state.best and model.missing_tools(state.best))
-            and state.break_ties(objectives[1:])
-        )
+        lacks_a_tool = state.best and model.missing_tools(state.best)
+        proven = not lacks_a_tool and state.break_ties(objectives[1:]) and proven
     except OutOfTime:
         proven = False
-    return Outcome(state.best, state.flows(), proven, state.bound)
+    values = None if state.best is None else tuple(state.best)
+    return Outcome(Solution(values, proven, state.bound, state.work_done), state.flows())
 
 
 class _Search:
-    def __init__(self, model: PlanModel, objective: Objective, deadline: Deadline, nodes: int | None) -> None:
-        self.nodes = nodes
-        self.jobs, self.objective, self.deadline = model.jobs, objective, deadline
-        self.program, self.goal_rows = model.program.copy(), model.demand_rows
+    def __init__(self, model: PlanModel, objective: Objective, deadline: Deadline, work: float, nodes: int | None) -> None:
+        self._model, self._objective, self._deadline = model, objective, deadline
+        self._work_allowed, self._most_nodes = work, nodes
+        self._program = model.program.copy()
+        self._most_crafts = sum(self._program.bounds[job.column][1] for job in model.jobs)
         self.best: list[int] | None = None
         self.bound = objective.floor
-        self.most_crafts = sum(self.program.bounds[job.column][1] for job in self.jobs)
-        self.fractional_bound = -math.inf
-        self.columns: dict[Arc, int] = {}
-        self.rows: dict[Want, int] = {}
-        self.outside: Iterator[tuple[float, Arc]] = iter(())
-        self.next_arc: tuple[float, Arc] | None = None
+        self.work_done = 0.0
+        self._impossible = False
+        self._work_an_arc = _LEAST_WORK_AN_ARC
+        self._fractional_bound = -math.inf
+        self._columns: dict[Arc, int] = {}
+        self._rows: dict[Want, int] = {}
+        self._outside: Iterator[tuple[float, Arc]] = iter(())
+        self._next_arc: tuple[float, Arc] | None = None
 
     def minimise(self) -> bool:
         """Whether the best plan, or the lack of any, is proven."""
         if not self._price():
             return True
-        arcs = min(_FIRST_ARCS, MAX_ARCS)
+        arcs = _FIRST_ARCS
         while True:
             if self._would_fit(self._value() - 1, 2 * arcs):
                 arcs = min(2 * arcs, MAX_ARCS)
-            complete = self._let_in(self._value() - 1, arcs)
-            last = complete or arcs == MAX_ARCS
-            found = self._solve(self.objective, None if last else _TRIAL_NODES)
-            inside = self._value() if found.proven else self.bound if found.bound is None else found.bound
-            if (least := min(inside, self._least_outside())) == math.inf:
-                return True
-            self.bound = math.ceil(max(self.bound, least))
-            if self.bound >= self._value() or last:
-                return self.bound >= self._value()
+            last = self._let_in(self._value() - 1, arcs) or arcs == MAX_ARCS
+            if self._can_afford_a_search():
+                self._improve(self._affordable_nodes() if last else _TRIAL_NODES)
+            elif not self._is_within(NEAR_ENOUGH) and not last:
+                self._improve(_TRIAL_NODES, NEAR_ENOUGH)
+            if last and not self._is_within(NEAR_ENOUGH):
+                self._improve(None, NEAR_ENOUGH)
+            if last or self._is_within(0) or (self._is_within(NEAR_ENOUGH) and not self._can_afford_a_search(2)):
+                return self._is_within(0)
             arcs = min(3 * arcs, MAX_ARCS)
 
     def break_ties(self, objectives: Sequence[Objective]) -> bool:
-        cost, last = self._value(), self.objective
+        """Whether they are proven too. An unproven plan is still tidied, among the arcs that are in."""
+        value, last, proven = self._value(), self._objective, self._is_within(0)
         for objective in objectives:
             if self.best is None:
                 break
-            self.program.at_least(
-                {c: -weight for c, weight in last.terms.items()}, -total(last.terms, self.best)
-            )
+            negated = {column: -weight for column, weight in last.terms.items()}
+            self._program.at_least(negated, total(negated, self.best))
             last = objective
             if total(objective.terms, self.best) > objective.floor:
-                complete = self._let_in(cost, MAX_ARCS)
-                if not (self._solve(objective, None).proven and complete):
+                proven = proven and self._let_in(value, self._affordable_arcs())
+                if not self._can_afford_a_search():
                     return False
-        return True
+                proven = self._solve(objective, self._affordable_nodes()).proven and proven
+        return proven
 
-    def flows(self) -> dict[Want, Counter[Way]]:
+    def flows(self) -> Flows:
         flows: dict[Want, Counter[Way]] = defaultdict(Counter)
-        for (want, way), column in self.columns.items():
+        for (want, way), column in self._columns.items():
             if self.best and self.best[column]:
                 flows[want][way] = self.best[column]
         return flows
 
     def _value(self) -> float:
-        return math.inf if self.best is None else total(self.objective.terms, self.best)
+        return math.inf if self.best is None else total(self._objective.terms, self.best)
+
+    def _is_within(self, gap: float) -> bool:
+        """Whether the best plan is within this share of the bound, or there is proven to be none."""
+        if self.best is None:
+            return self._impossible
+        return self._value() - self.bound <= gap * min(abs(self._value()), abs(self.bound))
+
+    def _work_left(self) -> float:
+        return max(_SLIGHT_WORK, self._work_allowed - self.work_done)
+
+    def _can_afford_a_search(self, times_the_arcs: int = 1) -> bool:
+        return times_the_arcs * len(self._columns) * self._work_an_arc <= self._work_left()
+
+    def _affordable_arcs(self) -> int:
+        return int(min(MAX_ARCS, self._work_left() / self._work_an_arc))
+
+    def _affordable_nodes(self) -> int | None:
+        if self._work_allowed == math.inf:
+            return None
+        return max(_TRIAL_NODES, scip.nodes_for(self._work_left(), self._program))
 
     def _least_outside(self) -> float:
         """The least that a plan can come to if it uses an arc that has not been let in."""
-        return self.fractional_bound + self.next_arc[0] if self.next_arc else math.inf
+        return self._fractional_bound + self._next_arc[0] if self._next_arc else math.inf
 
-    def _solve(self, objective: Objective, nodes: int | None) -> Solution:
-        self.deadline.check()
+    def _improve(self, nodes: int | None, gap: float = 0) -> None:
+        """One search among the arcs that are in, for a better plan and a higher bound."""
+        found = self._solve(self._objective, nodes, gap)
+        if found.proven:
+            inside = self._value()
+        else:
+            inside = self.bound if found.bound is None else found.bound
+        least = min(inside, self._least_outside())
+        self._impossible = least == math.inf
+        if not self._impossible:
+            self.bound = math.ceil(max(self.bound, least))
+
+    def _solve(self, objective: Objective, nodes: int | None, gap: float = 0) -> Solution:
+        self._deadline.check()
+        nodes = min(filter(None, (nodes, self._most_nodes)), default=None)
         found = minimise_program(
-            self.program,
-            objective.terms,
-            hint=self.best,
-            nodes=min(filter(None, (nodes, self.nodes)), default=None),
-            deadline=self.deadline,
+            self._program, objective.terms, hint=self.best, nodes=nodes, gap=gap, deadline=self._deadline
         )
+        self.work_done += found.work
+        self._work_an_arc = max(_LEAST_WORK_AN_ARC, found.work / max(_FIRST_ARCS, len(self._columns)))
         if found.values is not None and (
             self.best is None or total(objective.terms, found.values) < total(objective.terms, self.best)
         ):
@@ -133,24 +179,24 @@ class _Search:
 
     def _would_fit(self, value: float, arcs: int) -> bool:
         """Whether so many arcs are enough for `_let_in`. Nearly enough would have it all solved twice."""
-        self.outside, ahead = tee(self.outside)
-        beyond = next(islice(ahead, max(0, arcs - len(self.columns)), None), None)
-        return beyond is None or self.fractional_bound + beyond[0] > value
+        self._outside, ahead = tee(self._outside)
+        beyond = next(islice(ahead, max(0, arcs - len(self._columns)), None), None)
+        return beyond is None or self._fractional_bound + beyond[0] > value
 
     def _let_in(self, value: float, arcs: int) -> bool:
         """Lets in the arcs of every plan that comes to `value` or less. False if `arcs` were too few."""
-        while self.next_arc and self._least_outside() <= value:
-            if len(self.columns) >= arcs:
+        while self._next_arc and self._least_outside() <= value:
+            if len(self._columns) >= arcs:
                 return False
-            self.deadline.check()
-            self._add(self.next_arc[1])
-            self.next_arc = next(self.outside, None)
+            self._deadline.check()
+            self._add(self._next_arc[1])
+            self._next_arc = next(self._outside, None)
         return True
 
     def _add(self, arc: Arc) -> None:
-        if arc not in self.columns:
+        if arc not in self._columns:
             want, way = arc
-            self.columns[arc] = column = self.program.column(self.most_crafts)
+            self._columns[arc] = column = self._program.column(self._most_crafts)
             self._terms(want)[column] = 1
             for each, times in Counter(way).items():
                 self._terms(each)[column] = -times
@@ -158,86 +204,25 @@ class _Search:
                 self.best.append(0)
 
     def _terms(self, want: Want) -> dict[int, int]:
+        """Of the want's row, which has it met as often as it is asked for."""
         if isinstance(want, Job | Grade):
-            return self.program.rows[want.row][0]
-        if want not in self.rows:
-            self.rows[want] = self.program.exactly({})
-        return self.program.rows[self.rows[want]][0]
+            return self._program.rows[want.row][0]
+        if want not in self._rows:
+            self._rows[want] = self._program.exactly({})
+        return self._program.rows[self._rows[want]][0]
 
     def _price(self) -> bool:
-        """Solves the model in fractions. False if even that cannot be done."""
-        fractions = _Fractions(self.program, self.jobs, self.goal_rows, self.deadline)
-        relaxed = fractions.minimise(self.objective)
-        if fractions.impossible:
+        """False if not even fractions reach the goals."""
+        generation = ColumnGeneration(self._model, self._deadline)
+        priced = generation.solve(self._objective)
+        self.work_done += _WORK_A_FILLING * len(generation.fillings)
+        if priced is None:
+            self._impossible = True
             return False
-        if relaxed:
-            prices = _prices(relaxed, self.deadline)
-            regrets = {job: prices.of(job) - relaxed.duals[job.row] for job in self.jobs}
-            self.fractional_bound = relaxed.value - 100 * _NOISE - _NOISE * abs(relaxed.value)
-            self.bound = max(self.bound, math.ceil(self.fractional_bound))
-            for column, arcs in fractions.fillings.items():
-                if relaxed.values[column] > _NOISE:
-                    for arc in arcs:
-                        self._add(arc)
-        else:
-            prices, regrets = Prices(lambda _: 0, self.deadline.check), dict.fromkeys(self.jobs, 0.0)
-        self.outside = prices.by_regret(regrets)
-        self.next_arc = next(self.outside, None)
+        self._fractional_bound = priced.bound
+        self.bound = math.ceil(max(self.bound, priced.bound))
+        for arc in priced.arcs:
+            self._add(arc)
+        self._outside = priced.prices.by_regret(priced.reduced_costs)
+        self._next_arc = next(self._outside, None)
         return True
-
-
-def _prices(relaxed: Relaxed, deadline: Deadline) -> Prices:
-    """A grade that nothing asks for yet is priced at its cheapest material, which saves many rounds."""
-    return Prices(
-        lambda grade: (
-            max(0, relaxed.duals[grade.row]) + max(0, min(relaxed.reduced_costs[c] for c in grade.supplies))
-        ),
-        deadline.check,
-    )
-
-
-class _Fractions:
-    """The model with fractions allowed, which takes in whole fillings for as long as one would help."""
-
-    def __init__(
-        self, program: Program, jobs: Sequence[Job], goal_rows: Sequence[int], deadline: Deadline
-    ) -> None:
-        self._jobs, self._deadline = jobs, deadline
-        self._relaxation = Relaxation(program)
-        self.fillings: dict[int, list[Arc]] = {}
-        self._seen: set[frozenset[Arc]] = set()
-        self.impossible = False
-        # Until there are fillings enough, the goals may be cheated on.
-        self._cheats = [self._relaxation.column({row: 1}) for row in goal_rows]
-
-    def minimise(self, objective: Objective) -> Relaxed | None:
-        fine = 100 * max(map(abs, objective.terms.values()), default=1)
-        relaxed = self._settle(objective.terms | dict.fromkeys(self._cheats, fine))
-        if relaxed and sum(relaxed.values[cheat] for cheat in self._cheats) > _NOISE:
-            least_cheating = self._settle(dict.fromkeys(self._cheats, 1))
-            if least_cheating and least_cheating.value > 1000 * _NOISE:
-                self.impossible = True
-                return None
-            for cheat in self._cheats:
-                self._relaxation.close(cheat)
-            return self._settle(objective.terms)
-        return relaxed
-
-    def _settle(self, objective: dict[int, int]) -> Relaxed | None:
-        self._relaxation.aim_at(objective)
-        while True:
-            self._deadline.check()
-            relaxed = self._relaxation.minimise(self._deadline)
-            if relaxed is None:
-                return None
-            prices, before = _prices(relaxed, self._deadline), len(self.fillings)
-            for job in self._jobs:
-                # Every job starts with a filling, or a deep tree would take a round for each level.
-                if prices.of(job) < (relaxed.duals[job.row] - 1e-9 if before else math.inf):
-                    arcs = prices.cheapest(job)
-                    if frozenset(arcs) not in self._seen:
-                        self._seen.add(frozenset(arcs))
-                        rows = {grade.row: -count for grade, count in grades_in(arcs).items()}
-                        self.fillings[self._relaxation.column({job.row: 1} | rows)] = arcs
-            if len(self.fillings) == before:
-                return relaxed

@@ -1,6 +1,7 @@
 """With no plan: the cheapest things to find that would give one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from craftwise.alchemy.moves import Action
 from dataclasses import replace
 from itertools import chain
 
@@ -15,6 +16,9 @@ from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.recipes.reachable import MAX_TIMES, reachable
 from craftwise.optimise.deadline import Deadline
 
+_WORK = 0.8
+_WORK_TO_TIDY = 0.4
+
 
 def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     if answer.works is not False:
@@ -22,7 +26,7 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     goals, found = answer.goals, Found(None, proven=True)
     for names in _what_may_be_found(bench, goals):
         question = Question(bench, exactly(goals), dict.fromkeys(names, MAX_TIMES))
-        found = find(question, lambda model: [model.shopping(), *model.no_idle_rounds()], deadline.share(0.7))
+        found = find(question, lambda model: [model.shopping(), *model.no_idle_rounds()], deadline.share(0.7), work=_WORK)
         if found.actions is not None or not found.proven:
             break
     if found.actions is None:
@@ -32,15 +36,7 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
         beyond = tuple(name for name in goals if name in bench.formulas and name not in makeable)
         return answer.model_copy(update={"shopping_proven": found.proven, "beyond_reach": beyond})
 
-    # The list is settled. This only keeps its tree from spending what it need not.
-    tidying = Question(bench, exactly(goals), found.shopping)
-    tidy = find(
-        tidying,
-        lambda model: [model.cost(), model.steps()],
-        replace(deadline.share(0.2), thorough=False),
-        outline=found.outline,
-    )
-    actions = found.actions if tidy.actions is None else tidy.actions
+    actions = _tidied(bench, goals, found, deadline) or found.actions
     shopping = tuple(
         Purchase(material=name, count=count, cost=as_cost(bench.book.costs[name] * count))
         for name, count in found.shopping.items()
@@ -53,6 +49,19 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
             "not_learnt": tuple(sorted({*answer.not_learnt, *filter(bench.is_not_learnt, found.shopping)})),
         }
     )
+
+
+def _tidied(bench: Bench, goals: Mapping[str, int], found: Found, deadline: Deadline) -> Sequence[Action] | None:
+    """The list is settled. If it is quick to do, this keeps its tree from spending what it need not."""
+    if found.work > _WORK_TO_TIDY:
+        return None
+    return find(
+        Question(bench, exactly(goals), found.shopping),
+        lambda model: [model.cost(), model.steps()],
+        replace(deadline.share(0.2), thorough=False),
+        work=_WORK_TO_TIDY,
+        outline=found.outline,
+    ).actions
 
 
 def _what_may_be_found(bench: Bench, goals: Mapping[str, int]) -> Iterator[set[str]]:
