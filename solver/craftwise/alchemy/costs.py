@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from math import inf
 
-from craftwise.alchemy.knots import knots
+from craftwise.trees.graph import knots
 
 Quote = Mapping[str, float]
 """One way to get a piece: how many of each other thing it takes."""

@@ -11,10 +11,9 @@ from pydantic import Field
 
 from craftwise import names
 from craftwise.alchemy.costs import Quote, derived_costs
-from craftwise.alchemy.knots import knots
 from craftwise.errors import BadInput
 from craftwise.model import Frozen, Name
-from craftwise.trees.graph import parts_first
+from craftwise.trees.graph import knots, parts_first
 
 ELEMENTS = ("Wood", "Fire", "Earth", "Metal", "Water")
 MAX_VALUE = 1_000_000

@@ -1,6 +1,5 @@
 """SCIP: branch and cut, in floats."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -66,7 +65,7 @@ def minimise(
         solver.Objective().SetCoefficient(columns[column], weight)
     if hint:
         solver.SetHint(columns, hint)
-    tuning = _SCIP_ON_MANY_COLUMNS if len(columns) > _MANY_COLUMNS else _SCIP
+    tuning = _SCIP_ON_MANY_COLUMNS if len(columns) > _MANY_COLUMNS and not gap else _SCIP
     settings = tuning | {"limits/totalnodes": nodes or -1}
     solver.SetSolverSpecificParametersAsString("\n".join(f"{name} = {settings[name]}" for name in settings))
     solver.SetTimeLimit(milliseconds_left(deadline))

@@ -20,7 +20,7 @@ from craftwise.optimise.program import Terms
 _NOISE = 1e-6
 _SURELY_MORE_THAN_NOISE = 1e-3
 _HOPEFUL_ROUNDS = 4
-"""So many rounds aim at the cost while they look for a solution. If there is one, they nearly always find it."""
+"""So many rounds aim at the cost while they look for a solution. They nearly always find one."""
 
 
 class Priced(NamedTuple):
@@ -53,13 +53,20 @@ class ColumnGeneration:
                 self._relaxation.close(column)
             relaxed = self._optimum(objective.terms)
         if relaxed is None:
-            return Priced(-math.inf, Prices(lambda _: 0, self._deadline.check), dict.fromkeys(self._jobs, 0), ())
+            return Priced(
+                -math.inf, Prices(lambda _: 0, self._deadline.check), dict.fromkeys(self._jobs, 0), ()
+            )
         prices = self._prices(relaxed)
         return Priced(
             relaxed.value - 100 * _NOISE - _NOISE * abs(relaxed.value),
             prices,
             {job: prices.of(job) - relaxed.duals[job.row] for job in self._jobs},
-            [arc for column, arcs in self.fillings.items() if relaxed.values[column] > _NOISE for arc in arcs],
+            [
+                arc
+                for column, arcs in self.fillings.items()
+                if relaxed.values[column] > _NOISE
+                for arc in arcs
+            ],
         )
 
     def _optimum(self, objective: Terms, *, hopeful: bool = False) -> Relaxed | None:
@@ -79,7 +86,8 @@ class ColumnGeneration:
         while (relaxed := self._relaxed()) and not self._is_real(relaxed):
             prices = self._prices(relaxed)
             most_help = sum(
-                self._bounds[job.column][1] * max(0, relaxed.duals[job.row] - prices.of(job)) for job in self._jobs
+                self._bounds[job.column][1] * max(0, relaxed.duals[job.row] - prices.of(job))
+                for job in self._jobs
             )
             if relaxed.value - most_help > _SURELY_MORE_THAN_NOISE:
                 return True
@@ -98,7 +106,9 @@ class ColumnGeneration:
         """A grade that nothing asks for yet is priced at its cheapest material, which saves many rounds."""
         duals, reduced = relaxed.duals, relaxed.reduced_costs
         return Prices(
-            lambda grade: max(0, duals[grade.row]) + max(0, min(reduced[column] for column in grade.supplies)),
+            lambda grade: (
+                max(0, duals[grade.row]) + max(0, min(reduced[column] for column in grade.supplies))
+            ),
             self._deadline.check,
         )
 

@@ -45,7 +45,8 @@ def find(
     aims: Aims,
     deadline: Deadline,
     *,
-    nodes: int | None = None, work: float = USUAL_WORK,
+    nodes: int | None = None,
+    work: float = USUAL_WORK,
     outline: Outline | None = None,
 ) -> Found:
     """With `nodes`, each integer search gives up after about that many branches.
@@ -60,7 +61,9 @@ def find(
     for solved in count():
         if not waiting or (best_score is not None and waiting[0][0] >= best_score):
             break
-        if solved and (deadline.passed or ((solved >= _MOST_MODELS or work_done > 3 * work) and not deadline.thorough)):
+        if solved and (
+            deadline.passed or ((solved >= _MOST_MODELS or work_done > 3 * work) and not deadline.thorough)
+        ):
             unsettled.append(waiting[0][0])
             break
         least, _, outline = heappop(waiting)
@@ -96,4 +99,6 @@ def find(
 
     if not unsettled:
         return Found(None, proven=True)
-    return replace(best, proven=min(unsettled) == best_score, bound=min(unsettled)[0], too_long=too_long, work=work_done)
+    return replace(
+        best, proven=min(unsettled) == best_score, bound=min(unsettled)[0], too_long=too_long, work=work_done
+    )

@@ -11,7 +11,6 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from craftwise.alchemy.knots import knots
 from craftwise.alchemy.moves import Action, Break
 from craftwise.alchemy.plans.legs import Stuck
 from craftwise.alchemy.plans.model import PlanModel
@@ -21,6 +20,7 @@ from craftwise.alchemy.plans.runs import Run, runs_of
 from craftwise.alchemy.plans.scope import saved_portents, wholes_first
 from craftwise.alchemy.recipes.reachable import Task
 from craftwise.alchemy.referee import Move
+from craftwise.trees.graph import knots
 
 MAX_ROUNDS = 5_000
 """The most entries that one knot may add to a plan's list of steps."""

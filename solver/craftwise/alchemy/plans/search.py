@@ -6,7 +6,7 @@ Column generation gives a lower bound. A plan costs at least that plus the *regr
 
 So arcs are let in by rising regret, until the best plan among them is too cheap for any arc still outside.
 
-Unless the user gave a time limit, the search stops once it has done `USUAL_WORK` and is within 1% of its bound.
+Unless the user gave a time limit, it stops once it has done `USUAL_WORK` and is within 1% of its bound.
 Work is counted, not timed, so that the answer is the same on a slow or a busy machine.
 """
 
@@ -66,7 +66,9 @@ def search(
 
 
 class _Search:
-    def __init__(self, model: PlanModel, objective: Objective, deadline: Deadline, work: float, nodes: int | None) -> None:
+    def __init__(
+        self, model: PlanModel, objective: Objective, deadline: Deadline, work: float, nodes: int | None
+    ) -> None:
         self._model, self._objective, self._deadline = model, objective, deadline
         self._work_allowed, self._most_nodes = work, nodes
         self._program = model.program.copy()
@@ -93,11 +95,13 @@ class _Search:
             last = self._let_in(self._value() - 1, arcs) or arcs == MAX_ARCS
             if self._can_afford_a_search():
                 self._improve(self._affordable_nodes() if last else _TRIAL_NODES)
-            elif not self._is_within(NEAR_ENOUGH) and not last:
+            elif self._is_within(NEAR_ENOUGH):
+                return self._is_within(0)
+            elif not last:
                 self._improve(_TRIAL_NODES, NEAR_ENOUGH)
             if last and not self._is_within(NEAR_ENOUGH):
                 self._improve(None, NEAR_ENOUGH)
-            if last or self._is_within(0) or (self._is_within(NEAR_ENOUGH) and not self._can_afford_a_search(2)):
+            if last or self._is_within(0):
                 return self._is_within(0)
             arcs = min(3 * arcs, MAX_ARCS)
 
@@ -136,8 +140,8 @@ class _Search:
     def _work_left(self) -> float:
         return max(_SLIGHT_WORK, self._work_allowed - self.work_done)
 
-    def _can_afford_a_search(self, times_the_arcs: int = 1) -> bool:
-        return times_the_arcs * len(self._columns) * self._work_an_arc <= self._work_left()
+    def _can_afford_a_search(self) -> bool:
+        return len(self._columns) * self._work_an_arc <= self._work_left()
 
     def _affordable_arcs(self) -> int:
         return int(min(MAX_ARCS, self._work_left() / self._work_an_arc))
@@ -154,10 +158,8 @@ class _Search:
     def _improve(self, nodes: int | None, gap: float = 0) -> None:
         """One search among the arcs that are in, for a better plan and a higher bound."""
         found = self._solve(self._objective, nodes, gap)
-        if found.proven:
-            inside = self._value()
-        else:
-            inside = self.bound if found.bound is None else found.bound
+        inside = self._value() if found.proven else self.bound
+        inside = inside if found.bound is None else max(inside, found.bound)
         least = min(inside, self._least_outside())
         self._impossible = least == math.inf
         if not self._impossible:

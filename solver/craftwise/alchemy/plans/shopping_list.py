@@ -1,13 +1,12 @@
 """With no plan: the cheapest things to find that would give one."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from craftwise.alchemy.moves import Action
 from dataclasses import replace
 from itertools import chain
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.knots import knots
+from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.answer import Plan, Purchase
 from craftwise.alchemy.plans.find import Found, find
 from craftwise.alchemy.plans.model import PlanModel
@@ -15,6 +14,7 @@ from craftwise.alchemy.plans.question import Question, exactly
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.recipes.reachable import MAX_TIMES, reachable
 from craftwise.optimise.deadline import Deadline
+from craftwise.trees.graph import knots
 
 _WORK = 0.8
 _WORK_TO_TIDY = 0.4
@@ -26,7 +26,12 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     goals, found = answer.goals, Found(None, proven=True)
     for names in _what_may_be_found(bench, goals):
         question = Question(bench, exactly(goals), dict.fromkeys(names, MAX_TIMES))
-        found = find(question, lambda model: [model.shopping(), *model.no_idle_rounds()], deadline.share(0.7), work=_WORK)
+        found = find(
+            question,
+            lambda model: [model.shopping(), *model.no_idle_rounds()],
+            deadline.share(0.7),
+            work=_WORK,
+        )
         if found.actions is not None or not found.proven:
             break
     if found.actions is None:
@@ -51,7 +56,9 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     )
 
 
-def _tidied(bench: Bench, goals: Mapping[str, int], found: Found, deadline: Deadline) -> Sequence[Action] | None:
+def _tidied(
+    bench: Bench, goals: Mapping[str, int], found: Found, deadline: Deadline
+) -> Sequence[Action] | None:
     """The list is settled. If it is quick to do, this keeps its tree from spending what it need not."""
     if found.work > _WORK_TO_TIDY:
         return None
