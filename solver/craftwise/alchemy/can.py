@@ -10,6 +10,9 @@ from craftwise.optimise.deadline import Deadline
 
 __all__ = ["CanAnswer", "Prospect", "can"]
 
+_COPIES, _FEW_COPIES = 700, 100
+"""The work for counting the extra copies that loot allows."""
+
 
 def can(
     bench: Bench,
@@ -25,7 +28,7 @@ def can(
     """`name` keeps the items whose names contain it, and `uses` those that can put that material to use.
 
     `before` is the same bench without some loot, to tell what the loot unlocks. `advice=False` leaves out
-    near misses and, unless there is loot, what plans would reach.
+    near misses and what plans would reach or, with loot, counts fewer of its extra copies.
     """
     deadline = Deadline.after(time_limit)
     items = _makeable(bench)
@@ -39,10 +42,12 @@ def can(
     rows, unlocked, uncounted = rows_of(bench, items, near_misses=advice), None, 0
     if before:
         from craftwise.alchemy.can_loot import unlocked_by_loot
+        from craftwise.alchemy.luck.work import Work
 
+        work = Work.within(deadline, _COPIES if advice else _FEW_COPIES)
         known = set(_makeable(before))
         earlier = rows_of(before, [each for each in items if each in known], near_misses=False)
-        unlocked, uncounted = unlocked_by_loot(before, earlier, bench, rows, deadline)
+        unlocked, uncounted = unlocked_by_loot(before, earlier, bench, rows, work)
     return CanAnswer(
         formulas=tuple(rows),
         unlocked=unlocked,

@@ -1,70 +1,88 @@
 """What some loot unlocks: better odds, direct or prepared, a lower cost, or more copies."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import Prospect, Unlocked
 from craftwise.alchemy.luck.feeding import feeding, solve_work
 from craftwise.alchemy.luck.work import Work
-from craftwise.alchemy.plans.find import find
-from craftwise.alchemy.plans.planner import MAX_GOAL
+from craftwise.alchemy.plans.answer import MAX_GOAL
 from craftwise.alchemy.plans.question import Question
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.optimise.deadline import Deadline
 
-_WORK = 700
 _BRANCHES = 100
 
 
 def unlocked_by_loot(
-    before: Bench, earlier: Sequence[Prospect], after: Bench, rows: Sequence[Prospect], deadline: Deadline
+    before: Bench, earlier: Sequence[Prospect], after: Bench, rows: Sequence[Prospect], work: Work
 ) -> tuple[tuple[Unlocked, ...], int]:
-    """The changes, and for how many items the copies were left uncounted."""
-    was_by_name = {row.formula: row for row in earlier}
+    """The changes, and for how many items the work ran out before their copies were counted."""
     nothing = Prospect(formula="", odds=0, cost=None, expected_cost=None, prepared_odds=0)
-    then, now, work = Prospects(before), Prospects(after), Work.within(deadline, _WORK)
-    loot = (after.usable - before.usable).keys()
-    changes, uncounted = [], 0
-    # Copies are counted first where they are all that there could be to tell.
-    for row in sorted(rows, key=lambda row: -was_by_name.get(row.formula, nothing).prepared_odds):
-        was, copies = was_by_name.get(row.formula, nothing), None
-        if _is_sure(row) and work.left <= 0:
-            uncounted += _is_sure(was)
-        elif _is_sure(row) and not loot.isdisjoint(feeding(now, [row.formula]).scope([row.formula]).inputs):
-            copies = (
-                _most(then, row.formula, work, deadline) if _is_sure(was) else 0,
-                _most(now, row.formula, work, deadline),
-            )
-            if None in copies:
-                copies, uncounted = None, uncounted + _is_sure(was)
-        cheaper = row.cost is not None and (was.cost is None or row.cost < was.cost)
-        likelier = row.odds > was.odds or (row.prepared_odds > was.prepared_odds and was.prepared_proven)
-        if likelier or cheaper or (copies and copies[0] != copies[1]):
-            changes.append(
-                Unlocked(
-                    formula=row.formula,
-                    odds_before=was.odds,
-                    odds=row.odds,
-                    cost_before=was.cost,
-                    cost=row.cost,
-                    prepared_odds_before=was.prepared_odds,
-                    prepared_odds=row.prepared_odds,
-                    copies_before=copies and copies[0],
-                    copies=copies and copies[1],
-                )
-            )
-    return tuple(sorted(changes, key=_smallness)), uncounted
+    was = dict.fromkeys((row.formula for row in rows), nothing) | {row.formula: row for row in earlier}
+    then, now = Prospects(before), Prospects(after)
+    loot = now.supply - then.supply
+    copies: dict[str, tuple[int, int]] = {}
+    uncounted = 0
+    for name in sorted(
+        (row.formula for row in rows if _is_sure(row)), key=lambda n: -_appetite(after, n, loot)
+    ):
+        if work.left > 0 and loot.keys().isdisjoint(feeding(now, [name]).scope([name]).inputs):
+            continue
+        fewer = _most(then, name, work) if _is_sure(was[name]) else 0
+        if fewer is not None and (more := _most(now, name, work)) is not None:
+            copies[name] = fewer, more
+        elif _is_sure(was[name]):
+            uncounted += 1
+    changes = (_change(was[row.formula], row, copies.get(row.formula)) for row in rows)
+    return tuple(sorted(filter(None, changes), key=_smallness)), uncounted
 
 
 def _is_sure(row: Prospect) -> bool:
     return row.cost is not None or bool(row.by_plan and row.by_plan.works) or bool(row.saved and row.odds)
 
 
-def _most(prospects: Prospects, item: str, work: Work, deadline: Deadline) -> int | None:
+def _appetite(bench: Bench, name: str, loot: Counter[str]) -> float:
+    """The share of an item's needs that the loot goes straight toward. The hungriest are counted first."""
+    book = bench.book
+    if formula := bench.formulas.get(name):
+        given = [sum(book.items[each].values[e] * count for each, count in loot.items()) for e in range(5)]
+        return sum(map(min, given, formula.needs)) / max(1, sum(formula.needs))
+    takes = (book.members(part.item) for recipe in book.makers.get(name, ()) for part in recipe.ingredients)
+    return any(not loot.keys().isdisjoint(members) for members in takes)
+
+
+def _most(prospects: Prospects, item: str, work: Work) -> int | None:
+    """The most that a sure plan makes, if that can be settled."""
+    if work.left <= 0:
+        return None
+    from craftwise.alchemy.plans.find import find
+
     question = Question(prospects.bench, {item: (1, MAX_GOAL)}, prospects=feeding(prospects, [item]))
     work.left -= solve_work(question.scope)
-    found = find(question, lambda model: [model.shortfall(item)], deadline, nodes=_BRANCHES)
+    found = find(
+        question, lambda model: [model.shortfall(item), *model.no_idle_rounds()], Deadline(), nodes=_BRANCHES
+    )
     return found.goals.get(item, 0) if found.proven else None
+
+
+def _change(was: Prospect, row: Prospect, copies: tuple[int, int] | None) -> Unlocked | None:
+    cheaper = row.cost is not None and (was.cost is None or row.cost < was.cost)
+    likelier = row.odds > was.odds or (row.prepared_odds > was.prepared_odds and was.prepared_proven)
+    if not (likelier or cheaper or (copies and copies[1] > copies[0])):
+        return None
+    return Unlocked(
+        formula=row.formula,
+        odds_before=was.odds,
+        odds=row.odds,
+        cost_before=was.cost,
+        cost=row.cost,
+        prepared_odds_before=was.prepared_odds,
+        prepared_odds=row.prepared_odds,
+        copies_before=copies[0] if copies else None,
+        copies=copies[1] if copies else None,
+    )
 
 
 def _smallness(change: Unlocked) -> tuple[float, float, int, str]:

@@ -68,7 +68,7 @@ def at_least(chance: float, proven: bool) -> str:
 
 def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
     if answer.unlocked is not None:
-        return [*unlocked_report(answer, everything), *house_rule_lines(answer.house_rules)]
+        return [*_unlocked_report(answer, everything), *house_rule_lines(answer.house_rules)]
     found, dice = sections(answer), answer.rolls_portents
     noun = "Formula" if dice else "Item"
     gambles = found["gambles"]
@@ -143,44 +143,54 @@ def _notes(answer: CanAnswer, noun: str) -> list[Block]:
     return notes + house_rule_lines(answer.house_rules)
 
 
-def _changes(each: Unlocked) -> dict[str, tuple[str, str]]:
+def _changes(each: Unlocked, rolls_portents: bool) -> dict[str, tuple[str, str]]:
     def copies(count: int | None) -> str:
         return "–" if count is None else f"{count:,}"
 
-    return {
+    def made(odds: float, prepared_odds: float) -> str:
+        return "at once" if odds else "with a plan" if prepared_odds else "no"
+
+    chances = {
         "Chance": (percent(each.prepared_odds_before), percent(each.prepared_odds)),
         "At once": (percent(each.odds_before), percent(each.odds)),
+    }
+    without_dice = {
+        "Made": (made(each.odds_before, each.prepared_odds_before), made(each.odds, each.prepared_odds))
+    }
+    return (chances if rolls_portents else without_dice) | {
         "Cost": (cost_text(each.cost_before), cost_text(each.cost)),
         "Copies": (copies(each.copies_before), copies(each.copies)),
     }
+
+
+def _change_text(before: str, after: str) -> str:
+    return after if before == after else f"{before} → {after}"
 
 
 def unlocked_lines(answer: CanAnswer) -> list[tuple[str, str]]:
     """Each item that the loot helps, with the biggest thing that changed for it."""
     lines = []
     for each in answer.unlocked or ():
-        what, (before, after) = next((k, pair) for k, pair in _changes(each).items() if pair[0] != pair[1])
-        lines.append((each.formula, f"{what.lower()} {before} → {after}"))
+        changes = _changes(each, answer.rolls_portents)
+        what = max(changes, key=lambda what: changes[what][0] != changes[what][1])
+        lines.append((each.formula, f"{what.lower()} {_change_text(*changes[what])}"))
     return lines
 
 
-def unlocked_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
+def _unlocked_report(answer: CanAnswer, everything: bool) -> list[Block]:
     uncounted = f"Extra copies were not counted for {counted(answer.uncounted, 'item')}."
     notes = [Line(uncounted, "quiet", tip="--time-limit buys more.")] if answer.uncounted else []
     if not answer.unlocked:
         return [Line("This loot makes nothing likelier, cheaper or more plentiful."), *notes]
     shown = answer.unlocked if everything else answer.unlocked[:_MOST_ROWS]
+    changes = [_changes(each, answer.rolls_portents) for each in shown]
+    prepares = any(each.get("At once") != each.get("Chance") for each in changes)
+    columns = [what for what in changes[0] if prepares or what != "At once"]
     rows = [
-        (
-            each.formula,
-            *(
-                after if before == after else f"{before} → {after}"
-                for before, after in _changes(each).values()
-            ),
-        )
-        for each in shown
+        (each.formula, *(_change_text(*changed[what]) for what in columns))
+        for each, changed in zip(shown, changes, strict=True)
     ]
-    header = ("Formula" if answer.rolls_portents else "Item", *(f">{what}" for what in _changes(shown[0])))
     if more := len(answer.unlocked) - len(shown):
         notes.insert(0, Line(f"And {more:,} more.", "quiet", tip="--all lists everything."))
+    header = ("Formula" if answer.rolls_portents else "Item", *(f">{what}" for what in columns))
     return [Heading("What this loot unlocks"), Table(header, rows), *notes]

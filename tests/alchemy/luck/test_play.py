@@ -14,6 +14,7 @@ from craftwise.files.alchemy import read_bench
 from tests.alchemy.benches import BREASTPLATE, bench_of
 from tests.alchemy.luck.playing import chances, play_out, take
 from tests.alchemy.luck.slow import world
+from tests.alchemy.luck.worlds import mixed_world
 
 LAMPS = "Twig [1 Wood]\nLamp: [2 Wood], Capacity 1\n"
 
@@ -114,3 +115,13 @@ def test_a_shops_limit_holds():
 def test_answers_are_repeatable():
     bench, goals = world("copies with an intermediate", 1)
     assert chances(bench, goals) == chances(replace(bench, stock=bench.stock[::-1]), goals)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_step_on_a_mixed_world_is_legal(seed):
+    bench, goals = mixed_world(seed)
+    answer, rng = chances(bench, goals), random.Random(seed)
+    wins = sum(play_out(bench, Progress.begin(bench, goals), rng)[0] for _ in range(10))
+    assert wins / 10 == pytest.approx(
+        answer.chance, abs=math.sqrt(answer.chance * (1 - answer.chance)) + 1e-6
+    )

@@ -85,8 +85,9 @@ def _first_roll(answer: Plan, luck: Luck) -> list[Tree]:
     most = max(luck.options, key=lambda option: len(option.rolls))
     branches = [
         Tree(
-            f"{_rolls(option, luck.options, option is most)}: {option.advice}",
-            f"{percent(option.share)} of rolls" + _then(option.chance),
+            _rolls(option, luck.options, option is most),
+            f"{percent(option.share)} of rolls",
+            [Tree(option.advice, _then(option.chance))],
         )
         for option in sorted(luck.options, key=lambda option: option is most)
     ]
@@ -94,7 +95,7 @@ def _first_roll(answer: Plan, luck: Luck) -> list[Tree]:
 
 
 def _then(chance: float) -> str:
-    return "" if not chance else "; then sure" if chance == 1 else f"; then {percent(chance)}"
+    return "" if not chance else "then sure" if chance == 1 else f"then {percent(chance)}"
 
 
 def _rolls(option: Option, options: Sequence[Option], is_the_rest: bool) -> str:
