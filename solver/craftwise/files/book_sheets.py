@@ -21,6 +21,7 @@ from craftwise.files.entries import (
 )
 from craftwise.files.headers import Column, Layout, column, header_key, words_of
 from craftwise.files.notation import Written
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import masked, unmasked
 from craftwise.files.recipes import Term, WrittenGroup, WrittenRecipe
 from craftwise.files.sheets import YES, Row, Sheet, pass_over_table
@@ -45,18 +46,16 @@ _COLUMNS = {
     "note": column("note, notes", "effect, description"),
     **{mark: column(mark) for mark in MARKS},
 }
-_INGREDIENTS = re.compile(
+_INGREDIENTS = pattern(
     r"(?:ingredients|inputs|made (?:from|of|with)|(?:ingredient|input|material|component|reagent) ?#?[0-9]+)"
     r"(?: (?:needed|required|name|\(.*\)))?"
 )
-_MAYBE_INGREDIENTS = re.compile(
+_MAYBE_INGREDIENTS = pattern(
     r"(?:required )?(?:ingredient|input|materials?|components?|reagents?|recipe|requires|requirements|needs|"
     r"resources)(?: (?:needed|required|\(.*\)))?"
 )
 """Beside element values, "Material" or "Needs" says something else."""
-_HOW_MANY = re.compile(
-    r"(?:.* )?(?:qty|quantity|amount|amt|count|#|x|n|no\.?)(?: ?#?[0-9]+| needed| \(.*\))?"
-)
+_HOW_MANY = pattern(r"(?:.* )?(?:qty|quantity|amount|amt|count|#|x|n|no\.?)(?: ?#?[0-9]+| needed| \(.*\))?")
 
 
 def book_layout(elements: Sequence[str], answers: Answers) -> Layout:

@@ -10,6 +10,7 @@ from craftwise import names
 from craftwise.alchemy.items import ELEMENTS, MAX_COUNT, NO_VALUES, Book, Formula, Item, Part
 from craftwise.errors import BadInput
 from craftwise.files.entries import Elements, Entry, best_spelling, split_count
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unmasked, unquoted
 from craftwise.files.recipes import Recipes, WrittenGroup, WrittenRecipe
 from craftwise.model import Frozen
@@ -20,8 +21,8 @@ _PLURALS = {
     "parts": "lists of parts",
     "cost": "costs",
 }
-_AFTER_A_NAME = re.compile(r"(.+?)(?:([,;] ?.+)| (\(.*|\S+ [0-9]+|[x×][0-9]+))")
-_AFTER_NO_CORE = re.compile(r"(?:n/a|none\b(?=[,;]|.* [0-9]+$))\.?[,; ]+(.+)", re.IGNORECASE)
+_AFTER_A_NAME = pattern(r"(.+?)(?:([,;] ?.+)| (\(.*|\S+ [0-9]+|[x×][0-9]+))")
+_AFTER_NO_CORE = pattern(r"(?:n/a|none\b(?=[,;]|.* [0-9]+$))\.?[,; ]+(.+)", re.IGNORECASE)
 
 
 class Clash(Frozen):

@@ -13,15 +13,16 @@ from craftwise.files.entries import Elements
 from craftwise.files.grids import Grid, text_of
 from craftwise.files.headers import ALIAS, Layout, header_key
 from craftwise.files.lines import Line, read_lines
+from craftwise.files.patterns import pattern
 from craftwise.files.tables import is_figure
 from craftwise.files.text import Source
 
 _SAMPLE = 200
 """How many lines the kind of a text is told from."""
-_ELEMENTS_LINE = re.compile(r"[\s\-*•>]{0,9}elements\s?:([^\[]*)", re.IGNORECASE)
+_ELEMENTS_LINE = pattern(r"[\s\-*•>]{0,9}elements\s?:([^\[]*)", re.IGNORECASE)
 _STOCK_COLUMNS = ("name", "count", "cost", "owner", "keep", "soulbound")
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"]|\[\s*\]\s*$)')
-_MARKDOWN = re.compile(r"^\|?(?: *:?-+:? *\|)+|\[\[.+\]\]|~~.+~~|\]\(|\A---\n", re.MULTILINE)
+_JSON = pattern(r'\s*(?:\{\s*["}]|\[\s*[{"]|\[\s*\]\s*$)')
+_MARKDOWN = pattern(r"^\|?(?: *:?-+:? *\|)+|\[\[.+\]\]|~~.+~~|\]\(|\A---\n", re.MULTILINE)
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """What a reader asks when a file could mean two things, and the user's answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from craftwise import names
@@ -67,7 +67,7 @@ class Answers:
             several = header.split(",") if role in ("owner", "ingredients") else []
             self._headers[role] |= {names.key(each): header for each in (header, *several)}
 
-    def headers(self, role: str) -> Iterable[str]:
+    def headers(self, role: str) -> Collection[str]:
         return self._headers[role]
 
     def say(self, role: str, header: str) -> bool:

@@ -1,6 +1,5 @@
 """What one line or row says about an item, and the wording that lines and cells share."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,6 +9,7 @@ from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT, MAX_VALUE, NO_VALUES, TICKS, Formula, Values
 from craftwise.errors import BadInput
 from craftwise.files.numbers import read_whole
+from craftwise.files.patterns import pattern
 
 Elements = tuple[str, str, str, str, str]
 MARKS = ("hidden", "retired", "unidentified")
@@ -25,26 +25,26 @@ _COUNTED = (
     rf"[xX×]{_COUNT} (?P<name>.+)",
     rf"(?P<name>.+?) \(?{_COUNT}[xX×]\)?",
 )
-_STATED = [re.compile(form) for form in _COUNTED]
+_STATED = [pattern(form) for form in _COUNTED]
 _COUNTED_IF_KNOWN = (
     rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
     rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] | ){_COUNT}",
     rf"(?P<name>.+?) ?\({_COUNT}\)",
 )
-_LIKELY = [re.compile(form) for form in _COUNTED_IF_KNOWN]
-_PLAINLY_COUNTED = re.compile(r"(.+) x([0-9]{1,9})")
-_AFTER_COUNT = re.compile(
+_LIKELY = [pattern(form) for form in _COUNTED_IF_KNOWN]
+_PLAINLY_COUNTED = pattern(r"(.+) x([0-9]{1,9})")
+_AFTER_COUNT = pattern(
     r"(?<=[0-9])(?:[.,;!]| \((?![xX×]? ?[0-9]+[xX×]?\))[^()]*\)[.,;]?|(?: #[^\W\d]\S*)+|"
     r",? (?:[-–—] |(?:from|for|found|in|at) )\D.*)$"
 )
 """The end of a sentence, or an aside such as "(from the mine)"."""
-_DIGIT = re.compile("[0-9]")
+_DIGIT = pattern("[0-9]")
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("teeth", "tooth"),
     ("feet", "foot"), ("'s", ""),
 )  # fmt: skip
-_BETWEEN_VALUES = re.compile(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
-_VALUE = re.compile(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")
+_BETWEEN_VALUES = pattern(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
+_VALUE = pattern(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")
 
 
 @dataclass(slots=True)

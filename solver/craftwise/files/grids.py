@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from craftwise import names
 from craftwise.errors import BadInput
+from craftwise.files.patterns import pattern
 from craftwise.files.text import MAX_ROWS, Source
 
 MAX_COLUMNS = 2_000
@@ -22,7 +23,7 @@ NOT_WORKED_OUT = "#NOT WORKED OUT"
 STRUCK_OUT = "#STRUCK OUT"
 """Stands for a cell whose whole text is struck out."""
 
-_NOT_TEXT = re.compile(r"['=+\-@].*|true|false|(?=.*\d)[\d\We]+", re.IGNORECASE)
+_NOT_TEXT = pattern(r"['=+\-@].*|true|false|(?=.*\d)[\d\We]+", re.IGNORECASE)
 
 
 def text_of(cell: Cell) -> str:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from craftwise import names
 from craftwise.files.doubts import ROLES, Answers
 from craftwise.files.grids import Cell
+from craftwise.files.patterns import pattern
 
 OWN, ALIAS, VAGUE = range(3)
 """How surely a header names its role. Where a table has several for one role, the surest is read."""
 
-_REMARK = re.compile(r"\((.*?)\)|\[(.*?)\]")
-_SOMETHING_ELSE = re.compile(
+_REMARK = pattern(r"\((.*?)\)|\[(.*?)\]")
+_SOMETHING_ELSE = pattern(
     r"\b(?:id|uid|sku|row|index|line|pages?|pg|weight|wt|lbs?|kg|oz|mass|bulk|load|size|volume|slots?|length|"
     r"encumbrance|enc|level|lvl|tier|rank|rarity|grade|quality|durability|hardness|charges|hp|ac|dc|cr|xp|"
     r"damage|dmg|range|bonus|type|kind|category|session(?! ?[0-9])|date|time|duration|days?|hours?|"

@@ -8,6 +8,7 @@ from craftwise.errors import BadInput
 from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, rounded_cost
 from craftwise.files.headers import Column, column, header_key, means_something_else, words_of
 from craftwise.files.numbers import is_number
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import masked
 from craftwise.files.sheets import Row, Sheet
 
@@ -23,8 +24,8 @@ _COST = column(
     remarks=r"(?:in |per |/ ?)?(?:base|each|ea\.?|unit|piece|item|[cesgp]p|g|gold|silver|copper|coins|"
     r"credits|caps|\W|usd|eur|gbp)(?: each)?",
 )
-_NOT_AN_ELEMENT = re.compile(r"\b(?:total|sum|no|nr)\b|#|^column ")
-_OF_A_WHOLE_ROW = re.compile(r"\b(?:(?:sub)?total|sum|all|stack|line|ext(?:ended)?|combined)\b")
+_NOT_AN_ELEMENT = pattern(r"\b(?:total|sum|no|nr)\b|#|^column ")
+_OF_A_WHOLE_ROW = pattern(r"\b(?:(?:sub)?total|sum|all|stack|line|ext(?:ended)?|combined)\b")
 
 
 def item_columns(elements: Sequence[str]) -> dict[str, Column]:

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 from craftwise import names
 from craftwise.errors import BadInput
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import masked, unmasked
 
 MAX_LINE = 1_000
 MAX_LISTING = 50_000
 """For the line of a recipe or a group, which may list many names."""
 
-_BULLET = re.compile(
+_BULLET = pattern(
     r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑☒✅\uf0b7] ?|[0-9]{1,6}[.)] )++(?:\[[ xX]\] )?|\[[ xX]\] "
 )
-_HEADING = re.compile(r"#+ (.{1,200})")
-_AFTER_A_NOTE = re.compile(r"(?:, (?:hidden|retired|unidentified|cost [0-9.]+))+$", re.IGNORECASE)
-_COMMENT_OR_NOTE = re.compile(r" # |[,;] ?note: ?", re.IGNORECASE)
+_HEADING = pattern(r"#+ (.{1,200})")
+_AFTER_A_NOTE = pattern(r"(?:, (?:hidden|retired|unidentified|cost [0-9.]+))+$", re.IGNORECASE)
+_COMMENT_OR_NOTE = pattern(r" # |[,;] ?note: ?", re.IGNORECASE)
 
 
 @dataclass(slots=True)

@@ -10,19 +10,20 @@ from craftwise.files.entries import Entry, ValuesReader, stated_count
 from craftwise.files.lines import Line
 from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
 from craftwise.files.owners import Crafters, is_heading_word, is_party
+from craftwise.files.patterns import pattern
 from craftwise.files.spelling import Spelling
 from craftwise.files.totals import is_totals_title, totalled
 from craftwise.names import MAX_NAME
 
-_BETWEEN_ITEMS = re.compile(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | & | \+ )(?![^\[(]*[\])]))")
-_OWNER_FIRST = re.compile(r"([^:\[]{1,60}): (.+)")
-_OWNER_LAST = re.compile(r"(.+?)(?: \(([^()]+)\)|(?: [-–—]|,| ->| →| to| for| @) ?([^,()]+?))\.?")
-_COUNT_LAST = re.compile(
+_BETWEEN_ITEMS = pattern(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | & | \+ )(?![^\[(]*[\])]))")
+_OWNER_FIRST = pattern(r"([^:\[]{1,60}): (.+)")
+_OWNER_LAST = pattern(r"(.+?)(?: \(([^()]+)\)|(?: [-–—]|,| ->| →| to| for| @) ?([^,()]+?))\.?")
+_COUNT_LAST = pattern(
     r"(.+?)([,;] ?(?:owner|cost|price|keep|soulbound)\b(?:[^,;]|[,;] ?(?=owner|cost|price|keep|soul))*?),? "
     r"(?:([x×] ?[0-9]+|[0-9]+[x×]|\([x×]?[0-9]+\))|([0-9]+))\.?",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"(?:from|for|found|in|at|to|on|with|which|that) ")
+_ASIDE = pattern(r"(?:from|for|found|in|at|to|on|with|which|that) ")
 _MOST_COMMAS_IN_A_NAME = 3
 
 

@@ -18,26 +18,27 @@ from craftwise.files.entries import (
 )
 from craftwise.files.lines import Line
 from craftwise.files.numbers import read_number, read_whole
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unquoted
 from craftwise.files.recipes import WrittenGroup, WrittenRecipe, read_group, read_recipe, terms
 
 Written = Entry | WrittenRecipe | WrittenGroup
 
-_FORMULA = re.compile(r"(.*?) ?:? ?\[([^\[\]]*)\][ ,;]*((?:capacity|core|makes|tools?)\b.*)", re.IGNORECASE)
+_FORMULA = pattern(r"(.*?) ?:? ?\[([^\[\]]*)\][ ,;]*((?:capacity|core|makes|tools?)\b.*)", re.IGNORECASE)
 _CAPACITY = r"capacity ?[:=]? ?(?P<capacity>[^ ]+?)"
 _CORE = r"core\b(?: ?:|=| = )? ?(?P<core>.*?)"
 _FORMULA_ENDS = [
-    re.compile(form, re.IGNORECASE)
+    pattern(form, re.IGNORECASE)
     for form in (rf"{_CAPACITY}(?:[ ,;]+{_CORE})?[,;]?", rf"{_CORE}[ ,;]+{_CAPACITY}")
 ]
-_MAKES = re.compile(
+_MAKES = pattern(
     r"(?:^|[ ,;]+)(?:makes|yields?) ?[:=]? ?x?([-−]?[0-9][0-9.,]*?)(?=[,;]? |\.?$)", re.IGNORECASE
 )
-_TOOLS = re.compile(r"(?:^|[,;] ?)tools?\b ?:? ?(.*?)(?=[,;] ?(?:capacity|core)\b|\.?$)", re.IGNORECASE)
-_DEFINES = re.compile(r"[^\[]*\[(?:[^\]]*[0-9][^\]]*)?\](?:[,;.][^>→]*)?")
-_BREAKS = re.compile(r"(.*?):? ?\bbreaks? (?:down )?(?:into|to) ?(?::(.*)|$)", re.IGNORECASE)
-_VALUES = re.compile(r"(.*?) ?\[([^\[\]]*)\]((?:,? ?\(?[x×*] ?[^ \[\]]+| [0-9]+[x×])?)[,;.]?", re.IGNORECASE)
-REMARK = re.compile(
+_TOOLS = pattern(r"(?:^|[,;] ?)tools?\b ?:? ?(.*?)(?=[,;] ?(?:capacity|core)\b|\.?$)", re.IGNORECASE)
+_DEFINES = pattern(r"[^\[]*\[(?:[^\]]*[0-9][^\]]*)?\](?:[,;.][^>→]*)?")
+_BREAKS = pattern(r"(.*?):? ?\bbreaks? (?:down )?(?:into|to) ?(?::(.*)|$)", re.IGNORECASE)
+_VALUES = pattern(r"(.*?) ?\[([^\[\]]*)\]((?:,? ?\(?[x×*] ?[^ \[\]]+| [0-9]+[x×])?)[,;.]?", re.IGNORECASE)
+REMARK = pattern(
     r"(?:[,;] ?|(?<=[\]0-9]) )"
     r"(?:(cost|price|keep) ?[:=]? ?([-−$€£.]?[0-9][^ ]*|(?<=keep )all)|(owner)(?: ?: ?| )([^,;]+)|"
     rf"(soulbound|{'|'.join(MARKS)}))\.?$",

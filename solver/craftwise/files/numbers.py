@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from craftwise.errors import BadInput
+from craftwise.files.patterns import pattern
 
 _CURRENCY = "$€£¥₽₹¢¤ "
-_DIGIT = re.compile("[0-9]")
+_DIGIT = pattern("[0-9]")
 _FORMS = {
-    mark: re.compile(
+    mark: pattern(
         rf"[+-]?(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping} '’][0-9]{{3}})+|(?=[{mark}][0-9]))"
         rf"(?:[{mark}][0-9]*)?(?:[eE][+-]?[0-9]{{1,3}})?"
     )

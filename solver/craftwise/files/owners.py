@@ -7,6 +7,7 @@ from functools import lru_cache
 from craftwise import names
 from craftwise.files.doubts import Answers
 from craftwise.files.entries import NOTHING, best_spelling, singulars
+from craftwise.files.patterns import pattern
 
 PARTY = ""
 """The owner of a row that says it is the party's. That of a row which says nothing is None."""
@@ -15,13 +16,13 @@ _PARTY_WORDS = NOTHING | {
     *("party", "shared", "common", "communal", "group", "team", "everyone", "everybody", "all", "nobody"),
     *("no one", "no-one", "noone", "unassigned", "unclaimed", "unowned", "tbd", "n.a", "--", "---", "?"),
 }
-_FILLER = re.compile(
+_FILLER = pattern(
     r"(?:'s\b|(?<=s)'(?!\w)|\b(?:bags?|packs?|backpack|pouch|satchel|inventory|inv|loot|items?|stuff|gear|"
     r"stash|hoard|kit|purse|things|belongings|stock|share|owner|owned|carried|carries|carrying|held|holds|has|by|character|"
     r"player|pc|name|qty|quantity|count|amount|the|of)\b|[^\w\s'-])"
 )
 """What a title may have around a name, as in "Ash's bag" or "Carried by: Ash"."""
-_BETWEEN_PHRASES = re.compile(r"[:,(|/]| [-–—] | the ")
+_BETWEEN_PHRASES = pattern(r"[:,(|/]| [-–—] | the ")
 _NOBODY_S_NAME = frozenset(re.findall(r"\w+", """
     all ammo ammunition armor armour bank base camp campaign cart catalog catalogue cave chest cloth coin
     common component consumable crafted crafting currency data dungeon equipment extra food forest found
@@ -81,8 +82,10 @@ class Crafters:
         """The crafter that is all there is to the text, as in "Ash", "Ash's bag" or "Qty (Ash)"."""
         if len(text) > names.MAX_NAME:
             return None
-        if self._answers.say("owner", person := person_in(text) or text):
+        if self._answers.headers("owner") and self._answers.say("owner", person := person_in(text) or text):
             self._by_bare_name.setdefault(_bare(person), person)
+        if not self._by_bare_name:
+            return None
         return self.known.get(names.key(text)) or self._by_bare_name.get(_bare(text))
 
     def named_by(self, title: str) -> str | None:

@@ -5,13 +5,15 @@ While a line is parsed, what stands between its quotes is masked, so that no pat
 
 import re
 
-_QUOTED = re.compile(
+from craftwise.files.patterns import pattern
+
+_QUOTED = pattern(
     r'(?:^[-*\s]*|[+,;:>→]\s*|\b(?:core|tools?) )"((?:[^"]|"")++)"'
     r"(?=\s*(?:$|[+,;:\[→#]|[-=]+>|[x×*] ?[0-9]|is any of|breaks? ))",
     re.IGNORECASE,
 )
-_PLAIN = re.compile(r"[^\W\d_](?:[^\W_]|[ '’&.!?/()-])*")
-_READS_AS_MORE = re.compile(
+_PLAIN = pattern(r"[^\W\d_](?:[^\W_]|[ '’&.!?/()-])*")
+_READS_AS_MORE = pattern(
     r"\bx ?[0-9]|[0-9] ?x\b|\([0-9]|[0-9] (?:cost|price|keep|owner|soulbound|hidden|retired|unidentified)\b|"
     r"\b(?:any of|breaks? (?:down )?(?:into|to)|capacity|makes|yields?)\b|"
     r"^(?:n/?a|none|nothing|tools?|core|at most|limit)\b|\.$",

@@ -10,18 +10,19 @@ from craftwise.errors import BadInput
 from craftwise.files.entries import NOTHING, best_spelling, checked_name, singulars, stated_count
 from craftwise.files.lines import MAX_LISTING, Line
 from craftwise.files.numbers import read_whole
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unmasked, unquoted
 
 MAX_RECIPES = 20_000
 MAX_TERMS = 100
 """Of one recipe's ingredients, products and tools together."""
 
-_ARROW = re.compile(r"--?>|==?>|[→⇒]")
-_PLUS = re.compile(r"(?:^| )\+(?: |$)|(?<=\S)\+(?=[^\W\d]|[ \"])|(?<=[0-9])\+| \+(?=[^\W\d])")
-_COMMA = re.compile(r"(?:;|,(?![0-9]{3}\b))(?![^\[]*\])(?: and )?|(?<=[0-9]) and | and (?=[0-9])")
-_CLAUSE = re.compile(r"[,;] ?(tools?|at most|limit)\b ?:? ?", re.IGNORECASE)
-_ANY_OF = re.compile(r"(?: is|:| =) any of\b ?:?", re.IGNORECASE)
-_LOOSE_COUNT = re.compile(r"([0-9]{1,9}) (\D.*)|(.+?)(?: ?\(([0-9]{1,9})\)|: ?([0-9]{1,9}))")
+_ARROW = pattern(r"--?>|==?>|[→⇒]")
+_PLUS = pattern(r"(?:^| )\+(?: |$)|(?<=\S)\+(?=[^\W\d]|[ \"])|(?<=[0-9])\+| \+(?=[^\W\d])")
+_COMMA = pattern(r"(?:;|,(?![0-9]{3}\b))(?![^\[]*\])(?: and )?|(?<=[0-9]) and | and (?=[0-9])")
+_CLAUSE = pattern(r"[,;] ?(tools?|at most|limit)\b ?:? ?", re.IGNORECASE)
+_ANY_OF = pattern(r"(?: is|:| =) any of\b ?:?", re.IGNORECASE)
+_LOOSE_COUNT = pattern(r"([0-9]{1,9}) (\D.*)|(.+?)(?: ?\(([0-9]{1,9})\)|: ?([0-9]{1,9}))")
 
 
 @dataclass(frozen=True, slots=True)

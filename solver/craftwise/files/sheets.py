@@ -12,14 +12,15 @@ from craftwise.files.account import Account
 from craftwise.files.doubts import ROLES, Answer
 from craftwise.files.grids import NOT_WORKED_OUT, STRUCK_OUT, Cell, text_of
 from craftwise.files.headers import ALIAS, Layout, means_something_else
+from craftwise.files.patterns import pattern
 from craftwise.files.tables import NO_FIGURE, Table, is_figure, joined
 from craftwise.files.totals import is_total_label
 from craftwise.report import listed
 
 YES = frozenset(("yes", "y", "true", "x", "1", "1.0", "✓", "✔"))
 NO = frozenset(("no", "n", "false", "0", "0.0", *NO_FIGURE))
-COIN = re.compile(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
-_UNIT = re.compile(r" (?:pcs|pieces?|units?|left|ea|each|\(.*\))$")
+COIN = pattern(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
+_UNIT = pattern(r" (?:pcs|pieces?|units?|left|ea|each|\(.*\))$")
 
 
 @dataclass(frozen=True, slots=True)

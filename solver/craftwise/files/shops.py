@@ -15,6 +15,7 @@ from craftwise.files.entries import NOTHING, checked_name, checked_yield
 from craftwise.files.headers import Layout, column, words_of
 from craftwise.files.lines import Line
 from craftwise.files.numbers import is_number, read_number, read_whole
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import masked, unmasked, unquoted
 from craftwise.files.recipes import Recipes, Term, WrittenRecipe, read_recipe, terms
 from craftwise.files.sheets import Row, Sheet, pass_over_table
@@ -41,8 +42,8 @@ _COLUMNS = {
 }
 _NO_LIMIT = frozenset((*NOTHING - {"none"}, "unlimited", "no limit", "any", "many", "plenty", "∞", "yes"))
 _AMOUNT = r"[0-9](?:[0-9.,]*[0-9])?"
-_COINS = re.compile(rf"({_AMOUNT}) ?([^\W\d_x×][^0-9+,;]*|x\w[^0-9+,;]*)[,;+ ]*")
-_LISTED = re.compile(
+_COINS = pattern(rf"({_AMOUNT}) ?([^\W\d_x×][^0-9+,;]*|x\w[^0-9+,;]*)[,;+ ]*")
+_LISTED = pattern(
     rf"(.+?)(?:[,;:]| [-–—]|\.{{2,}}) ?((?:{_AMOUNT} ?[^\W\d][^0-9,;]*)+?)"
     rf"(?:[,;] ?(?:(?:at most|limit) ?)?({_AMOUNT}))?",
     re.IGNORECASE,

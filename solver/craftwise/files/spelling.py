@@ -1,16 +1,18 @@
 """The known item that a typed name stands for: itself, its singular, or the one that it is a slip for."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 from craftwise import names
 from craftwise.alchemy.items import Book
 from craftwise.errors import BadInput
 from craftwise.files.entries import singulars, split_count, stated_count, without_aside
+from craftwise.files.patterns import pattern
 
 MAX_SLIPS = 100
 """How many unknown names are compared with every known one."""
+_MAX_TRIED = 10 * MAX_SLIPS
 
 _NUMERALS = (
     "one",
@@ -30,9 +32,7 @@ _IN_WORDS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(_NUM
 _MEASURE = (
     r"(?:ft|foot|feet|in|inch|yard|league|[cmk]?m|lbs?|pound|oz|kg|pint|gallon|second|hour|day|year)s?\b"
 )
-_COUNTED_ANYWAY = re.compile(
-    rf"([0-9]{{1,9}}) (?!{_MEASURE})([^\W\d].*)|([^:]+): ([0-9]{{1,9}})", re.IGNORECASE
-)
+_COUNTED_ANYWAY = pattern(rf"([0-9]{{1,9}}) (?!{_MEASURE})([^\W\d].*)|([^:]+): ([0-9]{{1,9}})", re.IGNORECASE)
 
 
 def slip_for(typed: str, known: Mapping[str, str], shortest: int = 4) -> str | None:
@@ -60,16 +60,18 @@ class Spelling:
         return next(filter(None, map(self.book.find, singulars(name))), None)
 
     def slip(self, name: str) -> str | None:
-        if name not in self._slips and len(self._slips) < 10 * MAX_SLIPS and not self.find(name):
+        if name not in self._slips and len(self._slips) < _MAX_TRIED and not self.find(name):
             slips = (slip_for(each, self._by_key) for each in (name, *singulars(name)))
             self._slips[name] = next(filter(None, slips), None)
         return self._slips.get(name)
 
-    def nearest(self, name: str, among: Iterable[str]) -> str | None:
+    def nearest(self, name: str) -> str | None:
+        """Only a shortlist gets the slower, closer look."""
         from rapidfuzz import fuzz, process
 
-        close = process.extract(name, among, scorer=fuzz.WRatio, processor=names.key, limit=12)
-        return names.nearest(name, (each for each, _, _ in close))
+        close = process.extract(names.key(name), self._by_key.keys(), scorer=fuzz.WRatio, limit=12)
+        shortlist = (self._by_key[key] for key, _, _ in close)
+        return names.nearest(name, (each for each in shortlist if self.book.items[each].defined))
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -87,7 +89,7 @@ class Spelling:
             return found[2] or found[3], int(found[1] or found[4])
         return (
             split_count(text, lambda each: each != text and self.slip(each))
-            if re.search("[0-9]", text)
+            if re.search("[0-9]", text) and len(self._slips) < _MAX_TRIED
             else (name, 1)
         )
 

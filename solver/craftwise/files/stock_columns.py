@@ -1,6 +1,5 @@
 """Which of a stock's columns have the names, the counts and the owners. What is not clear is asked."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ from craftwise.files.doubts import Answer, Answers
 from craftwise.files.grids import text_of
 from craftwise.files.headers import Layout, column, header_key, means_something_else, words_of
 from craftwise.files.owners import PARTY, Crafters, is_party, person_in
+from craftwise.files.patterns import pattern
 from craftwise.files.sheets import Sheet
 from craftwise.files.spelling import Spelling
 from craftwise.files.tables import Table
@@ -34,19 +34,17 @@ _COLUMNS = {
     "soulbound": column("soulbound"),
 }
 _NUMBERING = ("#", "no", "nr", "num", "number", "n")
-_LIKE_A_COUNT = re.compile(
+_LIKE_A_COUNT = pattern(
     r"\b(?:count|qty|quantity|amount|amt|owned|held|stock|units|pcs|pieces|left|remaining|have|carried|many)\b"
 )
-_COUNTS_SURELY = re.compile(r"^(?:count|qty|quantity)\b")
+_COUNTS_SURELY = pattern(r"^(?:count|qty|quantity)\b")
 """Whatever else the header says, as in "Qty at location"."""
-_NOT_HELD = re.compile(
+_NOT_HELD = pattern(
     r"\b(?:need(?:ed|s)?|want(?:ed)?|required?|used|sold|spent|max(?:imum)?|min(?:imum)?|target|goal|missing|"
     r"short|buy|order(?:ed)?|per)\b"
 )
-_LIKE_AN_OWNER = re.compile(
-    r"\b(?:who|owner|holder|carr\w+|kept by|assigned|member|hero|person|adventurer)\b"
-)
-_NO_OWNER = re.compile(r"\b(?:from|found|given|made|crafted|added|looted|bought|sold|for|wants?|wanted)\b")
+_LIKE_AN_OWNER = pattern(r"\b(?:who|owner|holder|carr\w+|kept by|assigned|member|hero|person|adventurer)\b")
+_NO_OWNER = pattern(r"\b(?:from|found|given|made|crafted|added|looted|bought|sold|for|wants?|wanted)\b")
 
 
 def stock_layout(elements: Sequence[str], answers: Answers) -> Layout:

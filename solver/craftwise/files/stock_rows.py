@@ -67,9 +67,7 @@ class StockRows:
         is_prose = text.endswith(":") or (
             self._counts and (len(text.split()) > 4 or re.search(r": |\.$", text))
         )
-        is_word = (is_party(text) or is_heading_word(text)) and (
-            self._counts or is_party(text) or not self._sheet.table.header
-        )
+        is_word = is_party(text) or ((self._counts or not self._sheet.table.header) and is_heading_word(text))
         if (is_word or is_prose) and not self._loot.spelling.is_item(text) and totalled(text) is None:
             self._owner = None if is_party(text) else self._owner if is_word else self._table_owner
             row.pass_over(self._account, "heading")

@@ -14,6 +14,7 @@ from craftwise.files.grids import NOT_WORKED_OUT, text_of
 from craftwise.files.headers import Layout
 from craftwise.files.loot import LootReader
 from craftwise.files.owners import person_in
+from craftwise.files.patterns import pattern
 from craftwise.files.sheets import Sheet, pass_over_table
 from craftwise.files.stock_columns import StockColumns, counts_of
 from craftwise.files.stock_rows import StockRows
@@ -21,7 +22,7 @@ from craftwise.files.tables import Table, is_figure, joined
 from craftwise.files.totals import says_totals, totalled
 from craftwise.report import listed
 
-_NOT_HELD = re.compile(r"\b(?:wish\w*|wanted|needed|shopping|to buy|sold|spent|used up|consumed)\b")
+_NOT_HELD = pattern(r"\b(?:wish\w*|wanted|needed|shopping|to buy|sold|spent|used up|consumed)\b")
 
 
 def titles_of(table: Table) -> list[str]:

@@ -140,11 +140,10 @@ class StockReader:
     def _note_undefined(self, entries: Sequence[Entry], sources: Sequence[Source]) -> None:
         items = self._definitions.book.items
         places = {entry.name: entry.place for entry in reversed(entries) if not items[entry.name].defined}
-        defined = [name for name, item in items.items() if item.defined] if places else []
         for name in sorted(places)[:MAX_SLIPS]:
             if slip := self._spelling.slip(name):
                 self.slips[name] = slip
-            near = slip or (defined and self._spelling.nearest(name, defined))
+            near = slip or self._spelling.nearest(name)
             what = "it has no elements" if self._definitions.book.has_elements else "no recipe uses it"
             meant = f'; did you mean "{near}"?' if near else ""
             self.notes.append(f'{places[name]}: nothing defines "{name}", so {what}{meant}')

@@ -17,12 +17,13 @@ from itertools import pairwise, zip_longest
 from craftwise.errors import BadInput
 from craftwise.files.grids import Cell, Grid, GridRow, text_of
 from craftwise.files.headers import ALIAS, Layout, header_key
+from craftwise.files.patterns import pattern
 from craftwise.files.totals import totalled
 
 MAX_TABLES = 2_000
 NO_FIGURE = frozenset(("", "-", "–", "—", "n/a", "N/A"))
 
-_FIGURE = re.compile(r"\s*[-−+$€£x×]? ?[0-9][0-9.,'’ \xa0]*(?:[x×%$€£]|[cesgp]p|lbs?|kg)?\s*")
+_FIGURE = pattern(r"\s*[-−+$€£x×]? ?[0-9][0-9.,'’ \xa0]*(?:[x×%$€£]|[cesgp]p|lbs?|kg)?\s*")
 _MAX_TITLES = 3
 """Taken from the end of the table above. Where there is no table above, any number."""
 
@@ -171,7 +172,7 @@ class TableFinder:
                 len(filled) > 2 and self.layout.names(filled[0], "name", ALIAS) and not self._has_item(filled)
             )
         if not any(self.layout.names(cell, "name") for cell in cells):
-            return self._is_header_in_other_words(cells, above, below, after_gap)
+            return len(cells) > 1 and self._is_header_in_other_words(cells, above, below, after_gap)
         filled = _filled(cells)
         if self._has_item(filled[:1]):
             return False

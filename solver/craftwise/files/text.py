@@ -63,6 +63,8 @@ class Source:
 
     @cached_property
     def _decoded(self) -> tuple[str, str]:
+        if self.is_bundled:
+            return self.data.decode("utf-8"), "utf_8"
         import charset_normalizer
 
         # Next to no sample, and no limit on "mess": a list full of × and • looks like noise to the library,

@@ -3,11 +3,12 @@
 import re
 
 from craftwise import names
+from craftwise.files.patterns import pattern
 
 _TOTAL = r"(?:(?:sub|grand|running)[- ]?)?totals?|sums?|\u03c3|∑"
-_LABEL = re.compile(rf"[\W_]*(?:{_TOTAL})[\W_]*")
-_IN_A_LABEL = re.compile(rf"\W*(?:{_TOTAL})\b\W*(?:(?:for|of) )?(.*?)\W*|(.*?)(?:'s)?\W+(?:{_TOTAL})\W*")
-_SUMMARY = re.compile(rf"\b(?:{_TOTAL}|summary|overview|combined|overall|roll-?up|pivot)\b")
+_LABEL = pattern(rf"[\W_]*(?:{_TOTAL})[\W_]*")
+_IN_A_LABEL = pattern(rf"\W*(?:{_TOTAL})\b\W*(?:(?:for|of) )?(.*?)\W*|(.*?)(?:'s)?\W+(?:{_TOTAL})\W*")
+_SUMMARY = pattern(rf"\b(?:{_TOTAL}|summary|overview|combined|overall|roll-?up|pivot)\b")
 
 
 def is_total_label(text: str) -> bool:
