@@ -75,7 +75,7 @@ def test_an_edit_that_would_break_the_book_changes_nothing():
     for line in ("Kelp breaks into: Net", "Twine is any of: Twine", "Kelp -> Fibre", "Kelp", " "):
         with pytest.raises(BadInput) as error:
             campaign.book.add(line)
-        assert (error.value.field, book(campaign)) == ("lines", before)
+        assert (error.value.path[0], book(campaign)) == ("lines", before)
 
 
 def test_a_slip_in_a_core_is_pointed_out():

@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from craftwise.campaign.answers import OutOfDate
-from craftwise.campaign.rules import every_kind_of_house_rules
 from tests.campaign.parties import BOOK, ONE_SHOVEL, bags, saved, source, started
 
 
@@ -92,9 +91,10 @@ def test_the_campaign_holds_the_gms_tables(craftwise):
     assert "charts.toml" in craftwise("update", "--tables", "wod=charts.toml").err
 
 
-def test_no_two_games_share_a_house_rules_name():
-    every = [name for kind in every_kind_of_house_rules() for name in kind.model_fields]
-    assert len(every) == len(set(every)) > 10
+def test_a_house_rules_name_means_one_thing_in_every_game():
+    rules = started().settings.house_rules()
+    meanings = {(each.name, each.default, each.description) for each in rules}
+    assert len(meanings) == len({each.name for each in rules}) > 10
 
 
 def test_undo_is_in_the_log_and_refuses_an_entry_that_is_not_the_last(craftwise):

@@ -5,9 +5,11 @@ the book says something else of it.
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from craftwise import names
-from craftwise.alchemy.items import NO_VALUES, Book, Item, Recipe
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import NO_VALUES, Book, Item, Recipe, Shop
 
 
 def players_view(book: Book, held: Collection[str] = ()) -> Book:
@@ -31,6 +33,20 @@ def players_view(book: Book, held: Collection[str] = ()) -> Book:
     orphans = {name for name in named_in_secret - named_openly if name in items and is_bare(items[name])}
     shown = {name: item for name, item in items.items() if name not in orphans}
     return Book(elements=book.elements, items=shown, recipes=recipes, groups=groups)
+
+
+def players_bench(bench: Bench) -> Bench:
+    """For a book that comes from files, and so has not been through a campaign."""
+    seen = players_view(bench.book, {each.item for each in bench.stock})
+    if seen is bench.book:
+        return bench
+    hidden = {name for name, item in bench.book.items.items() if item.hidden and name not in seen.items}
+    shops = [
+        Shop(name=shop.name, trades=tuple(each for each in shop.trades if hidden.isdisjoint(each.mentions)))
+        for shop in bench.shops
+    ]
+    saved = {formula: dice for formula, dice in bench.saved.items() if formula in seen.formulas}
+    return replace(bench, book=seen, saved=saved, shops=()).with_shops(shops)
 
 
 def names_in(item: Item) -> list[str]:

@@ -110,7 +110,7 @@ class Settings:
     def new(self, request: New) -> Started:
         """Make the file, which must not exist. A `preview` reads everything, and makes nothing."""
         from craftwise.api.crafters import checked_name
-        from craftwise.api.loot import Haul
+        from craftwise.campaign.hauls import Haul
         from craftwise.files.alchemy import load_book, read_stock, starter_book
 
         store.refuse_to_overwrite(self._file.path)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from craftwise import names
-from craftwise.alchemy.items import NO_VALUES, Book, Item, Part, Recipe
+from craftwise.alchemy.items import Book, Item, Part, Recipe
 from craftwise.alchemy.view import players_view
 from craftwise.campaign.book_changes import reordering, with_secrets_of
 from craftwise.campaign.formats import KEYS
@@ -17,6 +17,7 @@ _COLUMNS = (
     "name, source, defined, elements, cost, needs, capacity, core, parts, "
     "makes, tools, note, hidden, retired, unidentified"
 )
+_UNKNOWN = Item.model_construct(name="", defined=False)
 _MOST_SEARCHED = 2_000
 """Characters of `only`. Looking for every name in a longer text is slower than reading them all."""
 
@@ -257,39 +258,40 @@ def write_loot(ledger: Ledger, read_on: Book, merged: Book, *, recount: bool = F
     """
     notes = []
     for item in merged.items.values():
-        known = read_on.items.get(item.name) or Item(name=item.name, defined=False)
+        known = read_on.items.get(item.name, _UNKNOWN)
         if item is known or item == known:
             continue
-        name = spelling(ledger, item.name) or item.name
-        own, earlier = (ledger.row("items", name, source) or {} for source in ("book", "stock"))
-        said = _item_row(_news(item, known, name), "stock")
-        if said["elements"] and own.get("elements"):
-            if said["elements"] != own["elements"] and not own["unidentified"]:
-                notes.append(f"The book says what elements {name} has, so the loot's are passed over.")
-            said["elements"] = None
-        revalues = said["elements"] and earlier.get("elements") not in (None, said["elements"])
+        stored = ledger.db.execute("SELECT * FROM items WHERE key = ?", (names.key(item.name),))
+        rows = {row["source"]: dict(row) for row in stored}
+        own, earlier = rows.get("book", {}), rows.get("stock", {})
+        name = (own or earlier).get("name", item.name)
+        said = _news(item, known) | {"name": name, "source": "stock"}
+        overruled = said.pop("elements", None) if own.get("elements") else None
+        if overruled not in (None, own.get("elements")) and not own["unidentified"]:
+            notes.append(f"The book says what elements {name} has, so the loot's are passed over.")
+        revalues = "elements" in said and earlier.get("elements") not in (None, said["elements"])
         if revalues and not recount and is_held(ledger, name):
             raise Refused(
                 f"the {name} that is held has other elements. Leave them out, or give this one another name",
                 tip=f'to revalue it: craftwise book set "{name} [{merged.in_words(item.values)}]"',
             )
-        if said["defined"] or said["elements"] or said["cost"] or said["note"]:
-            ledger.put(
-                "items", {column: said[column] or earlier.get(column, said[column]) for column in said}
-            )
+        if said.keys() - {"name", "source"}:
+            ledger.put("items", {"defined": False} | earlier | said)
         if item.unidentified and not own.get("unidentified"):
             if (own.get("elements") or earlier.get("elements")) and is_held(ledger, name):
                 raise Refused(f"the {name} that is held is identified; give this one another name")
-            row = own or _item_row(Item(name=name, defined=False), "book")
+            row = own or {"name": name, "source": "book", "defined": False}
             ledger.put("items", row | {"unidentified": True})
     return notes
 
 
-def _news(item: Item, known: Item, name: str) -> Item:
-    """What `item` says beyond what was `known`."""
-    fields = {
-        field: getattr(item, field)
-        for field in ("values", "cost", "note")
-        if getattr(item, field) not in (getattr(known, field), NO_VALUES)
+def _news(item: Item, known: Item) -> Row:
+    """The columns for what `item` says beyond what was `known`."""
+    row = _item_row(item, "stock")
+    stated = {
+        "elements": any(item.values) and item.values != known.values,
+        "cost": item.cost not in (None, known.cost),
+        "note": item.note not in ("", known.note),
     }
-    return Item(name=name, defined=item.defined and (not known.defined or "values" in fields), **fields)
+    stated["defined"] = item.defined and (stated["elements"] or not known.defined)
+    return {column: row[column] for column in stated if stated[column]}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -90,10 +90,7 @@ class Ledger:
         if row is None:
             self.db.execute(f"DELETE FROM {table} WHERE {_matching(table)}", key)
             return
-        # Undo's rows come out of the file, so their column names are quoted like any other text.
-        columns = ", ".join('"{}"'.format(column.replace('"', '""')) for column in row)
-        marks = ", ".join("?" * len(row))
-        self.db.execute(f"REPLACE INTO {table} ({columns}) VALUES ({marks})", list(row.values()))
+        self.db.execute(_replacing(table, tuple(row)), list(row.values()))
         if table == "items" and row["source"] == "book":
             self.secrets.mark(row["name"], hidden=bool(row.get("hidden")))
         elif table == "holdings" and row["item"] in self.secrets:
@@ -176,9 +173,8 @@ class Ledger:
             "gm_only": gm_only or action in GM_ACTIONS,
             "only_dice": all(map(self.stays, self.reversal)) if undoable else not self.reversal,
         } | {column: json.dumps(each) for column, each in lists.items()}
-        self.db.execute(
-            f"INSERT INTO journal ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())
-        )
+        marks = ", ".join("?" * len(row))
+        self.db.execute(f"INSERT INTO journal ({', '.join(row)}) VALUES ({marks})", list(row.values()))
         self.db.executemany(
             "UPDATE journal SET closed = 1, part_of = :entry WHERE id = :part OR part_of = :part",
             [{"entry": entry, "part": each} for each in self._taken_over],
@@ -214,6 +210,14 @@ def _entry(row: sqlite3.Row) -> Entry:
     )
 
 
+@lru_cache
+def _replacing(table: str, columns: tuple[str, ...]) -> str:
+    """Undo's rows come out of the file, so their column names are quoted like any other text."""
+    quoted = ", ".join('"{}"'.format(column.replace('"', '""')) for column in columns)
+    return f"REPLACE INTO {table} ({quoted}) VALUES ({', '.join('?' * len(columns))})"
+
+
+@lru_cache
 def _matching(table: str) -> str:
     return " AND ".join(f"{column} = ?" for column in KEYS[table])
 

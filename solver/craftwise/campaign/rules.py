@@ -37,7 +37,7 @@ def table_changes(ledger: Ledger, game: str) -> dict[str, Any]:
     return changes
 
 
-def every_kind_of_house_rules() -> Iterator[type[HouseRules]]:
+def _every_kind() -> Iterator[type[HouseRules]]:
     """Alchemy's, then those of the `GAMES`, each imported only when its turn comes."""
     from craftwise.alchemy.bench import AlchemyRules
 
@@ -47,7 +47,7 @@ def every_kind_of_house_rules() -> Iterator[type[HouseRules]]:
 
 def every_house_rule(stored: Mapping[str, object]) -> list[HouseRule]:
     listed = []
-    for game, kind in zip(("alchemy", *GAMES), every_kind_of_house_rules(), strict=True):
+    for game, kind in zip(("alchemy", *GAMES), _every_kind(), strict=True):
         for name, default in kind().model_dump(mode="json").items():
             field = kind.model_fields[name]
             choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
@@ -80,7 +80,7 @@ def _checked(settings: Mapping[str, object]) -> dict[str, tuple[object, object]]
     """The default and the new value of each rule in `settings`, whichever game it belongs to."""
     checked: dict[str, tuple[object, object]] = {}
     known: list[str] = []
-    kinds = every_kind_of_house_rules()
+    kinds = _every_kind()
     while unplaced := [name for name in settings if name not in checked]:
         if (kind := next(kinds, None)) is None:
             raise names.Unknown("house rule", unplaced[0], known)
