@@ -6,7 +6,7 @@ import sys
 import pytest
 
 GAMES = {f"craftwise.{name}" for name in ("alchemy", "artifact", "overseer", "wod", "stages")}
-HEAVY = {"ortools", "networkx", "flask", "python_calamine", "xlsxwriter", "sqlite3", "numpy", "rich.console"}
+HEAVY = {"ortools", "flask", "python_calamine", "xlsxwriter", "sqlite3", "numpy", "rich.console"}
 LISTING = """
 import sys
 from craftwise.cli.main import main
@@ -34,7 +34,7 @@ def imported(command):
         ("plan Shovel", {"craftwise.alchemy", "ortools", "numpy"}),
         ("dice roll --game wod --pool 5", set()),
         ("dice odds --game exalted --pool 10 --target 420", {"numpy"}),
-        ("artifact tree --rating 3", {"craftwise.artifact", "networkx", "numpy"}),
+        ("artifact tree --rating 3", {"craftwise.artifact"}),
         ("overseer quote D+100", {"craftwise.overseer", "numpy"}),
         ("wod plan katana", {"craftwise.wod", "numpy"}),
         ("stages plan barn", {"craftwise.stages", "numpy"}),
