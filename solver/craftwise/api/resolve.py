@@ -109,10 +109,22 @@ def open_bench(where: Where | None = None, /, **fields: Any) -> Opened:
         loaded = _stock(where, read, where.stock or (sample_party(),), notes if where.stock else [])
         bench = loaded.bench(where.crafter, where.feats, own_rules | where.house_rules)
     bench = _with_shops(_with_saved(bench, where), where, notes)
-    if not where.loot:
-        return Opened(bench, tuple(notes))
-    loot = _stock(where, bench.book, where.loot, notes)
-    return Opened(replace(bench, book=loot.book, stock=bench.stock + loot.stock), tuple(notes), before=bench)
+    before = None
+    if where.loot:
+        loot, before = _stock(where, bench.book, where.loot, notes), bench
+        bench = replace(bench, book=loot.book, stock=bench.stock + loot.stock)
+    found = Opened(bench, tuple(notes), before)
+    return found if where.gm or not where.book else _for_players(found)
+
+
+def _for_players(found: Opened) -> Opened:
+    """A campaign keeps its own secrets. A book that is read from files has them kept here."""
+    from craftwise.alchemy.view import players_bench
+
+    seen = players_bench(found.bench)
+    secrets = found.bench.book.items.keys() - seen.book.items.keys()
+    notes = tuple(note for note in found.notes if not any(secret in note for secret in secrets))
+    return Opened(seen, notes, found.before and players_bench(found.before))
 
 
 def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]]:
