@@ -1,6 +1,7 @@
 """Plans carried out in a campaign: at once, or step by step."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -139,3 +140,13 @@ def test_seeded_runs_succeed_as_often_as_was_shown(rituals):
         reached += applied.reached
     assert 0 < shown.chance < 1
     assert abs(reached / runs - shown.chance) < 3 * (shown.chance * (1 - shown.chance) / runs) ** 0.5
+
+
+@pytest.mark.parametrize("dice", [(), ("--roll", "2,2,5")])
+def test_a_plan_buys_what_only_a_shop_has_and_the_shop_runs_out(craftwise, dice):
+    campaign = started("Oak Rod\nIron Ingot\nShell x9")
+    Path("Harbour.txt").write_text("Shell x2 -> Iron Plate\nShell x3 -> Pearl, at most 1", encoding="utf-8")
+    campaign.shops.add("Harbour.txt")
+    assert craftwise("plan", "Pearl", "Shovel", "--apply", "--seed", "4", "--json", *dice).json["reached"]
+    assert (bags(campaign)["Pearl"], bags(campaign)["Shovel"]) == (1, 1)
+    assert "no plan" in craftwise("plan", "Pearl", "--apply").err

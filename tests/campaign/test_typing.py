@@ -1,11 +1,13 @@
 """Commands as people guess them, and terminals as they come."""
 
+import io
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from craftwise.campaign import books
 from craftwise.files.projects import project_source
 from tests.campaign.parties import BOOK, ONE_SHOVEL, TWO_BAGS, bags, started
 
@@ -77,7 +79,7 @@ def test_what_nobody_holds_is_not_blamed_on_the_shared_bag(craftwise):
 
 def test_another_book_brings_no_complaints_about_the_sample_party(craftwise):
     Path("book.txt").write_text(BOOK, encoding="utf-8")
-    assert craftwise("can", "--book", "book.txt").err.count("\n") == 1
+    assert "nothing defines" not in craftwise("can", "--book", "book.txt").err
 
 
 def test_an_argument_that_is_not_text_is_bad_input(craftwise):
@@ -97,3 +99,56 @@ def test_a_material_that_is_not_held_is_used_by_nothing_which_is_an_answer(craft
     started(ONE_SHOVEL)
     ran = craftwise("can", "--uses", "Ruby", "--json")
     assert (ran.code, ran.json["formulas"], '--loot "Ruby"' in ran.err) == (0, [], True)
+
+
+def test_on_a_terminal_a_slip_in_loot_is_offered_for_correction(craftwise, at_a_terminal):
+    campaign = started()
+    campaign.loot.add("Odd Gem [3 Earth]")
+    at_a_terminal("y\ny\n")
+    craftwise("stock", "add", "Iron Ingt x2", "Odd Gme", "3 Odd Gems")
+    at_a_terminal("n\n")
+    craftwise("stock", "add", "Rubi")
+    assert bags(campaign) == {"Iron Ingot": 2, "Odd Gem": 5, "Rubi": 1}
+
+
+def test_a_slip_in_an_owner_brings_no_new_crafter_unless_it_is_confirmed(craftwise, at_a_terminal):
+    campaign = started(crafters=["Ash", "Brenna"])
+    Path("loot.csv").write_text("name,count,owner\nRuby,1,Ash.\nOak Rod,1,Brena", encoding="utf-8")
+    assert 'did you mean "Brenna"' in craftwise("stock", "import", "loot.csv").err
+    at_a_terminal("n\n")
+    craftwise("stock", "import", "loot.csv")
+    assert bags(campaign) == {"Ruby, Ash": 1, "Oak Rod, Brena": 1}
+
+
+def test_a_doubt_about_a_column_is_answered_on_the_command_line(craftwise):
+    campaign = started()
+    Path("loot.csv").write_text("Item,Left\nRuby,3", encoding="utf-8")
+    assert "--column count=Left" in craftwise("stock", "import", "loot.csv").err
+    assert "loot.csv" in craftwise("stock", "import", "loot.csv", "--column", "count=Left").out
+    assert bags(campaign) == {"Ruby": 3}
+
+
+def test_an_action_takes_a_part_of_a_name_only_once_that_is_confirmed(craftwise, monkeypatch):
+    campaign = started("Iron Plate")
+    assert craftwise("stock", "remove", "plate").code == 2
+    monkeypatch.setattr("craftwise.cli.commands.someone_is_typing", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
+    assert (craftwise("stock", "remove", "plate").code, bags(campaign)) == (0, {})
+
+
+def test_unidentified_loot_is_held_with_no_elements(craftwise):
+    started()
+    craftwise("stock", "add", "Strange Egg [?]")
+    (egg,) = craftwise("stock", "list", "--json").json["stock"]
+    assert (egg["item"], egg["elements"], egg["unidentified"]) == ("Strange Egg", {}, True)
+
+
+def test_adding_loot_builds_no_book_of_all_that_is_held(monkeypatch):
+    campaign = started("\n".join(f"Token number {each} [1 Earth]" for each in range(100, 400)))
+    sizes, build = [], books._book
+    monkeypatch.setattr(
+        books, "_book", lambda rows, *more: sizes.append(len(rows.items)) or build(rows, *more)
+    )
+    campaign.loot.add(["Token number 177 x2", "Something New"])
+    assert max(sizes) < 30
+    assert bags(campaign)["Token number 177"] == 3

@@ -18,10 +18,10 @@ from craftwise.alchemy.luck import play
 from craftwise.alchemy.moves import Step
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
-from craftwise.api.acting import Play, acting, all_changes, pieces_named
+from craftwise.api.acting import Play, acting, all_changes
 from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
 from craftwise.api.portents import D6s, Portents, Roll, roll_in
-from craftwise.api.requests import Pieces, takes
+from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import judge_all, make_moves
@@ -128,9 +128,9 @@ class Plans:
         _refuse_unless_agreed(plan, request.gamble)
         with acting(self._file, request) as party:
             crafter = party.actor(request.crafter or plan.crafter)
-            goals = pieces_named(party, plan.goals.items(), "plan")
             incense, moon = (plan.luck.incense, plan.luck.full_moon) if plan.luck else (False, False)
             bench = party.bench(crafter)
+            goals = counted(plan.goals.items(), bench.book)
             if plan.works:
                 refuse_if_overtaken(party, bench, plan)
             else:
@@ -197,10 +197,13 @@ class Plans:
     def _state(self, request: Play, typed: str | None, goals: Pieces | None = None) -> _State | None:
         with acting(self._file, request, write=False) as party:
             crafter, position = party.crafter(typed), party.ledger.position()
-            plan = under_way(party, crafter)
-            if not plan or (goals is not None and pieces_named(party, goals, "goals") != plan.goals):
+            if not (plan := under_way(party, crafter)):
                 return None
             bench = party.bench(crafter)
+            with about("goals"):
+                is_meant = goals is None or counted(goals, bench.book) == plan.goals
+            if not is_meant or not plan.goals.keys() <= bench.book.items.keys():
+                return None
             fresh = [queue[0] for queue in party.waiting(crafter).values() if queue[0].rerollable]
         return _next(bench, plan, fresh, position)
 

@@ -51,11 +51,11 @@ def _row(crafter: str | None) -> str:
 
 
 def under_way(party: Party, crafter: str | None) -> UnderWay | None:
-    """A plan for something that the viewer's book no longer has is over."""
+    """The crafter's plan, unless it is for something that is a secret from whoever is looking."""
     party.since.rely_on("the plan", "settings", _row(crafter))
     stored = party.ledger.setting(_row(crafter))
     plan = UnderWay.model_validate(stored) if stored else None
-    return plan if plan and plan.goals.keys() <= party.book.items.keys() else None
+    return plan if plan and not any(map(party.ledger.hides, plan.goals)) else None
 
 
 def store_plan(party: Party, crafter: str | None, plan: UnderWay | None, *, lasting: bool = False) -> None:
