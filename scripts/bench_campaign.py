@@ -1,4 +1,4 @@
-"""Whether a long journal slows a command, and what a campaign costs beside the same question from files."""
+"""Whether a long journal or a vast stock slows a command, and what a campaign costs beside files."""
 
 import random
 import shutil
@@ -10,11 +10,11 @@ from pathlib import Path
 
 from craftwise.api.campaign import Campaign
 from craftwise.files.projects import project_source
-from craftwise.files.text import Source
 from scripts.generate import generate
 from scripts.timing import CRAFTWISE, output, ratio, seconds
 
 ENTRIES = 100_000
+ROWS = 200_000
 RUNS = 5
 
 
@@ -25,7 +25,7 @@ def lengthen(campaign):
         campaign.stock.remove("Village Token x2")
         campaign.loot.add("Village Token")
         campaign.journal.undo()
-    columns = "at, action, crafter, text, details, dice, changes, undone_by, reversal"
+    columns = "at, action, crafter, text, details, dice, changes, undone_by, reversal, closed"
     with closing(sqlite3.connect(campaign.path)) as db, db:
         while (length := db.execute("SELECT count(*) FROM journal").fetchone()[0]) < ENTRIES:
             db.execute(
@@ -33,6 +33,17 @@ def lengthen(campaign):
                 "WHERE action NOT IN ('new', 'project') LIMIT ?",
                 (ENTRIES - length,),
             )
+
+
+def fill(campaign):
+    """Adds one real find, then copies its rows under other names until the stock is vast."""
+    campaign.loot.add("Gem 0 [2 Earth]")
+    with closing(sqlite3.connect(campaign.path)) as db, db:
+        for table, name in (("items", "name"), ("holdings", "item")):
+            cursor = db.execute(f"SELECT * FROM {table} WHERE key = 'gem 0'")
+            row = dict(zip((each[0] for each in cursor.description), cursor.fetchone(), strict=True))
+            copies = (row | {name: f"Gem {each}", "key": f"gem {each}"} for each in range(1, ROWS))
+            db.executemany(f"INSERT INTO {table} VALUES ({', '.join(f':{each}' for each in row)})", copies)
 
 
 def side_by_side(one, other):
@@ -50,7 +61,7 @@ def main():
         generate("ordinary", 200, 200, random.randrange(10**9)).write(folder)
         book, stock = folder / "book.txt", folder / "stock.csv"
         short = Campaign(folder / "short.craftwise")
-        short.new([Source.at(book)], [Source.at(stock)])
+        short.new(book, stock)
         short.projects.start("stages", project_source("stages", "automaton"))
         long = Campaign(shutil.copy(short.path, folder / "long.craftwise"))
         lengthen(long)
@@ -68,6 +79,12 @@ def main():
             label = " ".join(words[: 2 if words[0] in ("stock", "project") else 1])
             times = side_by_side(*([*words, "--campaign", each.path] for each in (long, short)))
             ratio(f"`{label}`: {ENTRIES:,} journal entries / none", *times, at_most=1.2)
+        vast = Campaign(shutil.copy(short.path, folder / "vast.craftwise"))
+        fill(vast)
+        times = side_by_side(
+            *(["stock", "add", "Village Token", "--campaign", e.path] for e in (vast, short))
+        )
+        ratio(f"`stock add`: {ROWS:,} rows held / 200", *times, at_most=2)
         times = side_by_side(["can", "--campaign", short.path], ["can", "--book", book, "--stock", stock])
         ratio("`can`, 200 × 200: from the campaign / from files", *times)
 

@@ -303,7 +303,7 @@ def test_several_are_crafted_each_under_its_own_dice_and_undone_together(craftwi
 def test_crafting_several_stops_at_the_first_failure(craftwise):
     campaign = started("Ruby\nIron Plate x2")
     campaign.portents.roll("Ruby Ring", (2, 2, 5))
-    assert "That makes only Ruby Ring." in craftwise("craft", "Ruby Ring x3").out
+    assert "That makes only Ruby Ring." in craftwise("craft", "Ruby Ring", "3").out
     assert (bags(campaign), len(saved(campaign))) == ({"Iron Plate": 1, "Ruby Ring": 1}, 1)
 
 

@@ -73,6 +73,7 @@ def test_the_tables_dice_are_taken_step_by_step_and_the_plan_is_taken_up_again(c
     def play(*more):
         return craftwise("plan", "Shovel x2", "--apply", "--gamble", "--json", *more).json
 
+    assert ("three dice" in play("--roll", "2,4")["error"], campaign.journal.position()) == (True, 1)
     first = play("--roll", "2,2,4")
     assert (first["reached"], first["next"]["left"], first["next"]["action"]) == (
         False,

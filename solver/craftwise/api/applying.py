@@ -6,7 +6,7 @@ and each craft is an action of its own, so that the plan can be left, undone in 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -235,13 +235,23 @@ def is_one_action(plan: Plan) -> bool:
     return bool(plan.works) and not (plan.luck and (plan.luck.incense or plan.luck.full_moon))
 
 
-def dice_for(step: NextStep | None, typed: object) -> tuple[int, ...]:
-    """The table's dice, checked for this step, or just as dice."""
+def dice_for(step: NextStep, typed: object) -> tuple[int, ...]:
+    """The table's dice, checked for this step."""
     dice = TakeStep.of(dice=typed).dice or ()
-    if step and len(dice) != step.dice:
+    if len(dice) != step.dice:
         with about("dice"):
             raise BadInput(f"this step takes {step.dice or 'no'} dice, not {len(dice)}")
     return dice
+
+
+def check_rolls(plan: Plan | None, typed: Iterable[object]) -> None:
+    """Before anything is written: each is dice, and as many as some step of the `plan` can take."""
+    rituals = plan and plan.luck
+    for dice in (TakeStep.of(dice=each).dice or () for each in typed):
+        fits = len(dice) == 3 or (rituals and (rituals.full_moon or (rituals.incense and len(dice) == 4)))
+        if plan and not fits:
+            with about("dice"):
+                raise BadInput(f"a portent is three dice, or four with --incense, not {dice_text(dice)}")
 
 
 def _refuse_unless_agreed(plan: Plan, gamble: bool) -> None:

@@ -217,6 +217,9 @@ class Stock:
             chosen: dict[Holding, int] = {}
             for item, count in pieces_named(party, request.pieces).items():
                 party.since.rely_on(f"what {item} breaks into", "items", item, "book")
+                with about("pieces"):
+                    if item not in books.true_book(party.ledger, party.only).parts:
+                        raise Refused(f"the book does not say what {item} breaks into")
                 holdings = _breakable(party, item, crafter, request)
                 with about("pieces"):
                     chosen |= _pieces_to_break(party, item, count, holdings, crafter)
@@ -315,8 +318,6 @@ def _breakable(party: Party, item: str, crafter: str | None, request: BreakDown)
 def _pieces_to_break(
     party: Party, item: str, count: int, holdings: list[Holding], crafter: str | None
 ) -> dict[Holding, int]:
-    if item not in books.true_book(party.ledger, party.only).parts:
-        raise Refused(f"the book does not say what {item} breaks into")
     chosen, left, reasons = {}, count, []
     for each in holdings:
         if each.soulbound and each.owner != crafter:

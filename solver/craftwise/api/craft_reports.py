@@ -26,7 +26,7 @@ def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:
     blocks: list[Block] = []
     if not seen:
         # A craft's own entry has the dice, unless they were rerolled.
-        told = crafted.made and len(crafted.rolls) <= len(crafted.crafts)
+        told = crafted.made and all(entry.action == "roll" for entry in crafted.rolls)
         blocks += [Line(f"{entry.text}.", "quiet") for entry in crafted.rolls if not told]
     if not seen and not (crafted.made and len(crafted.crafts) > 1):
         moot: dict[str, object] = {"shopping_for_sure": None}

@@ -213,6 +213,8 @@ class Attempt:
             join_up(party, self.entries)
             how = "typed" if used is None else "saved" if answer.saved else ""
             text = f"{who(crafter)} {listed(made.in_words(lambda _: how))}"
+            if earlier := sum(entry.action == "craft" for entry in self.entries):
+                text += f" (craft {earlier + 1} in a row)"
             rules = [f"House rule for this craft: {k}={v}." for k, v in (request.house_rules or {}).items()]
             self._note(made.record(party, "craft", crafter, text, details=rules))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from craftwise.alchemy.plans.report import report
 from craftwise.api import reports
-from craftwise.api.applying import NextStep, dice_for, is_one_action, must_agree
+from craftwise.api.applying import NextStep, check_rolls, dice_for, is_one_action, must_agree
 from craftwise.cli.acting import may_ask
 from craftwise.cli.terminal import complain, confirm, note, preview, prompt, show
 from craftwise.errors import BadInput, Refused
@@ -39,8 +39,7 @@ class Applying:
         plans, asks = self.campaign.plans, may_ask(self.yes, self.as_json)
         self.crafter = self.campaign.crafters.actor(self.crafter)
         self.own_dice = self.own_dice or bool(self.rolls)
-        for dice in self.rolls:
-            dice_for(None, dice)
+        check_rolls(None, self.rolls)
         if goals and not self.afresh and (step := plans.under_way(self.crafter, goals)):
             note(
                 f"Taking up the plan where it was left (--afresh starts again). {reports.still_to_make(step)}"
@@ -50,6 +49,7 @@ class Applying:
         else:
             seen = self.campaign.journal.position()
             plan = planned(self.campaign.bench(self.crafter))
+            check_rolls(plan, self.rolls)
             if asks:
                 preview(report(plan))
             elif not self.as_json:

@@ -11,7 +11,7 @@ from craftwise.api.resolve import open_campaign
 from craftwise.cli.acting import Who, Yes, may_ask, show_done
 from craftwise.cli.bench import FullMoon, Incense, Protect
 from craftwise.cli.options import Campaign, Gm, HouseRule, Json, Seed, TimeLimit, examples
-from craftwise.cli.stock import Pieces, Soulbound
+from craftwise.cli.stock import Pieces, Soulbound, with_counts
 from craftwise.cli.terminal import complain, confirm, preview, prompt, show
 from craftwise.errors import BadInput
 from craftwise.report import Heading, dice_text
@@ -68,7 +68,9 @@ def roll_portent(
     )
 )
 def craft(
-    formula: Annotated[str, typer.Argument(metavar="FORMULA", help='What to make: Torch, or "Torch x3".')],
+    words: Annotated[
+        list[str], typer.Argument(metavar="FORMULA", help='What to make: Torch, or "Torch x3".')
+    ],
     dice: Dice = None,
     incense: Incense = False,
     full_moon: FullMoon = False,
@@ -90,6 +92,9 @@ def craft(
     """Roll a portent, or use the saved one, and craft; or follow a recipe. A failure spends nothing."""
     from craftwise.api.craft_reports import crafted_report
 
+    formula, *others = with_counts(words)
+    if others:
+        raise BadInput("craft makes one kind of thing at a time", tip="put a name of several words in quotes")
     asks = may_ask(yes, as_json)
     at_the_table = bool(dice or "=" in (reroll or ""))
     crafted = open_campaign(campaign, seed, gm).crafting.craft(

@@ -30,7 +30,7 @@ Bag = Annotated[
 ]
 
 
-def _with_counts(typed: list[str]) -> list[str]:
+def with_counts(typed: list[str]) -> list[str]:
     """A count typed as a word of its own goes with the item beside it: `Ruby 2`, or `2 Ruby`."""
     is_count = [bool(re.fullmatch("[x×]?[1-9][0-9]*[x×]?", word)) for word in typed]
     step = 1 if is_count[:1] == [True] else -1
@@ -42,7 +42,7 @@ def _with_counts(typed: list[str]) -> list[str]:
 
 
 Pieces = Annotated[
-    list[str], typer.Argument(metavar="ITEM...", help='Such as "Iron Ingot x3".', callback=_with_counts)
+    list[str], typer.Argument(metavar="ITEM...", help='Such as "Iron Ingot x3".', callback=with_counts)
 ]
 Soulbound = Annotated[bool, typer.Option("--soulbound", help="The Soulbound pieces.")]
 
