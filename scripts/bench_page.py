@@ -1,4 +1,4 @@
-"""Through a real `craftwise serve`: the first page, alone and beside a long plan, and a busy table."""
+"""Through a real `craftwise serve`: the first page, alone and beside a long plan; open pages; a busy table."""
 
 import html
 import json
@@ -12,11 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from threading import Event
 from urllib.parse import urlencode, urlsplit
 
 from craftwise.alchemy.can import can
 from craftwise.api.campaign import Campaign
-from craftwise.files.text import Source
+from craftwise.files.alchemy import sample_party
 from scripts.generate import generate
 from scripts.timing import CRAFTWISE, ratio, seconds
 
@@ -24,11 +25,11 @@ CLIENTS, ACTIONS = 8, 10
 
 
 @contextmanager
-def served(case):
+def served(case=None):
+    """With no case, the sample party."""
     with tempfile.TemporaryDirectory() as folder:
-        book, stock = case.write(folder)
         campaign = Campaign(Path(folder, "campaign.craftwise"))
-        campaign.new([Source.at(book)], [Source.at(stock)])
+        campaign.new(*(case.write(folder) if case else ((), sample_party())))
         command = [CRAFTWISE, "serve", "--port", "0", "--json", "--campaign", campaign.path]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
             try:
@@ -37,10 +38,10 @@ def served(case):
                 server.terminate()
 
 
-def ask(port, path, **form):
+def ask(port, path, headers=(), **form):
     """Returns the page, and where it sends the browser next."""
     with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        headers = {"Content-Type": "application/x-www-form-urlencoded", **dict(headers)}
         connection.request("POST" if form else "GET", path, urlencode(form) or None, headers)
         reply = connection.getresponse()
         assert reply.status < 400, (path, reply.status)
@@ -105,6 +106,59 @@ def busy_table(campaign, port):
     )
 
 
+def keep_open(port, path, crafter, closed, shown):
+    """As static/live.js does. `shown` gets the time at which each position in the journal first showed."""
+    cookie, stamp = {"Cookie": f"craftwise-crafter={crafter}"}, ask(port, "/pulse")[0]
+    time.sleep(random.random() / 2)
+    while not closed.wait(0.5):
+        if (now := ask(port, "/pulse", cookie)[0]) != stamp:
+            stamp = now
+            ask(port, path, cookie | {"Craftwise-Refresh": "1"})
+            shown.setdefault(int(stamp.split()[-1]), time.perf_counter())
+
+
+def among_open_pages(label, campaign, port, item, rounds=3, actions=5):
+    """A ninth player adds a piece and gets the first page, at random moments: alone, then among eight."""
+    crafters = [f"P{number}" for number in range(CLIENTS)]
+    for name in crafters:
+        campaign.crafters.add(name)
+    formula = next(row.formula for row in can(campaign.bench()).formulas if row.cost is not None)
+    paths = ["/"] * 4 + ["/bags", "/bags", "/journal", "/formula?" + urlencode({"name": formula})]
+
+    def act():
+        time.sleep(random.uniform(0.2, 1.2))
+        started = time.perf_counter()
+        ask(port, "/bags/step", name=item, owner="", by=1)
+        whole_page(port, "/")
+        return campaign.journal.position(), started, time.perf_counter() - started
+
+    act()
+    alone, among, lags = [], [], []
+    for _ in range(rounds):
+        alone += [act()[2] for _ in range(actions)]
+        closed, shown = Event(), [{} for _ in paths]
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            pages = [
+                pool.submit(keep_open, port, *each[:2], closed, each[2])
+                for each in zip(paths, crafters, shown, strict=True)
+            ]
+            acts = [act() for _ in range(actions)]
+            time.sleep(3)
+            closed.set()
+        for page in pages:
+            page.result()
+        among += [took for _, _, took in acts]
+        for position, started, _ in acts:
+            lags += [min(at for seen, at in each.items() if seen >= position) - started for each in shown]
+    ratio(
+        f"an action among {CLIENTS} open pages / alone, {label}",
+        statistics.mean(among),
+        statistics.mean(alone),
+        at_most=1.5,
+    )
+    print(f"| the longest until an open page had it | {max(lags):.2f} s | | ≤ 2 s |")
+
+
 def other_pages(label, campaign, port):
     formula = next(row.formula for row in can(campaign.bench()).formulas if row.cost is not None)
     address = "/formula?" + urlencode({"name": formula})
@@ -128,6 +182,9 @@ def main():
             other_pages(label, campaign, port)
             if (kind, formulas) == ("ordinary", 200):
                 busy_table(campaign, port)
+                among_open_pages(label, campaign, port, "Stuff 0000")
+    with served() as (campaign, port):
+        among_open_pages("the sample party", campaign, port, "Coal")
     beside_a_plan(seed)
 
 

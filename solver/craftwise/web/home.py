@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, current_app, render_template, request
@@ -26,22 +26,16 @@ _REMEMBERED = 16
 blueprint = Blueprint("home", __name__)
 
 
-@dataclass(frozen=True)
-class _Asked:
-    bench: Bench
-    options: dict[str, Any]
-    answer: CanAnswer
-
-
 def remembered_can(bench: Bench, **options: Any) -> CanAnswer:
-    """A whole table asks the same question between two actions, so the last few answers are kept."""
-    recent: deque[_Asked] = current_app.extensions.setdefault("can", deque(maxlen=_REMEMBERED))
-    for asked in recent.copy():
-        if asked.options == options and asked.bench == bench:
-            return asked.answer
-    answer = can(bench, **options)
-    if answer.proven:
-        recent.appendleft(_Asked(bench, options, answer))
+    """A whole table asks the same question between two actions, so the last few answers are kept.
+
+    They are kept by all that they depend on, the viewer's book included, so none passes on a secret.
+    """
+    question = (options, bench.usable, replace(bench, crafter=None))
+    recent = current_app.extensions.setdefault("can", deque(maxlen=_REMEMBERED))
+    answer: CanAnswer | None = next((kept for asked, kept in recent.copy() if asked == question), None)
+    if answer is None and (answer := can(bench, **options)).proven:
+        recent.appendleft((question, answer))
     return answer
 
 

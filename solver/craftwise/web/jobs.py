@@ -23,7 +23,7 @@ from werkzeug.exceptions import InternalServerError
 
 from craftwise import progress
 from craftwise.web.guards import View, is_gm
-from craftwise.web.live import bar_alone, is_refresh
+from craftwise.web.live import bar_alone, give_way, is_refresh
 from craftwise.web.notices import reader
 from craftwise.web.visit import ADDRESS, here, see, tell
 
@@ -132,6 +132,7 @@ def _refreshed(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
     def tick(*_: object) -> None:
         if time.monotonic() > deadline:
             raise Stopped
+        give_way()
 
     try:
         with progress.watched(tick):

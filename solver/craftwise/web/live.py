@@ -22,6 +22,7 @@ MAX_YIELD_SECONDS = 0.8
 """The longest that a refresh gives way."""
 BETWEEN_REQUESTS_SECONDS = 0.05
 """A form and the page that answers it are two requests, and no refresh should slip in between them."""
+_YIELDS_UNTIL = "craftwise.yields-until"
 _BAR = b"<!--bar-->"
 _TOO_SLIGHT_TO_WAIT = ("static", "live.pulse", "jobs.step")
 
@@ -52,22 +53,26 @@ class Traffic:
     @contextmanager
     def background(self) -> Iterator[None]:
         """One at a time, and in a lull, unless that takes too long to come."""
-        deadline = time.monotonic() + MAX_YIELD_SECONDS
+        request.environ[_YIELDS_UNTIL] = time.monotonic() + MAX_YIELD_SECONDS
         has_turn = self.refreshing.acquire(timeout=MAX_YIELD_SECONDS)
         try:
-            self.wait_for_a_lull(deadline)
+            give_way()
             yield
         finally:
             if has_turn:
                 self.refreshing.release()
 
-    def wait_for_a_lull(self, deadline: float) -> None:
-        with self.changed:
-            while (now := time.monotonic()) < deadline:
-                lull = deadline if self.under_way else self.last_ended + BETWEEN_REQUESTS_SECONDS
-                if lull <= now:
-                    return
-                self.changed.wait(min(lull, deadline) - now)
+
+def give_way() -> None:
+    """In a refresh: wait for a lull."""
+    traffic: Traffic = current_app.extensions["traffic"]
+    deadline = request.environ.get(_YIELDS_UNTIL, 0)
+    with traffic.changed:
+        while (now := time.monotonic()) < deadline:
+            lull = deadline if traffic.under_way else traffic.last_ended + BETWEEN_REQUESTS_SECONDS
+            if lull <= now:
+                return
+            traffic.changed.wait(min(lull, deadline) - now)
 
 
 def is_refresh() -> bool:
