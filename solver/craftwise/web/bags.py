@@ -25,7 +25,7 @@ blueprint = Blueprint("bags", __name__, url_prefix="/bags")
 def show() -> ResponseReturnValue:
     at, search = bench(), names.tidy(request.args.get("search", ""))
     wanted = names.key(search)
-    bags: dict[str | None, list[Holding]] = {name: [] for name in crafter_names() if not search}
+    bags: dict[str | None, list[Holding]] = {name: [] for name in (None, *crafter_names()) if not search}
     holdings = [each for each in at.stock if each.count or each.keep]
     if (
         request.args.get("name") in at.book.items

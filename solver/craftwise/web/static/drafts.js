@@ -35,7 +35,9 @@ document.addEventListener("input", () => (sent = null));
 export function saveDraft() {
   const draft = {};
   for (const [name, input] of namedInputs()) {
-    if (valueOf(input) !== defaultOf(input)) draft[name] = { value: valueOf(input), over: defaultOf(input), sent: input.form === sent };
+    // A search has done its work as it is typed.
+    const isSent = input.form === sent || input.type === "search";
+    if (valueOf(input) !== defaultOf(input)) draft[name] = { value: valueOf(input), over: defaultOf(input), sent: isSent };
   }
   if (Object.keys(draft).length) sessionStorage.setItem(key(), JSON.stringify(draft));
   else sessionStorage.removeItem(key());

@@ -1,12 +1,14 @@
 // Others' actions appear by themselves: see live.py. Afterwards the document gets the event "refreshed".
 
 import { isEdited, restoreDraft, saveDraft } from "./drafts.js";
-import { isBusy, showCount } from "./taps.js";
+import { countOf, isBusy, showCount } from "./taps.js";
 
 const PULSE_MS = 500;
 const TIME_TO_NOTICE_MS = 600;
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const bar = () => document.getElementById("bar");
+/** Which campaign, and whether as the GM sees it: all of a stamp but its place in the journal. */
+const viewOf = (stamp) => stamp.replace(/\d+$/, "");
 
 async function keepTrue() {
   // A page that answers a form stays as it was made, but for its bar.
@@ -20,12 +22,11 @@ async function keepTrue() {
       if (!pulse.ok) return;
       const stamp = await pulse.text();
       if (stamp === shown || isBusy()) continue;
+      if (viewOf(stamp) !== viewOf(shown)) return location.reload();
       const address = bar().dataset.address;
       const fresh = await fetchPage(address);
       if (isBusy() || address !== bar().dataset.address) continue;
-      // A page that the GM was looking at goes at once, with its secrets, when this browser turns player.
-      if (stamp.split(" ")[0] !== shown.split(" ")[0]) return location.reload();
-      show(fresh, isKept ? ["bar"] : undefined);
+      show(fresh, { barAlone: isKept });
       shown = stamp;
     } catch {
       await pause(4 * PULSE_MS); // The server is away, or the phone is off the network.
@@ -38,13 +39,13 @@ export async function fetchPage(address) {
   return new DOMParser().parseFromString(await reply.text(), "text/html");
 }
 
-export function show(fresh, parts = ["bar", "who", "content"]) {
+export function show(fresh, { barAlone = false, isSearch = false }) {
   const meanings = new Map([...document.forms].map((form) => [form, meaningOf(form)]));
   const anchor = document.activeElement.closest("#content *");
   const top = anchor?.getBoundingClientRect().top;
   saveDraft();
-  for (const id of parts) {
-    if (fresh.getElementById(id)) patch(document.getElementById(id), fresh.getElementById(id));
+  for (const id of barAlone ? ["bar"] : ["bar", "who", "content"]) {
+    if (fresh.getElementById(id)) patch(document.getElementById(id), fresh.getElementById(id), !isSearch);
   }
   if (fresh.getElementById("content") && !fresh.getElementById("sample")) document.getElementById("sample")?.remove();
   restoreDraft(true);
@@ -72,7 +73,7 @@ async function holdBack(form) {
 const kindOf = (node) => (node.nodeType === Node.ELEMENT_NODE ? `${node.tagName} ${node.getAttribute("id")} ${node.getAttribute("action")}` : node.nodeName);
 
 /** Make `node` like `fresh`, keeping every element that can be kept, with its focus, folds and what is typed. */
-function patch(node, fresh) {
+function patch(node, fresh, rowsLinger) {
   if (node.isEqualNode(fresh)) return;
   if (node.nodeType !== Node.ELEMENT_NODE) return void (node.nodeValue = fresh.nodeValue);
   if (node.tagName === "FORM" && isEdited(node)) return;
@@ -85,8 +86,9 @@ function patch(node, fresh) {
   const lingering = new Set();
   for (const gone of [...spare.values()].flat()) {
     // A row that is counted down to nothing stays, so that the next does not slide under the thumb.
-    const stepper = gone.tagName === "LI" && gone.querySelector("[data-steps]");
-    if (stepper) {
+    // Another may be missing only because the list is cut short.
+    const stepper = rowsLinger && gone.tagName === "LI" && gone.querySelector("[data-steps]");
+    if (stepper && !(countOf(stepper) && document.querySelector("[data-rest]"))) {
       showCount(stepper, 0);
       lingering.add(gone);
     } else gone.remove();
@@ -94,7 +96,7 @@ function patch(node, fresh) {
   let next = node.firstChild;
   for (const [old, child] of pairs) {
     while (lingering.has(next)) next = next.nextSibling;
-    if (old) patch(old, child);
+    if (old) patch(old, child, rowsLinger);
     if (old === next) next = next.nextSibling;
     else node.insertBefore(old ?? child, next);
   }

@@ -69,7 +69,7 @@ document.addEventListener("input", ({ target: box }) => {
     if (box.value !== typed) return;
     box.defaultValue = typed;
     history.replaceState(null, "", address);
-    show(fresh);
+    show(fresh, { isSearch: true });
   }, 150);
 });
 document.addEventListener("refreshed", narrow);

@@ -2,6 +2,7 @@
 
 const DOUBLE_TAP_MS = 500;
 const SETTLED_MS = 700;
+const LONGEST_PRESS_MS = 5000; // A menu may swallow the end of the press that opened it.
 
 // The second half of a double tap lands on a shield, even if another page has come under the finger.
 function shield({ x, y, at }) {
@@ -16,7 +17,6 @@ if (sessionStorage.tap) shield(JSON.parse(sessionStorage.tap));
 
 let pressed = false;
 let lastTouched = 0;
-let leftAt = 0;
 let stepsUnderWay = 0;
 for (const kind of ["pointerdown", "pointerup", "pointercancel"]) {
   addEventListener(kind, () => {
@@ -24,12 +24,9 @@ for (const kind of ["pointerdown", "pointerup", "pointercancel"]) {
     lastTouched = Date.now();
   });
 }
-addEventListener("blur", () => (pressed = false));
-// A menu swallows the end of the press that opened it.
-for (const kind of ["change", "contextmenu"]) addEventListener(kind, () => (pressed = false));
 
 /** Whether something that moved now could move under a finger. */
-export const isBusy = () => pressed || stepsUnderWay > 0 || Date.now() - Math.max(lastTouched, leftAt) < SETTLED_MS;
+export const isBusy = () => stepsUnderWay > 0 || Date.now() - lastTouched < (pressed ? LONGEST_PRESS_MS : SETTLED_MS);
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("a[href], button:not([type=button], [type=reset])");
@@ -40,7 +37,7 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     return void steps.then(() => control.click());
   }
-  leftAt = Date.now();
+  lastTouched = Date.now();
   rememberPlace(control);
   if (!event.detail) return; // The keyboard pressed it.
   const tap = { x: event.clientX, y: event.clientY, at: Date.now() };
@@ -83,7 +80,7 @@ document.addEventListener("submit", (event) => {
   });
 });
 
-const countOf = (stepper) => Number(stepper.querySelector("output").textContent.replaceAll(",", ""));
+export const countOf = (stepper) => Number(stepper.querySelector("output").textContent.replaceAll(",", ""));
 
 export function showCount(stepper, count) {
   stepper.querySelector("output").textContent = count.toLocaleString("en");
