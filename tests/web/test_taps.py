@@ -140,7 +140,6 @@ def test_back_sends_no_form_again_and_loot_that_was_added_is_not_offered_anew(pa
     press(page, "Add to the bags")
     page.get_by_text("Done once, not twice").wait_for()
     assert held(campaign)["Gold Bar"] == 2
-    page.get_by_role("link", name="Add loot").click()
     expect(page.get_by_label("Type or paste it")).to_have_value("")
 
 
