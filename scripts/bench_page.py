@@ -1,4 +1,4 @@
-"""Through a real `craftwise serve`: the first page, alone and beside a long plan; open pages; a busy table."""
+"""Through a real `craftwise serve`: the first page, beside a long plan too; open pages; a busy table."""
 
 import html
 import json
