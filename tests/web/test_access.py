@@ -17,7 +17,14 @@ ADDRESSES = (
         "/plans?goal=Tnet",
     ),
     *("/bags", "/bags/item?name=Coal&owner=Ash", "/journal", "/party", "/party/start", "/gm", "/book"),
-    *("/book/item?name=Shovel", "/games", "/games/wod?sample=katana", "/nowhere"),
+    *(
+        "/book/item?name=Shovel",
+        "/games",
+        "/games/wod?sample=katana",
+        "/projects?name=Blade",
+        "/projects/edit?name=Blade",
+        "/nowhere",
+    ),
 )
 
 
@@ -33,6 +40,7 @@ def test_every_page_passes_axe(page, campaign, scheme, width):
     page.set_viewport_size({"width": width, "height": 740})
     campaign.new(stock=[sample_party()])
     campaign.portents.roll("Blunderbuss", (1, 2, 3), crafter="Ash", full_moon=True)
+    campaign.projects.start("wod", "katana", "Blade")
     page.request.post("/party/as", form={"crafter": "Ash"})
     found = []
     for address in ADDRESSES:

@@ -27,6 +27,11 @@ def test_one_tap_starts_a_campaign_and_a_second_does_not_start_it_again(visit, c
     assert campaign.crafters.names() == ["Ash", "Bo", "Cy"]
 
 
+def test_the_fantasy_sample_starts_with_its_shop(visit, campaign):
+    assert "Make now" in visit("/party").send("/party/start", "fantasy").text
+    assert [shop.name for shop in campaign.bench().shops] == ["Market"]
+
+
 def test_a_campaign_starts_from_uploads_and_a_bad_one_names_its_row(visit, campaign):
     start = visit("/party")
     bad = start.send("/party/start", crafters="Di, Ed", book=(BytesIO(b"Oak Rod [1 Wod]"), "book.txt"))

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from craftwise import names
 from craftwise.api.campaign import Campaign
 from craftwise.api.faces import sample_party
+from craftwise.api.sample import fantasy_sample
 from craftwise.errors import BadInput, Refused, about
 from craftwise.web.guards import gm_only
 from craftwise.web.jobs import slow
@@ -66,9 +67,10 @@ def _preview_or_start() -> ResponseReturnValue:
     """Files are taken in only once their preview has been seen."""
     form, book, stock = request.form, uploaded("book"), uploaded("stock")
     campaign = _named(form["name"]) if "name" in form else table().gm
+    sample = fantasy_sample() if "fantasy" in form else {"stock": sample_party()} if "sample" in form else {}
     asked = {
-        "book": book,
-        "stock": [sample_party()] if "sample" in form else stock,
+        "book": sample.get("book", book),
+        "stock": sample.get("stock", stock),
         "crafters": [name for name in form.get("crafters", "").split(",") if name.strip()],
         "must_learn": "must_learn" in form,
         **answers(),
@@ -78,10 +80,12 @@ def _preview_or_start() -> ResponseReturnValue:
         if form.get("take") != (effect := fingerprint(preview.changes, preview.details)):
             return start_page({}, preview=preview, effect=effect)
     done = campaign.new(**asked)
+    if "shop" in sample:
+        campaign.shops.add(sample["shop"])
     _switch_to(campaign)
     tell(f"Started the campaign {campaign.path.name}", "good", [*done.details, *done.notes])
-    next = local(form.get("next", "/"))
-    return see("/" if next.startswith("/party") else next)
+    came_from = local(form.get("next", "/"))
+    return see(came_from if came_from.startswith(("/kept/", "/games")) else "/")
 
 
 def _named(typed: str) -> Campaign:

@@ -66,13 +66,13 @@ def _effect(preview: Imported) -> str:
 
 
 def _tell_unlocked(before: Bench) -> None:
-    unlocked = unlocked_lines(can(bench(), before=before, advice=False))
+    answer = can(bench(), before=before, advice=False)
+    unlocked = unlocked_lines(answer)
     links = [(formula_address(name), name, remark) for name, remark in unlocked[:MOST_UNLOCKED]]
-    if not links:
-        tell("This loot makes nothing likelier, cheaper or more plentiful.", "quiet")
-    elif len(unlocked) > len(links):
-        tell(
-            "What this loot unlocked", "plain", [f"The biggest of {counted(len(unlocked), 'change')}:"], links
-        )
+    if links:
+        cut_short = [f"The biggest of {counted(len(unlocked), 'change')}:"] if unlocked[len(links) :] else []
+        tell("What this loot unlocked", "plain", cut_short, links)
+    elif answer.uncounted:
+        tell("This loot makes nothing likelier or cheaper, though it may make for more copies.", "quiet")
     else:
-        tell("What this loot unlocked", "plain", (), links)
+        tell("This loot makes nothing likelier, cheaper or more plentiful.", "quiet")
