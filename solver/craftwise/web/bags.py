@@ -39,7 +39,7 @@ def show() -> ResponseReturnValue:
     return render_template(
         "bags.html",
         book=at.book,
-        bags=sorted(bags.items(), key=lambda bag: (bag[0] != at.crafter, bag[0] or "")),
+        bags=sorted(bags.items(), key=lambda bag: (not bag[0], bag[0] != at.crafter, bag[0] or "")),
         search=search,
         most=None if "all" in request.args else MOST_ROWS,
     )

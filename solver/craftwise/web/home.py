@@ -32,9 +32,14 @@ def remembered_can(bench: Bench, **options: Any) -> CanAnswer:
     They are kept by all that they depend on, the viewer's book included, so none passes on a secret.
     """
     question = (options, bench.usable, replace(bench, crafter=None))
-    recent = current_app.extensions.setdefault("can", deque(maxlen=_REMEMBERED))
-    answer: CanAnswer | None = next((kept for asked, kept in recent.copy() if asked == question), None)
-    if answer is None and (answer := can(bench, **options)).proven:
+    recent: deque[tuple[object, CanAnswer]] = current_app.extensions.setdefault(
+        "can", deque(maxlen=_REMEMBERED)
+    )
+    for asked, kept in recent.copy():
+        if asked == question:
+            return kept
+    answer: CanAnswer = can(bench, **options)
+    if answer.proven:
         recent.appendleft((question, answer))
     return answer
 
