@@ -101,6 +101,15 @@ def test_a_rename_carries_everything():
     assert bench.house_rules.incense_item == "Seaweed"
 
 
+def test_a_rename_carries_the_shops_trades():
+    campaign = table()
+    campaign.shops.add(source("Kelp x2 -> Pearl, at most 1", "quay.txt"))
+    campaign.book.rename("Kelp", "Seaweed")
+    campaign.book.rename("Pearl", "Bead")
+    (trade,) = campaign.bench().shops[0].trades
+    assert (trade.takes, trade.gives, trade.limit) == ({"Seaweed": 2}, {"Bead": 1}, 1)
+
+
 def test_a_rename_merges_only_a_name_that_nothing_defines():
     campaign = table()
     campaign.loot.add("Oka Rood x2", owner="Ash")

@@ -25,6 +25,14 @@ def test_an_earlier_action_is_taken_back_and_later_ones_on_the_same_piece_stay(c
     assert bags(campaign) == {}
 
 
+def test_pieces_that_a_later_craft_could_have_done_without_are_taken_back():
+    campaign = table()
+    slip = campaign.loot.add("Kelp x30", owner="Ash").entry.id
+    campaign.crafting.craft("Net", (2, 2, 3), crafter="Ash")
+    campaign.journal.undo(earlier=slip)
+    assert bags(campaign)["Kelp, Ash"] == 2
+
+
 def test_two_earlier_actions_cannot_both_go_if_a_later_one_needed_either():
     campaign = table(stock="")
     first, second = (campaign.loot.add("Kelp x3").entry.id for _ in range(2))

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import Field
 
 from craftwise import names
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import Book, Recipe
+from craftwise.alchemy.items import Book
 from craftwise.alchemy.view import is_bare, players_view
 from craftwise.api.book_changes import Change, Changed, concluded, stranded
+from craftwise.api.book_names import find, left_behind, named, read_lines, refuse_if_held
+from craftwise.api.book_outlook import Prospect, outlook, whole_party
 from craftwise.api.book_pages import Contents, Page, contents, page
 from craftwise.api.requests import Request, Words, takes
 from craftwise.campaign import book_edits, books, store
@@ -22,9 +21,7 @@ from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_changes import differences
 from craftwise.campaign.book_secrets import STAND_IN, Mentions
 from craftwise.campaign.ledger import CampaignFile, Ledger
-from craftwise.campaign.party import Party
 from craftwise.errors import BadInput, Refused, about
-from craftwise.files.text import Source
 from craftwise.model import Frozen, Name
 from craftwise.report import counted, listed
 
@@ -64,12 +61,6 @@ class Export(Request):
     file: Path
     """Its suffix tells the kind: .txt for notation, or .csv or .xlsx."""
     overwrite: bool = False
-
-
-class Prospect(Frozen):
-    item: str
-    odds_before: float
-    odds: float
 
 
 class Edited(Changed):
@@ -132,10 +123,10 @@ class CampaignBook:
         """Materials, formulas, breakdowns, recipes or groups. Nothing that the book says is replaced."""
 
         def edit(ledger: Ledger) -> _Made:
-            said = _read(ledger, request.lines)
+            said = read_lines(ledger, request.lines)
             book, subjects = book_edits.added(books.own_book(ledger), said), book_edits.subjects(said)
             if request.hidden:
-                if not (new := [name for name in subjects if name in book.items and not _find(ledger, name)]):
+                if not (new := [name for name in subjects if name in book.items and not find(ledger, name)]):
                     raise Refused("these lines bring no new item to hide", tip="see craftwise book hide")
                 book = book_edits.marked(book, new, hidden=True)
             books.write_book(ledger, book)
@@ -149,7 +140,7 @@ class CampaignBook:
         """Each line replaces its like: an item's elements, formula, parts, cost, note, or all its recipes."""
 
         def edit(ledger: Ledger) -> _Made:
-            own, emptied = books.own_book(ledger), [_named(ledger, each) for each in request.instead_of]
+            own, emptied = books.own_book(ledger), [named(ledger, each) for each in request.instead_of]
             if emptied and not ledger.gm and players_view(own) is not own:
                 raise Refused("that could wipe out a secret unseen", tip="give --gm")
             stands = (line for name in emptied for line in page(ledger, name).lines)
@@ -158,9 +149,9 @@ class CampaignBook:
             for name in emptied:
                 ledger.delete("items", name, "stock")
             blank = emptied and not "".join(request.lines).strip()
-            said = Book(elements=own.elements, items={}) if blank else _read(ledger, request.lines)
+            said = Book(elements=own.elements, items={}) if blank else read_lines(ledger, request.lines)
             subjects = book_edits.subjects(said)
-            if not emptied and not any(_find(ledger, name) for name in subjects):
+            if not emptied and not any(find(ledger, name) for name in subjects):
                 unknown = names.Unknown("item", subjects[0], books.stored_book(ledger).items)
                 tip = "to bring in a new one, use: craftwise book add"
                 raise unknown if unknown.meant else BadInput(f'the book has no "{subjects[0]}"', tip=tip)
@@ -182,8 +173,8 @@ class CampaignBook:
         def edit(ledger: Ledger) -> _Made:
             book, new = books.true_book(ledger), request.new
             with about("old"):
-                old = _left_behind(ledger, request.old) or _named(ledger, request.old)
-            if (taken := _find(ledger, new)) and taken != old:
+                old = left_behind(ledger, request.old) or named(ledger, request.old)
+            if (taken := find(ledger, new)) and taken != old:
                 item = book.items.get(old)
                 if {old, taken} & book.groups.keys() or (item and (item.defined or item.hidden)):
                     with about("new"):
@@ -217,12 +208,12 @@ class CampaignBook:
 
     def _mark(self, request: Mark, text: str, **marks: bool) -> Edited:
         def edit(ledger: Ledger) -> _Made:
-            own, chosen = books.own_book(ledger), [_named(ledger, each) for each in request.items]
+            own, chosen = books.own_book(ledger), [named(ledger, each) for each in request.items]
             for name in chosen:
                 if name in own.groups:
                     raise BadInput(f'"{name}" is a group; name its members')
                 if marks.get("hidden"):
-                    _refuse_if_held(ledger, name)
+                    refuse_if_held(ledger, name)
             books.write_book(ledger, book_edits.marked(own, chosen, **marks))
             return _Made(text, chosen)
 
@@ -231,10 +222,10 @@ class CampaignBook:
 
     def _edit(self, request: Edit, edit: Callable[[Ledger], _Made]) -> Edited:
         with self._file.acting(request.token) as ledger:
-            before, benches = books.true_book(ledger), [_bench(ledger)] if request.outlook else []
+            before, benches = books.true_book(ledger), [whole_party(ledger)] if request.outlook else []
             made = edit(ledger)
             after = books.checked_book(ledger)
-            benches += [_bench(ledger)] if request.outlook else []
+            benches += [whole_party(ledger)] if request.outlook else []
             lines = made.details or stranded(ledger, before, after) + differences(before, after)
             # What only a secret brings into the book is a spoiler too.
             spoilers = Mentions(ledger.db, _unseen(before, after))
@@ -248,7 +239,9 @@ class CampaignBook:
                 notes=() if made.details else _undefined(ledger, before, after),
                 secrets=[line for line in lines if spoilers.found_in(line)],
             )
-        return Edited(**dict(changed), outlook=_outlook(benches, made.subjects) if benches else ())
+        return Edited(
+            **dict(changed), outlook=outlook(benches, made.subjects) if benches and not made.details else ()
+        )
 
 
 class _Made(NamedTuple):
@@ -258,61 +251,11 @@ class _Made(NamedTuple):
     """If None, the differences between the two books."""
 
     def text(self, shown: Callable[[str], str]) -> str:
-        named = list(dict.fromkeys(map(shown, self.subjects)))
+        words = list(dict.fromkeys(map(shown, self.subjects)))
         if self.wording.count("{}") > 1:
-            return self.wording.format(named[0], named[-1])
+            return self.wording.format(words[0], words[-1])
         return self.wording.format(
-            listed(named) if len(named) <= _MOST_NAMED else counted(len(named), "item")
-        )
-
-
-def _read(ledger: Ledger, lines: Sequence[str]) -> Book:
-    """What the lines say, with each name spelt as the campaign has it."""
-    from craftwise.files.alchemy import load_book
-
-    book = books.true_book(ledger)
-    said = load_book(
-        [Source("what was typed", "\n".join(lines).encode("utf-8-sig", "replace"))], beside=book
-    ).book
-    said = book_edits.respelt(said, lambda name: _find(ledger, name) or name)
-    if not book_edits.subjects(said):
-        raise BadInput(f'give a line of the book, such as "Kelp [2 {book.elements[-1]}]"')
-    for name, item in said.items.items():
-        if item.hidden:
-            _refuse_if_held(ledger, name)
-    return said
-
-
-def _find(ledger: Ledger, typed: str) -> str | None:
-    """An item or a group, hidden or not: whoever types a name knows it."""
-    if found := books.spelling(ledger, typed):
-        return found
-    groups = (row["name"] for row in ledger.rows("item_groups"))
-    return next((name for name in groups if names.key(name) == names.key(typed)), None)
-
-
-def _named(ledger: Ledger, typed: str) -> str:
-    if found := _find(ledger, typed):
-        return found
-    trades = (trade for row in ledger.rows("shops") for trade in json.loads(row["trades"]))
-    for name in (name for trade in trades for name in Recipe.model_validate(trade).mentions):
-        if names.key(name) == names.key(typed):
-            return name
-    seen = books.stored_book(ledger)
-    raise names.Unknown("item", typed, [*seen.items, *seen.groups])
-
-
-def _left_behind(ledger: Ledger, typed: str) -> str | None:
-    """A formula that the book no longer has, but that someone has learnt or has a portent for."""
-    rows = [] if _find(ledger, typed) else [*ledger.rows("portents"), *ledger.rows("learnt")]
-    return next((row["formula"] for row in rows if names.key(row["formula"]) == names.key(typed)), None)
-
-
-def _refuse_if_held(ledger: Ledger, name: str) -> None:
-    if books.is_held(ledger, name):
-        raise Refused(
-            f"the party holds {name}, so it cannot be hidden",
-            tip=f'to keep its elements secret: craftwise book set "{name} [?]"',
+            listed(words) if len(words) <= _MOST_NAMED else counted(len(words), "item")
         )
 
 
@@ -332,20 +275,3 @@ def _undefined(ledger: Ledger, before: Book, after: Book) -> Iterator[str]:
             meant or not after.items[name].defined
         ):
             yield f'Nothing else defines "{name}"' + (f'; did you mean "{meant}"?' if meant else ".")
-
-
-def _bench(ledger: Ledger) -> Bench:
-    """The whole party's, as if everything were learnt."""
-    return replace(Party(ledger).bench(None), known=None)
-
-
-def _outlook(benches: Sequence[Bench], edited: Sequence[str]) -> tuple[Prospect, ...]:
-    """The benches are those before and after an edit."""
-    from craftwise.alchemy.can import can
-
-    old, new = ({row.formula: row.odds for row in can(each, advice=False).formulas} for each in benches)
-    return tuple(
-        Prospect(item=name, odds_before=old.get(name, 0), odds=new.get(name, 0))
-        for name in sorted(old | new, key=lambda name: (name not in edited, names.key(name)))
-        if name in edited or old.get(name, 0) != new.get(name, 0)
-    )

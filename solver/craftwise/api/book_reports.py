@@ -30,11 +30,14 @@ def changed_report(changed: Changed) -> list[Block]:
 
 
 def edited_report(edited: Edited) -> list[Block]:
-    return changed_report(edited) + outlook_report(edited)
+    return changed_report(edited) + _outlook_report(edited)
 
 
-def outlook_report(edited: Edited) -> list[Block]:
-    rows = [(each.item, percent(each.odds_before), percent(each.odds)) for each in edited.outlook]
+def _outlook_report(edited: Edited) -> list[Block]:
+    rows = [
+        (each.item, *(("" if each.proven else "≥") + percent(odds) for odds in (each.odds_before, each.odds)))
+        for each in edited.outlook
+    ]
     return [Table(("The party could make", ">Before", ">After"), rows)] if rows else []
 
 
@@ -49,18 +52,18 @@ def export_report(exported: Exported) -> list[Block]:
 def contents_report(book: Contents) -> list[Block]:
     columns = {
         "Item": [each.name for each in book.items],
-        "Elements": [elements_in_words(each) for each in book.items],
+        "Elements": [_elements(each) for each in book.items],
         ">Cost": [number(each.cost, 4) for each in book.items],
         ">Held": [f"{each.held:,}" if each.held else "" for each in book.items],
-        "Notes": ["; ".join(filter(None, (*marks_of(each), each.note))) for each in book.items],
+        "Notes": ["; ".join(filter(None, (*_marks(each), each.note))) for each in book.items],
     }
     used = {header: cells for header, cells in columns.items() if any(cells)}
     sections: dict[str, Block | None] = {
         "Items": Table(list(used), list(zip(*used.values(), strict=True))) if used else None,
-        "Formulas": _lines([f"{e.name}: {formula_in_words(e.formula)}" for e in book.items if e.formula]),
-        "Breakdowns": _lines([f"{e.name}: {pieces(e.breaks_into)}" for e in book.items if e.breaks_into]),
+        "Formulas": _lines([f"{e.name}: {_formula(e.formula)}" for e in book.items if e.formula]),
+        "Breakdowns": _lines([f"{e.name}: {_pieces(e.breaks_into)}" for e in book.items if e.breaks_into]),
         "Groups": _lines([f"{name} is any of: {', '.join(each)}" for name, each in book.groups.items()]),
-        "Recipes": _lines(list(map(recipe_in_words, book.recipes))),
+        "Recipes": _lines(list(map(_recipe, book.recipes))),
     }
     blocks = [each for title, block in sections.items() if block for each in (Heading(title), block)]
     return blocks or [Line("Nothing in the book has that in its name.")]
@@ -75,18 +78,18 @@ def page_report(page: Page) -> list[Block]:
         )
         facts = {
             "Note": item.note,
-            "Marked": ", ".join(marks_of(item)),
-            "Elements": elements_in_words(item),
+            "Marked": ", ".join(_marks(item)),
+            "Elements": _elements(item),
             "Cost": number(item.cost, 4),
-            "Formula": formula_in_words(item.formula) if item.formula else "",
-            "Breaks into": pieces(item.breaks_into),
+            "Formula": _formula(item.formula) if item.formula else "",
+            "Breaks into": _pieces(item.breaks_into),
             "Part of": ", ".join(page.part_of),
             "Held by": ", ".join(holders) or "nobody",
         }
     facts["In groups"] = ", ".join(page.groups)
     blocks: list[Block] = [Heading(page.name), Facts([each for each in facts.items() if each[1]])]
     if page.recipes:
-        blocks += [Heading("Recipes"), Items(list(map(recipe_in_words, page.recipes)))]
+        blocks += [Heading("Recipes"), Items(list(map(_recipe, page.recipes)))]
     if uses := page.goes_into:
         blocks += [Heading("Goes into"), Table(("Item", "As"), [(e.item, e.role) for e in uses[:_MOST_USES]])]
     if len(uses) > _MOST_USES:
@@ -94,32 +97,32 @@ def page_report(page: Page) -> list[Block]:
     return blocks
 
 
-def marks_of(item: ShownItem) -> list[str]:
+def _marks(item: ShownItem) -> list[str]:
     return [mark for mark in ("hidden", "retired", "unidentified") if getattr(item, mark)]
 
 
-def elements_in_words(item: ShownItem) -> str:
-    return values_in_words(item.elements) or ("?" if item.unidentified else "")
+def _elements(item: ShownItem) -> str:
+    return _values(item.elements) or ("?" if item.unidentified else "")
 
 
-def values_in_words(values: Mapping[str, int]) -> str:
+def _values(values: Mapping[str, int]) -> str:
     return ", ".join(f"{value} {element}" for element, value in values.items())
 
 
-def formula_in_words(formula: ShownFormula) -> str:
-    words = [f"[{values_in_words(formula.needs)}]", f"Capacity {formula.capacity}"]
+def _formula(formula: ShownFormula) -> str:
+    words = [f"[{_values(formula.needs)}]", f"Capacity {formula.capacity}"]
     words += [f"Core {formula.core}"] if formula.core else []
     words += [f"Makes {formula.makes:,}"] if formula.makes > 1 else []
     words += [f"Tool {' + '.join(formula.tools)}"] if formula.tools else []
     return ", ".join(words)
 
 
-def recipe_in_words(recipe: ShownRecipe) -> str:
+def _recipe(recipe: ShownRecipe) -> str:
     tools = f", Tool {' + '.join(recipe.tools)}" if recipe.tools else ""
-    return f"{pieces(recipe.ingredients) or 'nothing'} → {pieces(recipe.products)}{tools}"
+    return f"{_pieces(recipe.ingredients) or 'nothing'} → {_pieces(recipe.products)}{tools}"
 
 
-def pieces(counts: Mapping[str, int]) -> str:
+def _pieces(counts: Mapping[str, int]) -> str:
     return " + ".join(times(name, count) for name, count in counts.items())
 
 

@@ -111,7 +111,7 @@ def differences(old: Book, new: Book) -> list[str]:
     return [*lines, *added, *(f"New: {way}." for key, way in ways_after.items() if key not in ways_before)]
 
 
-def recipe_in_words(recipe: Recipe) -> str:
+def _recipe_in_words(recipe: Recipe) -> str:
     tools = f", with {' + '.join(recipe.tools)}" if recipe.tools else ""
     return f"{_added_up(recipe.ingredients) or 'Nothing'} → {_added_up(recipe.products)}{tools}"
 
@@ -122,7 +122,7 @@ def _added_up(parts: Sequence[Part]) -> str:
 
 def _recipes_and_groups(book: Book) -> dict[str, str]:
     groups = (f"{name} is any of {', '.join(members)}" for name, members in book.groups.items())
-    return {names.key(way): way for way in (*groups, *map(recipe_in_words, book.recipes))}
+    return {names.key(way): way for way in (*groups, *map(_recipe_in_words, book.recipes))}
 
 
 def _as_set(fact: str) -> set[str]:

@@ -40,6 +40,12 @@ def rename(ledger: Ledger, old: str, new: str) -> None:
         if any(spelling(name) != name for trade in trades for name in trade.mentions):
             renamed = [trade.spelt(spelling).model_dump(mode="json") for trade in trades]
             ledger.put("shops", dict(row, trades=json.dumps(renamed)))
+    for row in ledger.rows("settings"):
+        if row["name"].startswith("plan.") and old in (plan := json.loads(row["value"]))["goals"]:
+            counts = {
+                each: {spelling(name): n for name, n in plan[each].items()} for each in ("goals", "made")
+            }
+            ledger.set(row["name"], plan | counts)
     incense = ledger.setting("house_rules", {}).get("incense_item", AlchemyRules().incense_item)
     if spelling(incense) != incense:
         rules.write_house_rules(ledger, {"incense_item": new})

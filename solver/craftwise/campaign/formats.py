@@ -113,7 +113,7 @@ STEPS: tuple[tuple[str | Callable[[sqlite3.Connection], None], ...], ...] = (
         "ALTER TABLE saved_rolls ADD COLUMN extra INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE saved_rolls ADD COLUMN difficulty INTEGER",
         # An entry keeps its `reversal` once it is `closed` to undo. It is `part_of` the entry that took it
-        # over, and a redo `repeats` an entry. `uses` lists the items that it needed and did not consume.
+        # over, and a redo `repeats` an entry. `uses` counts the pieces that had to be in hand.
         "ALTER TABLE journal ADD COLUMN closed INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE journal ADD COLUMN part_of INTEGER",
         "ALTER TABLE journal ADD COLUMN repeats INTEGER",

@@ -3,6 +3,7 @@
 import json
 import random
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -151,13 +152,13 @@ class Ledger:
         project: int | None = None,
         secrets: Iterable[str] = (),
     ) -> Done:
-        """End the action with its entry in the journal. It `uses` the items that it needed, and kept."""
+        """End the action with its entry in the journal. It `uses` the pieces that had to be in hand."""
         changes, entry = self.changes(), self.position() + 1
         lists = {
             "details": list(details),
             "dice": list(dice),
             "changes": [(e.item, e.owner, e.soulbound, e.before, e.after) for e in changes],
-            "uses": sorted(uses),
+            "uses": Counter(uses),
             "secrets": list(secrets),
         }
         row = {

@@ -5,6 +5,7 @@ what it was, so a later change to the same row depends on the earlier one.
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,10 +69,6 @@ class Deed:
             else:
                 shifts[slot] = first._replace(after=first.after + after[0] - count, keep_after=after[1])
         return shifts
-
-    @cached_property
-    def brings(self) -> set[str]:
-        return {slot[0] for slot, shift in self.shifts.items() if shift.after > shift.before}
 
     @cached_property
     def rows(self) -> set[tuple[Any, ...]]:
@@ -145,9 +142,7 @@ def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
     """The later entries that still stand, and that could not have happened without this one."""
     where = "WHERE entry.id > ? AND entry.undone_by IS NULL AND entry.action != 'undo' ORDER BY entry.id"
     standing = list(Deed.select(ledger, where, deed.id))
-    short = {
-        each for slot, shift in deed.shifts.items() if (each := _first_short(ledger, standing, slot, shift))
-    }
+    short = _left_short(ledger, deed, standing)
     provides = Mentions(ledger.db, deed.defines)
     sets_rules = any(row[0] == "settings" and not row[1].startswith("plan.") for row in deed.rows)
     return (
@@ -156,7 +151,6 @@ def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
         if later.id in short
         or deed.rows & later.rows
         or any(_restates(later, slot, deed.shifts[slot]) for slot in later.shifts.keys() & deed.shifts.keys())
-        or not deed.brings.isdisjoint(json.loads(later.row["uses"]))
         or (deed.defines and provides.found_in(later.words))
         or (sets_rules and later.row["dice"] != "[]")
         or (("settings", "elements") in deed.rows and later.defines)
@@ -164,17 +158,33 @@ def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
     )
 
 
-def _first_short(ledger: Ledger, standing: Sequence[Deed], slot: Slot, shift: Shift) -> int | None:
-    """The first entry that would have run out of pieces without `shift`, counting back from today's."""
-    if shift.after <= shift.before:
-        return None
-    left, first = (ledger.row("holdings", *slot) or {"count": 0})["count"] - shift.after + shift.before, None
+def _left_short(ledger: Ledger, deed: Deed, standing: Sequence[Deed]) -> set[int]:
+    """The entries that would have lacked pieces without those that `deed` brought, counting back from today.
+
+    What was spent had to be in its bag. What was only used, such as a tool, had to be in someone's.
+    """
+    in_bag: Counter[Slot] = Counter()
+    held: Counter[str] = Counter()
+    brought: Counter[str] = Counter()
+    for slot, shift in deed.shifts.items():
+        brought[slot[0]] += shift.after - shift.before
+        if shift.after > shift.before:
+            in_bag[slot] = (
+                (ledger.row("holdings", *slot) or {"count": 0})["count"] - shift.after + shift.before
+            )
+    held.update(dict(ledger.db.execute("SELECT item, sum(count) FROM holdings GROUP BY item").fetchall()))
+    short = set()
     for later in reversed(standing):
-        before, after = later.counts.get(slot, (0, 0))
-        if left < 0 and after < before:
-            first = later.id
-        left -= after - before
-    return first
+        for slot, (before, after) in later.counts.items():
+            held[slot[0]] -= after - before
+            if slot in in_bag:
+                if in_bag[slot] < 0 and after < before:
+                    short.add(later.id)
+                in_bag[slot] -= after - before
+        uses = Counter(json.loads(later.row["uses"]))
+        if any(held[item] - brought[item] < min(count, held[item]) for item, count in uses.items()):
+            short.add(later.id)
+    return short
 
 
 def _restates(later: Deed, slot: Slot, shift: Shift) -> bool:
