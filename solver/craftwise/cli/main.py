@@ -20,11 +20,13 @@ TASKS = {
         "serve": "serve",
         "stock": "stock",
         **dict.fromkeys(("roll", "craft", "break", "give", "portents"), "craft"),
+        "trade": "shop",
         **dict.fromkeys(("log", "undo", "redo"), "journal"),
     },
     "Run a campaign": {
         **dict.fromkeys(("new", "update"), "campaign"),
         "book": "book",
+        "shop": "shop",
         "check": "check",
         "sample": "sample",
         **dict.fromkeys(("crafter", "learn", "unlearn"), "crafter"),

@@ -1,0 +1,82 @@
+"""The shops: their trades, one trade's preview, and the GM's adding, opening and closing."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from craftwise import names
+from craftwise.api.shop_reports import price_in_words
+from craftwise.errors import BadInput, TurnedDown, about
+from craftwise.web.guards import gm_only
+from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.uploads import answers, uploaded
+from craftwise.web.visit import act, campaign, crafter, play, see, whole
+
+MOST_ROWS = 300
+"""Of each shop, until a search narrows them."""
+
+blueprint = Blueprint("shops", __name__, url_prefix="/shops")
+
+
+@blueprint.get("")
+def show() -> ResponseReturnValue:
+    return _page({})
+
+
+def _page(errors: Errors) -> str:
+    search = names.tidy(request.args.get("search", ""))
+    shops = [
+        (shop, [trade for trade in shop.trades if names.key(search) in names.key(trade.terms)])
+        for shop in campaign().shops.list(crafter=crafter()).shops
+    ]
+    return render_template(
+        "shops.html", shops=shops, search=search, most=MOST_ROWS, price=price_in_words, errors=errors
+    )
+
+
+@blueprint.get("/trade")
+def preview() -> ResponseReturnValue:
+    asked = {name: request.args.get(name, "") for name in ("shop", "terms")}
+    shown, error, shops = None, None, campaign().shops
+    try:
+        times = whole(request.args.get("times", "1"), 1)
+        shown = shops.trade(**asked, times=times, crafter=crafter(), preview=True)
+    except TurnedDown as refusal:
+        times, error = 1, refusal
+    return render_template("shop_trade.html", **asked, count=times, shown=shown, error=error)
+
+
+@blueprint.post("/trade")
+def trade() -> ResponseReturnValue:
+    form = request.form
+    play(
+        campaign().shops.trade,
+        shop=form["shop"],
+        terms=form["terms"],
+        times=whole(form["times"], 1),
+        crafter=crafter(),
+    )
+    return see("/shops")
+
+
+@blueprint.post("/add")
+@gm_only
+def add() -> ResponseReturnValue:
+    def add_it() -> ResponseReturnValue:
+        form, shops = request.form, campaign().shops
+        with about("file"):
+            if not (files := uploaded("file")):
+                raise BadInput("choose a file of trades, or a price list")
+        name, columns = form.get("name", "").strip() or None, answers()["columns"]
+        act(
+            lambda token: shops.add(files[0], name, "closed" in form, "replace" in form, columns, token=token)
+        )
+        return see("/shops")
+
+    return attempt(add_it, _page, "file", name="name")
+
+
+@blueprint.post("/<any(open, close, remove):change>")
+@gm_only
+def change_shop(change: str) -> ResponseReturnValue:
+    act(lambda token: getattr(campaign().shops, change)(request.form["name"], token=token))
+    return see("/shops")
