@@ -1,6 +1,6 @@
 """Random play through the command and the page alike, with pages that are left open and pressed later.
 
-The model is a count and a Keep for each slot. Every action must change the bags by just what was shown, and
+The model is a count and a Keep for each pile. Every action must change the bags by just what was shown, and
 be refused, with nothing changed, only if the pieces that it showed are no longer there to be had.
 """
 
@@ -38,8 +38,8 @@ START = {
     ("Shovel", None, False): 1,
 }
 people = st.sampled_from(PEOPLE)
-slots = st.sampled_from(list(START))
-deeds = st.tuples(st.sampled_from(["add", "remove", "give", "break", "keep"]), slots, people)
+piles = st.sampled_from(list(START))
+deeds = st.tuples(st.sampled_from(["add", "remove", "give", "break", "keep"]), piles, people)
 
 
 class Open(NamedTuple):
@@ -68,17 +68,17 @@ class Table(RuleBasedStateMachine):
     def teardown(self):
         self.folder.cleanup()
 
-    def free(self, slot):
-        return max(0, self.bags[slot] - self.keeps[slot])
+    def free(self, pile):
+        return max(0, self.bags[pile] - self.keeps[pile])
 
-    def state(self, slot):
-        return self.bags[slot], self.keeps[slot]
+    def state(self, pile):
+        return self.bags[pile], self.keeps[pile]
 
     def change(self, changes, keeps=()):
         self.before[self.campaign.journal.position()] = self.bags.copy(), self.keeps.copy()
         self.bags.update(changes)
-        for slot, keep in dict(keeps).items():
-            self.keeps[slot] = keep
+        for pile, keep in dict(keeps).items():
+            self.keeps[pile] = keep
 
     def command(self, *words):
         out = io.StringIO()
@@ -88,43 +88,43 @@ class Table(RuleBasedStateMachine):
             except SystemExit as stopped:
                 return stopped.code, " ".join(out.getvalue().split())
 
-    def meaning(self, deed, slot, person):
+    def meaning(self, deed, pile, person):
         """The changes to counts and to Keeps, or None if the rules forbid it."""
-        item, owner, bound = slot
+        item, owner, bound = pile
         to = (item, person, False)
         if deed == "add":
-            return {slot: 1}, {}
+            return {pile: 1}, {}
         if deed == "remove":
-            return ({slot: -1}, {}) if self.bags[slot] else None
+            return ({pile: -1}, {}) if self.bags[pile] else None
         if deed == "keep":
-            return {}, {slot: 1 - min(1, self.keeps[slot])}
+            return {}, {pile: 1 - min(1, self.keeps[pile])}
         if deed == "give":
-            if bound or owner == person or not self.bags[slot]:
+            if bound or owner == person or not self.bags[pile]:
                 return None
-            kept = int(not self.free(slot))
-            left = self.keeps[slot] - kept if self.bags[slot] > 1 else 0
-            return {slot: -1, to: 1}, {slot: left, to: self.keeps[to] + kept}
-        if item == "Shovel" and self.free(slot) and (not bound or owner == person):
-            return {slot: -1} | {(part, owner, False): 1 for part in PARTS}, {}
+            kept = int(not self.free(pile))
+            left = self.keeps[pile] - kept if self.bags[pile] > 1 else 0
+            return {pile: -1, to: 1}, {pile: left, to: self.keeps[to] + kept}
+        if item == "Shovel" and self.free(pile) and (not bound or owner == person):
+            return {pile: -1} | {(part, owner, False): 1 for part in PARTS}, {}
         return None
 
     @rule(chosen=deeds)
     def type_a_command(self, chosen):
-        deed, slot, person = chosen
-        item, owner, bound = slot
+        deed, pile, person = chosen
+        item, owner, bound = pile
         if deed in ("remove", "break") and not bound and self.bags[item, owner, True]:
             return  # With no --soulbound these take either kind, the plain first.
         whose = ["--owner", owner or "party", *["--soulbound"] * bound]
         words = {
-            "add": ["stock", "set", item, str(self.bags[slot] + 1), *whose]
+            "add": ["stock", "set", item, str(self.bags[pile] + 1), *whose]
             if bound
             else ["stock", "add", item, *whose],
             "remove": ["stock", "remove", item, *whose],
-            "keep": ["stock", "set", item, "--keep", str(1 - min(1, self.keeps[slot])), *whose],
+            "keep": ["stock", "set", item, "--keep", str(1 - min(1, self.keeps[pile])), *whose],
             "give": ["give", item, "--to", person, *whose],
             "break": ["break", item, "--crafter", person, *whose],
         }[deed]
-        meant = self.meaning(deed, slot, person)
+        meant = self.meaning(deed, pile, person)
         code, said = self.command(*words)
         assert (code == 0) == bool(meant), said
         if meant:
@@ -132,27 +132,27 @@ class Table(RuleBasedStateMachine):
 
     @rule(chosen=deeds)
     def open_an_items_page(self, chosen):
-        deed, slot, person = chosen
-        item, owner, bound = slot
-        if not (meant := self.meaning(deed, slot, person)):
+        deed, pile, person = chosen
+        item, owner, bound = pile
+        if not (meant := self.meaning(deed, pile, person)):
             return
         query = urlencode({"name": item, "owner": owner or "", "soulbound": "1" * bound})
         page, shown, was_free = (
             Page(self.browsers[person], f"/bags/item?{query}"),
-            self.state(slot),
-            self.free(slot),
+            self.state(pile),
+            self.free(pile),
         )
         action, typed = {
-            "add": ("/bags/set", {"count": str(self.bags[slot] + 1)}),
-            "remove": ("/bags/set", {"count": str(self.bags[slot] - 1)}),
-            "keep": ("/bags/set", {"keep": str(meant[1].get(slot))}),
+            "add": ("/bags/set", {"count": str(self.bags[pile] + 1)}),
+            "remove": ("/bags/set", {"count": str(self.bags[pile] - 1)}),
+            "keep": ("/bags/set", {"keep": str(meant[1].get(pile))}),
             "give": ("/bags/give", {"to": person}),
             "break": ("/bags/break", {}),
         }[deed]
 
         def still_holds():
-            takes_a_free_piece = deed == "break" or (deed == "give" and self.free(slot))
-            return bool(self.free(slot)) if takes_a_free_piece else self.state(slot) == shown
+            takes_a_free_piece = deed == "break" or (deed == "give" and self.free(pile))
+            return bool(self.free(pile)) if takes_a_free_piece else self.state(pile) == shown
 
         assert was_free or deed != "break"
         self.open.append(Open(page, action, typed, meant[0], still_holds, lambda: self.meaning(*chosen)[1]))
@@ -162,7 +162,7 @@ class Table(RuleBasedStateMachine):
         changes = Counter()
         for item in Counter(pieces).elements():
             bags = [(item, owner, False) for owner in (crafter, None, *PEOPLE)]
-            changes[next(slot for slot in bags if self.free(slot) + changes[slot] > 0)] -= 1
+            changes[next(pile for pile in bags if self.free(pile) + changes[pile] > 0)] -= 1
         return changes
 
     def roll(self, crafter):
@@ -172,7 +172,7 @@ class Table(RuleBasedStateMachine):
         return self.campaign.portents.queue("Shovel", crafter=crafter)[0]
 
     def can_be_had(self, changes):
-        return all(self.free(slot) >= -count for slot, count in changes.items())
+        return all(self.free(pile) >= -count for pile, count in changes.items())
 
     @rule(crafter=people)
     def open_a_craft(self, crafter):
@@ -237,7 +237,7 @@ class Table(RuleBasedStateMachine):
     @invariant()
     def the_bags_are_as_shown(self):
         held = {(e.item, e.owner, e.soulbound): (e.count, e.keep) for e in self.campaign.stock.list().stock}
-        assert held == {slot: self.state(slot) for slot in {*+self.bags, *+self.keeps}}
+        assert held == {pile: self.state(pile) for pile in {*+self.bags, *+self.keeps}}
 
 
 TestTable = Table.TestCase

@@ -60,7 +60,7 @@ def all_changes(entries: Sequence[Entry]) -> tuple[Change, ...]:
     """What these entries did to the bags, all told."""
     told: dict[tuple[str, str, bool], Change] = {}
     for change in (each for entry in entries for each in entry.changes):
-        slot = (change.item, change.owner or "", change.soulbound)
-        so_far = told[slot].after - told[slot].before if slot in told else 0
-        told[slot] = change.model_copy(update={"before": change.before - so_far})
+        pile = (change.item, change.owner or "", change.soulbound)
+        so_far = told[pile].after - told[pile].before if pile in told else 0
+        told[pile] = change.model_copy(update={"before": change.before - so_far})
     return tuple(change for _, change in sorted(told.items()) if change.before != change.after)

@@ -20,7 +20,7 @@ from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
 from craftwise.api.acting import Play, acting, all_changes
 from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
-from craftwise.api.portents import D6s, Portents, Roll, roll_in
+from craftwise.api.portents import D6s, Portents, RollPortent, roll_in
 from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
@@ -41,6 +41,7 @@ class NextStep(Frozen):
     goals: dict[str, int]
     left: dict[str, int]
     gamble: bool
+    """Whether it may still fail."""
     action: Literal["roll", "reroll", "make", "stop"]
     text: str
     formula: str | None = None
@@ -138,7 +139,7 @@ class Plans:
             progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
             earlier = under_way(party, crafter)
             notes = [f"This takes the place of the plan for {in_words(earlier.goals)}."] if earlier else []
-            store_plan(party, crafter, UnderWay(goals=goals, gamble=not plan.works, progress=progress))
+            store_plan(party, crafter, UnderWay(goals=goals, progress=progress))
             text = f"{who(crafter)} began a plan for {in_words(goals)}"
             return party.ledger.record("plan", text, crafter=crafter, notes=notes)
 
@@ -223,7 +224,9 @@ class Plans:
                 store_plan(party, crafter, state.plan.after((), decided.progress), lasting=True)
                 rituals = {"incense": shown.dice == 4, "full_moon": shown.formula in decided.full_moon}
                 return roll_in(
-                    party, self._file, Roll.of(formula=shown.formula, dice=dice, crafter=crafter, **rituals)
+                    party,
+                    self._file,
+                    RollPortent.of(formula=shown.formula, dice=dice, crafter=crafter, **rituals),
                 )
             made = make_moves(party, party.bench(crafter), decided.actions)
             store_plan(party, crafter, state.plan.after(made.steps, decided.progress))
@@ -286,9 +289,11 @@ def _refuse_if_poorer(party: Party, bench: Bench) -> None:
 
 def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _State:
     progress = plan.progress_on(bench)
+    decided = play.next_step(bench, progress)
+    is_sure = isinstance(decided, play.Roll | play.Make) and decided.progress.sure
 
     def shown(action: Any, text: str, **more: Any) -> NextStep:
-        whose = {"crafter": bench.crafter, "goals": plan.goals, "left": plan.left, "gamble": plan.gamble}
+        whose = {"crafter": bench.crafter, "goals": plan.goals, "left": plan.left, "gamble": not is_sure}
         seen = Seen.of(position, more.get("changes", ()))
         return NextStep(action=action, text=text, seen=seen, **whose, **more)
 
@@ -299,7 +304,6 @@ def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _S
         if isinstance(roll, play.Roll) and (faces := roll.reroll(saved.formula, saved.dice, saved.rerolled)):
             text = f"Reroll {dice_text(faces)} of {dice_text(saved.dice)}, for {saved.formula}."
             return _State(shown("reroll", text, formula=saved.formula, dice=len(faces)), plan, None, faces)
-    decided = play.next_step(bench, progress)
     if isinstance(decided, play.Roll):
         formula = decided.formulas[0]
         dice = 4 if formula in decided.incense else 3

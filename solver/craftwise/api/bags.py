@@ -20,7 +20,7 @@ from craftwise.campaign import books, store
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import make_moves
-from craftwise.campaign.party import Keep, Party, Slot
+from craftwise.campaign.party import Keep, Party, Pile
 from craftwise.campaign.wording import did, in_words, who, whose
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen
@@ -44,7 +44,7 @@ class StockList(Frozen):
     stock: tuple[Held, ...]
 
 
-class Exported(Frozen):
+class ExportedStock(Frozen):
     file: str
 
 
@@ -117,13 +117,13 @@ class Stock:
 
     def export(
         self, file: str | PathLike[str], owner: str | None = None, *, overwrite: bool = False
-    ) -> Exported:
+    ) -> ExportedStock:
         """Write that sheet, whole or not at all."""
         path = Path(file)
         data = self.sheet(path.suffix.lower().removeprefix("."), owner)
         with about("file"):
             store.write_whole(path, data, overwrite, campaign=self._file.path)
-        return Exported(file=str(path))
+        return ExportedStock(file=str(path))
 
     def _contents(self, owner: str | None) -> tuple[Book, tuple[Holding, ...]]:
         with self._file.reading() as ledger:
@@ -138,53 +138,53 @@ class Stock:
             with about("count"):
                 raise BadInput("give a count, how many to keep, or both")
         with acting(self._file, request, only=[request.item]) as party:
-            slot = _slot(party, request)
-            party.rely_on(slot)
-            count, keep = party.held(slot)
+            pile = _pile(party, request)
+            party.rely_on(pile)
+            count, keep = party.held(pile)
             new_count = count if request.count is None else request.count
             new_keep = keep if request.keep is None else request.keep
             deeds = []
             if new_count != count:
-                deeds.append(f"{slot.name} from {count:,} to {new_count:,}")
+                deeds.append(f"{pile.name} from {count:,} to {new_count:,}")
             if new_keep != keep:
                 deeds.append(
-                    f"{'its Keep' if deeds else f'the Keep of {slot.name}'} from {keep} to {new_keep}"
+                    f"{'its Keep' if deeds else f'the Keep of {pile.name}'} from {keep} to {new_keep}"
                 )
             if not deeds:
                 return Done(entry=None, notes=("That is how it stands already.",))
-            party.hold(slot, new_count, new_keep)
-            return _record(party, request, "set", f"set {listed(deeds)} in {whose(slot.owner)}")
+            party.hold(pile, new_count, new_keep)
+            return _record(party, request, "set", f"set {listed(deeds)} in {whose(pile.owner)}")
 
     @takes(StepCount)
     def step(self, request: StepCount) -> Done:
         """So many more or fewer than there are by now, whatever anyone saw."""
         with acting(self._file, request, only=[request.item]) as party:
-            slot = _slot(party, request)
-            pieces = in_words({slot.name: abs(request.more)})
+            pile = _pile(party, request)
+            pieces = in_words({pile.name: abs(request.more)})
             if not request.more:
                 return Done(entry=None)
             with about("more"):
-                _must_hold(party, [slot], -request.more)
-                party.add(slot, request.more)
+                _must_hold(party, [pile], -request.more)
+                party.add(pile, request.more)
             if request.more > 0:
-                return _record(party, request, "add", f"added {pieces} to {whose(slot.owner)}")
-            return _record(party, request, "remove", f"removed {pieces} from {whose(slot.owner)}")
+                return _record(party, request, "add", f"added {pieces} to {whose(pile.owner)}")
+            return _record(party, request, "remove", f"removed {pieces} from {whose(pile.owner)}")
 
     @takes(Remove)
     def remove(self, request: Remove) -> Done:
         """Take out what was lost, sold or used up."""
         with acting(self._file, request, only=request.pieces) as party:
-            removed: Counter[Slot] = Counter()
+            removed: Counter[Pile] = Counter()
             for item, count in pieces_named(party, request.pieces).items():
                 bag = _holder(party, item, request.owner)
                 kinds = (False, True) if request.soulbound is None else (request.soulbound,)
-                slots = [Slot(item, bag, soulbound) for soulbound in kinds]
+                piles = [Pile(item, bag, soulbound) for soulbound in kinds]
                 with about("pieces"):
-                    _must_hold(party, slots, count)
-                for slot in slots:
-                    removed[slot] = min(count, party.held(slot)[0])
-                    count -= removed[slot]
-                    party.add(slot, -removed[slot])
+                    _must_hold(party, piles, count)
+                for pile in piles:
+                    removed[pile] = min(count, party.held(pile)[0])
+                    count -= removed[pile]
+                    party.add(pile, -removed[pile])
             return _record(party, request, "remove", f"removed {_from_bags(+removed)}")
 
     @takes(Give)
@@ -192,17 +192,17 @@ class Stock:
         """Move pieces to another bag. Those that are not kept go first, and kept ones stay kept."""
         with acting(self._file, request, only=request.pieces) as party:
             to, by = party.bag(request.to, "to"), asker(party, request)
-            given: Counter[Slot] = Counter()
+            given: Counter[Pile] = Counter()
             details = []
             for item, count in pieces_named(party, request.pieces).items():
-                slot = Slot(item, _holder(party, item, request.giver, "giver", other_than=[to]))
-                _must_be_able_to_give(party, slot, count, to, request)
-                given[slot] = count
-                if kept := _hand_over(party, slot, count, to):
+                pile = Pile(item, _holder(party, item, request.giver, "giver", other_than=[to]))
+                _must_be_able_to_give(party, pile, count, to, request)
+                given[pile] = count
+                if kept := _hand_over(party, pile, count, to):
                     details.append(f"{in_words({item: kept})} stays kept, in {whose(to)}.")
-            givers = {slot.owner for slot in given}
+            givers = {pile.owner for pile in given}
             if len(givers) == 1 and by in (None, *givers):
-                text = f"{who(*givers)} gave {in_words({slot.item: n for slot, n in given.items()})}"
+                text = f"{who(*givers)} gave {in_words({pile.item: n for pile, n in given.items()})}"
             else:
                 text = did(by, f"gave {_from_bags(given)}")
             return party.ledger.record("give", f"{text} to {to or 'the party'}", crafter=by, details=details)
@@ -225,7 +225,7 @@ class Stock:
                     chosen |= _pieces_to_break(party, item, count, holdings, crafter)
             breaks = [(Break(each.item, each.bag), count) for each, count in chosen.items()]
             make_moves(party, Bench(party.book, tuple(chosen), crafter), breaks)
-            broken = _from_bags({Slot.of(each): count for each, count in chosen.items()}, unless=[crafter])
+            broken = _from_bags({Pile.of(each): count for each, count in chosen.items()}, unless=[crafter])
             return party.ledger.record("break", did(crafter, f"broke down {broken}"), crafter=crafter)
 
 
@@ -245,23 +245,23 @@ def _record(party: Party, request: Play, action: str, deed: str) -> Done:
     return party.ledger.record(action, did(by, deed), crafter=by)
 
 
-def _from_bags(pieces: dict[Slot, int], unless: Iterable[str | None] = ()) -> str:
+def _from_bags(pieces: dict[Pile, int], unless: Iterable[str | None] = ()) -> str:
     """Such as "Ruby from Ash's bag and Shovel ×2 from Bo's bag", leaving unsaid the bags in `unless`."""
     bags: dict[str | None, dict[str, int]] = {}
-    for slot, count in pieces.items():
-        bags.setdefault(slot.owner, {})[slot.name] = count
+    for pile, count in pieces.items():
+        bags.setdefault(pile.owner, {})[pile.name] = count
     return listed(
         [in_words(counts) + ("" if bag in unless else f" from {whose(bag)}") for bag, counts in bags.items()]
     )
 
 
-def _slot(party: Party, request: SetCount | StepCount) -> Slot:
+def _pile(party: Party, request: SetCount | StepCount) -> Pile:
     (item,) = pieces_named(party, [(request.item, 1)], "item")
-    slot = Slot(item, _holder(party, item, request.owner), request.soulbound)
-    if slot.soulbound and party.crafters and not slot.owner:
+    pile = Pile(item, _holder(party, item, request.owner), request.soulbound)
+    if pile.soulbound and party.crafters and not pile.owner:
         with about("owner"):
             raise Refused("a Soulbound piece must be in a crafter's bag")
-    return slot
+    return pile
 
 
 def _holder(
@@ -278,31 +278,31 @@ def _holder(
     return owners.pop() if len(owners) == 1 else party.crafter(None)
 
 
-def _must_hold(party: Party, slots: list[Slot], count: int) -> None:
-    if count > (held := sum(party.held(slot)[0] for slot in slots)):
-        raise Refused(f"{whose(slots[0].owner)} holds {held:,} of {slots[0].name}, not {count:,}")
+def _must_hold(party: Party, piles: list[Pile], count: int) -> None:
+    if count > (held := sum(party.held(pile)[0] for pile in piles)):
+        raise Refused(f"{whose(piles[0].owner)} holds {held:,} of {piles[0].name}, not {count:,}")
 
 
-def _must_be_able_to_give(party: Party, slot: Slot, count: int, to: str | None, request: Give) -> None:
-    plain, bound = party.held(slot)[0], party.held(slot._replace(soulbound=True))[0]
-    if slot.owner == to or not (request.giver or plain or bound):
+def _must_be_able_to_give(party: Party, pile: Pile, count: int, to: str | None, request: Give) -> None:
+    plain, bound = party.held(pile)[0], party.held(pile._replace(soulbound=True))[0]
+    if pile.owner == to or not (request.giver or plain or bound):
         with about("to"):
-            raise Refused(f"there is no {slot.item} to give but what may be in {whose(to)} already")
+            raise Refused(f"there is no {pile.item} to give but what may be in {whose(to)} already")
     with about("pieces"):
         if request.soulbound or plain < count <= plain + bound:
-            raise Refused(f"a Soulbound {slot.item} can never be given")
-        _must_hold(party, [slot], count)
+            raise Refused(f"a Soulbound {pile.item} can never be given")
+        _must_hold(party, [pile], count)
 
 
-def _hand_over(party: Party, slot: Slot, count: int, to: str | None) -> int:
+def _hand_over(party: Party, pile: Pile, count: int, to: str | None) -> int:
     """How many of the pieces were kept ones. Their Keep goes with them."""
-    held, keep = party.held(slot)
+    held, keep = party.held(pile)
     kept = count if keep == "all" else max(0, count - max(0, held - keep))
     if kept:
-        party.rely_on(slot)
-    received = slot._replace(owner=to)
+        party.rely_on(pile)
+    received = pile._replace(owner=to)
     party.add(received, count, keep if keep == "all" and not party.held(received)[0] else kept)
-    party.hold(slot, held - count, 0 if held == count else keep if keep == "all" else keep - kept)
+    party.hold(pile, held - count, 0 if held == count else keep if keep == "all" else keep - kept)
     return kept
 
 

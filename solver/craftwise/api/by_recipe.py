@@ -10,7 +10,7 @@ from craftwise.alchemy.recipes.direct import cost_of
 from craftwise.alchemy.solve import solve
 from craftwise.alchemy.solve_recipe import best_step
 from craftwise.api.acting import acting, pieces_named
-from craftwise.api.craft_request import Crafted, Followed, Make
+from craftwise.api.craft_request import Crafted, Followed, MakeItem
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import judge_all, make_moves
@@ -20,7 +20,7 @@ from craftwise.errors import BadInput, Refused, about
 from craftwise.report import listed
 
 
-def follow(file: CampaignFile, request: Make, item: str, wanted: int) -> Crafted | None:
+def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Crafted | None:
     """None if the item's formula is the better way, as `solve` has it."""
     with acting(file, request, write=False) as party:
         crafter, position = party.actor(request.crafter), party.ledger.position()

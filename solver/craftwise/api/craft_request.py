@@ -10,18 +10,18 @@ from pydantic import AfterValidator, model_validator
 from craftwise.alchemy.moves import Step
 from craftwise.alchemy.portents import category_named
 from craftwise.alchemy.solve import SolveAnswer
-from craftwise.api.portents import Reroll, Roll
+from craftwise.api.portents import DiceToReroll, RollPortent
 from craftwise.api.requests import Pieces, PortentDice, Question, Settings
 from craftwise.campaign.answers import Done, Entry
 from craftwise.errors import BadInput, about
 
 
-class Make(Roll, Question):
+class MakeItem(RollPortent, Question):
     formula: str
     """With a count, as in "Torch x3", it is crafted until there are that many more, or a craft fails."""
     dice: PortentDice | None = None
     """The table's. With none: the saved portent, or else a fresh roll."""
-    reroll: Reroll | None = None
+    reroll: DiceToReroll | None = None
     """Of the saved portent, under a full moon, before the craft."""
     category: Annotated[str, AfterValidator(category_named)] | None = None
     exactly: Pieces | None = None
@@ -32,7 +32,7 @@ class Make(Roll, Question):
     """The id of the saved portent that the player saw."""
     confirm: Callable[[SolveAnswer], Any] | None = None
     """Asked before anything is spent."""
-    choose: Callable[[SolveAnswer], Reroll | None] | None = None
+    choose: Callable[[SolveAnswer], DiceToReroll | None] | None = None
     """Picks a full moon's rerolls. Without it Craftwise plays its own dice, and leaves the table's alone."""
 
     @property

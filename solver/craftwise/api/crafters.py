@@ -11,7 +11,7 @@ from craftwise.api.acting import Play, acting
 from craftwise.api.requests import Words, takes
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.party import PARTY, Party, Slot
+from craftwise.campaign.party import PARTY, Party, Pile
 from craftwise.campaign.wording import in_words, who
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen, Name, validated
@@ -109,7 +109,7 @@ class Crafters:
                 with about("name"):
                     raise Refused(f"{crafter} still has {in_words(held)}; give that away or remove it first")
             for each in bag:
-                party.hold(Slot.of(each), 0, 0)
+                party.hold(Pile.of(each), 0, 0)
             party.ledger.delete("crafters", crafter)
             return party.ledger.record("crafter", f"{crafter} left the party", crafter=crafter, gm_only=True)
 

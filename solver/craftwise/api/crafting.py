@@ -5,9 +5,9 @@ from typing import Any
 from craftwise import names
 from craftwise.api.acting import acting
 from craftwise.api.by_recipe import follow
-from craftwise.api.craft_request import Crafted, Make
+from craftwise.api.craft_request import Crafted, MakeItem
 from craftwise.api.requests import counted, takes
-from craftwise.api.under_portent import Attempt, shown
+from craftwise.api.under_portent import PortentCraft, shown
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.errors import Unknown, about
@@ -19,8 +19,8 @@ class Crafting:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
-    @takes(Make)
-    def craft(self, request: Make) -> Crafted:
+    @takes(MakeItem)
+    def craft(self, request: MakeItem) -> Crafted:
         """Craft under the saved portent, else the table's dice, else a fresh roll. A failure saves them.
 
         A recipe rolls nothing. It goes before a formula if it is cheaper, unless dice are in play.
@@ -32,7 +32,7 @@ class Crafting:
             except Unknown as error:
                 raise names.Unknown("formula", error.typed, book.learnable) from None
         by_recipe = follow(self._file, request, item, count) if item in book.makers else None
-        return by_recipe or Attempt(self._file, request, item, count).run()
+        return by_recipe or PortentCraft(self._file, request, item, count).run()
 
     def apply(self, *args: Any, **fields: Any) -> Done:
         """Carry a plan out. This is `plans.apply`."""

@@ -14,9 +14,7 @@ from craftwise.api.acting import Play, acting, asker
 from craftwise.api.requests import Files, Words, takes
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
-from craftwise.campaign.hauls import Haul as Haul
-from craftwise.campaign.hauls import Mode as Mode
-from craftwise.campaign.hauls import Stated, recounted, with_the_rest_emptied
+from craftwise.campaign.hauls import Haul, Mode, Stated, recounted, with_the_rest_emptied
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party
 from craftwise.campaign.wording import did, in_words, whose
@@ -27,7 +25,7 @@ from craftwise.model import any_case
 from craftwise.report import listed
 
 
-class Find(Play):
+class AddLoot(Play):
     lines: Words = ()
     """Such as "Iron Ingot x3" or "Odd Gem [3 Earth]"."""
     owner: str | None = None
@@ -38,7 +36,7 @@ class Find(Play):
     """Only say what would change."""
 
 
-class Import(Find):
+class ImportLoot(AddLoot):
     files: Files = ()
     mode: Annotated[Mode, any_case("mode", get_args(Mode))] | None = None
     blank_count: Literal[0, 1] | None = None
@@ -65,13 +63,13 @@ class Loot:
     def __init__(self, file: CampaignFile) -> None:
         self._file = file
 
-    @takes(Find)
-    def add(self, request: Find) -> Imported:
+    @takes(AddLoot)
+    def add(self, request: AddLoot) -> Imported:
         """Typed loot, into `owner`'s bag, or else the only crafter's or the party's."""
-        return self.bring_in(Import(**dict(request), mode="add"))
+        return self.bring_in(ImportLoot(**dict(request), mode="add"))
 
-    @takes(Import)
-    def bring_in(self, request: Import) -> Imported:
+    @takes(ImportLoot)
+    def bring_in(self, request: ImportLoot) -> Imported:
         """Import files. Rows with no owner go to `owner`, or else the party.
 
         With no `mode`, new items are added and a file that matches the stock changes nothing. Any other
@@ -90,7 +88,7 @@ class Loot:
                 party.ledger.db.rollback()
             return imported
 
-    def _read(self, request: Import, only: Sequence[str] | None) -> Haul:
+    def _read(self, request: ImportLoot, only: Sequence[str] | None) -> Haul:
         """Without the write lock. Loot that names a hidden item is read as revealing it."""
         with self._file.reading(request.token) as ledger:
             book, crafters = books.book_for_reading(ledger, only), Party(ledger).crafters
@@ -102,7 +100,7 @@ class Loot:
         return Haul(book, _loaded(request, book, crafters))
 
 
-def _loaded(request: Import, book: Book, crafters: list[str]) -> Loaded:
+def _loaded(request: ImportLoot, book: Book, crafters: list[str]) -> Loaded:
     """The typed lines are read alone first, so that a fault in them is laid at their field."""
     corrections = {slip: name for slip, name in request.corrections.items() if slip != name}
     read = partial(
@@ -121,7 +119,7 @@ def _loaded(request: Import, book: Book, crafters: list[str]) -> Loaded:
         return read([*typed, *request.files], columns=request.columns)
 
 
-def _take_in(party: Party, haul: Haul, request: Import) -> Imported:
+def _take_in(party: Party, haul: Haul, request: ImportLoot) -> Imported:
     ledger, loaded = party.ledger, haul.loaded
     position, by = ledger.position(), asker(party, request)
     bag = party.bag(request.owner) if request.owner or not request.files else None
@@ -129,10 +127,10 @@ def _take_in(party: Party, haul: Haul, request: Import) -> Imported:
         _refuse_slips_in_owners(party, loaded, request)
     details = party.enrol(lot.owner for lot in loaded.lots if lot.owner)
     stated = haul.stated(party, bag)
-    overlap = sorted({slot.item for slot, (n, _) in stated.items() if n and books.is_held(ledger, slot.item)})
+    overlap = sorted({pile.item for pile, (n, _) in stated.items() if n and books.is_held(ledger, pile.item)})
     mode = request.mode or _mode_for(party, stated, overlap, request)
     if mode == "set" and not request.owner and not any(lot.owner_stated for lot in loaded.lots):
-        stated = {recounted(party, slot): each for slot, each in stated.items()}
+        stated = {recounted(party, pile): each for pile, each in stated.items()}
     if mode == "replace":
         stated = with_the_rest_emptied(party, stated, [bag] if request.owner else None)
     with about("files" if request.files else "lines"):
@@ -156,7 +154,7 @@ def _take_in(party: Party, haul: Haul, request: Import) -> Imported:
     )
 
 
-def _refuse_slips_in_owners(party: Party, loaded: Loaded, request: Import) -> None:
+def _refuse_slips_in_owners(party: Party, loaded: Loaded, request: ImportLoot) -> None:
     """A name one slip from a crafter's brings a new crafter only once the user has said so."""
     unconfirmed = (
         set() if request.preview else {lot.owner for lot in loaded.lots} - request.corrections.keys()
@@ -169,10 +167,10 @@ def _refuse_slips_in_owners(party: Party, loaded: Loaded, request: Import) -> No
             )
 
 
-def _mode_for(party: Party, stated: Stated, overlap: list[str], request: Import) -> Mode:
+def _mode_for(party: Party, stated: Stated, overlap: list[str], request: ImportLoot) -> Mode:
     if not (overlap and request.files):
         return "add"
-    if all(party.held(slot)[0] == count for slot, (count, _) in stated.items()):
+    if all(party.held(pile)[0] == count for pile, (count, _) in stated.items()):
         return "set"
     if request.preview:
         return "add"
@@ -183,13 +181,13 @@ def _mode_for(party: Party, stated: Stated, overlap: list[str], request: Import)
         )
 
 
-def _in_the_journal(request: Import, mode: Mode, stated: Stated) -> tuple[str, str]:
+def _in_the_journal(request: ImportLoot, mode: Mode, stated: Stated) -> tuple[str, str]:
     """The entry's action, and its deed."""
-    bags = listed([whose(owner) for owner in dict.fromkeys(slot.owner for slot in stated)])
+    bags = listed([whose(owner) for owner in dict.fromkeys(pile.owner for pile in stated)])
     if request.files or mode != "add":
         files = listed([PurePath(source.name).name for source in request.files]) or "a list"
         return "import", f"imported {files} ({mode}){f' into {bags}' if request.owner and bags else ''}"
     counts: Counter[str] = Counter()
-    for slot, (count, _) in stated.items():
-        counts[slot.name] += count
+    for pile, (count, _) in stated.items():
+        counts[pile.name] += count
     return "add", f"added {in_words(+counts)} to {bags}" if +counts else f"noted {listed(list(counts))}"

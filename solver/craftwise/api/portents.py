@@ -15,7 +15,7 @@ from craftwise.api.acting import Play, acting
 from craftwise.api.requests import PortentDice, Request, Settings, takes
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.party import Party, Saved, Slot
+from craftwise.campaign.party import Party, Pile, Saved
 from craftwise.campaign.wording import who, whose
 from craftwise.dice.faces import read_faces
 from craftwise.dice.hands import Hand
@@ -54,7 +54,7 @@ class Waiting(Frozen):
         )
 
 
-class Prospect(Waiting):
+class Outlook(Waiting):
     works: bool | None
     """With what is held now. None if the time ran out."""
     category: str | None = None
@@ -66,7 +66,7 @@ class Prospect(Waiting):
 
 
 class PortentList(Frozen):
-    portents: tuple[Prospect, ...]
+    portents: tuple[Outlook, ...]
 
 
 class Rolled(Done):
@@ -80,7 +80,7 @@ def _d6s(dice: Any) -> tuple[int, ...]:
 D6s = Annotated[tuple[int, ...], BeforeValidator(_d6s)]
 
 
-class Reroll(Request):
+class DiceToReroll(Request):
     """Under a full moon. As typed: "2" for the die that shows 2, or "2=5" if it fell on 5 at the table."""
 
     faces: D6s
@@ -101,7 +101,7 @@ class Reroll(Request):
         return self
 
 
-class Roll(Play):
+class RollPortent(Play):
     formula: str
     dice: PortentDice | None = None
     """The table's. With none, Craftwise rolls."""
@@ -127,7 +127,7 @@ class OnPortent(Play):
 
 class RollAgain(Play):
     formula: str
-    reroll: Reroll
+    reroll: DiceToReroll
     crafter: str | None = None
     house_rules: Settings | None = None
 
@@ -150,15 +150,15 @@ class Portents:
             named = party.crafter(crafter)
             people = [named] if named else [None, *party.crafters]
             queues = [(party.bench(each), queue) for each in people if (queue := party.waiting(each))]
-        found: dict[int, Prospect] = {}
+        found: dict[int, Outlook] = {}
         for bench, by_formula in queues:
             asked = {name: queue for name, queue in by_formula.items() if formula in (None, name)}
-            for prospect in _prospects(bench, asked):
-                found.setdefault(prospect.id, prospect)
+            for outlook in _outlooks(bench, asked):
+                found.setdefault(outlook.id, outlook)
         return PortentList(portents=tuple(found.values()))
 
-    @takes(Roll)
-    def roll(self, request: Roll) -> Rolled:
+    @takes(RollPortent)
+    def roll(self, request: RollPortent) -> Rolled:
         """Roll a portent, or take the table's dice, and save it. One that is saved already stands."""
         with acting(self._file, request) as party:
             return roll_in(party, self._file, request)
@@ -213,7 +213,7 @@ def refuse_other_dice(saved: Saved, dice: Hand | None) -> None:
             )
 
 
-def roll_in(party: Party, file: CampaignFile, request: Roll, rules: Settings | None = None) -> Rolled:
+def roll_in(party: Party, file: CampaignFile, request: RollPortent, rules: Settings | None = None) -> Rolled:
     crafter = party.actor(request.crafter)
     party.since.concerns(request.formula)
     with about("formula"):
@@ -245,8 +245,8 @@ def _burn_incense(party: Party, crafter: str | None, rules: Settings | None, thr
         with about("incense"):
             raise Refused(f"a roll with incense burns one {item}, and there is none that can be used")
     # Craftwise's dice stay saved through any undo, and so their incense stays burnt.
-    count, keep = party.held(Slot.of(held[0]))
-    party.hold(Slot.of(held[0]), count - 1, keep, lasting=thrown)
+    count, keep = party.held(Pile.of(held[0]))
+    party.hold(Pile.of(held[0]), count - 1, keep, lasting=thrown)
     return f"burning {item} from {whose(held[0].owner)}"
 
 
@@ -293,7 +293,7 @@ def _saved(party: Party, request: OnPortent | RollAgain) -> tuple[str | None, Sa
     return crafter, saved
 
 
-def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
+def _outlooks(bench: Bench, queues: dict[str, list[Saved]]) -> list[Outlook]:
     """One search for each different hand, however many formulas it waits for."""
     from craftwise.alchemy.search.asks import Ask
     from craftwise.alchemy.search.moves import Found, best_moves, best_of
@@ -309,7 +309,7 @@ def _prospects(bench: Bench, queues: dict[str, list[Saved]]) -> list[Prospect]:
         options = best_moves(bench, list(asks.items()), bench.wanted(dice), bench.usable, deadline)
         best |= {(formula, dice): best_of(each) for formula, each in zip(asks, options, strict=True)}
     return [
-        Prospect(
+        Outlook(
             **dict(Waiting.of(saved)),
             works=(found := best.get((formula, saved.dice), Found(None, True))).works,
             category=found.move.portent.category if found.move and found.move.portent else None,

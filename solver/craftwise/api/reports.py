@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from craftwise.api.bags import Held, StockList
     from craftwise.api.crafters import Roster
     from craftwise.api.loot import Imported
-    from craftwise.api.portents import PortentList, Prospect, Rolled
+    from craftwise.api.portents import Outlook, PortentList, Rolled
     from craftwise.api.settings import Summary
 
 MOST_SHOWN = 40
@@ -167,7 +167,7 @@ def rolled_report(rolled: Rolled, now: PortentList) -> list[Block]:
     return blocks
 
 
-def _outlook(portent: Prospect) -> str:
+def _outlook(portent: Outlook) -> str:
     if portent.waits:
         outlook = f"waits, as {portent.waits}"
     elif portent.works:

@@ -11,8 +11,8 @@ from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.moves import AnyMove, judge
 from craftwise.alchemy.solve import SolveAnswer, solve
 from craftwise.api.acting import acting, all_changes, join_up, pieces_named
-from craftwise.api.craft_request import Crafted, Make
-from craftwise.api.portents import Portents, Reroll, refuse_other_dice, rerolled, roll_in, save
+from craftwise.api.craft_request import Crafted, MakeItem
+from craftwise.api.portents import DiceToReroll, Portents, refuse_other_dice, rerolled, roll_in, save
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import make_moves
@@ -33,11 +33,11 @@ def shown(bench: Bench, answer: SolveAnswer, position: int) -> Seen:
 
 
 @dataclass
-class Attempt:
+class PortentCraft:
     """One request to craft. `_look` sets the state of play, again after each thing that is written."""
 
     file: CampaignFile
-    request: Make
+    request: MakeItem
     formula: str
     wanted: int
     entries: list[Entry] = field(default_factory=list)
@@ -128,7 +128,7 @@ class Attempt:
             self._look()
         while self._moon_shines and self.saved and (request.choose or self.saved.throws):
             advice = self._solve(advice=False)
-            best = Reroll(faces=advice.reroll.best) if advice.reroll and advice.reroll.best else None
+            best = DiceToReroll(faces=advice.reroll.best) if advice.reroll and advice.reroll.best else None
             if reroll := request.choose(advice) if request.choose else best:
                 self._reroll(reroll)
             else:
@@ -146,7 +146,7 @@ class Attempt:
             party.ledger.token = None  # It is kept for the spending.
             self._note(roll_in(party, self.file, request, request.house_rules))
 
-    def _reroll(self, reroll: Reroll) -> None:
+    def _reroll(self, reroll: DiceToReroll) -> None:
         portents, crafter, rules = Portents(self.file), self.bench.crafter, self.request.house_rules
         self._note(portents.reroll(self.formula, reroll, crafter, rules, seen=self.position))
         self.request = self.request.model_copy(update={"dice": None})

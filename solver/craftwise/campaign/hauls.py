@@ -10,7 +10,7 @@ from craftwise.campaign import books
 from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_changes import differences
 from craftwise.campaign.ledger import Ledger
-from craftwise.campaign.party import Keep, Party, Slot, both_keeps
+from craftwise.campaign.party import Keep, Party, Pile, both_keeps
 from craftwise.campaign.wording import whose
 from craftwise.errors import BadInput, about
 from craftwise.files.alchemy import Loaded
@@ -18,8 +18,8 @@ from craftwise.report import listed
 
 Mode = Literal["add", "set", "replace"]
 """Add the counts to what is held, set the counts that the file lists, or replace a bag or the whole stock."""
-Stated = dict[Slot, tuple[int, Keep | None]]
-"""The count that the files give for each slot, and its Keep if they state one."""
+Stated = dict[Pile, tuple[int, Keep | None]]
+"""The count that the files give for each pile, and its Keep if they state one."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class Haul:
         stated: Stated = {}
         for lot in self.loaded.lots:
             bag = crafters.get(names.key(lot.owner or "")) if lot.owner_stated else owner
-            slot = Slot(books.spelling(party.ledger, lot.item) or lot.item, bag, lot.soulbound)
-            count, keep = stated.get(slot, (0, None))
-            stated[slot] = count + lot.count, keep if lot.keep is None else both_keeps(keep or 0, lot.keep)
+            pile = Pile(books.spelling(party.ledger, lot.item) or lot.item, bag, lot.soulbound)
+            count, keep = stated.get(pile, (0, None))
+            stated[pile] = count + lot.count, keep if lot.keep is None else both_keeps(keep or 0, lot.keep)
         return stated
 
     def take_in(self, ledger: Ledger) -> None:
@@ -54,40 +54,40 @@ class Haul:
         if before.elements != self.book.elements:
             raise OutOfDate("the book changed while the stock was being read; try again")
         notes = books.write_loot(party.ledger, self.book, self.loaded.book, recount=recount)
-        for slot, (count, keep) in stated.items():
-            held, kept = party.held(slot)
+        for pile, (count, keep) in stated.items():
+            held, kept = party.held(pile)
             if mode == "add":
                 count, keep = held + count, both_keeps(kept, keep or 0)
             else:
-                party.rely_on(slot)
+                party.rely_on(pile)
                 keep = kept if keep is None else keep
-            party.hold(slot, count, keep)
+            party.hold(pile, count, keep)
             if keep != kept and (held or kept):
-                details.append(f"{slot.name} in {whose(slot.owner)}: Keep {kept} → {keep}.")
+                details.append(f"{pile.name} in {whose(pile.owner)}: Keep {kept} → {keep}.")
         party.read_again()
         party.book.costs  # noqa: B018 (refuses parts that have become too dear)
         return details + party.bind_unowned() + differences(before, party.book), notes
 
 
-def recounted(party: Party, slot: Slot) -> Slot:
+def recounted(party: Party, pile: Pile) -> Pile:
     """A new count with no owner is for the pieces that are held, not for more beside them."""
-    holders = [each.owner for each in party.holdings(slot.item) if each.soulbound == slot.soulbound]
+    holders = [each.owner for each in party.holdings(pile.item) if each.soulbound == pile.soulbound]
     if not holders or None in holders:
-        return slot
+        return pile
     if len(holders) > 1:
         with about("owner"):
             raise BadInput(
-                f"{slot.item} is in {listed(list(map(whose, holders)))}, so this count needs an owner",
+                f"{pile.item} is in {listed(list(map(whose, holders)))}, so this count needs an owner",
                 tip="give --crafter, or an Owner column",
             )
-    return slot._replace(owner=holders[0])
+    return pile._replace(owner=holders[0])
 
 
 def with_the_rest_emptied(party: Party, stated: Stated, bags: Iterable[str | None] | None) -> Stated:
     """These bags, or all of them, are to hold just what is stated, with just the Keep that is stated."""
     replaced = party.holdings() if bags is None else [each for bag in bags for each in party.in_bag(bag)]
     emptied: Stated = {}
-    for slot in map(Slot.of, replaced):
-        count, keep = stated.get(slot, (0, 0))
-        emptied[slot] = count, keep or 0
+    for pile in map(Pile.of, replaced):
+        count, keep = stated.get(pile, (0, 0))
+        emptied[pile] = count, keep or 0
     return stated | emptied

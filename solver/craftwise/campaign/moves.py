@@ -12,7 +12,7 @@ from craftwise.alchemy.moves import Action, AnyMove, Break, Step, judge
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
-from craftwise.campaign.party import Party, Saved, Slot
+from craftwise.campaign.party import Party, Pile, Saved
 from craftwise.campaign.shops import note_trade
 from craftwise.campaign.wording import as_deed, in_words
 from craftwise.report import dice_text
@@ -63,7 +63,7 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
     changes, loans = bag_changes(bench, steps)
     party.since.expect(changes)
     for change in changes:
-        party.add(Slot(change.item, change.owner, change.soulbound), change.count)
+        party.add(Pile(change.item, change.owner, change.soulbound), change.count)
     return Made(steps, tuple(portents), loans)
 
 

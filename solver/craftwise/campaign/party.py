@@ -27,15 +27,15 @@ PARTY = "party"
 """What people type for the bag that belongs to nobody."""
 
 
-class Slot(NamedTuple):
-    """One item in one bag."""
+class Pile(NamedTuple):
+    """The pieces of one item in one bag. Soulbound ones are a pile of their own."""
 
     item: str
     owner: str | None
     soulbound: bool = False
 
     @classmethod
-    def of(cls, holding: Holding) -> "Slot":
+    def of(cls, holding: Holding) -> "Pile":
         return cls(holding.item, holding.owner, holding.soulbound)
 
     @property
@@ -46,6 +46,9 @@ class Slot(NamedTuple):
     @property
     def name(self) -> str:
         return piece_name(self.item, self.soulbound)
+
+
+Slot = Pile
 
 
 @dataclass(frozen=True)
@@ -180,26 +183,26 @@ class Party:
         held = [each for each in self.holdings(item) if each.count and each.owner in (crafter, None)]
         return sorted(held, key=lambda each: each.owner is None)
 
-    def held(self, slot: Slot) -> tuple[int, Keep]:
-        """A slot's count, and how many of those are to be kept."""
-        row = self.ledger.row("holdings", *slot.key)
+    def held(self, pile: Pile) -> tuple[int, Keep]:
+        """A pile's count, and how many of those are to be kept."""
+        row = self.ledger.row("holdings", *pile.key)
         return (row["count"], row["keep"]) if row else (0, 0)
 
-    def hold(self, slot: Slot, count: int, keep: Keep, *, lasting: bool = False) -> None:
+    def hold(self, pile: Pile, count: int, keep: Keep, *, lasting: bool = False) -> None:
         """Undo does not know of a `lasting` change."""
         if count > MAX_COUNT:
-            raise Refused(f'a bag holds at most {MAX_COUNT:,} of "{slot.item}"')
-        row = dict(zip(("item", "owner", "soulbound"), slot.key, strict=True), count=count, keep=keep)
-        self.ledger.replace("holdings", slot.key, row if count or keep else None, lasting=lasting)
+            raise Refused(f'a bag holds at most {MAX_COUNT:,} of "{pile.item}"')
+        row = dict(zip(("item", "owner", "soulbound"), pile.key, strict=True), count=count, keep=keep)
+        self.ledger.replace("holdings", pile.key, row if count or keep else None, lasting=lasting)
 
-    def add(self, slot: Slot, count: int, keep: Keep = 0) -> None:
+    def add(self, pile: Pile, count: int, keep: Keep = 0) -> None:
         """So many more pieces, or fewer, and so many more to be kept."""
-        held, kept = self.held(slot)
-        self.hold(slot, held + count, both_keeps(kept, keep))
+        held, kept = self.held(pile)
+        self.hold(pile, held + count, both_keeps(kept, keep))
 
-    def rely_on(self, slot: Slot) -> None:
-        """Refuse, unless the slot's count and Keep are those that the player saw."""
-        self.since.rely_on(f"{slot.name} in {whose(slot.owner)}", "holdings", *slot.key)
+    def rely_on(self, pile: Pile) -> None:
+        """Refuse, unless the pile's count and Keep are those that the player saw."""
+        self.since.rely_on(f"{pile.name} in {whose(pile.owner)}", "holdings", *pile.key)
 
     def as_seen(self, holdings: Iterable[Holding]) -> tuple[Holding, ...]:
         """Without the pieces that have come, or have been freed, since the player looked."""
@@ -207,7 +210,7 @@ class Party:
             return tuple(holdings)
         seen = []
         for now in holdings:
-            if (key := Slot.of(now).key) in rows_then:
+            if (key := Pile.of(now).key) in rows_then:
                 free_then = self._free(rows_then[key])
                 now = now.model_copy(update={"count": now.count - max(0, now.free - free_then)})
             seen.append(now)
@@ -319,8 +322,8 @@ class Party:
             )
         (heir,) = self.crafters
         for each in unowned:
-            self.hold(Slot.of(each), 0, 0)
-            self.add(Slot(each.item, heir, soulbound=True), each.count, each.keep)
+            self.hold(Pile.of(each), 0, 0)
+            self.add(Pile(each.item, heir, soulbound=True), each.count, each.keep)
         self.set_feats(heir, self.feats(heir, feats.in_words(self.book)))
         self.ledger.delete("crafters", "")
         return [f"The feats and Soulbound pieces that had no owner are now {heir}'s."]

@@ -72,9 +72,9 @@ class Since:
             for edit in edits:
                 self._rows_then.setdefault((edit.table, *edit.key), edit.before)
             for each in entry.changes:  # Incense that stays burnt through undo is not among the edits.
-                slot = {"item": each.item, "owner": each.owner or "", "soulbound": each.soulbound}
+                pile = {"item": each.item, "owner": each.owner or "", "soulbound": each.soulbound}
                 self._rows_then.setdefault(
-                    ("holdings", *slot.values()), dict(slot, count=each.before, keep=0)
+                    ("holdings", *pile.values()), dict(pile, count=each.before, keep=0)
                 )
         self._subjects = {item for item, *_ in seen.changes or ()} if seen else set()
         self._spoilt: tuple[Any, ...] | None = None

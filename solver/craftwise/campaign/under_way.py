@@ -16,7 +16,6 @@ from craftwise.model import Frozen
 
 class UnderWay(Frozen):
     goals: dict[str, int]
-    gamble: bool
     progress: Progress
     made: dict[str, int] = Field(default_factory=dict)
     """How many more of each goal its own steps have left. Loot and gifts count neither for nor against."""

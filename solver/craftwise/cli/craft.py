@@ -18,7 +18,7 @@ from craftwise.report import Heading, dice_text
 
 if TYPE_CHECKING:
     from craftwise.alchemy.solve import SolveAnswer
-    from craftwise.api.portents import Reroll
+    from craftwise.api.portents import DiceToReroll
 
 app = typer.Typer()
 
@@ -123,9 +123,9 @@ def _confirm(answer: SolveAnswer) -> bool:
     return confirm(f"\nMake {answer.formula}?{dice}")
 
 
-def _choose(advice: SolveAnswer, at_the_table: bool) -> Reroll | None:
+def _choose(advice: SolveAnswer, at_the_table: bool) -> DiceToReroll | None:
     from craftwise.alchemy.reports import reroll_report
-    from craftwise.api.portents import Reroll
+    from craftwise.api.portents import DiceToReroll
 
     if not (choices := advice.reroll):
         return None
@@ -138,9 +138,11 @@ def _choose(advice: SolveAnswer, at_the_table: bool) -> Reroll | None:
         if typed.strip().lower() == "stop":
             return None
         try:
-            if tuple(sorted(Reroll.of(faces=typed).faces)) not in (each.reroll for each in choices.choices):
+            if tuple(sorted(DiceToReroll.of(faces=typed).faces)) not in (
+                each.reroll for each in choices.choices
+            ):
                 raise BadInput("that is not one of the choices")
-            return Reroll.of(faces=typed, fell=prompt("How did it fall?") if at_the_table else None)
+            return DiceToReroll.of(faces=typed, fell=prompt("How did it fall?") if at_the_table else None)
         except BadInput as error:
             complain(str(error), as_json=False)
 

@@ -107,7 +107,11 @@ def plan_command(
         applying.run(None if most or together or best else goals, planned, draw)
         return
     draw(answer := planned(opened(where).bench))
-    if form in (Format.MERMAID, Format.DOT) and not (as_json or (answer.works and answer.proven)):
+    if (
+        form in (Format.MERMAID, Format.DOT)
+        and not as_json
+        and not (answer.proven if answer.works else answer.chance)
+    ):
         note("No plan reaches this." if answer.proven else "The search was cut short.")
     if answer.works is False and sum(answer.goals.values()) > 1 and not (most or together or as_json):
         note("To see how much of this fits, add --together.")
