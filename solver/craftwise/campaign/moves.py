@@ -1,6 +1,6 @@
 """The one way in which crafts, breaks, recipes and trades change the campaign's bags."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Made(NamedTuple):
             crafter=crafter,
             details=details,
             dice=[saved.dice for saved in self.portents],
-            uses={item for step in self.steps for item in step.used},
+            uses=sum((step.used for step in self.steps), Counter[str]()),
         )
 
 
