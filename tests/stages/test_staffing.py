@@ -3,9 +3,10 @@ from itertools import permutations
 
 import pytest
 
+from craftwise.optimise.deadline import Deadline
 from craftwise.stages.job import StagedProject
 from craftwise.stages.plan import plan
-from craftwise.stages.staffing import choose_staff
+from craftwise.stages.staffing import choose_staff, search_staff
 from tests.stages.oracles import best_days, every_team, simulated_days
 from tests.stages.setups import person, random_crew, setup
 
@@ -43,8 +44,9 @@ def test_the_choice_is_no_worse_than_everyone_together_or_one_lead_each(seed, pr
             for rota in sorted(lone)
             if all(row[-1].dice > 2 * stage.difficulty for stage, row in zip(phase, rota, strict=True))
         ]
-        plain = simulated_days(project, phase, [project.rota(phase, together), *rising], 300)
-        assert days <= plain.min() * 1.015
+        plain = [project.rota(phase, together), *rising]
+        fastest = plain[simulated_days(project, phase, plain, 300).argmin()]
+        assert days <= 1.015 * simulated_days(project, phase, [fastest], 10_000)[0]
 
 
 def test_weak_crafters_work_together_and_strong_ones_side_by_side():
@@ -72,3 +74,20 @@ def test_a_chosen_staff_given_back_has_the_same_days():
     chosen = plan(setup(crew, preset="Barn"))
     given = plan(setup(crew, " ".join(map("".join, chosen.staff.values())), preset="Barn"))
     assert (given.days, given.chosen, given.notes) == (chosen.days, False, ())
+
+
+def test_with_no_time_to_search_there_is_still_a_plan_that_says_so():
+    crew = setup(random_crew(random.Random(0), 4), preset="Barn")
+    hurried, usual = plan(crew, time_limit=0), plan(crew)
+    assert (hurried.works, hurried.complete, usual.complete) == (True, False, True)
+    assert usual.days.mean < hurried.days.mean
+
+
+def test_a_search_with_nothing_left_to_try_ends_before_its_time_limit():
+    project = StagedProject(setup(random_crew(random.Random(1), 2), preset="Barn"))
+    deadline = Deadline.after(600)
+    teams, complete = search_staff(project, deadline)
+    assert complete and not deadline.passed
+    design = project.phases[0]
+    days = simulated_days(project, design, [project.rota(design, teams[:3])], 10_000)[0]
+    assert days <= 1.015 * best_days(project, design)

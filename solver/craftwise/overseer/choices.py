@@ -1,4 +1,9 @@
-"""Buy or make: one CP-SAT model over items, parts, blueprints, tools and the tools' own tools."""
+"""Buy or make: one CP-SAT model over items, parts, blueprints, tools and the tools' own tools.
+
+Rail Cannon      bought + made = 1
+Capacitor Bank   bought + made + 1 owned ≥ 2 × Rail Cannons made
+Making any Rail Cannon takes its blueprint and the C-Rank tools, which are bought or made in their turn.
+"""
 
 from __future__ import annotations
 
@@ -55,10 +60,10 @@ def choose(
     wanted: Wanted,
     budget: Budget,
     least: Resource | None = None,
-    time_limit: float | None = None,
+    deadline: Deadline | None = None,
 ) -> Search:
     """The plan of least mean cost within `budget` or, to explain a shortfall, the one that uses `least`."""
-    return _BuyOrMake(shop, wanted, budget).solve(least, time_limit)
+    return _BuyOrMake(shop, wanted, budget).solve(least, deadline or Deadline(label="Buy or make"))
 
 
 class _BuyOrMake:
@@ -72,7 +77,7 @@ class _BuyOrMake:
         self.reading_hours: dict[str, float] = {}
 
         self.buy = {
-            name: self._paid(most * wanted.can_buy(shop, name), shop[name].price)
+            name: self._paid(most if wanted.can_buy(shop, name) else 0, shop[name].price)
             for name, most in self.most.items()
         }
         self.make = {name: self._made(name) for name in self.makeable}
@@ -203,7 +208,7 @@ class _BuyOrMake:
         scale = min(finest, 10 ** math.floor(math.log10(_LARGEST / max(largest, 1))))
         return weighted([term.variable for term in self.terms], [round(w * scale) for w in weights]), scale
 
-    def solve(self, least: Resource | None, time_limit: float | None) -> Search:
+    def solve(self, least: Resource | None, deadline: Deadline) -> Search:
         used = {
             "ranks": self._sum((term.price.in_e / TRADE for term in self.terms), TRADE),
             "points": self._sum((term.price.points for term in self.terms), 1),
@@ -216,11 +221,7 @@ class _BuyOrMake:
         objectives = [used[least]] if least else [self._sum(order[i] for order in orders) for i in (0, 1)]
         if not least:
             objectives.append(used["days"])
-        solution = minimise(
-            self.model,
-            *(total for total, _ in objectives),
-            deadline=Deadline.after(time_limit, "Buy or make"),
-        )
+        solution = minimise(self.model, *(total for total, _ in objectives), deadline=deadline)
         bound = None if solution.bound is None else solution.bound / objectives[0][1]
         if not solution.works:
             return Search(None, solution.proven, bound)

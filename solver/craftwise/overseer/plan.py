@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from craftwise.game import fault, names_its_file
+from craftwise.optimise.deadline import Deadline
 from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
 from craftwise.overseer.choices import RESOURCES, Resource, choose
 from craftwise.overseer.describe import planned, trees
@@ -17,9 +18,14 @@ from craftwise.overseer.schedule import Bill, Choices, bill_of, schedule
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, price_of
 from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
 
+_SHARE_TO_SEARCH = 0.8
+"""Of a time limit. The rest is for working out how long the plan takes."""
+
 
 @names_its_file
 def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
+    """All of its searches share `time_limit`."""
+    deadline = Deadline.after(time_limit, "Buy or make")
     shop = Workshop.of(setup)
     wanted = Wanted(shop.want, shop.repairs)
     if not wanted.want and not wanted.repairs:
@@ -28,13 +34,13 @@ def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
         )
     if reasons := obstacles(shop, wanted):
         return _no_plan(shop, wanted).model_copy(update={"why_not": tuple(reasons)})
-    search = choose(shop, wanted, shop.project.budget, time_limit=time_limit)
+    search = choose(shop, wanted, shop.project.budget, deadline=deadline.share(_SHARE_TO_SEARCH))
     cut_short = {} if search.proven else {"proven": False, "bound": search.bound}
     if search.choices:
-        return _plan(shop, wanted, search.choices).model_copy(update=cut_short)
+        return _plan(shop, wanted, search.choices, deadline).model_copy(update=cut_short)
     if not search.proven:
         return _no_plan(shop, wanted).model_copy(update={"works": None, **cut_short})
-    return _no_plan(shop, wanted).model_copy(update={"shortfalls": _shortfalls(shop, wanted, time_limit)})
+    return _no_plan(shop, wanted).model_copy(update={"shortfalls": _shortfalls(shop, wanted, deadline)})
 
 
 def item_odds(shop: Workshop, name: str, tables: Mapping[str, Study]) -> ItemOdds:
@@ -87,13 +93,13 @@ def _no_plan(shop: Workshop, wanted: Wanted) -> Plan:
     return Plan(works=False, items=items, d_worth=shop.project.d_worth, house_rules=shop.rules.changed())
 
 
-def _plan(shop: Workshop, wanted: Wanted, choices: Choices) -> Plan:
+def _plan(shop: Workshop, wanted: Wanted, choices: Choices, deadline: Deadline) -> Plan:
     steps = schedule(shop, choices, wanted.repairs)
     bill, time, days = bill_of(shop, steps), time_of(shop, steps), shop.project.budget.days
     tables = readable(shop, [*choices.make, *wanted.repairs])
     buying = None
     if wanted.want and all(shop.items[name].for_sale for name in wanted.want):
-        buying = _buying(shop, wanted)
+        buying = _buying(shop, wanted, deadline)
     return Plan(
         works=True,
         rank_cost=bill.price.rank_cost,
@@ -116,12 +122,15 @@ def _plan(shop: Workshop, wanted: Wanted, choices: Choices) -> Plan:
     )
 
 
-def _buying(shop: Workshop, wanted: Wanted) -> Cost:
-    """Buying all that is wanted, with the least that the repairs cost on their own."""
+def _buying(shop: Workshop, wanted: Wanted, deadline: Deadline) -> Cost | None:
+    """Buying all that is wanted, with the least that the repairs cost on their own; None if time ran out."""
     bought = sum((shop[name].price * count for name, count in wanted.want.items()), Price()).times()
-    if wanted.repairs and (choices := choose(shop, Wanted({}, wanted.repairs), Budget()).choices):
-        return bought + bill_of(shop, schedule(shop, choices, wanted.repairs)).mean
-    return bought
+    if not wanted.repairs:
+        return bought
+    search = choose(shop, Wanted({}, wanted.repairs), Budget(), deadline=deadline)
+    if not (search.choices and search.proven):
+        return None
+    return bought + bill_of(shop, schedule(shop, search.choices, wanted.repairs)).mean
 
 
 def _repair(shop: Workshop, step: Step) -> Repair:
@@ -154,19 +163,20 @@ def _used(shop: Workshop, steps: Sequence[Step]) -> dict[Resource, float]:
     }
 
 
-def _shortfalls(shop: Workshop, wanted: Wanted, time_limit: float | None) -> tuple[Shortfall, ...]:
+def _shortfalls(shop: Workshop, wanted: Wanted, deadline: Deadline) -> tuple[Shortfall, ...]:
     """Each budget that would be enough to raise or, failing that, all that the cheapest plan exceeds."""
     budget = shop.project.budget
     limits = {each: getattr(budget, each) for each in RESOURCES if getattr(budget, each) is not None}
     found = []
-    for resource, limit in limits.items():
-        search = choose(shop, wanted, budget.model_copy(update={resource: None}), resource, time_limit)
+    for place, (resource, limit) in enumerate(limits.items()):
+        without_it = budget.model_copy(update={resource: None})
+        search = choose(shop, wanted, without_it, resource, deadline.share(1 / (len(limits) + 1 - place)))
         if search.choices:
             needed = _used(shop, schedule(shop, search.choices, wanted.repairs))[resource]
             found.append(
                 Shortfall(budget=resource, have=limit, needed=needed, alone=True, proven=search.proven)
             )
-    if found or not (search := choose(shop, wanted, Budget(), time_limit=time_limit)).choices:
+    if found or not (search := choose(shop, wanted, Budget(), deadline=deadline)).choices:
         return tuple(found)
     used = _used(shop, schedule(shop, search.choices, wanted.repairs))
     return tuple(

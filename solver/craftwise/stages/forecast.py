@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +12,18 @@ from craftwise.dice.duration import Duration
 from craftwise.dice.mixed_intervals import MixedTime
 from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
 from craftwise.dice.simulate import Estimate, generator, sample_rolls
+from craftwise.optimise.deadline import Deadline, OutOfTime
 from craftwise.stages.job import WAITING, Phase, Rota, Shift, Stage, StagedProject, done_code
 from craftwise.stages.referee import State, days_to_roll, is_done, teams_of
-from craftwise.stages.simulation import Floats, Start, simulate, with_control_variates
+from craftwise.stages.simulation import Floats, Mask, Start, simulate, with_control_variates
 
 ERROR = 0.004
 """The 95% error that a simulation aims for, as a share of the mean. A miss by 1% is then five sigma."""
 MAX_RUNS = 200_000
 MAX_SIMULATED_ROLLS = 100_000_000
-_FEWEST_RUNS = 2_000
+_FEWEST_RUNS, _FEWEST_IN_A_HURRY = 2_000, 100
+_ROLLS_A_SECOND = 4_000_000
+"""A low guess at the pace of the simulation."""
 _CHEAP_ROLLS = 700_000
 """So many take no time that anyone notices, and steady the median and the p90."""
 
@@ -73,6 +77,18 @@ class _Leg(NamedTuple):
         return self.roll.rolls.by(max(1, self.stage.minimum) - self.rolled)
 
 
+class _Runs(NamedTuple):
+    """One phase's simulated runs, by stage that is left and run. Days count from the start of the phase."""
+
+    begins: Floats
+    ends: Floats
+    on_time: Floats
+    luck: Floats
+
+    def joined(self, more: "_Runs") -> "_Runs":
+        return _Runs(*map(np.hstack, zip(self, more, strict=True)))
+
+
 class _Outlook:
     """What is left of one phase."""
 
@@ -96,8 +112,7 @@ class _Outlook:
                 self.settled.append(shift in (WAITING, row[-1]))
         self.in_turn = all(self.settled) and one_at_a_time(self.rota, self.done)
 
-    def play(self, runs: int, rng: "np.random.Generator") -> Floats:
-        """For each stage that is left, and each run: its start, end, being on time, and luck."""
+    def play(self, runs: int, rng: "np.random.Generator", deadline: Deadline | None) -> _Runs:
         if self.in_turn:
             rolls = np.array([sample_rolls(leg.roll.rolls, rng, runs) for leg in self.legs])
             offsets, days, rolled = np.array([(e.offset, e.days, e.rolled) for e in self.legs]).T[:, :, None]
@@ -105,16 +120,16 @@ class _Outlook:
             begins, rolls = np.vstack([np.zeros(runs), ends[:-1]]), rolls + rolled
             luck = np.zeros_like(ends)
         else:
-            outcomes = simulate(self.project, self.phase, [self.rota], runs, rng, self.starts)
+            outcomes = simulate(self.project, self.phase, [self.rota], runs, rng, self.starts, deadline)
             ends, rolls, luck = (
                 each[self.left, 0] for each in (outcomes.ends, outcomes.rolls, outcomes.luck)
             )
             begins = (outcomes.first_rolls[self.left, 0] - [[leg.days] for leg in self.legs]).clip(0)
-        return np.array([begins, ends, rolls <= [[max(1, leg.stage.minimum)] for leg in self.legs], luck])
+        minimum = np.array([[max(1, leg.stage.minimum)] for leg in self.legs])
+        return _Runs(begins, ends, (rolls <= minimum).astype(float), luck)
 
-    def steady_days(self, played: Floats) -> Floats:
+    def steady_days(self, ends: Floats, luck: Floats) -> Floats:
         """Each run's days for this phase, with as much of the luck taken out as is known exactly."""
-        _, ends, _, luck = played
         if self.in_turn:
             return np.full(ends.shape[1], sum(leg.mean for leg in self.legs))
         if not self.settled[0] or any(leg.roll.can_sink for leg in self.legs):
@@ -143,13 +158,15 @@ def hopeless_stages(project: StagedProject, state: State) -> dict[Stage, Shift]:
     }
 
 
-def forecast(project: StagedProject, state: State, seed: int = 0) -> Forecast:
+def forecast(
+    project: StagedProject, state: State, seed: int = 0, deadline: Deadline | None = None
+) -> Forecast:
     """For a state with no `hopeless_stages`. Requirements are taken to be ticked off in time."""
     outlooks = [outlook for phase in project.phases if (outlook := _Outlook(project, phase, state)).legs]
     legs = [leg for outlook in outlooks for leg in outlook.legs]
     if all(outlook.in_turn for outlook in outlooks) and (exact := _exact(legs)):
         return exact
-    return _simulated(outlooks, legs, seed)
+    return _simulated(outlooks, legs, seed, deadline or Deadline())
 
 
 def _exact(legs: Sequence[_Leg]) -> Forecast | None:
@@ -164,33 +181,50 @@ def _exact(legs: Sequence[_Leg]) -> Forecast | None:
     return Forecast(day, None, None, times, math.prod(leg.on_time for leg in legs), chance, courses)
 
 
-def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int) -> Forecast:
+def _steady_mean(outlooks: Sequence[_Outlook], played: Sequence[_Runs]) -> tuple[Estimate, Mask]:
+    """The project's days with less noise, and which runs finished."""
+    finished = np.isfinite(sum(runs.ends.max(axis=0) for runs in played))
+    days = sum(
+        outlook.steady_days(runs.ends[:, finished], runs.luck[:, finished])
+        for outlook, runs in zip(outlooks, played, strict=True)
+    )
+    return Estimate.of(days), finished
+
+
+def _enough_runs(outlooks: Sequence[_Outlook], seed: int, deadline: Deadline) -> list[_Runs]:
+    """For each phase, runs until the mean is within `ERROR`, or the time is up. The first always finish."""
     rng = generator(seed)
     rolled = [leg.roll for outlook in outlooks if not outlook.in_turn for leg in outlook.legs]
     rolls_a_run = 1 + sum(PATIENCE if roll.can_sink else roll.rolls.mean for roll in rolled)
     most = int(np.clip(MAX_SIMULATED_ROLLS / rolls_a_run, _FEWEST_RUNS, MAX_RUNS))
-    played = [np.empty((4, len(outlook.legs), 0)) for outlook in outlooks]
-    runs, wanted = 0, int(np.clip(round(_CHEAP_ROLLS / rolls_a_run, -3), _FEWEST_RUNS, 10 * _FEWEST_RUNS))
-    while runs < wanted:
-        played = [
-            np.concatenate([before, outlook.play(wanted - runs, rng)], axis=2)
-            for outlook, before in zip(outlooks, played, strict=True)
-        ]
-        finished = np.isfinite(sum(each[1].max(axis=0) for each in played))
-        steady = Estimate.of(
-            sum(
-                outlook.steady_days(each[:, :, finished])
-                for outlook, each in zip(outlooks, played, strict=True)
-            )
-        )
-        runs = wanted
-        if steady.error > ERROR * steady.mean:
+    runs = int(np.clip(round(_CHEAP_ROLLS / rolls_a_run, -3), _FEWEST_RUNS, 10 * _FEWEST_RUNS))
+    runs = int(min(runs, max(_FEWEST_IN_A_HURRY, deadline.left * _ROLLS_A_SECOND / rolls_a_run)))
+    played = [outlook.play(runs, rng, None) for outlook in outlooks]
+    with suppress(OutOfTime):
+        while runs < most:
+            steady, finished = _steady_mean(outlooks, played)
+            if steady.error <= ERROR * steady.mean:
+                break
             wanted = min(most, math.ceil(1.1 * steady.runs_for(ERROR) / finished.mean()))
-    days = np.zeros(runs)
-    for each in played:
-        each[:2] += days
-        days = each[1].max(axis=0)
-    begins, ends, on_time, _ = np.concatenate(played, axis=1)
+            # What is cut short is lost, so it asks for no more than there is likely to be time for.
+            if not (more := int(min(wanted - runs, deadline.left * _ROLLS_A_SECOND / rolls_a_run))):
+                break
+            played = [
+                before.joined(outlook.play(more, rng, deadline))
+                for outlook, before in zip(outlooks, played, strict=True)
+            ]
+            runs += more
+    return played
+
+
+def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int, deadline: Deadline) -> Forecast:
+    played = _enough_runs(outlooks, seed, deadline)
+    steady, finished = _steady_mean(outlooks, played)
+    days = np.zeros(len(finished))
+    for place, runs in enumerate(played):
+        played[place] = runs._replace(begins=days + runs.begins, ends=days + runs.ends)
+        days = played[place].ends.max(axis=0)
+    begins, ends, on_time, _ = map(np.vstack, zip(*played, strict=True))
     # The timeline is scaled to the steadied mean, so that its last stage ends when the project does.
     scale = steady.mean / days[finished].mean() if steady.mean else 1
     begins, ends = begins[:, finished] * scale, ends[:, finished] * scale
@@ -199,7 +233,7 @@ def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int) ->
     return Forecast(
         mean=steady.mean,
         error=steady.error,
-        runs=runs,
+        runs=len(days),
         times=Estimate.of(days.round(9)),
         on_time=float((on_time.all(axis=0) & finished).mean()),
         chance=float(finished.mean()),

@@ -7,13 +7,16 @@ from craftwise.dice.odds import odds
 from craftwise.dice.progress_roll import PATIENCE
 from craftwise.game import Calendar, names_its_file
 from craftwise.model import Frozen
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import counted, listed
 from craftwise.stages.forecast import Forecast, forecast, hopeless_stages, tidy
 from craftwise.stages.job import Shift, Stage, StagedProject, StagesSetup, Team
 from craftwise.stages.referee import State, begin, outstanding
-from craftwise.stages.staffing import choose_staff
+from craftwise.stages.staffing import search_staff
 
 _CURVE_POINTS = 40
+_SECONDS_TO_FORECAST = 0.6
+"""Kept back from a time limit, up to half of it."""
 
 
 class StagePlan(Frozen):
@@ -60,6 +63,8 @@ class Plan(Frozen):
     staff: dict[str, tuple[str, ...]]
     chosen: bool
     """Whether the planner chose any of the staff."""
+    complete: bool
+    """False if the time limit came before even the usual search for a staff was over."""
     stages: tuple[StagePlan, ...]
     curve: tuple[tuple[float, float], ...] = ()
     """Days, and the chance of being finished by each."""
@@ -115,12 +120,17 @@ def _stage_plan(project: StagedProject, stage: Stage, team: Team, ahead: Forecas
 
 @names_its_file
 def plan(setup: StagesSetup, seed: int = 0, time_limit: float | None = None) -> Plan:
-    """`seed` is for the simulation, if one is needed. It does not change which staff is chosen."""
+    """`seed` is for the simulation, if one is needed. It does not change which staff is chosen.
+
+    With `time_limit`, it looks for a faster staff until nothing is left to try, or that many seconds are up.
+    """
+    time = Deadline.after(time_limit, "Choosing the staff")
     project = StagedProject(setup)
-    teams = choose_staff(project)
+    for_the_staff = time.share(1 - _SECONDS_TO_FORECAST / max(time.left, 2 * _SECONDS_TO_FORECAST))
+    teams, complete = search_staff(project, for_the_staff)
     state = begin(project, teams)
     reasons = why_hopeless(project, state)
-    ahead = None if reasons else forecast(project, state, seed)
+    ahead = None if reasons else forecast(project, state, seed, time.share(0.9))
     deadline = setup.project.project.deadline
     answer = Plan(
         name=project.name,
@@ -129,6 +139,7 @@ def plan(setup: StagesSetup, seed: int = 0, time_limit: float | None = None) -> 
         deadline=deadline,
         staff={name: track.staff for name, track in state.tracks.items()},
         chosen=len(project.crew) > 1 and not all(project.given.values()),
+        complete=complete,
         stages=tuple(_stage_plan(project, *each, ahead) for each in zip(project.stages, teams, strict=True)),
         requirements=tuple(outstanding(project, state)),
         notes=tuple(project.unused_helpers(teams)),

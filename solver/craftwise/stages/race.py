@@ -1,59 +1,77 @@
-"""Finding the fastest of many rotas by simulation, with the runs spent on those that are still close."""
+"""Finding the fastest of many rotas by racing: heats of simulated runs, each dropping the rotas that lag.
+
+Every rota has the same dice in a run, so a lag is judged by the differences, run by run.
+
+    heat 1   16 rotas,  60 runs each   12 are clearly slower than the leader
+    heat 2    4 rotas, 250 runs each   the leader is clear of the rest
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from craftwise.dice.simulate import generator
+from craftwise.optimise.deadline import Deadline
 from craftwise.stages.forecast import one_at_a_time
 from craftwise.stages.job import Phase, Rota, Shift, Stage, StagedProject
-from craftwise.stages.simulation import simulate, with_control_variates
+from craftwise.stages.simulation import Floats, simulate, with_control_variates
 
-ROLLS_A_HEAT = 800_000
-FEWEST_RUNS = 32
+_HEATS = 3
+_ROLLS_A_HEAT = 150_000
+_FEWEST_RUNS, _MOST_RUNS = 32, 100_000
+_FEWEST_PLACES, MOST_PLACES = 16, 240
+_STANDARD_ERRORS = 2.0
+_TOO_SMALL_TO_MATTER = 0.002
+
+
+class Result(NamedTuple):
+    winner: Rota
+    clear: bool
+    """Whether no other rota of the last heat could be faster by enough to matter."""
 
 
 class Race:
-    """`length` is about how many rolls one play of the phase takes."""
-
-    def __init__(self, project: StagedProject, phase: Phase, length: float) -> None:
-        self.project, self.phase, self.length = project, phase, length
+    def __init__(
+        self, project: StagedProject, phase: Phase, rolls_a_run: float, effort: int, deadline: Deadline
+    ) -> None:
+        self.project, self.phase, self.deadline = project, phase, deadline
+        self.runs_a_heat = min(_ROLLS_A_HEAT * effort / rolls_a_run, _MOST_RUNS)
+        self.places = int(np.clip(self.runs_a_heat / _FEWEST_RUNS, _FEWEST_PLACES, MOST_PLACES))
+        """How many rotas it has room for."""
+        self.margin = _TOO_SMALL_TO_MATTER / min(effort, 8)
         self.rng = generator()
 
-    def run(self, field: list[Rota], heats: int) -> dict[Rota, float]:
-        """The mean days of the last rotas left in, the fastest first. Each heat drops the slower ones."""
-        sums = np.zeros((3, len(field)))
-        for heat in range(heats):
-            runs = int(min(6_000, max(FEWEST_RUNS, ROLLS_A_HEAT / (self.length * len(field)))))
-            sums += self._heat(field, runs)
-            count, means = sums[0], sums[1] / sums[0]
-            errors = np.sqrt((sums[2] / count - means**2).clip(0) / count)
-            order = np.argsort(means, kind="stable")
-            standings = {field[place]: float(means[place]) for place in order}
-            best = order[0]
-            order = order[(means - 2.5 * np.hypot(errors, errors[best]))[order] <= means[best]]
-            if len(order) == 1 or errors[order].max() <= 0.0012 * means[best]:
+    def run(self, field: Sequence[Rota]) -> Result:
+        days = np.empty((len(field), 0))  # By rota and run.
+        for _ in range(_HEATS):
+            if len(field) == 1:
                 break
-            order = order[: max(4, len(field) // 2 if heat else len(field) * 2 // 3)]
-            field, sums = [field[place] for place in order], sums[:, order]
-        return standings
+            runs = max(int(self.runs_a_heat / len(field)), _FEWEST_RUNS)
+            days = np.hstack([days, self._heat(field, runs)])
+            leader, *others = days.mean(axis=1).argsort(kind="stable")
+            lags = days - days[leader]
+            least_lag = lags.mean(axis=1) - _STANDARD_ERRORS * lags.std(axis=1) / np.sqrt(days.shape[1])
+            margin = self.margin * days[leader].mean()
+            left = [leader, *(rota for rota in others if least_lag[rota] < -margin)]
+            field, days = [field[rota] for rota in left], days[left]
+        return Result(field[0], clear=len(field) == 1)
 
-    def _heat(self, field: Sequence[Rota], runs: int) -> np.ndarray:
-        """For each rota: the runs, the sum of their days and the sum of their squares."""
+    def _heat(self, field: Sequence[Rota], runs: int) -> Floats:
+        """The days of each rota in each run. Those of stages done one at a time are the exact mean."""
         days = np.empty((len(field), runs))
         overlapping = []
         for place, rota in enumerate(field):
             if one_at_a_time(rota, [False] * len(rota)):
-                days[place] = sum(self._alone(s, row[-1]) for s, row in zip(self.phase, rota, strict=True))
+                days[place] = sum(self._uncapped(s, row[-1]) for s, row in zip(self.phase, rota, strict=True))
             else:
                 overlapping.append(place)
         if rotas := [field[place] for place in overlapping]:
-            outcomes = simulate(self.project, self.phase, rotas, runs, self.rng)
-            known = np.array([[self._alone(self.phase[0], rota[0][0])] for rota in rotas])
-            days[overlapping] = with_control_variates(
-                outcomes.ends.max(axis=0), outcomes.ends[0], known, outcomes.luck.sum(axis=0)
-            )
-        return np.array([np.full(len(field), runs), days.sum(axis=1), np.square(days).sum(axis=1)])
+            runs_of = simulate(self.project, self.phase, rotas, runs, self.rng, deadline=self.deadline)
+            known = np.array([[self._uncapped(self.phase[0], rota[0][0])] for rota in rotas])
+            ends, luck = runs_of.ends, runs_of.luck.sum(axis=0)
+            days[overlapping] = with_control_variates(ends.max(axis=0), ends[0], known, luck)
+        return days
 
-    def _alone(self, stage: Stage, shift: Shift) -> float:
+    def _uncapped(self, stage: Stage, shift: Shift) -> float:
         return self.project.progress_roll(stage, shift.dice).rolls.mean * shift.days

@@ -20,6 +20,7 @@ from craftwise import progress
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.progress_roll import PATIENCE
+from craftwise.optimise.deadline import Deadline, OutOfTime
 from craftwise.stages.job import SAME_MOMENT, Phase, Rota, StagedProject
 
 Floats = NDArray[np.float64]
@@ -73,8 +74,8 @@ class _Dice:
         )
         self.table = np.where(first == last, first % self.counts, -1).astype(np.int16)
 
-    def roll(self, dice: Floats, rng: "np.random.Generator") -> NDArray[np.int16]:
-        draws = (dice + rng.random(len(dice))) * self.CELLS
+    def roll(self, dice: Floats, uniform: Floats) -> NDArray[np.int16]:
+        draws = (dice + uniform) * self.CELLS
         successes: NDArray[np.int16] = self.table.take(draws.astype(np.intp))
         (unsettled,) = (successes < 0).nonzero()
         successes[unsettled] = self.stretch_ends.searchsorted(draws[unsettled], "right") % self.counts
@@ -120,7 +121,7 @@ class _Simulation:
         one_die = odds(project.pool(1)).successes
         self.successes_a_die = float(one_die @ np.arange(len(one_die)))
 
-    def run(self, runs: int, starts: Sequence[Start]) -> Outcomes:
+    def run(self, runs: int, starts: Sequence[Start], deadline: Deadline | None) -> Outcomes:
         sizes = {int(size) for dice in self.shift_dice for size in dice} | {each.dice for each in starts}
         self.roller = _dice(frozenset(self.project.pool(size) for size in sizes if size))
         total = len(self.rotas) * runs
@@ -131,9 +132,12 @@ class _Simulation:
 
         results = {field.name: np.empty((len(self.phase), total)) for field in fields(Outcomes)}
         going, now = np.arange(total), np.zeros(total)
-        rota = going // runs
+        self.runs = runs
+        rota, self.run_number = np.divmod(going, runs)
         while len(going):
             progress.tick("Simulating", total - len(going), total)
+            if deadline and deadline.passed:
+                raise OutOfTime
             now = self._play_moment(now, rota)
             self._give_up_on_the_sunk(now, starts)
             over = now == _NEVER
@@ -141,7 +145,8 @@ class _Simulation:
                 for name, result in results.items():
                     result[:, going[over]] = getattr(tracks, name)[:, over]
                 tracks.keep(~over)
-                going, now, rota = going[~over], now[~over], rota[~over]
+                going, now = going[~over], now[~over]
+                rota, self.run_number = np.divmod(going, runs)
         shape = len(self.phase), len(self.rotas), runs
         return Outcomes(**{name: result.reshape(shape) for name, result in results.items()})
 
@@ -175,7 +180,7 @@ class _Simulation:
     def _roll(self, place: int, rolling: Mask, cap: Floats, now: Floats) -> None:
         stage, tracks = self.phase[place], self.tracks
         held, rolls, dice = tracks.progress[place], tracks.rolls[place], tracks.dice[place]
-        successes = self.roller.roll(dice, self.rng)
+        successes = self.roller.roll(dice, self._uniform())
         if place:
             # The surprise has a mean of 0, and so has the luck, whatever a success is taken to be worth.
             surprise = successes - dice * self.successes_a_die
@@ -187,6 +192,12 @@ class _Simulation:
         rolls += rolling
         finished = rolling & (held >= stage.successes) & (rolls >= stage.minimum)
         np.copyto(tracks.ends[place], now, where=finished)
+
+    def _uniform(self) -> Floats:
+        """Common random numbers: the same run under every rota has the same luck, so they compare fairly."""
+        if len(self.rotas) == 1:
+            return self.rng.random(len(self.run_number))
+        return self.rng.random(self.runs).take(self.run_number)
 
     def _give_up_on_the_sunk(self, now: Floats, starts: Sequence[Start]) -> None:
         """With no floor, a run is over once a stage is too deep to come back, or has rolled for too long."""
@@ -206,8 +217,10 @@ def simulate(
     runs: int,
     rng: "np.random.Generator",
     starts: Sequence[Start] = (),
+    deadline: Deadline | None = None,
 ) -> Outcomes:
-    return _Simulation(project, phase, rotas, rng).run(runs, starts or [Start()] * len(phase))
+    """Raises `OutOfTime` if there is a deadline, and it passes."""
+    return _Simulation(project, phase, rotas, rng).run(runs, starts or [Start()] * len(phase), deadline)
 
 
 def with_control_variates(days: Floats, first_ends: Floats, known: Floats | float, luck: Floats) -> Floats:

@@ -1,39 +1,61 @@
 """Choosing leads and helpers. The phases share no moment, so each is staffed by itself.
 
-A rough model that ignores luck explores staffs one change at a time. Its favourites then race in
-simulation against the two plain plans, and the winners' neighbours race until none is better.
+A best-first search changes one person's work at a time, guided by a rough model that ignores luck. Its
+favourites then race in simulation, against everyone together and against leads with no helpers.
+
+    Ayla leads all three design stages, and Bram helps     roughly 300 days
+    Bram leads Insight, while Ayla leads the other two     roughly 240 days, so its neighbours are tried first
 """
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice, product
 
 import numpy as np
 
-from craftwise import progress
+from craftwise.dice.progress_roll import ProgressRoll
+from craftwise.optimise.deadline import Deadline, OutOfTime
 from craftwise.stages.job import WAITING, Phase, Rota, Shift, Stage, StagedProject, Team, Teams, done_code
-from craftwise.stages.race import FEWEST_RUNS, ROLLS_A_HEAT, Race
+from craftwise.stages.race import MOST_PLACES, Race
 
 _LEADS = 5
 """How many of a stage's best leads are tried."""
-_EXPLORED = 6_000
-_RACED = 240
-_RACES = 3
-_HEATS = 8
-_ROLLS_IN_A_ROW = 3_000
-"""A heat takes a step for each roll of the phase, however few its runs, so a long phase gets few heats."""
+_FULL_TEAMS = 3
+_FEWEST_EXPLORED, _USUAL_MOST_EXPLORED, _MOST_EXPLORED = 700, 6_000, 200_000
+_EXPLORED_A_TRIO = 4
+"""The staffs to try roughly, for each way to give three stages a lead each."""
+_WORTH_SIMULATING = 1.25
+"""No staff is simulated that the rough model finds this much slower than its favourite."""
 
 
 def choose_staff(project: StagedProject) -> Teams:
-    """A team for each stage. Those that the project gives are kept."""
+    """A team for each stage, with the usual effort. Those that the project gives are kept."""
+    teams, _ = search_staff(project, Deadline(label="Choosing the staff"))
+    return teams
+
+
+def search_staff(project: StagedProject, deadline: Deadline) -> tuple[Teams, bool]:
+    """The teams, and whether there was time for the usual effort. Each further round doubles it."""
     searches = [_Search(project, phase) for phase in project.phases]
     works = all(search.can_work for search in searches)
-    return tuple(team for search in searches for team in (search.best() if works else search.strongest))
+    effort, unsettled = 1, [search for search in searches if works and search.has_a_choice]
+    with suppress(OutOfTime):
+        while unsettled and (effort == 1 or deadline.thorough):
+            for search in unsettled:
+                search.improve(effort, deadline)
+            effort, unsettled = 2 * effort, [search for search in unsettled if not search.settled]
+    return tuple(team for search in searches for team in search.best), effort > 1 or not unsettled
 
 
 def _rough_days(project: StagedProject, stage: Stage, shift: Shift) -> float:
-    return math.inf if shift == WAITING else project.progress_roll(stage, shift.dice).rough_rolls * shift.days
+    if shift == WAITING:
+        return math.inf
+    # Even where the minimum of rolls seems to decide, one more die makes a bad roll rarer.
+    return (project.progress_roll(stage, shift.dice).rough_rolls + 2 / shift.dice) * shift.days
 
 
 def _full_teams(project: StagedProject, stage: Stage) -> list[Team]:
@@ -72,8 +94,26 @@ class _Search:
         self.staffs: dict[Rota, Teams] = {}
         """The smallest staff found for each rota."""
         self.rough: dict[Rota, float] = {}
-        self.strongest = tuple(full[0] for full in self.full)
-        self.can_work = self._works(self._try(self.strongest))
+        self.queue: list[tuple[float, Teams]] = []
+        self.expanded: Counter[Rota] = Counter()
+        self._rough_days = cache(partial(_rough_days, project))
+        self._legal = cache(self._within_the_rules)
+        self.best = tuple(full[0] for full in self.full)
+        self.strongest = self._try(self.best)
+        self.can_work = self._works(self.strongest)
+        self.settled = False
+        """Whether more effort would change nothing."""
+
+    @property
+    def has_a_choice(self) -> bool:
+        """A stage that can sink has no mean time, so it simply gets the strongest team."""
+        given = all(self.project.given[stage] for stage in self.phase)
+        return not (given or len(self.project.crew) == 1 or any(roll.can_sink for roll in self._rolls))
+
+    @property
+    def _rolls(self) -> list[ProgressRoll]:
+        stages = zip(self.phase, self.strongest, strict=True)
+        return [self.project.progress_roll(stage, row[-1].dice) for stage, row in stages]
 
     def _leads(self, stage: Stage, full: Sequence[Team]) -> list[int]:
         """The best leads with all their helpers, and the best with none."""
@@ -87,45 +127,28 @@ class _Search:
         )
         return list(dict.fromkeys(team[0] for team in [*alone[:_LEADS], *full[:_LEADS]]))
 
-    def best(self) -> Teams:
-        plain = self._try(self.strongest)
-        rolls = [
-            self.project.progress_roll(s, row[-1].dice) for s, row in zip(self.phase, plain, strict=True)
-        ]
-        if all(self.project.given[s] for s in self.phase) or any(roll.can_sink for roll in rolls):
-            return self.strongest
-        # No staff that the rough model finds this much slower is worth simulating.
-        limit = 1.25 * sum(roll.rolls.mean * row[-1].days for roll, row in zip(rolls, plain, strict=True))
-        alone = [
+    def improve(self, effort: int, deadline: Deadline) -> None:
+        deadline.check()
+        lone_leads = [
             [self.project.given[stage]] if self.project.given[stage] else [(lead,) for lead in leads[:_LEADS]]
             for stage, leads in zip(self.phase, self.leads, strict=True)
         ]
-        lone_leads = self._promising({self._try(teams): None for teams in product(*alone)}, limit, 12)
-        for teams in product(*(full[:3] for full in self.full)):
+        apart = [self._try(teams) for teams in product(*lone_leads)]
+        for teams in product(*(full[:_FULL_TEAMS] for full in self.full)):
             self._try(teams)
-        self._explore()
-        length = max(1, sum(roll.rolls.mean for roll in rolls))
-        return self.staffs[self._fastest([plain, *lone_leads], limit, length)]
-
-    def _fastest(self, plain: Sequence[Rota], limit: float, length: float) -> Rota:
-        places = int(min(_RACED, max(8, ROLLS_A_HEAT / (FEWEST_RUNS * length))))
-        field = [*plain, *self._promising(self.rough, limit, places)]
-        heats = max(2, int(_ROLLS_IN_A_ROW / length))
-        if heats < _HEATS:
-            field = self._promising(field, math.inf, len(field))
-            if len(field) == 1:
-                return field[0]
-        race, raced = Race(self.project, self.phase, length), set[Rota]()
-        for _ in range(min(_RACES, math.ceil(heats / _HEATS))):
-            raced.update(field)
-            means = race.run(list(dict.fromkeys(field)), min(heats, _HEATS))
-            winners = list(means)[:3]
-            near = [self._try(teams) for rota in winners for teams in self._neighbours(self.staffs[rota])]
-            fresh = self._promising(near, 1.03 * means[winners[0]], places // 2, winners)
-            if not (fresh := [rota for rota in fresh if rota not in raced]):
-                break
-            field = [*winners, *fresh]
-        return winners[0]
+        usual = np.clip(
+            _EXPLORED_A_TRIO * len(self.project.crew) ** 3, _FEWEST_EXPLORED, _USUAL_MOST_EXPLORED
+        )
+        self._explore(min(len(self.rotas) + usual * effort, _MOST_EXPLORED), deadline)
+        rolls_a_run = max(1, sum(roll.rolls.mean for roll in self._rolls))
+        race = Race(self.project, self.phase, rolls_a_run, effort, deadline)
+        limit = _WORTH_SIMULATING * min(self.rough.values())
+        close = {rota: None for rota, days in self.rough.items() if days <= limit}
+        apart = [rota for rota in apart if rota in close]
+        field = [self._try(self.best), *self._promising(apart, 1), *self._promising(close, race.places)]
+        winner, clear = race.run(self._promising(field, len(field)))
+        self.best = self.staffs[winner]
+        self.settled = clear and not self.queue and race.places == MOST_PLACES
 
     def _try(self, teams: Teams) -> Rota:
         if teams not in self.rotas:
@@ -134,6 +157,7 @@ class _Search:
                 self.rough[rota], self.staffs[rota] = self._rough_end(rota), teams
             elif sum(map(len, teams)) < sum(map(len, self.staffs[rota])):
                 self.staffs[rota] = teams
+            heapq.heappush(self.queue, (self.rough[rota], teams))
         return self.rotas[teams]
 
     def _rough_end(self, rota: Rota) -> float:
@@ -141,43 +165,37 @@ class _Search:
         shares, day = [0.0] * len(rota), 0.0
         for first, stage in enumerate(self.phase):
             last = rota[first][-1]
-            days = (1 - shares[first]) * _rough_days(self.project, stage, last)
+            days = (1 - shares[first]) * self._rough_days(stage, last)
             if days == math.inf:
                 return days
             shares[first] = 1
             for place in range(first + 1, len(rota)):
                 later, before = self.phase[place], self.phase[place - 1]
-                pace = _rough_days(self.project, later, rota[place][done_code([True] * first)])
+                pace = self._rough_days(later, rota[place][done_code([True] * first)])
                 most = min(1, shares[place - 1] * (before.successes or 1e9) / max(1, later.successes))
                 gained = days / pace if pace else 1
                 # Luck makes a stage trail the one before it: a twentieth of the way, and half a roll.
-                trail = 0.05 + 0.5 * rota[place][-1].days / (
-                    _rough_days(self.project, later, rota[place][-1]) or 1
-                )
+                trail = 0.05 + 0.5 * rota[place][-1].days / (self._rough_days(later, rota[place][-1]) or 1)
                 shares[place] = max(shares[place], min(shares[place] + gained, most - trail))
             day += days
         return day
 
-    def _explore(self) -> None:
-        queue = [(self.rough[rota], teams) for teams, rota in self.rotas.items()]
-        heapq.heapify(queue)
-        expanded: dict[Rota, int] = {}
-        while queue and len(self.rotas) < _EXPLORED:
-            progress.tick("Choosing the staff")
-            teams = heapq.heappop(queue)[1]
-            rota = self.rotas[teams]
-            expanded[rota] = expanded.get(rota, 0) + 1
-            if expanded[rota] <= 2:
+    def _explore(self, most: int, deadline: Deadline) -> None:
+        while self.queue and len(self.rotas) < most:
+            deadline.check()
+            _, teams = heapq.heappop(self.queue)
+            # Many staffs have one rota, and their neighbours are much alike.
+            self.expanded[self.rotas[teams]] += 1
+            if self.expanded[self.rotas[teams]] <= 2:
                 for other in self._neighbours(teams):
-                    if other not in self.rotas:
-                        heapq.heappush(queue, (self.rough[self._try(other)], other))
+                    self._try(other)
 
     def _neighbours(self, teams: Teams) -> Iterator[Teams]:
         """One person helps on other stages than now, or takes over a stage, or two people trade places."""
         project, free = self.project, [not self.project.given[stage] for stage in self.phase]
-        kinds = {}
+        kinds = {}  # One person stands for all who have the same work and could do the same.
         for person, traits in enumerate(project.crew):
-            roles = tuple(person in team and 1 + (person == team[0]) for team in teams)
+            roles = tuple((person == team[0], person in team) for team in teams)
             skills = tuple(stage.can_help(traits) for stage in self.phase)
             kinds[roles, skills, traits.craftsman_needs_no_tools] = person
         for person in kinds.values():
@@ -206,26 +224,24 @@ class _Search:
         leaving = [None] if len(helpers) < most else helpers[:6]
         return [team, *((lead, *sorted({*helpers, person}.difference([out]))) for out in leaving)]
 
-    def _legal(self, stage: Stage, team: Team) -> Team:
+    def _within_the_rules(self, stage: Stage, team: Team) -> Team:
         able = dict.fromkeys(p for p in team if p != team[0] and stage.can_help(self.project.crew[p]))
         return (team[0], *sorted(list(able)[: self.project.most_helpers(stage, team[0])]))
 
-    def _promising(
-        self, rotas: Iterable[Rota], limit: float, count: int, rivals: Sequence[Rota] = ()
-    ) -> list[Rota]:
+    def _promising(self, rotas: Iterable[Rota], count: int) -> list[Rota]:
         """The roughly fastest, without any that another matches in every interval and in every pool."""
-        quick = [rota for rota in dict.fromkeys(rotas) if self.rough[rota] <= limit and self._works(rota)]
-        quick.sort(key=self.rough.__getitem__)
-        pools: dict[tuple[float, ...], dict[Rota, list[int]]] = {}
-        for rota in [*rivals, *quick[: 6 * count]]:
+        ranked = sorted(dict.fromkeys(rotas), key=self.rough.__getitem__)
+        quick = list(islice(filter(self._works, ranked), 6 * count))
+        by_pace: dict[tuple[float, ...], dict[Rota, list[int]]] = {}
+        for rota in quick:
             shifts = [shift for row in rota for shift in row]
             pace = () if self.waiting_is_worst else tuple(each.days for each in shifts)
-            pools.setdefault(pace, {})[rota] = [each.dice for each in shifts]
+            by_pace.setdefault(pace, {})[rota] = [each.dice for each in shifts]
         unbeaten = set()
-        for group in pools.values():
+        for group in by_pace.values():
             dice = np.array(list(group.values()), np.int16)
-            matched = (dice[:, None] <= dice).all(axis=2).sum(axis=1)
-            unbeaten |= {rota for rota, matches in zip(group, matched, strict=True) if matches == 1}
+            matched_by = (dice[:, None] <= dice).all(axis=2).sum(axis=1)  # Each matches itself.
+            unbeaten |= {rota for rota, matches in zip(group, matched_by, strict=True) if matches == 1}
         return [rota for rota in quick if rota in unbeaten][:count]
 
     def _works(self, rota: Rota) -> bool:
