@@ -22,6 +22,7 @@ S = TypeVar("S", bound=Frozen)
 R = TypeVar("R")
 More = ParamSpec("More")
 
+EXALTED_DICE = "A die succeeds on 7 and a 10 counts twice. No success and a 1 is a botch."
 _SECONDS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
 
@@ -260,3 +261,5 @@ class Game(Generic[P, T, H, A]):
     plan: Callable[Concatenate[Setup[P, T, H], ...], A]
     """It may be given a `time_limit`."""
     report: Callable[[A], list[Block]]
+    base_rules: tuple[str, ...]
+    """The defaults that come from the base game, as the crafting text does not state them."""

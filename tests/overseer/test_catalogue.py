@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
+from craftwise.api.setups import read_project
 from craftwise.errors import BadInput
-from craftwise.files.catalogue import read_catalogue, with_catalogue
-from craftwise.files.projects import read_project
+from craftwise.files.catalogue import read_catalogue
 from craftwise.files.text import Source
 from craftwise.overseer.game import GAME
 from craftwise.overseer.plan import plan
 from craftwise.overseer.play import PLAY
-from tests.overseer.projects import project
+from tests.overseer.projects import character, project
 
 CLEAN = """Name,Price,Craft,Specialties,Parts,For sale,Blueprint
 Rifle,DD+1200,ranged,"Energetics, Mechanics",Coil x2,,
@@ -57,9 +57,18 @@ def test_a_bad_sheet_names_the_row_and_the_cause(text, cause):
         read(text)
 
 
+def with_the_sheet(items):
+    data = {"want": dict.fromkeys(items, 1), "character": character(), "items": items}
+    return read_project("overseer", data, catalogue=Source("shop.csv", CLEAN.encode()))
+
+
+def test_what_a_sheet_has_besides_is_not_passed_over_in_silence(craftwise):
+    Path("shop.csv").write_text("Name,Price,Colour\nDart,30,red", encoding="utf-8")
+    assert "Colour" in craftwise("overseer", "can", "gauss-pistol", "--catalogue", "shop.csv").err
+
+
 def test_the_projects_own_entry_goes_over_the_row():
-    setup = project({"rifle": {"price": "DD+900", "blueprint": "read"}})
-    rifle = with_catalogue(setup, [Source("shop.csv", CLEAN.encode())]).project.items["rifle"]
+    rifle = with_the_sheet({"rifle": {"price": "DD+900", "blueprint": "read"}}).project.items["rifle"]
     assert (rifle.price, rifle.blueprint, rifle.craft) == ("DD+900", "read", "ranged")
 
 
@@ -78,7 +87,7 @@ def test_can_sorts_by_saving_and_says_why_not(craftwise):
 
 def test_an_item_that_the_sheet_prices_needs_no_price_of_its_own():
     setup = project({"Rifle": {"blueprint": "read"}})
-    rifle = plan(with_catalogue(setup, [Source("shop.csv", CLEAN.encode())])).items[0]
+    rifle = plan(with_the_sheet({"Rifle": {"blueprint": "read"}})).items[0]
     assert (rifle.item, rifle.price, rifle.reading_hours) == ("Rifle", "DD+1200", 0)
     with pytest.raises(BadInput, match=r"items\.Rifle\.price: this is missing"):
         plan(setup)
@@ -98,5 +107,8 @@ def test_a_fault_names_its_files_once_whether_planned_or_played(want, sheets, ca
     )
     for question in (plan, PLAY.start):
         with pytest.raises(BadInput, match=cause):
-            setup = read_project(GAME, "mine.toml")
-            question(with_catalogue(setup, [Source("shop.csv", text.encode()) for text in sheets]))
+            question(
+                read_project(
+                    GAME, "mine.toml", catalogue=[Source("shop.csv", text.encode()) for text in sheets]
+                )
+            )

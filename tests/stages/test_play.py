@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from craftwise.dice.pools import read_faces, roll, score
+from craftwise.dice.faces import read_faces
+from craftwise.dice.pools import roll, score
 from craftwise.errors import Refused
 from craftwise.game import Turn
 from craftwise.stages.play import PLAY

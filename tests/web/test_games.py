@@ -156,7 +156,7 @@ def test_an_error_finds_its_row_past_an_empty_one(form):
         ("overseer", "armoury", "project.items.4.hardness", "", "repaired needs this"),
         ("overseer", "armoury", "project.items.0.parts.0~", "Capacitor", 'did you mean "Capacitor Bank"'),
         ("wod", "katana", "project.item.complexity", "4", "no level 4"),
-        ("wod", "katana", "project.upgrade.0.goal", "soak", "no soak"),
+        ("wod", "katana", "project.upgrade.0.goal.0", "soak", "no soak"),
         ("stages", "hearthstone-amulet", "project.crew.1.name", "jeweller", "listed twice"),
         ("artifact", "sentinel-armour", "project.crew.1.kind", "Solr", 'did you mean "Solar"'),
         ("artifact", "sentinel-armour", "project.crew.1.name", "Ayla", "listed twice"),

@@ -151,21 +151,23 @@ def overseer_plan(
     else:
         draft = _with_a_file("overseer", project, traits, options)
     plan: OverseerPlan = draft.game.plan(draft.setup(), time_limit=_limit(time_limit))
-    return plan.model_copy(update={"notes": notes + plan.notes})
+    return plan.model_copy(update={"notes": notes + plan.notes, "account": draft.account})
 
 
 def overseer_can(project: GivenProject, **options: Unpack[Options]) -> Offers:
     """Which items the character can make, and what each would save."""
     from craftwise.overseer.can import can
 
-    return can(_draft("overseer", project, options).setup())
+    draft = _draft("overseer", project, options)
+    return can(draft.setup()).model_copy(update={"account": draft.account})
 
 
 def overseer_read(project: GivenProject, item: str, **options: Unpack[Options]) -> Reading:
     """When to rest while reading this item's blueprint."""
     from craftwise.overseer.advice import read
 
-    return read(_draft("overseer", project, options).setup(), item)
+    draft = _draft("overseer", project, options)
+    return read(draft.setup(), item).model_copy(update={"account": draft.account})
 
 
 def wod_plan(

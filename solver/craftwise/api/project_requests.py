@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, InstanceOf, model_validator
 
-from craftwise.api.requests import Action, Faces, File, Files, Settings
+from craftwise.api.requests import Action, Faces, File, Files, Settings, Words
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.sitting import Counted, Dice, Terms
 from craftwise.dice.pools import MAX_POOL, MAX_SUCCESSES
@@ -29,6 +29,7 @@ class Start(Action):
     """Take whatever components the bags hold, and count them as owned."""
     tables: File | None = None
     house_rules: Settings = {}  # noqa: RUF012 (pydantic copies it)
+    columns: Words = ()
     catalogue: Files = ()
 
 
@@ -41,6 +42,7 @@ class Edit(OnProject):
     name: str | None
     project: Project
     from_bags: bool = False
+    columns: Words = ()
     catalogue: Files = ()
     """In place of the one that the project keeps."""
 

@@ -44,6 +44,7 @@ from craftwise.report import counted, dice_text
 if TYPE_CHECKING:
     from craftwise.campaign.project_bags import ProjectBags
 
+_STILL_CRAFTS = 'As when it began, it crafts its unnamed components. Say unnamed = "find" to change that.'
 _NOTHING_IN_THE_BAGS = "The bags have no further component to spare for it."
 
 
@@ -126,7 +127,12 @@ class Projects:
         with self._file.reading() as ledger:
             refuse_twin(ledger, name)
         draft = draft.under(
-            Under(house_rules=request.house_rules, tables=request.tables, catalogue=request.catalogue)
+            Under(
+                house_rules=request.house_rules,
+                tables=request.tables,
+                catalogue=request.catalogue,
+                columns=request.columns,
+            )
         )
         row: Row = {"name": name, "game": game.name, "crafter": crafter or "", "format": formats.VERSION}
         taken = self._from_bags(row, draft, Counter(), Counter()) if request.from_bags else Counter()
@@ -150,7 +156,7 @@ class Projects:
                 f"Started the project {name} ({game.name})",
                 crafter=crafter,
                 details=bags,
-                notes=[_NOTHING_IN_THE_BAGS] if request.from_bags and not taken else [],
+                notes=[*draft.account, *([_NOTHING_IN_THE_BAGS] if request.from_bags and not taken else [])],
                 project=row["id"],
             )
             sitting.saved = saved_rolls(ledger, row)
@@ -164,11 +170,11 @@ class Projects:
             if not sitting.offered():
                 raise Refused("this project is over; start another")
             old = self.draft(row["name"])
-            written = old.of(request.project).under(Under(catalogue=request.catalogue))
-            new = written.as_of_format(row["format"])
-            notes = (
-                [] if new is written else ["It still crafts its unnamed components, as it began by doing."]
+            written = old.of(request.project).under(
+                Under(catalogue=request.catalogue, columns=request.columns)
             )
+            new = written.as_of_format(row["format"])
+            notes = [*new.account] if new is written else [_STILL_CRAFTS]
             taken = had = Counter(json.loads(row["taken"]))
             if request.from_bags:
                 components = sitting.play.components

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from craftwise import names
-from craftwise.api.requests import File, Files, Request, Settings
+from craftwise.api.requests import File, Files, Request, Settings, Words
 from craftwise.campaign.games import GAMES as GAMES
 from craftwise.campaign.games import AnyGame as AnyGame
 from craftwise.campaign.games import game_named as game_named
@@ -45,6 +45,8 @@ class Under(Request):
     house_rules: Settings = {}  # noqa: RUF012 (pydantic copies it)
     catalogue: Files = ()
     """Overseer: sheets of more items."""
+    columns: Words = ()
+    """Answers to a doubt about one of those sheets, such as "owned=Left"."""
 
 
 class Options(TypedDict, total=False):
@@ -53,6 +55,7 @@ class Options(TypedDict, total=False):
     tables: GivenFile | None
     house_rules: Mapping[str, object] | Iterable[str] | None
     catalogue: GivenFile | Iterable[GivenFile] | None
+    columns: Iterable[str] | None
     campaign: str | PathLike[str] | None
 
 
@@ -68,6 +71,8 @@ class Draft:
     campaign_rules: Mapping[str, object] = field(default_factory=dict)
     house_rules: Mapping[str, object] = field(default_factory=dict)
     catalogue: Mapping[str, Data] = field(default_factory=dict)
+    account: tuple[str, ...] = ()
+    """What was read from the catalogue's sheets, and what was passed over."""
 
     @classmethod
     def in_campaign(cls, game: AnyGame, ledger: Ledger) -> Draft:
@@ -111,14 +116,17 @@ class Draft:
         )
         if not under.catalogue:
             return draft
+        from craftwise.files.account import Account
         from craftwise.files.catalogue import read_catalogue
 
+        account = Account()
         with about("catalogue"):
             if self.game.name != "overseer":
                 raise BadInput("only an Overseer project takes a catalogue")
-            items = read_catalogue(under.catalogue)
+            items = read_catalogue(under.catalogue, under.columns, account)
         return replace(
             draft,
+            account=account.in_words(),
             place=" with ".join(filter(None, [self.place, *(sheet.name for sheet in under.catalogue)])),
             catalogue={
                 name: item.model_dump(mode="json", exclude_unset=True) for name, item in items.items()

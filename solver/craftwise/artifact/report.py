@@ -49,11 +49,15 @@ def _verdict(plan: ArtifactPlan) -> Iterator[Block]:
         return
     yield Line(f"{goal}: {plan.periods.in_words('period')}.", "good")
     if plan.days != plan.periods:
-        yield Line(f"That is {plan.days.in_words('day')}.")
+        yield Line(f"That is {plan.calendar.duration_in_words(plan.days, 'day')}.")
+    elif long := plan.calendar.in_words(plan.days.mean):
+        yield Line(f"At one period a day, that is {long}.")
     if plan.error is not None:
         error = counted(max(plan.error, 0.01), "period")
         yield Line(f"This is an estimate from simulated dice: the mean is within {error}.", "quiet")
-    if plan.together and plan.together != plan.alone:
+    if not plan.complete:
+        yield Line("The time limit came before every comparison was made.", "quiet")
+    elif plan.together and plan.together != plan.alone:
         yield Line(_against_plain_ways(plan.periods, plan.together, plan.alone), "quiet")
     if not plan.proven:
         bound = counted(int(plan.bound or 0), "period")
@@ -122,10 +126,11 @@ def _costs(plan: ArtifactPlan) -> Iterator[Block]:
     ]
     facts = [("Materials", ", ".join(purchases))]
     for each in plan.upkeep:
-        costs = [f"Resources {each.resources} a month for {counted(each.months, 'month')}"] * bool(
-            each.resources
-        )
-        costs += [counted(each.components, "powerful exotic component")] * bool(each.components)
+        costs = []
+        if each.resources:
+            costs.append(f"Resources {each.resources} a month for {counted(each.months, 'month')}")
+        if each.components:
+            costs.append(counted(each.components, "powerful exotic component"))
         facts.append((f"{each.artificer}'s {each.workshop} workshop", listed(costs)))
     yield Heading("Costs")
     yield Facts(facts)
@@ -144,7 +149,8 @@ def _shortfalls(plan: ArtifactPlan) -> Iterator[Block]:
     lines = []
     for (who, short), ratings in roles.items():
         dots = [f"{rating}-dot" for rating in ratings if rating]
-        barred = [f"lead {listed(dots, 'or')} work"] * bool(dots) + ["assist"] * (None in ratings)
+        barred = [f"lead {listed(dots, 'or')} work"] if dots else []
+        barred += ["assist"] if None in ratings else []
         lines.append(f"{who} cannot {', or '.join(barred)}: {short}.")
     if lines:
         yield Heading("Short of a minimum")

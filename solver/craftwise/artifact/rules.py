@@ -59,9 +59,6 @@ class TeamRoll(NamedTuple):
         return _pool(self.dice + sum(self.modifiers(stage)) + bonus, self.automatic, self.double_nines)
 
 
-Effort = TeamRoll
-
-
 class Shortfall(Frozen):
     artificer: str
     role: Literal["lead", "assist"]
@@ -191,8 +188,6 @@ class Rules:
             counting=self.house_rules.artifact_progress,
             double_nines=self.house_rules.double_nines,
         )
-
-    effort = team_roll
 
     def pool_sum(self, team: Team, artifact: Artifact, stage: Stage = "building", bonus: int = 0) -> str:
         lead = self.crew[team.lead]

@@ -42,6 +42,8 @@ def report(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
         for shift in sorted(theirs, key=lambda shift: shift.rating)
     }
     yield Table(["Team", "Artifact", "Dice", ">Automatic", ">Difficulty"], list(rolls))
+    sums = {f"{_team(shift)}, building: {shift.sum}.": None for shift in shifts if "building" in shift.dice}
+    yield from (Line(each, "quiet") for each in sums)
 
 
 def _grouped(shifts: Iterable[Shift], key: Callable[[Shift], Hashable]) -> list[list[Shift]]:
@@ -76,7 +78,7 @@ def _label(bar: Sequence[Shift], copies: dict[str, int]) -> str:
     if count == 1:
         number = f" #{last.number}" if copies[last.artifact] > 1 else ""
         part = "" if len(bar) > 1 or last.part == "whole" else f", {last.part}"
-        return name + number + part + ", repeat" * last.repeat
+        return name + number + part + (", repeat" if last.repeat else "")
     if all(shift.artifact == last.artifact for shift in bar):
         return f"{name} ×{count:,}"
     if all(shift.rating == last.rating for shift in bar):

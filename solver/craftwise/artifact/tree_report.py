@@ -37,14 +37,14 @@ def to_find(answer: ArtifactTree) -> list[Block]:
         if not each.named:
             unnamed[ratings[each.used_in[0]]] += each.count
     rows += [
-        [f"{count:,}", "unnamed component" + "s" * (count > 1), f"{rating}-dot artifacts"]
+        [f"{count:,}", "unnamed components" if count > 1 else "unnamed component", f"{rating}-dot artifacts"]
         for rating, count in unnamed.items()
     ]
     return [Heading("To find"), Table([">Count", "Component", "For"], rows)] if rows else []
 
 
 def _found_row(each: ToFind) -> list[str]:
-    return [f"{each.count:,}", each.name + " (reusable)" * each.reusable, a_few(each.used_in)]
+    return [f"{each.count:,}", f"{each.name} (reusable)" if each.reusable else each.name, a_few(each.used_in)]
 
 
 def a_few(names: Sequence[str]) -> str:
@@ -59,7 +59,7 @@ def trees(answer: ArtifactTree, fold: bool) -> list[Tree]:
     def node(each: Component, listed_times: int = 1, reusable: bool = False) -> Tree:
         if each.name in drawn:
             times = f"{listed_times} for each, " if listed_times > 1 else ""
-            return Tree(each.name, f"{times}{'reusable, ' * reusable}counted above")
+            return Tree(each.name, f"{times}{'reusable, ' if reusable else ''}counted above")
         drawn.add(each.name)
         parts = Counter(each.components)
         folded = [by_name[name] for name in parts if fold and not by_name[name].named]
@@ -98,4 +98,4 @@ def _note(each: Component, reusable: bool) -> str:
             words.append(f"{each.revealed} of {len(each.components)} components revealed")
     if each.owned:
         words.append(f"{each.owned:,} owned" if each.count or each.owned > 1 else "owned")
-    return ", ".join(words + ["reusable"] * reusable)
+    return ", ".join([*words, "reusable"] if reusable else words)

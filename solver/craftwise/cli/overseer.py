@@ -17,13 +17,18 @@ from craftwise.cli.options import (
     TimeLimit,
     examples,
 )
-from craftwise.cli.setups import Catalogue, trait
-from craftwise.cli.terminal import show
+from craftwise.cli.setups import Catalogue, Columns, trait
+from craftwise.cli.terminal import note, show
 from craftwise.overseer.report import can_report, plan_report, quote_report, reading_report
 
 app = typer.Typer(name="overseer", help="Terror Infinity: buy an item, or make it?", no_args_is_help=True)
 
 KINDS = "technological, magical, elixir or treasure"
+
+
+def _tell(account: tuple[str, ...]) -> None:
+    for line in account:
+        note(line)
 
 
 @app.command(epilog=examples("overseer quote DD+1200", "overseer quote C+2000 --kind elixir"))
@@ -63,6 +68,7 @@ def plan(
     resolve: Annotated[int | None, trait("Resolve")] = None,
     tools: Annotated[str | None, trait("the highest Rank that the tools in hand make", "RANK")] = None,
     catalogue: Catalogue = None,
+    column: Columns = None,
     time_limit: TimeLimit = None,
     form: AsFormat = Format.TEXT,
     tables: Tables = None,
@@ -87,10 +93,12 @@ def plan(
         traits=traits,
         time_limit=time_limit,
         catalogue=catalogue,
+        columns=column,
         tables=tables,
         house_rules=house_rule,
         campaign=campaign,
     )
+    _tell(answer.account)
     show_as(answer, lambda: plan_report(answer), as_json, form)
 
 
@@ -98,6 +106,7 @@ def plan(
 def can(
     file: ProjectFile,
     catalogue: Catalogue = None,
+    column: Columns = None,
     tables: Tables = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
@@ -105,8 +114,9 @@ def can(
 ) -> None:
     """Which items the character can make, sorted by saving, and why not the rest."""
     answer = games.overseer_can(
-        file, catalogue=catalogue, tables=tables, house_rules=house_rule, campaign=campaign
+        file, catalogue=catalogue, columns=column, tables=tables, house_rules=house_rule, campaign=campaign
     )
+    _tell(answer.account)
     show(answer, lambda: can_report(answer), as_json)
 
 
@@ -115,6 +125,7 @@ def read(
     file: ProjectFile,
     item: Annotated[str, typer.Argument(metavar="ITEM", help="The item whose blueprint is read.")],
     catalogue: Catalogue = None,
+    column: Columns = None,
     tables: Tables = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
@@ -122,6 +133,13 @@ def read(
 ) -> None:
     """When to rest while reading a blueprint: a rule of thumb, and the exact table."""
     answer = games.overseer_read(
-        file, item, catalogue=catalogue, tables=tables, house_rules=house_rule, campaign=campaign
+        file,
+        item,
+        catalogue=catalogue,
+        columns=column,
+        tables=tables,
+        house_rules=house_rule,
+        campaign=campaign,
     )
+    _tell(answer.account)
     show(answer, lambda: reading_report(answer), as_json)

@@ -10,7 +10,7 @@ from craftwise.api.resolve import open_campaign
 from craftwise.api.setups import GAMES
 from craftwise.cli.acting import show_done
 from craftwise.cli.options import Campaign, Gm, HouseRule, Json, ProjectFile, Seed, Tables, examples
-from craftwise.cli.setups import Catalogue
+from craftwise.cli.setups import Catalogue, Columns
 from craftwise.cli.styles import printable
 from craftwise.cli.terminal import show, write
 from craftwise.errors import BadInput
@@ -45,6 +45,7 @@ def start(
     ] = None,
     from_bags: FromBags = False,
     catalogue: Catalogue = None,
+    column: Columns = None,
     tables: Tables = None,
     house_rule: HouseRule = None,
     campaign: Campaign = None,
@@ -62,6 +63,7 @@ def start(
         tables=tables,
         house_rules=house_rule,
         catalogue=catalogue,
+        columns=column,
     )
     _show(played, as_json)
 
@@ -72,12 +74,16 @@ def edit(
     file: ProjectFile,
     from_bags: FromBags = False,
     catalogue: Catalogue = None,
+    column: Columns = None,
     campaign: Campaign = None,
     as_json: Json = False,
 ) -> None:
     """Play on under a changed file: another crew, dots, workshop, plans, components or goal."""
     _show(
-        open_campaign(campaign).projects.edit(name, file, from_bags=from_bags, catalogue=catalogue), as_json
+        open_campaign(campaign).projects.edit(
+            name, file, from_bags=from_bags, catalogue=catalogue, columns=column
+        ),
+        as_json,
     )
 
 

@@ -9,6 +9,12 @@ Catalogue = Annotated[
     list[Path] | None,
     typer.Option("--catalogue", "--catalog", metavar="SHEET", help="Overseer: more items. Repeatable."),
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="ROLE=HEADER", help="Which of a catalogue's columns is which. Repeatable."
+    ),
+]
 
 
 def trait(description: str, metavar: str = "N") -> Any:

@@ -60,7 +60,12 @@ class Shortfall(Frozen):
     proven: bool
 
 
-class Plan(Frozen):
+class _Answer(Frozen):
+    account: tuple[str, ...] = ()
+    """What was read from any catalogue, and what was passed over."""
+
+
+class Plan(_Answer):
     works: bool | None
     proven: bool = True
     bound: float | None = None
@@ -98,7 +103,7 @@ class Offer(ItemOdds):
     """The tools and parts to get first."""
 
 
-class Offers(Frozen):
+class Offers(_Answer):
     items: tuple[Offer, ...]
     proven: bool
     house_rules: dict[str, object]
@@ -115,7 +120,7 @@ class Rests(Frozen):
     penalties: tuple[int | None, ...]
 
 
-class Reading(Frozen):
+class Reading(_Answer):
     item: str
     why_not: tuple[str, ...]
     reading_dc: int | None = None

@@ -23,9 +23,6 @@ class Wanted:
         return shop.items[name].for_sale and not (self.must_make and name in self.want)
 
 
-Request = Wanted
-
-
 def _needed(shop: Workshop, wanted: Wanted, is_made: Callable[[str], bool]) -> dict[str, int]:
     """The copies to get of each item, after those owned, if those that `is_made` picks are made."""
     as_parts: Counter[str] = Counter()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from craftwise.game import Calendar
+from craftwise.game import Calendar, time_in_words
 from craftwise.overseer.answers import ItemPlan, Offer, Offers, Plan, Reading, Shortfall
 from craftwise.overseer.designs import Furnace
 from craftwise.overseer.prices import TRADE, Cost, Price, ranks_in_words, read_price
@@ -25,7 +25,7 @@ from craftwise.report import (
 
 
 def quote_report(quote: Quote) -> list[Block]:
-    rank = quote.rank if quote.rank == "Unranked" else f"{'double ' * quote.double}{quote.rank}-Rank"
+    rank = quote.rank if quote.rank == "Unranked" else f"{'double ' if quote.double else ''}{quote.rank}-Rank"
     heading = Heading(f"{quote.price}: {rank}, {quote.kind}")
     needs = quote.prerequisites
     if needs is None:
@@ -96,14 +96,15 @@ def _headline(plan: Plan) -> str:
         tools = sum(getattr(item, way) for item in plan.items if item.role == "tools")
         items = sum(getattr(item, way) for item in plan.items) - tools
         sets = counted(tools, "set of tools", "sets of tools")
-        work[way] = listed([counted(items, "item")] * bool(items) + [sets] * bool(tools))
-    work["repair"] = counted(len(plan.repairs), "item") * bool(plan.repairs)
+        work[way] = listed(
+            [words for words, count in ((counted(items, "item"), items), (sets, tools)) if count]
+        )
+    work["repair"] = counted(len(plan.repairs), "item") if plan.repairs else ""
     return "; ".join(f"{verb} {what}" for verb, what in work.items() if what).capitalize()
 
 
 def _time(in_days: float) -> str:
-    days, hours = divmod(round(in_days * HOURS_IN_A_DAY), HOURS_IN_A_DAY)
-    return " ".join([counted(days, "day")] * bool(days) + [counted(hours, "hour")] * bool(hours))
+    return time_in_words(round(in_days * HOURS_IN_A_DAY) / HOURS_IN_A_DAY, "day")
 
 
 def _saving(saving: Cost) -> str:
@@ -199,7 +200,10 @@ def reading_report(reading: Reading) -> list[Block]:
         ("By that rule", f"{counted(round(reading.advice_hours or 0, 2), 'hour')} on average"),
     ]
     columns = max(len(row.penalties) for row in reading.rests)
-    header = [">Successes left", *(f">{hour}{'+' * (hour == columns)} h" for hour in range(1, columns + 1))]
+    header = [
+        ">Successes left",
+        *(f">{hour}{'+' if hour == columns else ''} h" for hour in range(1, columns + 1)),
+    ]
     rows = [
         [
             f"{row.most}–{row.least}" if row.most > row.least else str(row.most),

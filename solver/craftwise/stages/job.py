@@ -82,8 +82,9 @@ def done_code(done: Iterable[bool]) -> int:
     return sum(is_done << place for place, is_done in enumerate(done))
 
 
-def pool_of(dice: int) -> Pool:
-    return Pool(game="exalted", dice=dice)
+@cache
+def _pool(dice: int, double_nines: bool) -> Pool:
+    return Pool(game="exalted", dice=dice, double_nines=double_nines)
 
 
 def _progress_roll(
@@ -145,7 +146,7 @@ class StagedProject:
         self._roll = cache(_progress_roll)
 
     def pool(self, dice: int) -> Pool:
-        return Pool(game="exalted", dice=dice, double_nines=self.rules.double_nines)
+        return _pool(dice, self.rules.double_nines)
 
     def pool_sum(self, stage: Stage, team: Team) -> str:
         """With all of `team` who can help."""
@@ -225,6 +226,3 @@ class StagedProject:
                     )
                 )
         return notes
-
-
-Job = StagedProject

@@ -1,6 +1,7 @@
 """A five-stage plan, and the list of presets, as report blocks."""
 
 from craftwise.dice.duration import Duration
+from craftwise.game import time_in_words
 from craftwise.model import Frozen
 from craftwise.report import (
     Block,
@@ -46,7 +47,7 @@ def _project_unit(days: Duration) -> tuple[str, int]:
 
 def _span(days: float) -> str:
     unit, scale = _unit(days)
-    return counted(round(days * scale, 2), unit)
+    return time_in_words(round(days * scale, 6), unit)
 
 
 def _row(stage: StagePlan) -> tuple[str, ...]:
@@ -73,6 +74,12 @@ def report(plan: Plan) -> list[Block]:
     blocks += [
         Heading("Staff, as the planner chose it" if plan.chosen else "Staff"),
         Table(header, [_row(stage) for stage in plan.stages]),
+        Facts(
+            [
+                (stage.stage.capitalize(), f"{counted(stage.dice, 'die', 'dice')} = {stage.sum}")
+                for stage in plan.stages
+            ]
+        ),
     ]
     if plan.days:
         unit, scale = _project_unit(plan.days)
@@ -99,7 +106,7 @@ def report(plan: Plan) -> list[Block]:
 def _facts(plan: Plan, days: Duration) -> list[tuple[str, str]]:
     unit, scale = _project_unit(days)
     time = Duration(mean=days.mean * scale, median=days.median * scale, p90=days.p90 * scale)
-    facts = [("Time", time.in_words(unit))]
+    facts = [("Time", plan.calendar.duration_in_words(time, unit, scale))]
     if plan.error is None:
         facts.append(("Method", "exact"))
     else:

@@ -14,4 +14,9 @@ GAME = Game(
     house_rules=Rules,
     plan=plan,
     report=report,
+    base_rules=(
+        "Each 1 cancels a success. With a specialty a 10 counts twice.",
+        "A roll with a 1, on which no die succeeded, is a botch. It starts an extended roll again.",
+        "Willpower adds one success that no 1 cancels.",
+    ),
 )
