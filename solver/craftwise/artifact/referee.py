@@ -90,7 +90,7 @@ class Referee:
     def pool(self, progress: int | None = None) -> Pool:
         work, marks, _ = self.position
         stage = marks.stage(work.progress if progress is None else progress)
-        return self.team_roll.pool(stage, self.rules.tables.study_dice * (work.bonus_rolls > 0))
+        return self.team_roll.pool(stage, self.rules.tables.study_dice if work.bonus_rolls else 0)
 
     def find(self, name: str) -> Ruling:
         state, job = self.state, self.task.job

@@ -151,12 +151,12 @@ def _done(shop: Workshop, state: State, event: Event) -> Outcome:
 
 
 def ending(shop: Workshop, state: State) -> tuple[Event, ...]:
-    """Parts that an edit left without a use go into the bag too."""
+    """Items that an edit left without a use go into the bag too."""
     if state.at < len(state.steps):
         return ()
-    delivered = state.delivered(shop)
-    unused = {name: state.held.count(shop, name) for name in state.as_parts if name in shop.project.items}
-    spare = (Counter(unused) - delivered) & (state.obtained() - delivered)
+    obtained, delivered = state.obtained(), state.delivered(shop)
+    unused = {name: state.held.count(shop, name) for name in obtained if name in shop.project.items}
+    spare = (Counter(unused) - delivered) & (obtained - delivered)
     text = f"The project is finished, for {state.spent.in_words()} in all."
     return (Event(text=text, tone="good", made=tuple(spare.items())),)
 

@@ -37,7 +37,7 @@ Successes = Annotated[int, Field(ge=0, le=MAX_SUCCESSES)]
 Minimum = Annotated[int, Field(ge=0, le=MAX_MINIMUM)]
 Dots = Annotated[int, Field(ge=0, le=MAX_DOTS)]
 Requirements = Annotated[tuple[Name, ...], Field(max_length=MAX_REQUIREMENTS), one_or_more]
-Team = Annotated[tuple[Name, ...], Field(max_length=MAX_CREW), one_or_more]
+People = Annotated[tuple[Name, ...], Field(max_length=MAX_CREW), one_or_more]
 
 
 class Figures(Typed):
@@ -85,11 +85,11 @@ class Person(Typed):
 class Staff(Typed):
     """The lead of each stage, then any helpers. The planner staffs a stage that is left out."""
 
-    insight: Team = Field(default=(), description="The lead of Insight, then any helpers.")
-    design: Team = Field(default=(), description="The lead of Design, then any helpers.")
-    prototyping: Team = Field(default=(), description="The lead of Prototyping, then any helpers.")
-    production: Team = Field(default=(), description="The lead of Production, then any helpers.")
-    calibration: Team = Field(default=(), description="The lead of Calibration, then any helpers.")
+    insight: People = Field(default=(), description="The lead of Insight, then any helpers.")
+    design: People = Field(default=(), description="The lead of Design, then any helpers.")
+    prototyping: People = Field(default=(), description="The lead of Prototyping, then any helpers.")
+    production: People = Field(default=(), description="The lead of Production, then any helpers.")
+    calibration: People = Field(default=(), description="The lead of Calibration, then any helpers.")
 
 
 class OwnFigures(Typed):

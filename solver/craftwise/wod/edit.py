@@ -4,7 +4,7 @@ from typing import NoReturn
 
 from craftwise.errors import Refused, about
 from craftwise.wod.limits import Limit, making_limits, upgrade_limits
-from craftwise.wod.project import Item, Upgrade, Work
+from craftwise.wod.project import Item, Upgrade, WodSetup
 from craftwise.wod.referee import Outcome, State, begin, finished, stages_left
 from craftwise.wod.stages import stages, upgrading
 
@@ -21,7 +21,7 @@ def _within(limits: list[Limit]) -> None:
         _refuse(" ".join(limit.in_words() for limit in limits), *path)
 
 
-def carry_over(old: Work, new: Work, state: State) -> Outcome:
+def carry_over(old: WodSetup, new: WodSetup, state: State) -> Outcome:
     before, after = old.project, new.project
     for key in Item.model_fields:
         if key != "name" and getattr(before.item, key) != getattr(after.item, key):

@@ -1,4 +1,11 @@
-"""Upgrading under best play: roll on until the goal is met or out of reach."""
+"""Upgrading under best play: roll on until the goal is met or out of reach.
+
+Backward induction over the rolls. The last roll's odds are those of its dice alone; for an earlier one,
+
+    chance(this roll, need 4) = P(0) × chance(next roll, need 4) + P(1) × chance(next roll, need 3) + …
+
+where P(n) is the chance of n successes with no botch, and a need of 0 has a chance of 1.
+"""
 
 import numpy as np
 
@@ -6,16 +13,18 @@ from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import absorb, advance
 from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances, odds
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.stages import Upgrading, pool
 
 
 class Gamble:
     """The odds of every need up to `most`. Both tables are read `[rolls made, successes still needed]`."""
 
-    def __init__(self, work: Work, upgrade: Upgrading, most: int) -> None:
+    def __init__(self, setup: WodSetup, upgrade: Upgrading, most: int) -> None:
         self._repeats = upgrade.repeats
-        rolls = [Increment.until_botch(odds(pool(work, upgrade.dice, each))) for each in upgrade.difficulties]
+        rolls = [
+            Increment.until_botch(odds(pool(setup, upgrade.dice, each))) for each in upgrade.difficulties
+        ]
         self._gains = [roll.gains for roll in rolls]
         self.botches = [roll.restart for roll in rolls]
         self._chance = np.zeros((len(rolls) + 1, most + 1))

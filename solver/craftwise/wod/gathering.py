@@ -1,4 +1,9 @@
-"""The days that a stage takes, with its Willpower spent where it saves the most."""
+"""The days that a stage takes, with its Willpower spent where it saves the most.
+
+A Markov decision process over the points left and the successes held, solved for one more point at a time by
+policy iteration. With one point and 9 successes to gather, it may pay to keep the point at 0 held and to
+spend it at 7, where a botch would cost more.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +14,7 @@ from craftwise.dice.extended import advance, extended_roll
 from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances, odds
 from craftwise.game import fault
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.stages import LABELS, Stage, pool
 
 _NO_BETTER = 1 - 1e-12
@@ -20,21 +25,21 @@ _MOST_DAYS = 200_000
 class Gathering:
     """`spend[points left, successes held]` says whether the next roll should take a point of Willpower."""
 
-    def __init__(self, work: Work, stage: Stage) -> None:
+    def __init__(self, setup: WodSetup, stage: Stage) -> None:
         self._stage = stage
-        self._plain = self._increment(work, willpower=False)
+        self._plain = self._increment(setup, willpower=False)
         self.points = min(stage.willpower, stage.successes)
         self.spend: NDArray[np.bool_] = np.zeros((self.points + 1, stage.successes), dtype=bool)
         if self.points:
             self._without = self._moves(self._plain)
-            self._with = self._moves(self._increment(work, willpower=True))
+            self._with = self._moves(self._increment(setup, willpower=True))
             days = self._best_days(0, np.full(stage.successes, np.inf))
             for points in range(1, self.points + 1):
                 days = self._best_days(points, 1 + self._with[:, :-1] @ days)
 
-    def _increment(self, work: Work, *, willpower: bool) -> Increment:
-        roll = odds(pool(work, self._stage.dice, self._stage.difficulty, willpower=willpower))
-        return Increment.until_botch(roll) if work.house_rules.botch_resets else Increment(roll.successes)
+    def _increment(self, setup: WodSetup, *, willpower: bool) -> Increment:
+        roll = odds(pool(setup, self._stage.dice, self._stage.difficulty, willpower=willpower))
+        return Increment.until_botch(roll) if setup.house_rules.botch_resets else Increment(roll.successes)
 
     def _moves(self, increment: Increment) -> Chances:
         """`[held, held afterwards]`, with a last column for finishing."""

@@ -4,7 +4,7 @@ import math
 
 from craftwise.model import Frozen
 from craftwise.report import counted, listed
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.stages import LABELS, Stage, Upgrading, levels
 from craftwise.wod.tables import HIGHEST_FACE, UpgradeName
 
@@ -24,8 +24,8 @@ class Limit(Frozen):
         return f"{self.cause} {self.fix}"
 
 
-def _in_workshop(name: str, work: Work, needed: int, why: str, otherwise: str = "") -> list[Limit]:
-    has = work.project.artisan.crafts_in_workshop
+def _in_workshop(name: str, setup: WodSetup, needed: int, why: str, otherwise: str = "") -> list[Limit]:
+    has = setup.project.artisan.crafts_in_workshop
     cause = f"{why} needs Crafts {needed} with the workshop, and the artisan has {has}."
     fix = f"Add {counted(needed - has, 'dot')} to Crafts or the workshop{otherwise}."
     return [Limit(name=name, cause=cause, fix=fix, either=needed - has)] if has < needed else []
@@ -44,30 +44,30 @@ def _past_ten(stages: list[Stage]) -> list[Limit]:
     ]
 
 
-def making_limits(work: Work, stages: list[Stage]) -> list[Limit]:
-    artisan, item, numbers = work.project.artisan, work.project.item, work.tables.limits
-    total = levels(work)
+def making_limits(setup: WodSetup, stages: list[Stage]) -> list[Limit]:
+    artisan, item, numbers = setup.project.artisan, setup.project.item, setup.tables.limits
+    total = levels(setup)
     over = total - artisan.crafts_in_workshop * numbers.levels_per_crafts
     limits = _in_workshop(
         "crafts_for_rarity",
-        work,
+        setup,
         math.ceil(total / numbers.levels_per_crafts),
         f"Complexity + Rarity of {total}, at {numbers.levels_per_crafts} to a dot,",
         f", or lower the Rarity by {over}" if over <= total - item.complexity else "",
     )
     needed = item.complexity + numbers.crafts_over_complexity
-    limits += _in_workshop("crafts_for_complexity", work, needed, f"Complexity {item.complexity}")
+    limits += _in_workshop("crafts_for_complexity", setup, needed, f"Complexity {item.complexity}")
     if item.complexity > numbers.complexity_without_workshop and not artisan.workshop:
         cause = f"An item of Complexity {item.complexity} must be crafted in a workshop."
         limits.append(Limit(name="workshop", cause=cause, fix="Use one of level 1.", workshop=1))
-    if work.project.blueprint.source == "memory" and item.complexity > numbers.complexity_from_memory:
+    if setup.project.blueprint.source == "memory" and item.complexity > numbers.complexity_from_memory:
         cause = f"Nothing above Complexity {numbers.complexity_from_memory} can be crafted from memory."
         limits.append(Limit(name="blueprint", cause=cause, fix="Have the blueprint at hand."))
     return limits + _past_ten(stages)
 
 
-def upgrade_limits(work: Work, stages: list[Stage], upgrade: Upgrading) -> list[Limit]:
-    artisan, item, numbers = work.project.artisan, work.project.item, work.tables.limits
+def upgrade_limits(setup: WodSetup, stages: list[Stage], upgrade: Upgrading) -> list[Limit]:
+    artisan, item, numbers = setup.project.artisan, setup.project.item, setup.tables.limits
     limits = []
     if (short := numbers.upgrade_crafts - artisan.crafts) > 0:
         cause = f"Upgrading needs Crafts {numbers.upgrade_crafts} of the artisan's own, not {artisan.crafts}."
@@ -81,7 +81,7 @@ def upgrade_limits(work: Work, stages: list[Stage], upgrade: Upgrading) -> list[
         )
     why = f"Upgrading at Complexity {item.complexity}"
     needed = item.complexity + numbers.upgrade_crafts_over_complexity
-    limits += _in_workshop("upgrade_crafts_for_complexity", work, needed, why)
+    limits += _in_workshop("upgrade_crafts_for_complexity", setup, needed, why)
     level = item.complexity + numbers.upgrade_workshop_over_complexity
     if (short := level - artisan.workshop) > 0:
         cause = f"{why} needs a workshop of level {level}, not {artisan.workshop}."
@@ -93,22 +93,22 @@ def upgrade_limits(work: Work, stages: list[Stage], upgrade: Upgrading) -> list[
                 workshop=short,
             )
         )
-    limits += goal_limits(work, upgrade.goal)
+    limits += goal_limits(setup, upgrade.goal)
     if not upgrade.difficulties and upgrade.held < max(upgrade.cost, 1):
         cause = f"The next roll would be past difficulty {HIGHEST_FACE}, so there is none."
         limits.append(
             Limit(name="no_rolls_left", cause=cause, fix="The house rule upgrade_stays_at_10 allows it.")
         )
-    return limits + (_past_ten(stages) if work.project.item_exists else [])
+    return limits + (_past_ten(stages) if setup.project.item_exists else [])
 
 
-def goal_limits(work: Work, goal: tuple[UpgradeName, ...]) -> list[Limit]:
+def goal_limits(setup: WodSetup, goal: tuple[UpgradeName, ...]) -> list[Limit]:
     """The upgrades that lower a figure stop at its minimum."""
-    item, limits = work.project.item, []
+    item, limits = setup.project.item, []
     # The formula reads a penalty that is left out as 0. Beside a given Rarity, it is simply unknown.
     penalty = item.dexterity_penalty if item.rarity is not None else item.dexterity_penalty or 0
     for name, figure, least in (
-        ("difficulty", item.difficulty, work.tables.limits.upgrade_least_difficulty),
+        ("difficulty", item.difficulty, setup.tables.limits.upgrade_least_difficulty),
         ("dexterity_penalty", penalty, 0),
     ):
         if figure is not None and (over := goal.count(name) - max(0, figure - least)) > 0:

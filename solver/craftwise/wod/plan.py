@@ -7,32 +7,32 @@ from craftwise.wod.answer import Advice, Option, Plan, StageOdds, UpgradeOdds
 from craftwise.wod.gamble import Gamble
 from craftwise.wod.gathering import Gathering
 from craftwise.wod.limits import Limit, goal_limits, making_limits, smallest_change, upgrade_limits
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.rarity import rarity
 from craftwise.wod.stages import Stage, Upgrading, levels, pool, pool_sum, stages, upgrading
 
 
 @names_its_file
-def plan(work: Work, time_limit: float | None = None) -> Plan:
+def plan(setup: WodSetup, time_limit: float | None = None) -> Plan:
     """Every figure is exact, and nothing is searched for, so no `time_limit` cuts it short."""
-    project, item = work.project, work.project.item
-    sequence, upgrade = stages(work), upgrading(work)
-    limits = [] if project.item_exists else making_limits(work, sequence)
-    on_upgrade = upgrade_limits(work, sequence, upgrade) if upgrade else []
+    project, item = setup.project, setup.project.item
+    sequence, upgrade = stages(setup), upgrading(setup)
+    limits = [] if project.item_exists else making_limits(setup, sequence)
+    on_upgrade = upgrade_limits(setup, sequence, upgrade) if upgrade else []
     allowed = not (on_upgrade if project.item_exists else limits)
-    found = {stage.name: _stage_odds(work, stage, allowed) for stage in sequence}
+    found = {stage.name: _stage_odds(setup, stage, allowed) for stage in sequence}
     shown = {name: stage for name, (stage, _) in found.items()}
     days = total(days for _, days in found.values()) if found else Distribution.never()
-    level = rarity(item, work.tables.rarity)
+    level = rarity(item, setup.tables.rarity)
     notes = []
     if level.formula_gave < 0:
         notes.append(f"The formula gives a Rarity of {level.formula_gave}, which counts as 0.")
-    if not levels(work) and not project.item_exists:
+    if not levels(setup) and not project.item_exists:
         notes.append("Complexity + Rarity is 0, but a stage needs at least one success.")
     return Plan(
         item=item.name,
         complexity=item.complexity,
-        complexity_name=work.tables.complexity[item.complexity],
+        complexity_name=setup.tables.complexity[item.complexity],
         rarity=level.level,
         rarity_working=level.working,
         allowed=allowed,
@@ -43,24 +43,24 @@ def plan(work: Work, time_limit: float | None = None) -> Plan:
         crafting=shown.get("crafting"),
         days=days.duration(),
         by_day=tuple((int(day), chance) for day, chance in days.curve("day").points),
-        upgrade=_upgrade_odds(work, upgrade, on_upgrade) if upgrade else None,
+        upgrade=_upgrade_odds(setup, upgrade, on_upgrade) if upgrade else None,
         notes=tuple(notes),
-        house_rules=work.house_rules.changed(),
+        house_rules=setup.house_rules.changed(),
     )
 
 
-def _stage_odds(work: Work, stage: Stage, allowed: bool) -> tuple[StageOdds, Distribution]:
+def _stage_odds(setup: WodSetup, stage: Stage, allowed: bool) -> tuple[StageOdds, Distribution]:
     days, botch, spend_at = Distribution.never(), None, {}
     if allowed:
-        gathering = Gathering(work, stage)
-        days, botch = gathering.days(), odds(pool(work, stage.dice, stage.difficulty)).botch
+        gathering = Gathering(setup, stage)
+        days, botch = gathering.days(), odds(pool(setup, stage.dice, stage.difficulty)).botch
         spend_at = {
             points: tuple(row.nonzero()[0].tolist()) for points, row in enumerate(gathering.spend) if points
         }
     return StageOdds(
         attribute=stage.attribute,
         dice=stage.dice,
-        sum=pool_sum(work, stage.attribute),
+        sum=pool_sum(setup, stage.attribute),
         difficulty=stage.difficulty,
         successes=stage.successes,
         botch=botch,
@@ -69,7 +69,7 @@ def _stage_odds(work: Work, stage: Stage, allowed: bool) -> tuple[StageOdds, Dis
     ), days
 
 
-def _upgrade_odds(work: Work, upgrade: Upgrading, limits: list[Limit]) -> UpgradeOdds:
+def _upgrade_odds(setup: WodSetup, upgrade: Upgrading, limits: list[Limit]) -> UpgradeOdds:
     asked = UpgradeOdds(
         allowed=not limits,
         limits=tuple(limits),
@@ -77,12 +77,12 @@ def _upgrade_odds(work: Work, upgrade: Upgrading, limits: list[Limit]) -> Upgrad
         successes=upgrade.cost,
         held=upgrade.held,
         dice=upgrade.dice,
-        sum=pool_sum(work, "Perception"),
+        sum=pool_sum(setup, "Perception"),
         difficulties=upgrade.difficulties,
     )
     if limits:
         return asked
-    gamble = Gamble(work, upgrade, max(upgrade.cost, *upgrade.chart.values()))
+    gamble = Gamble(setup, upgrade, max(upgrade.cost, *upgrade.chart.values()))
 
     def odds_of(made: int, need: int) -> dict[str, float]:
         return {"chance": gamble.chance(made, need), "destroyed": gamble.destroyed(made, need)}
@@ -90,7 +90,7 @@ def _upgrade_odds(work: Work, upgrade: Upgrading, limits: list[Limit]) -> Upgrad
     options = tuple(
         Option(upgrade=name, successes=cost, **odds_of(0, cost - upgrade.held))
         for name, cost in upgrade.chart.items()
-        if not goal_limits(work, (name,))
+        if not goal_limits(setup, (name,))
     )
     if not upgrade.goal:
         return asked.model_copy(update={"options": options})

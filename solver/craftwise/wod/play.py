@@ -8,7 +8,7 @@ from craftwise.report import counted, listed, percent
 from craftwise.wod.edit import carry_over
 from craftwise.wod.gamble import Gamble
 from craftwise.wod.gathering import Gathering
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.referee import (
     BUY,
     ROLL,
@@ -25,53 +25,53 @@ from craftwise.wod.referee import (
 from craftwise.wod.stages import LABELS, UPGRADE_LABELS, stages, upgrades_in_words
 
 
-def turns(work: Work, state: State) -> tuple[Turn, ...]:
+def turns(setup: WodSetup, state: State) -> tuple[Turn, ...]:
     advised = ROLL
-    if left := stages_left(work, state):
-        gathering = Gathering(work, left[0])
+    if left := stages_left(setup, state):
+        gathering = Gathering(setup, left[0])
         if gathering.spend[gathering.points_left(state.willpower_spent), state.successes]:
             advised = WILLPOWER
-    elif state.stage == "upgrading" and (upgrade := allowed_upgrade(work)):
-        cost, choices = upgrade.after(state.upgrades).cost, affordable(work, state, upgrade)
-        if Gamble(work, upgrade, cost).go_on(state.upgrade_rolls, cost - state.successes):
+    elif state.stage == "upgrading" and (upgrade := allowed_upgrade(setup)):
+        cost, choices = upgrade.after(state.upgrades).cost, affordable(setup, state, upgrade)
+        if Gamble(setup, upgrade, cost).go_on(state.upgrade_rolls, cost - state.successes):
             advised = ROLL
         else:
             advised = f"{BUY} {choices[0]}" if choices and not upgrade.goal else STOP
-    return tuple(sorted(legal_turns(work, state).values(), key=lambda turn: turn.name != advised))
+    return tuple(sorted(legal_turns(setup, state).values(), key=lambda turn: turn.name != advised))
 
 
-def _gauges(work: Work, state: State) -> tuple[Gauge, ...]:
-    to_come = {stage.name: 0 for stage in stages_left(work, state)} | {state.stage: state.successes}
+def _gauges(setup: WodSetup, state: State) -> tuple[Gauge, ...]:
+    to_come = {stage.name: 0 for stage in stages_left(setup, state)} | {state.stage: state.successes}
     gauges = [
         Gauge(label=LABELS[stage.name], done=to_come.get(stage.name, stage.successes), total=stage.successes)
-        for stage in stages(work)
+        for stage in stages(setup)
     ]
-    if (upgrade := allowed_upgrade(work)) and upgrade.goal:
+    if (upgrade := allowed_upgrade(setup)) and upgrade.goal:
         spent = upgrade.cost - upgrade.after(state.upgrades).cost
         held = upgrade.held if state.stage in LABELS else state.successes + spent
         gauges.append(Gauge(label="Upgrading", done=min(held, upgrade.cost), total=upgrade.cost))
     return tuple(gauges)
 
 
-def standing(work: Work, state: State) -> Standing:
+def standing(setup: WodSetup, state: State) -> Standing:
     """An upgrade that stops short still finishes the project; only the item's destruction fails it."""
     over = Standing(
         status="failed" if state.stage == "destroyed" else "finished",
         unit="day",
         elapsed=state.day,
-        gauges=_gauges(work, state),
+        gauges=_gauges(setup, state),
         forecast=None,
         notes=(f"Upgrades: {upgrades_in_words(state.upgrades)}.",) if state.upgrades else (),
     )
     if state.stage in ("finished", "destroyed"):
         return over
-    left = stages_left(work, state)
-    days = [Gathering(work, stage).days(state.successes, state.willpower_spent) for stage in left[:1]]
-    days += [Gathering(work, stage).days() for stage in left[1:]]
+    left = stages_left(setup, state)
+    days = [Gathering(setup, stage).days(state.successes, state.willpower_spent) for stage in left[:1]]
+    days += [Gathering(setup, stage).days() for stage in left[1:]]
     chance, notes = None, []
-    if (upgrade := allowed_upgrade(work)) and upgrade.goal:
+    if (upgrade := allowed_upgrade(setup)) and upgrade.goal:
         upgrade = upgrade.after(state.upgrades)
-        gamble = Gamble(work, upgrade, upgrade.cost)
+        gamble = Gamble(setup, upgrade, upgrade.cost)
         at = state.upgrade_rolls, upgrade.cost - (upgrade.held if left else state.successes)
         days.append(gamble.days(*at))
         chance = 1 - gamble.destroyed(*at)
@@ -87,7 +87,7 @@ def standing(work: Work, state: State) -> Standing:
     elif upgrade:
         chart = listed([f"{UPGRADE_LABELS[name]} for {cost}" for name, cost in upgrade.chart.items()], "or")
         notes.append(f"There is no goal, so no upgrade roll is advised. Successes buy {chart}.")
-    elif work.project.upgrade:
+    elif setup.project.upgrade:
         notes.append("The upgrade is not allowed, so the project ends when the item is crafted.")
     if state.stage == "upgrading":
         notes.append(f"It holds {counted(state.successes, 'success', 'successes')} to spend.")
@@ -95,17 +95,17 @@ def standing(work: Work, state: State) -> Standing:
     return over.model_copy(update=going | {"notes": (*over.notes, *notes)})
 
 
-def elapsed(work: Work, state: State) -> float:
+def elapsed(setup: WodSetup, state: State) -> float:
     return state.day
 
 
-def _needs(work: Work) -> dict[str, int]:
+def _needs(setup: WodSetup) -> dict[str, int]:
     """An item that exists already is the one thing that can come out of a bag."""
-    return {work.project.item.name: 1} if work.project.item_exists else {}
+    return {setup.project.item.name: 1} if setup.project.item_exists else {}
 
 
-def _tally(work: Work, state: State) -> Tally:
-    return Tally(Counter(), Counter(_needs(work) if state.stage == "destroyed" else {}))
+def _tally(setup: WodSetup, state: State) -> Tally:
+    return Tally(Counter(), Counter(_needs(setup) if state.stage == "destroyed" else {}))
 
 
 PLAY = Play(
@@ -116,6 +116,6 @@ PLAY = Play(
     standing=standing,
     elapsed=elapsed,
     edit=carry_over,
-    goal=lambda work: [work.project.item.name],
+    goal=lambda setup: [setup.project.item.name],
     components=Components(_needs, lambda project, _: project, _tally),
 )

@@ -136,4 +136,4 @@ class Project(Typed):
         return self.upgrade is not None and self.upgrade.made_by is not None
 
 
-Work = Setup[Project, Tables, Rules]
+WodSetup = Setup[Project, Tables, Rules]

@@ -9,7 +9,7 @@ from craftwise.model import Frozen
 from craftwise.names import MAX_NAME
 from craftwise.report import counted
 from craftwise.wod.limits import goal_limits, making_limits, upgrade_limits
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.stages import (
     LABELS,
     UPGRADE_LABELS,
@@ -39,34 +39,34 @@ class State(Frozen):
     upgrades: tuple[UpgradeName, ...] = ()
 
 
-def stages_left(work: Work, state: State) -> list[Stage]:
+def stages_left(setup: WodSetup, state: State) -> list[Stage]:
     """The stage in hand, and those after it."""
-    sequence = stages(work)
+    sequence = stages(setup)
     order = [stage.name for stage in sequence]
     return sequence[order.index(state.stage) :] if state.stage in order else []
 
 
-def allowed_upgrade(work: Work) -> Upgrading | None:
-    upgrade = upgrading(work)
-    return upgrade if upgrade and not upgrade_limits(work, stages(work), upgrade) else None
+def allowed_upgrade(setup: WodSetup) -> Upgrading | None:
+    upgrade = upgrading(setup)
+    return upgrade if upgrade and not upgrade_limits(setup, stages(setup), upgrade) else None
 
 
-def start(work: Work) -> State:
-    sequence, upgrade = stages(work), upgrading(work)
-    exists = work.project.item_exists
+def start(setup: WodSetup) -> State:
+    sequence, upgrade = stages(setup), upgrading(setup)
+    exists = setup.project.item_exists
     if (
-        limits := upgrade_limits(work, sequence, upgrade)
+        limits := upgrade_limits(setup, sequence, upgrade)
         if upgrade and exists
-        else making_limits(work, sequence)
+        else making_limits(setup, sequence)
     ):
         raise Refused(" ".join(limit.in_words() for limit in limits))
-    return begin(work, sequence, day=0)
+    return begin(setup, sequence, day=0)
 
 
-def begin(work: Work, sequence: list[Stage], day: int) -> State:
+def begin(setup: WodSetup, sequence: list[Stage], day: int) -> State:
     if sequence:
         return State(stage=sequence[0].name, day=day)
-    upgrade = allowed_upgrade(work)
+    upgrade = allowed_upgrade(setup)
     return (
         State(stage="upgrading", day=day, successes=upgrade.held)
         if upgrade
@@ -74,67 +74,67 @@ def begin(work: Work, sequence: list[Stage], day: int) -> State:
     )
 
 
-def legal_turns(work: Work, state: State) -> dict[str, Turn]:
-    if left := stages_left(work, state):
+def legal_turns(setup: WodSetup, state: State) -> dict[str, Turn]:
+    if left := stages_left(setup, state):
         stage = left[0]
         label = f"{LABELS[stage.name]}: {stage.attribute} + Crafts"
         return {
             name: Turn(
                 name=name,
                 label=label + more,
-                pool=pool(work, stage.dice, stage.difficulty, willpower=bool(more)),
-                sum=pool_sum(work, stage.attribute),
+                pool=pool(setup, stage.dice, stage.difficulty, willpower=bool(more)),
+                sum=pool_sum(setup, stage.attribute),
                 difficulty=stage.difficulty,
             )
             for name, more in ((ROLL, ""), (WILLPOWER, ", spending a point of Willpower"))
         }
-    if state.stage != "upgrading" or (upgrade := upgrading(work)) is None:
+    if state.stage != "upgrading" or (upgrade := upgrading(setup)) is None:
         return {}
     spend = ", and spend the successes on the goal" if upgrade.after(state.upgrades).goal else ""
     turns = {STOP: Turn(name=STOP, label=f"Stop upgrading{spend}")}
     if difficulty := upgrade.difficulty(state.upgrade_rolls):
         label = "Upgrading: Perception + Crafts; a botch destroys the item"
-        dice, summed = pool(work, upgrade.dice, difficulty), pool_sum(work, "Perception")
+        dice, summed = pool(setup, upgrade.dice, difficulty), pool_sum(setup, "Perception")
         turns[ROLL] = Turn(name=ROLL, label=label, pool=dice, sum=summed, difficulty=difficulty)
-    for name in affordable(work, state, upgrade):
+    for name in affordable(setup, state, upgrade):
         label = f"Spend {_successes(upgrade.chart[name])} on {UPGRADE_LABELS[name]}"
         turns[f"{BUY} {name}"] = Turn(name=f"{BUY} {name}", label=label, in_the_story=True)
     return turns
 
 
-def affordable(work: Work, state: State, upgrade: Upgrading) -> list[UpgradeName]:
+def affordable(setup: WodSetup, state: State, upgrade: Upgrading) -> list[UpgradeName]:
     """The upgrades that the successes in hand would buy, the dearest first."""
     return [
         name
         for name in sorted(upgrade.chart, key=upgrade.chart.__getitem__, reverse=True)
-        if upgrade.chart[name] <= state.successes and not goal_limits(work, (*state.upgrades, name))
+        if upgrade.chart[name] <= state.successes and not goal_limits(setup, (*state.upgrades, name))
     ]
 
 
-def referee(work: Work, state: State, turn: Turn, roll: Roll | None, intervals: int = 1) -> Outcome:
-    if turn.name not in legal_turns(work, state):
+def referee(setup: WodSetup, state: State, turn: Turn, roll: Roll | None, intervals: int = 1) -> Outcome:
+    if turn.name not in legal_turns(setup, state):
         raise Refused(f'"{turn.name}" is not a turn that this project can take now')
     if (roll is None) != (turn.pool is None):
         raise Refused(f'"{turn.name}" takes {"a" if turn.pool else "no"} roll')
     if roll and intervals != 1:
         raise Refused("each roll counts for one day")
-    if roll and (left := stages_left(work, state)):
-        return _gather(work, state, left, roll, turn.name == WILLPOWER)
-    upgrade = upgrading(work)
+    if roll and (left := stages_left(setup, state)):
+        return _gather(setup, state, left, roll, turn.name == WILLPOWER)
+    upgrade = upgrading(setup)
     assert upgrade
     if roll:
-        return _upgrade(work, state, upgrade, roll)
+        return _upgrade(setup, state, upgrade, roll)
     if turn.name == STOP:
-        return _stop(work, state, upgrade)
+        return _stop(setup, state, upgrade)
     (name,) = (each for each in upgrade.chart if turn.name == f"{BUY} {each}")
-    gained = Event(text=f"{work.project.item.name} gains {UPGRADE_LABELS[name]}.", tone="good")
-    return _unless_spent(work, _buy(state, upgrade, name), upgrade, gained)
+    gained = Event(text=f"{setup.project.item.name} gains {UPGRADE_LABELS[name]}.", tone="good")
+    return _unless_spent(setup, _buy(state, upgrade, name), upgrade, gained)
 
 
-def finished(work: Work) -> Event:
+def finished(setup: WodSetup) -> Event:
     """The item leaves the workbench."""
-    name, text = work.project.item.name, f"{work.project.item.name} is finished."
-    if work.project.item_exists:
+    name, text = setup.project.item.name, f"{setup.project.item.name} is finished."
+    if setup.project.item_exists:
         return Event(text=text, tone="good", reworked=name)
     return Event(text=text, tone="good", made=((name, 1),))
 
@@ -143,9 +143,9 @@ def _successes(count: int) -> str:
     return counted(count, "success", "successes")
 
 
-def _gather(work: Work, state: State, left: list[Stage], roll: Roll, willpower: bool) -> Outcome:
+def _gather(setup: WodSetup, state: State, left: list[Stage], roll: Roll, willpower: bool) -> Outcome:
     stage, day = left[0], state.day + 1
-    lost = state.successes if roll.botch and work.house_rules.botch_resets else 0
+    lost = state.successes if roll.botch and setup.house_rules.botch_resets else 0
     held = state.successes - lost + roll.successes
     if held < stage.successes:
         after = State(
@@ -154,29 +154,29 @@ def _gather(work: Work, state: State, left: list[Stage], roll: Roll, willpower: 
         cost = f"loses {_successes(lost)}, and starts again" if lost else "gains nothing today"
         botched = Event(text=f"A botch: {LABELS[stage.name].lower()} {cost}.", tone="bad")
         return after, (botched,) if roll.botch else ()
-    name = work.project.item.name
+    name = setup.project.item.name
     done = {
         "blueprint": f"The blueprint for {name} is drawn.",
-        "understanding": f"The artisan understands {name if work.project.item_exists else 'the blueprint'}.",
+        "understanding": f"The artisan understands {name if setup.project.item_exists else 'the blueprint'}.",
         "crafting": f"{name} is crafted.",
     }
     made = ((f"{name[: MAX_NAME - 10]} Blueprint", 1),) if stage.name == "blueprint" else ()
-    after, events = begin(work, left[1:], day), [Event(text=done[stage.name], tone="good", made=made)]
+    after, events = begin(setup, left[1:], day), [Event(text=done[stage.name], tone="good", made=made)]
     if after.stage == "finished":
-        limits = upgrade_limits(work, left, upgrade) if (upgrade := upgrading(work)) else []
-        events += [*(Event(text=limit.in_words(), tone="warn") for limit in limits), finished(work)]
+        limits = upgrade_limits(setup, left, upgrade) if (upgrade := upgrading(setup)) else []
+        events += [*(Event(text=limit.in_words(), tone="warn") for limit in limits), finished(setup)]
     return after, tuple(events)
 
 
-def _upgrade(work: Work, state: State, upgrade: Upgrading, roll: Roll) -> Outcome:
+def _upgrade(setup: WodSetup, state: State, upgrade: Upgrading, roll: Roll) -> Outcome:
     day, made, held = state.day + 1, state.upgrade_rolls + 1, state.successes + roll.successes
     if roll.botch:
-        ruin = Event(text=f"A botch: {work.project.item.name} is destroyed.", tone="bad")
+        ruin = Event(text=f"A botch: {setup.project.item.name} is destroyed.", tone="bad")
         return State(stage="destroyed", day=day, upgrade_rolls=made), (ruin,)
     after = state.model_copy(update={"day": day, "successes": held, "upgrade_rolls": made})
     enough = Event(text="There are enough successes for the goal.", tone="good")
     met = state.successes < upgrade.after(state.upgrades).cost <= held
-    return _unless_spent(work, after, upgrade, *([enough] if met else []))
+    return _unless_spent(setup, after, upgrade, *([enough] if met else []))
 
 
 def _buy(state: State, upgrade: Upgrading, name: UpgradeName) -> State:
@@ -184,26 +184,26 @@ def _buy(state: State, upgrade: Upgrading, name: UpgradeName) -> State:
     return state.model_copy(update=spent)
 
 
-def _buy_the_goal(work: Work, state: State, upgrade: Upgrading) -> State:
+def _buy_the_goal(setup: WodSetup, state: State, upgrade: Upgrading) -> State:
     """As much of it as the successes allow, in its order."""
     for name in upgrade.after(state.upgrades).goal:
-        if name in affordable(work, state, upgrade):
+        if name in affordable(setup, state, upgrade):
             state = _buy(state, upgrade, name)
     return state
 
 
-def _unless_spent(work: Work, state: State, upgrade: Upgrading, *events: Event) -> Outcome:
+def _unless_spent(setup: WodSetup, state: State, upgrade: Upgrading, *events: Event) -> Outcome:
     """With no roll left, upgrading ends by itself, unless successes beyond the goal would buy something."""
     if upgrade.difficulty(state.upgrade_rolls) or affordable(
-        work, _buy_the_goal(work, state, upgrade), upgrade
+        setup, _buy_the_goal(setup, state, upgrade), upgrade
     ):
         return state, events
-    state, ending = _stop(work, state, upgrade)
+    state, ending = _stop(setup, state, upgrade)
     return state, events + ending
 
 
-def _stop(work: Work, state: State, upgrade: Upgrading) -> Outcome:
-    after, name = _buy_the_goal(work, state, upgrade), work.project.item.name
+def _stop(setup: WodSetup, state: State, upgrade: Upgrading) -> Outcome:
+    after, name = _buy_the_goal(setup, state, upgrade), setup.project.item.name
     tone: Literal["warn", "good"] = "warn" if upgrade.after(after.upgrades).goal else "good"
     events = []
     if bought := after.upgrades[len(state.upgrades) :]:
@@ -214,5 +214,5 @@ def _stop(work: Work, state: State, upgrade: Upgrading) -> Outcome:
     later = (
         f"Its next upgrade roll would be at difficulty {difficulty}" if difficulty else "It has no rolls left"
     )
-    events += [Event(text=f"{later}, and it holds {_successes(after.successes)} unspent."), finished(work)]
+    events += [Event(text=f"{later}, and it holds {_successes(after.successes)} unspent."), finished(setup)]
     return after.model_copy(update={"stage": "finished"}), tuple(events)

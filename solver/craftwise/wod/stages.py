@@ -8,7 +8,7 @@ from typing import Literal
 from craftwise.dice.pools import Pool
 from craftwise.game import fault, sum_of
 from craftwise.report import listed
-from craftwise.wod.project import Work
+from craftwise.wod.project import WodSetup
 from craftwise.wod.rarity import rarity
 from craftwise.wod.tables import HIGHEST_FACE, UpgradeName
 
@@ -29,31 +29,31 @@ def upgrades_in_words(upgrades: Iterable[str]) -> str:
     return listed([UPGRADE_LABELS[name] + (f" (×{times})" if times > 1 else "") for name, times in counts])
 
 
-def pool(work: Work, dice: int, difficulty: int, *, willpower: bool = False) -> Pool:
+def pool(setup: WodSetup, dice: int, difficulty: int, *, willpower: bool = False) -> Pool:
     return Pool(
         game="wod",
         dice=dice,
         difficulty=difficulty,
-        specialty=work.project.artisan.specialty,
-        botch_on_more_ones=work.house_rules.botch_on_more_ones,
-        ones_cancel=work.house_rules.ones_cancel,
+        specialty=setup.project.artisan.specialty,
+        botch_on_more_ones=setup.house_rules.botch_on_more_ones,
+        ones_cancel=setup.house_rules.ones_cancel,
         automatic=int(willpower),
     )
 
 
-def pool_sum(work: Work, attribute: str) -> str:
-    artisan = work.project.artisan
+def pool_sum(setup: WodSetup, attribute: str) -> str:
+    artisan = setup.project.artisan
     dots = getattr(artisan, attribute.lower())
     return sum_of((attribute, dots), ("Crafts", artisan.crafts), ("workshop", artisan.workshop))
 
 
-def levels(work: Work) -> int:
+def levels(setup: WodSetup) -> int:
     """Complexity + Rarity."""
-    item = work.project.item
-    if item.complexity not in work.tables.complexity:
-        chart = listed([f"{level} {name}" for level, name in sorted(work.tables.complexity.items())])
+    item = setup.project.item
+    if item.complexity not in setup.tables.complexity:
+        chart = listed([f"{level} {name}" for level, name in sorted(setup.tables.complexity.items())])
         raise fault(f"the chart has no level {item.complexity}, only {chart}", "item", "complexity")
-    return item.complexity + rarity(item, work.tables.rarity).level
+    return item.complexity + rarity(item, setup.tables.rarity).level
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,9 @@ class Stage:
     willpower: int
 
 
-def stages(work: Work) -> list[Stage]:
+def stages(setup: WodSetup) -> list[Stage]:
     """All that comes before upgrading."""
-    project, base, needed = work.project, work.tables.difficulty, max(1, levels(work))
+    project, base, needed = setup.project, setup.tables.difficulty, max(1, levels(setup))
 
     def stage(name: StageName, attribute: str, successes: int, penalty: int = 0) -> Stage:
         dice = getattr(project.artisan, attribute.lower()) + project.artisan.crafts_in_workshop
@@ -117,18 +117,18 @@ class Upgrading:
         return self.difficulties[rolls_made] if rolls_made < len(self.difficulties) else None
 
 
-def upgrading(work: Work) -> Upgrading | None:
-    project, numbers = work.project, work.tables.difficulty
+def upgrading(setup: WodSetup) -> Upgrading | None:
+    project, numbers = setup.project, setup.tables.difficulty
     if (upgrade := project.upgrade) is None:
         return None
-    chart = work.tables.upgrades.get(project.item.kind, {})
+    chart = setup.tables.upgrades.get(project.item.kind, {})
     if not chart:
         raise fault(f'an item of kind "{project.item.kind}" has no upgrade chart', "upgrade")
     if stray := [name for name in upgrade.goal if name not in chart]:
         cause = f"the {project.item.kind} chart has no {stray[0]}, only {listed(list(chart))}"
         raise fault(cause, "upgrade", "goal")
     lowest = numbers.upgrade + project.item.complexity
-    repeats = work.house_rules.upgrade_stays_at_10
+    repeats = setup.house_rules.upgrade_stays_at_10
     if repeats:
         lowest = min(lowest, HIGHEST_FACE)
     if (first := upgrade.next_difficulty or lowest) < lowest:
