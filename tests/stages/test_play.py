@@ -5,7 +5,7 @@ import pytest
 from craftwise.dice.faces import read_faces
 from craftwise.dice.pools import roll, score
 from craftwise.errors import Refused
-from craftwise.game import Turn
+from craftwise.play import Turn
 from craftwise.stages.play import PLAY
 from tests.stages.setups import person, setup
 

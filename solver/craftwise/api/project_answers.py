@@ -3,8 +3,8 @@
 from craftwise.campaign.answers import Done
 from craftwise.campaign.project_rows import Listed
 from craftwise.campaign.sitting import Taken
-from craftwise.game import Standing, Turn
 from craftwise.model import Frozen
+from craftwise.play import Standing, Turn
 
 
 class ProjectList(Frozen):

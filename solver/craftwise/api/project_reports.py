@@ -5,7 +5,8 @@ from collections import Counter
 from craftwise.api.project_answers import Played, ProjectList, Status
 from craftwise.campaign.sitting import Taken
 from craftwise.dice.pools import Pool
-from craftwise.game import Event, Turn, time_in_words
+from craftwise.game import time_in_words
+from craftwise.play import Event, Turn
 from craftwise.report import (
     Bars,
     Block,

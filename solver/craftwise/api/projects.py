@@ -37,8 +37,9 @@ from craftwise.campaign.seen import Since
 from craftwise.campaign.sitting import Sitting
 from craftwise.errors import BadInput, Refused, about
 from craftwise.files.projects import overlaid
-from craftwise.game import Event, Standing, names_its_file, time_in_words
+from craftwise.game import names_its_file, time_in_words
 from craftwise.model import validated
+from craftwise.play import Event, Standing
 from craftwise.report import counted, dice_text
 
 if TYPE_CHECKING:

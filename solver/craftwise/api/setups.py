@@ -71,6 +71,7 @@ class Draft:
     campaign_rules: Mapping[str, object] = field(default_factory=dict)
     house_rules: Mapping[str, object] = field(default_factory=dict)
     catalogue: Mapping[str, Data] = field(default_factory=dict)
+    sheets: tuple[str, ...] = ()
     account: tuple[str, ...] = ()
     """What was read from the catalogue's sheets, and what was passed over."""
 
@@ -127,7 +128,7 @@ class Draft:
         return replace(
             draft,
             account=account.in_words(),
-            place=" with ".join(filter(None, [self.place, *(sheet.name for sheet in under.catalogue)])),
+            sheets=tuple(sheet.name for sheet in under.catalogue),
             catalogue={
                 name: item.model_dump(mode="json", exclude_unset=True) for name, item in items.items()
             },
@@ -163,7 +164,10 @@ class Draft:
         for listed_as, row in self.catalogue.items():
             name, own = items.get(names.key(listed_as), (listed_as, Item()))
             items[names.key(name)] = name, validated(Item, {**row, **own.model_dump(exclude_unset=True)})
-        return replace(setup, project=setup.project.model_copy(update={"items": dict(items.values())}))
+        project = setup.project.model_copy(update={"items": dict(items.values())})
+        return replace(
+            setup, project=project, place=" with ".join(filter(None, [self.place, *self.sheets])) or None
+        )
 
     def tidied(self) -> dict[str, Any]:
         """The project's data, checked, with its keys and choices as the models spell them."""

@@ -15,7 +15,7 @@ from craftwise.artifact.schedule.tasks import Part, Practice, Task
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.state import ArtifactState, Work, packed, unpacked
 from craftwise.errors import Refused, about
-from craftwise.game import Event, Tally
+from craftwise.play import Event, Tally
 from craftwise.report import times
 from craftwise.trees.graph import parts_first
 

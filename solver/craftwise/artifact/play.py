@@ -19,7 +19,7 @@ from craftwise.artifact.state import ArtifactState, Run, packed, unpacked
 from craftwise.dice.pools import Roll
 from craftwise.dice.simulate import Estimate
 from craftwise.errors import Refused
-from craftwise.game import Components, Gauge, Play, Standing, Turn
+from craftwise.play import Components, Gauge, Play, Standing, Turn
 from craftwise.report import counted, listed, number
 
 MAX_PERIODS_A_ROLL = 10_000

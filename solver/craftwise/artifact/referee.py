@@ -12,7 +12,7 @@ from craftwise.artifact.state import ArtifactState, Work, packed, unpacked
 from craftwise.dice.pools import Pool, Roll
 from craftwise.dice.rules import gain
 from craftwise.errors import Refused
-from craftwise.game import Event, Turn
+from craftwise.play import Event, Turn
 from craftwise.report import counted
 
 Ruling = tuple[ArtifactState, tuple[Event, ...]]

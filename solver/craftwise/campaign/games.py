@@ -1,14 +1,17 @@
 """The four dice games by name. Each is imported only when it is asked for."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from craftwise import names
-from craftwise.game import Game, Play
+
+if TYPE_CHECKING:
+    from craftwise.game import Game
+    from craftwise.play import Play
 
 GAMES = ("artifact", "overseer", "wod", "stages")
-AnyGame = Game[Any, Any, Any, Any]
-AnyPlay = Play[Any, Any, Any, Any]
+AnyGame: TypeAlias = "Game[Any, Any, Any, Any]"
+AnyPlay: TypeAlias = "Play[Any, Any, Any, Any]"
 
 
 def game_named(typed: str) -> AnyGame:

@@ -8,7 +8,7 @@ from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.party import Party, Slot
 from craftwise.campaign.wording import in_words, whose
 from craftwise.errors import Refused, about
-from craftwise.game import Event
+from craftwise.play import Event
 
 
 class ProjectBags:

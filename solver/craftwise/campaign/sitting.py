@@ -10,8 +10,9 @@ from craftwise.campaign.games import AnyPlay
 from craftwise.dice.pools import Pool, Roll, from_successes, roll, score
 from craftwise.dice.sums import sum_in_words
 from craftwise.errors import BadInput, Refused, TurnedDown, about
-from craftwise.game import Event, Setup, Standing, Turn, fault, names_its_file
+from craftwise.game import Setup, fault, names_its_file
 from craftwise.model import Frozen
+from craftwise.play import Event, Standing, Turn
 from craftwise.report import counted, dice_text
 
 MAX_TURNS = 20_000

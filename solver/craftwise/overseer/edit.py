@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NoReturn, get_args
 
 from craftwise.errors import Refused, about
-from craftwise.game import Event, Tally
 from craftwise.overseer.designs import OverseerSetup, Workshop
 from craftwise.overseer.making import why_not_made
 from craftwise.overseer.needs import Wanted, most_needed
@@ -15,6 +14,7 @@ from craftwise.overseer.project import Blueprint, Budget, Tools, ToolSet
 from craftwise.overseer.referee import Outcome, State, Work, ending
 from craftwise.overseer.report import refusal
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, carry_out
+from craftwise.play import Event, Tally
 
 _ROLLED = ("read", "make", "repair")
 

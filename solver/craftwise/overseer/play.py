@@ -6,7 +6,6 @@ from functools import reduce
 
 from craftwise.dice.attempts import either
 from craftwise.dice.distribution import Distribution
-from craftwise.game import Components, Gauge, Play, Standing, Turn
 from craftwise.overseer import edit
 from craftwise.overseer.designs import Design, OverseerSetup, Workshop
 from craftwise.overseer.making import making
@@ -16,6 +15,7 @@ from craftwise.overseer.reading import Place, study
 from craftwise.overseer.referee import State, Work, allowed, referee
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Step
 from craftwise.overseer.times import Time, mean_hours, repair_hours, time_of
+from craftwise.play import Components, Gauge, Play, Standing, Turn
 from craftwise.report import counted
 
 

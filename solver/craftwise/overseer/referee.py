@@ -7,11 +7,11 @@ from pydantic import Field
 
 from craftwise.dice.pools import Pool, Roll
 from craftwise.errors import Refused
-from craftwise.game import Event, Turn
 from craftwise.model import Frozen
 from craftwise.overseer.designs import Design, OverseerSetup, Sum, Workshop
 from craftwise.overseer.prices import Price
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, carry_out, price_of
+from craftwise.play import Event, Turn
 from craftwise.report import counted
 
 FURNACE_DIE = Pool(game="wod", dice=1, difficulty=2)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from craftwise import names
 from craftwise.errors import Refused, about
-from craftwise.game import Event
+from craftwise.play import Event
 from craftwise.stages.job import StagedProject, StagesSetup, Teams, done_code
 from craftwise.stages.project import Figures
 from craftwise.stages.referee import State, finish, is_done, open_phase, to_next_roll

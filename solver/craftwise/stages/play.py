@@ -2,7 +2,8 @@
 
 from craftwise.dice.pools import Roll
 from craftwise.errors import Refused
-from craftwise.game import Event, Gauge, Play, Standing, Turn, time_in_words
+from craftwise.game import time_in_words
+from craftwise.play import Event, Gauge, Play, Standing, Turn
 from craftwise.report import counted, listed
 from craftwise.stages import referee
 from craftwise.stages.edit import carry_over

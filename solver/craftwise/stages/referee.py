@@ -3,8 +3,8 @@
 import math
 
 from craftwise.dice.pools import Roll
-from craftwise.game import Event
 from craftwise.model import Frozen
+from craftwise.play import Event
 from craftwise.report import counted, listed
 from craftwise.stages.job import SAME_MOMENT, Phase, Stage, StagedProject, Teams, done_code
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from craftwise.dice.distribution import total
-from craftwise.game import Components, Gauge, Play, Standing, Tally, Turn
+from craftwise.play import Components, Gauge, Play, Standing, Tally, Turn
 from craftwise.report import counted, listed, percent
 from craftwise.wod.edit import carry_over
 from craftwise.wod.gamble import Gamble

@@ -4,9 +4,9 @@ from typing import Literal
 
 from craftwise.dice.pools import Roll
 from craftwise.errors import Refused
-from craftwise.game import Event, Turn
 from craftwise.model import Frozen
 from craftwise.names import MAX_NAME
+from craftwise.play import Event, Turn
 from craftwise.report import counted
 from craftwise.wod.limits import goal_limits, making_limits, upgrade_limits
 from craftwise.wod.project import WodSetup
