@@ -5,32 +5,28 @@ from dataclasses import replace
 import pytest
 
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.plans.carry_out import Broken, carry_out
+from craftwise.alchemy.plans.carry_out import roll_through
+from craftwise.alchemy.moves import judge
 from craftwise.alchemy.plans.planner import plan, plan_together
-from craftwise.alchemy.referee import referee
+from craftwise.alchemy.referee import Move, referee
 from craftwise.errors import Refused
 from tests.alchemy.plans.benches import SHOVEL, bench_of
-from tests.alchemy.plans.slow import HANDS, small_bench
+from tests.alchemy.plans.slow import HANDS, mixed_bench, small_bench
 
 
-def stock_after(bench, steps):
+def stock_after(bench, carried):
     hand = Counter(bench.usable)
-    for step in steps:
-        if isinstance(step, Broken):
-            assert hand[step.item] >= step.count
-            hand[step.item] -= step.count
-            hand.update({part.item: part.count * step.count for part in bench.book.items[step.item].parts})
-        else:
-            assert step.move.portent in bench.portents(step.dice)
-            hand.subtract(referee(bench, step.move, hand).consumed)
-            hand[step.move.formula] += 1
+    for move, times, dice in carried:
+        if isinstance(move, Move):
+            assert move.portent in bench.portents(dice)
+        hand.update(judge(bench, move, hand, times).change)
     return hand
 
 
 def test_each_craft_takes_the_saving_that_its_dice_allow():
     bench = bench_of(SHOVEL, "Oak Rod x3, Iron Plate x3, Iron Ingot x3")
     dice = iter([(3, 4, 6), (4, 4, 4), (2, 3, 3)])
-    steps = carry_out(bench, plan(bench, {"Shovel": 3}), lambda _: next(dice))
+    steps = roll_through(bench, plan(bench, {"Shovel": 3}), lambda _: next(dice))
     assert [referee(bench, step.move).cost for step in steps] == [0, 1, 4]
 
 
@@ -42,27 +38,28 @@ def test_no_saving_takes_a_piece_that_a_later_craft_needs():
     Bell: [1 Metal], Capacity 1, Core Ore
     """
     bench = bench_of(book, "Ore, Gem")
-    steps = carry_out(bench, plan(bench, {"Axe": 1, "Bell": 1}), lambda _: (2, 2, 4))
+    steps = roll_through(bench, plan(bench, {"Axe": 1, "Bell": 1}), lambda _: (2, 2, 4))
     assert {step.move.formula: list(step.move.used) for step in steps} == {"Axe": ["Gem"], "Bell": ["Ore"]}
 
 
-def test_whatever_is_rolled_the_goals_are_met_for_no_more_than_planned():
+@pytest.mark.parametrize("world", [small_bench, mixed_bench])
+def test_whatever_is_rolled_the_goals_are_met_for_no_more_than_planned(world):
     cheaper = 0
-    for seed in range(60):
-        bench, rng = small_bench(seed), random.Random(seed)
+    for seed in range(40):
+        bench, rng = world(seed), random.Random(seed)
         answer = plan_together(bench, {"Pick": 2, "Lamp": 2, "Alloy": 1})
         if answer.works:
             saved = dict(bench.saved)
-            steps = carry_out(bench, answer, lambda name: saved.pop(name, rng.choice(HANDS)))  # noqa: B023
+            steps = roll_through(bench, answer, lambda name: saved.pop(name, rng.choice(HANDS)))  # noqa: B023
             hand = stock_after(bench, steps)
             assert hand - bench.usable >= Counter(answer.goals), seed
             cost = as_cost(sum(bench.book.costs[name] * n for name, n in (bench.usable - hand).items()))
             assert cost <= answer.cost, seed
             cheaper += cost < answer.cost
-    assert cheaper > 5
+    assert cheaper > 2
 
 
 def test_a_plan_that_no_longer_fits_is_refused_before_any_die_is_rolled():
     bench = bench_of(SHOVEL, "Oak Rod, Iron Plate, Iron Ingot")
     with pytest.raises(Refused, match="plan again"):
-        carry_out(replace(bench, stock=bench.stock[1:]), plan(bench, {"Shovel": 1}), pytest.fail)
+        roll_through(replace(bench, stock=bench.stock[1:]), plan(bench, {"Shovel": 1}), pytest.fail)

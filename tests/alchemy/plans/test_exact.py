@@ -24,11 +24,18 @@ from craftwise.files.alchemy import read_bench
 from craftwise.optimise import cp_sat, scip
 from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
+from craftwise.alchemy.items import as_cost
+from craftwise.alchemy.plans import find
+from craftwise.alchemy.plans.legs import around_step
+from craftwise.alchemy.plans.planner import Wish, plan_best
+from craftwise.alchemy.plans.replay import replay
+from craftwise.alchemy.recipes.makeable import makeable
+from tests.alchemy.plans.slow import mixed_bench
 from scripts.moves import best_move
 from tests.alchemy.plans.benches import bench_of
 from tests.alchemy.plans.slow import TooMany, best, endings, small_bench, some_goals
 
-KNOWN = [json.loads(line) for line in Path(__file__).with_name("known_plans.jsonl").read_text().splitlines()]
+KNOWN = [json.loads(line) for line in Path(__file__).with_name("known_plans.jsonl").read_text("utf-8").splitlines()]
 
 
 @cache
@@ -163,3 +170,54 @@ def test_reach_marks_just_what_some_plan_makes():
         }, seed
         marked += len(reached)
     assert marked > 5
+
+
+@cache
+def mixed():
+    cases = []
+    for seed in range(90):
+        with suppress(TooMany):
+            bench = mixed_bench(seed)
+            cases.append((seed, bench, list(endings(bench, most_states=300))))
+    assert len(cases) > 35
+    return cases
+
+
+def test_plans_that_mix_recipes_with_formulas(monkeypatch):
+    stuck = []
+    monkeypatch.setattr(find, "around_step", lambda *args: stuck.append(args) or around_step(*args))
+    for seed, bench, ends in mixed():
+        for goals in map(some_goals, range(3 * seed, 3 * seed + 3)):
+            assert score(plan(bench, goals, shopping=False)) == best(bench, ends, goals), (seed, goals)
+    assert len(stuck) > 10
+
+
+def test_the_best_wishes_on_mixed_worlds():
+    wishes = {"Pick": Wish(2, 6), "Lamp": Wish(1, 9), "Ore": Wish(2, 3)}
+    for seed, bench, ends in mixed():
+        held, costs = bench.usable, bench.book.costs
+        gains = (
+            sum(worth * TICKS * min(most, max(0, hand[n] - held[n])) for n, (most, worth) in wishes.items())
+            - sum(costs[name] * max(0, held[name] - hand[name]) for name in hand)
+            for hand, *_ in ends
+        )
+        answer = plan_best(bench, wishes)
+        assert (answer.gain, answer.proven) == (as_cost(max(gains)), True), seed
+
+
+def test_makeable_says_just_what_some_plan_makes():
+    for seed, bench, ends in mixed():
+        for name, found in makeable(bench, bench.book.makers, Deadline()).items():
+            assert found.works == bool(best(bench, ends, {name: 1})), (seed, name)
+            assert not found.works or replay(bench, {name: 1}, found.actions).works
+
+
+def test_a_shopping_list_is_enough_on_mixed_worlds():
+    lists = 0
+    for seed, bench, _ in mixed()[:25]:
+        if shopping := plan(bench, {"Pick": 2}).shopping:
+            found = [Holding(item=each.material, count=each.count) for each in shopping]
+            enough = {"Pick": 2 - sum(each.count for each in found if each.item == "Pick")}
+            assert not enough["Pick"] or plan(replace(bench, stock=(*bench.stock, *found)), enough).works, seed
+            lists += 1
+    assert lists > 5

@@ -6,7 +6,9 @@ import pytest
 from craftwise.alchemy.plans import search
 from craftwise.alchemy.plans.planner import MAX_GOAL, plan, plan_most, plan_together
 from craftwise.alchemy.plans.reach import reach
-from craftwise.alchemy.plans.replay import Break, replay
+from craftwise.alchemy.plans.replay import replay
+from craftwise.alchemy.moves import Break
+from craftwise.alchemy.plans.column_generation import ColumnGeneration
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.errors import BadInput
 from craftwise.files.alchemy import read_bench
@@ -203,9 +205,9 @@ def test_a_search_cut_short_gives_its_best_plan_and_a_true_bound(wide_bench, mon
 
 def test_a_sliver_of_the_network_gives_the_cost_that_all_of_it_does(wide_bench, monkeypatch):
     best = plan(*wide_bench)
-    monkeypatch.setattr(search._Fractions, "minimise", lambda *_: None)
+    monkeypatch.setattr(ColumnGeneration, "_optimum", lambda *_, **__: None)
     monkeypatch.setattr(search, "_FIRST_ARCS", search.MAX_ARCS)
-    whole = plan(*wide_bench)
+    whole = plan(*wide_bench, time_limit=60)
     assert (whole.cost, whole.proven) == (best.cost, True)
 
 

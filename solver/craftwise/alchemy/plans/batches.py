@@ -87,7 +87,7 @@ class Batcher:
             most = min(most, -(-wanted // self._bench.formulas[name].makes))
         column = self._program.column(most)
         row = self._program.exactly({column: -1})
-        if most <= MAX_COPIES and is_vast(pool, ways, most):
+        if most <= MAX_COPIES and is_vast(pool, ways, most, sum(n for _, n in self._question.goals.values())):
             copies = [add_copy(self._program, row, pool, ways) for _ in range(most)]
             return Job(name, portent, column, row, (), copies)
         pool.largest_need = list(map(max, pool.largest_need, self._bench.formulas[name].needs))

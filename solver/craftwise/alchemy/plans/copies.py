@@ -1,4 +1,9 @@
-"""One assignment for each copy of a craft, in place of the network where that would be vast."""
+"""The assignment formulation: each copy of a craft has its own columns, where the network would be vast.
+
+    copy 1:  2·plates + ingots ≥ 3 Metal,  rods ≥ 1 Wood,  plates + ingots + rods ≤ 3 slots;  copy 2: the same
+
+It is small, but the copies can be swapped for each other, which makes many of them slow to prove.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,8 +15,9 @@ from craftwise.optimise.program import Program
 MAX_COPIES = 100
 _ARCS_A_COPY = 20_000
 """With this many arcs for each copy, and for five more, assignments are the quicker."""
-_SLOTS_A_COPY = 10
+_SLOTS_A_COPY, _SLOTS_A_COPY_IF_FEW = 10, 7
 """With more, the network has so many paths to each filling that assignments are proven sooner."""
+_FEW_CRAFTS = 20
 Copy = Mapping[int, Sequence[Grade]]
 """The grades that each of a copy's columns stands for."""
 
@@ -26,10 +32,11 @@ def _rest(way: Way) -> tuple[tuple[tuple[int, int, int], ...], int]:
     return (), 0
 
 
-def is_vast(pool: Pool, ways: Sequence[Way], copies: int) -> bool:
+def is_vast(pool: Pool, ways: Sequence[Way], copies: int, crafts_in_all: int) -> bool:
     """By the slots, and by an estimate of the arcs: every value from every amount, in each slot."""
+    slots_a_copy = _SLOTS_A_COPY_IF_FEW if crafts_in_all <= _FEW_CRAFTS else _SLOTS_A_COPY
     for needs, slots in map(_rest, ways):
-        if slots > _SLOTS_A_COPY * copies:
+        if slots > slots_a_copy * copies:
             return True
         for element, need, own_slots in needs:
             values, pieces = len(pool.grades[element]), slots + own_slots

@@ -34,7 +34,7 @@ MAX_ARCS = 100_000
 _FIRST_ARCS = 300
 _TRIAL_NODES = 200
 _WORK_A_FILLING = 0.002
-_LEAST_WORK_AN_ARC = 0.00005
+_LEAST_WORK_AN_ARC, _MOST_WORK_AN_ARC = 0.00005, 0.0003
 _SLIGHT_WORK = 0.1
 
 
@@ -93,14 +93,15 @@ class _Search:
             if self._would_fit(self._value() - 1, 2 * arcs):
                 arcs = min(2 * arcs, MAX_ARCS)
             last = self._let_in(self._value() - 1, arcs) or arcs == MAX_ARCS
+            near_enough = self._near_enough()
             if self._can_afford_a_search():
                 self._improve(self._affordable_nodes() if last else _TRIAL_NODES)
-            elif self._is_within(NEAR_ENOUGH):
+            elif self._is_within(near_enough):
                 return self._is_within(0)
             elif not last:
                 self._improve(_TRIAL_NODES, NEAR_ENOUGH)
-            if last and not self._is_within(NEAR_ENOUGH):
-                self._improve(None, NEAR_ENOUGH)
+            if last and not self._is_within(near_enough):
+                self._improve(None, near_enough)
             if last or self._is_within(0):
                 return self._is_within(0)
             arcs = min(3 * arcs, MAX_ARCS)
@@ -137,6 +138,13 @@ class _Search:
             return self._impossible
         return self._value() - self.bound <= gap * min(abs(self._value()), abs(self.bound))
 
+    def _near_enough(self) -> float:
+        """Nobody waits long to go from 1.1% to 1%, so the gap that will do grows with the work to be done."""
+        if self._work_allowed == math.inf:
+            return 0
+        work = self.work_done + len(self._columns) * self._work_an_arc
+        return NEAR_ENOUGH * max(1, work / (2 * self._work_allowed))
+
     def _work_left(self) -> float:
         return max(_SLIGHT_WORK, self._work_allowed - self.work_done)
 
@@ -172,7 +180,8 @@ class _Search:
             self._program, objective.terms, hint=self.best, nodes=nodes, gap=gap, deadline=self._deadline
         )
         self.work_done += found.work
-        self._work_an_arc = max(_LEAST_WORK_AN_ARC, found.work / max(_FIRST_ARCS, len(self._columns)))
+        work_an_arc = found.work / max(_FIRST_ARCS, len(self._columns))
+        self._work_an_arc = min(max(_LEAST_WORK_AN_ARC, work_an_arc), _MOST_WORK_AN_ARC)
         if found.values is not None and (
             self.best is None or total(objective.terms, found.values) < total(objective.terms, self.best)
         ):
