@@ -24,7 +24,7 @@ from craftwise.alchemy.plans.replay import replay
 from craftwise.files.alchemy import read_bench
 from scripts.generate import Material, generate
 from scripts.moves import best_move
-from scripts.timing import CRAFTWISE, output, ratio
+from scripts.timing import CRAFTWISE, command_seconds, output, ratio
 
 _SHOVELS = """Shovel: [1 Wood, 3 Metal], Capacity 3, Core n/a
 Shovel breaks into:
@@ -56,12 +56,24 @@ def many_crafts(folder, seed, crafts, kind="ordinary", times=None, sheet=None):
     return book, stock, dict.fromkeys(formulas, crafts // 10)
 
 
+def wide_crafts(folder, seed, formulas):
+    """Four copies each at Capacity 30."""
+    case = generate("ordinary", 150, formulas, seed).for_plans(8)
+    wide = [
+        replace(each, capacity=30, needs={e: need * 30 // each.capacity for e, need in each.needs.items()})
+        for each in case.formulas
+    ]
+    return *replace(case, formulas=wide).write(folder), {each.name: 4 for each in wide}
+
+
 def shovels(folder, seed):
     rng = random.Random(seed)
     book, stock = Path(folder, "shovels.txt"), Path(folder, "bag.txt")
-    book.write_text(_SHOVELS)
+    book.write_text(_SHOVELS, "utf-8")
     counts = {"Oak Rod": 1000, "Iron Plate": 1000, "Iron Ingot": 1000, "Shovel": 0}
-    stock.write_text("".join(f"{name} x{count + rng.randint(1, 500)}\n" for name, count in counts.items()))
+    stock.write_text(
+        "".join(f"{name} x{count + rng.randint(1, 500)}\n" for name, count in counts.items()), "utf-8"
+    )
     return book, stock, {"Shovel": 1000}
 
 
@@ -117,6 +129,26 @@ def speeds(folder, wanted, first_seed, sheet):
         ratio(f"{label}, over one craft ({summary})", whole, one, at_most=target)
 
 
+def longest_waits(folder, seeds, sheet):
+    """Every seed counts, those with no plan too, as they wait for a shopping list."""
+    cases = {
+        "50 crafts with values in the hundreds": partial(many_crafts, crafts=50, kind="large", sheet=sheet),
+        "200 such crafts, from too small a stock": partial(
+            many_crafts, crafts=200, kind="large", times=1, sheet=sheet
+        ),
+        "4 copies each of 3 formulas at Capacity 30": partial(wide_crafts, formulas=3),
+        "4 copies each of 10 formulas at Capacity 30": partial(wide_crafts, formulas=10),
+    }
+    one = command_seconds("plan", "Shovel")
+    for label, make in cases.items():
+        waits, answers = zip(*(timed(*make(folder, seed)) for seed in seeds), strict=True)
+        gap = max((1 - each["bound"] / each["cost"] for each in answers if each["cost"]), default=0)
+        summary = (
+            f"slowest of {len(seeds)}; {sum(each['proven'] for each in answers)} proven, widest gap {gap:.2%}"
+        )
+        ratio(f"{label}, over one craft ({summary})", max(waits), one, at_most=12)
+
+
 def greedy_cost(bench, goals):
     """One craft after another, each at its cheapest. None if it gets stuck."""
     hand, actions = Counter(bench.usable), []
@@ -155,12 +187,14 @@ def main(arguments=()):
         "--sheet", help="The Potionomics ingredient sheet; without it, a like one is made up."
     )
     parser.add_argument("--seeds", type=int, default=9, help="How many plans each case is timed on.")
+    parser.add_argument("--wait-seeds", type=int, default=20, help="How many the longest wait is taken from.")
     parser.add_argument("--greedy-seeds", type=int, default=40, help="How many are set beside greedy's.")
     options = parser.parse_args(arguments)
     first_seed = random.randrange(10**9)
     print(f"Seeds from {first_seed}")
     with tempfile.TemporaryDirectory() as folder:
         speeds(folder, options.seeds, first_seed, options.sheet)
+        longest_waits(folder, range(first_seed, first_seed + options.wait_seeds), options.sheet)
         against_greedy(folder, options.greedy_seeds, first_seed)
 
 

@@ -22,7 +22,7 @@ class Material:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Formula:
     name: str
     needs: dict
     capacity: int
@@ -52,9 +52,9 @@ class Case:
             f"{each.name}: {_bracketed(each.needs)}, Capacity {each.capacity}, Core {each.core or 'n/a'}"
             for each in self.formulas
         ]
-        book.write_text("\n".join(lines) + "\n")
+        book.write_text("\n".join(lines) + "\n", "utf-8")
         rows = [f"{each.name},{each.count},{each.cost}\n" for each in self.materials]
-        stock.write_text("name,count,cost\n" + "".join(rows))
+        stock.write_text("name,count,cost\n" + "".join(rows), "utf-8")
         return book, stock
 
 
@@ -85,10 +85,30 @@ def _formula(kind, name, materials, rng):
     total = capacity * rng.uniform(*per_slot)
     shares = [rng.uniform(1, 4) for _ in elements]
     needs = {e: max(1, round(total * share / sum(shares))) for e, share in zip(elements, shares, strict=True)}
-    return Recipe(name, needs, capacity, rng.choice(materials).name if rng.random() < 0.26 else None)
+    return Formula(name, needs, capacity, rng.choice(materials).name if rng.random() < 0.26 else None)
 
 
 def generate(kind, materials, formulas, seed):
     rng = random.Random(seed)
     stuff = [_material(kind, f"Stuff {number:04}", rng) for number in range(materials)]
     return Case(stuff, [_formula(kind, f"Thing {number:04}", stuff, rng) for number in range(formulas)])
+
+
+def recipe_book(items, seed):
+    """A book of recipes alone, in tiers: with yields, tools, groups, several ways, and blocks that unpack."""
+    rng = random.Random(seed)
+    raw = [f"Raw {number}" for number in range(items // 6)]
+    groups = {f"Any {number}": rng.sample(raw, 4) for number in range(items // 80)}
+    lines = [f"{name} is any of: {', '.join(members)}" for name, members in groups.items()]
+    for name in raw[: items // 50]:
+        lines += [f"{name} x9 -> Block of {name}", f"Block of {name} -> {name} x9"]
+    known, tools = [*raw, *groups], []
+    for number in range(items):
+        for _ in range(rng.choice([1, 1, 2, 3])):
+            # The earlier an item, the more often it is an ingredient.
+            names = {known[int(len(known) * rng.random() ** 3)] for _ in range(rng.choice([1, 2, 2, 3]))}
+            takes = " + ".join(f"{name} x{rng.choice([1, 1, 2, 3, 6])}" for name in sorted(names))
+            tool = f", Tool {rng.choice(tools)}" if tools and rng.random() < 0.5 else ""
+            lines.append(f"{takes} -> Item {number} x{rng.choice([1, 1, 1, 2, 4])}{tool}")
+        (tools if number % 200 == 0 else known).append(f"Item {number}")
+    return "\n".join(lines) + "\n"

@@ -9,8 +9,8 @@ from tests.alchemy.plans.benches import SHOVEL
 
 @pytest.fixture
 def files():
-    Path("book.txt").write_text(SHOVEL + "Nail: [2 Metal], Capacity 1, Core n/a\n")
-    Path("bag.txt").write_text("Oak Rod x200\nIron Plate x200\nIron Ingot x200\nShovel\n")
+    Path("book.txt").write_text(SHOVEL + "Nail: [2 Metal], Capacity 1, Core n/a\n", "utf-8")
+    Path("bag.txt").write_text("Oak Rod x200\nIron Plate x200\nIron Ingot x200\nShovel\n", "utf-8")
     return "--book", "book.txt", "--stock", "bag.txt"
 
 
@@ -53,8 +53,8 @@ def test_a_search_cut_short_says_so(craftwise, files):
     [("markdown", r'\<b\>"Nail"'), ("mermaid", "#60;b#62;#34;Nail#34;"), ("dot", r"<b>\"Nail\"")],
 )
 def test_names_stay_text_in_drawings(craftwise, form, escaped):
-    Path("book.txt").write_text('Ore [1 Metal]\n<b>"Nail": [1 Metal], Capacity 1, Core n/a')
-    Path("bag.txt").write_text("Ore")
+    Path("book.txt").write_text('Ore [1 Metal]\n<b>"Nail": [1 Metal], Capacity 1, Core n/a', "utf-8")
+    Path("bag.txt").write_text("Ore", "utf-8")
     assert (
         escaped
         in craftwise("plan", '<b>"Nail"', "--book", "book.txt", "--stock", "bag.txt", "--format", form).out
@@ -62,7 +62,7 @@ def test_names_stay_text_in_drawings(craftwise, form, escaped):
 
 
 def test_a_cycle_of_parts_is_bad_input(craftwise, files):
-    Path("book.txt").write_text(SHOVEL + "Oak Rod breaks into:\n- Shovel\n")
+    Path("book.txt").write_text(SHOVEL + "Oak Rod breaks into:\n- Shovel\n", "utf-8")
     ran = craftwise("plan", "Shovel", *files)
     assert ran.code == 2
     assert "Oak Rod" in ran.err

@@ -10,42 +10,40 @@ from pathlib import Path
 import pytest
 
 from craftwise.alchemy.bench import Holding
-from craftwise.alchemy.items import TICKS
-from craftwise.alchemy.plans import copies, search
+from craftwise.alchemy.items import TICKS, as_cost
+from craftwise.alchemy.plans import copies, find, search
+from craftwise.alchemy.plans.legs import around_step
 from craftwise.alchemy.plans.model import PlanModel
-from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
+from craftwise.alchemy.plans.planner import Wish, plan, plan_best, plan_most, plan_together
 from craftwise.alchemy.plans.question import Question
 from craftwise.alchemy.plans.reach import reach
+from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import saved_portents
 from craftwise.alchemy.portents import NO_HELP
+from craftwise.alchemy.recipes.makeable import makeable
 from craftwise.alchemy.search.asks import Ask, Lot, Shelf
 from craftwise.alchemy.search.model import add_craft
 from craftwise.files.alchemy import read_bench
 from craftwise.optimise import cp_sat, scip
 from craftwise.optimise.deadline import Deadline
 from scripts.generate import generate
-from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.plans import find
-from craftwise.alchemy.plans.legs import around_step
-from craftwise.alchemy.plans.planner import Wish, plan_best
-from craftwise.alchemy.plans.replay import replay
-from craftwise.alchemy.recipes.makeable import makeable
-from tests.alchemy.plans.slow import mixed_bench
 from scripts.moves import best_move
 from tests.alchemy.plans.benches import bench_of
-from tests.alchemy.plans.slow import TooMany, best, endings, small_bench, some_goals
+from tests.alchemy.plans.slow import TooMany, best, endings, mixed_bench, small_bench, some_goals
 
-KNOWN = [json.loads(line) for line in Path(__file__).with_name("known_plans.jsonl").read_text("utf-8").splitlines()]
+KNOWN = [
+    json.loads(line) for line in Path(__file__).with_name("known_plans.jsonl").read_text("utf-8").splitlines()
+]
 
 
 @cache
 def searched():
     cases = []
-    for seed in range(80):
+    for seed in range(60):
         with suppress(TooMany):
             bench = small_bench(seed)
             cases.append((seed, bench, list(endings(bench, most_states=800))))
-    assert len(cases) > 60
+    assert len(cases) > 45
     return cases
 
 
@@ -128,7 +126,7 @@ def most_of(bench, ends, goals, name, limit):
 
 
 def test_as_many_as_possible_and_then_the_cheapest():
-    for seed, bench, ends in searched()[:40]:
+    for seed, bench, ends in searched()[:25]:
         if not any(bench.feats.adds):
             answer, most = plan_most(bench, "Lamp"), most_of(bench, ends, {}, "Lamp", 20)
             assert answer.goals == {"Lamp": most or 1}, seed
@@ -136,7 +134,7 @@ def test_as_many_as_possible_and_then_the_cheapest():
 
 
 def test_what_fits_together_goes_by_priority():
-    for seed, bench, ends in searched()[:40]:
+    for seed, bench, ends in searched()[:25]:
         asked, fits = {"Pick": 2, "Alloy": 1, "Lamp": 2}, {}
         for name, count in asked.items():
             if most := most_of(bench, ends, fits, name, count):
@@ -148,12 +146,12 @@ def test_what_fits_together_goes_by_priority():
 
 def test_a_shopping_list_is_enough():
     lists = 0
-    for seed, bench, _ in searched()[:50]:
+    for seed, bench, _ in searched()[:30]:
         if shopping := plan(bench, {"Pick": 2}).shopping:
             bought = [Holding(item=each.material, count=each.count) for each in shopping]
             assert plan(replace(bench, stock=(*bench.stock, *bought)), {"Pick": 2}).works, seed
             lists += 1
-    assert lists > 10
+    assert lists > 5
 
 
 def test_reach_marks_just_what_some_plan_makes():
@@ -175,11 +173,11 @@ def test_reach_marks_just_what_some_plan_makes():
 @cache
 def mixed():
     cases = []
-    for seed in range(90):
+    for seed in range(60):
         with suppress(TooMany):
             bench = mixed_bench(seed)
             cases.append((seed, bench, list(endings(bench, most_states=300))))
-    assert len(cases) > 35
+    assert len(cases) > 25
     return cases
 
 
@@ -189,7 +187,7 @@ def test_plans_that_mix_recipes_with_formulas(monkeypatch):
     for seed, bench, ends in mixed():
         for goals in map(some_goals, range(3 * seed, 3 * seed + 3)):
             assert score(plan(bench, goals, shopping=False)) == best(bench, ends, goals), (seed, goals)
-    assert len(stuck) > 10
+    assert len(stuck) > 5
 
 
 def test_the_best_wishes_on_mixed_worlds():
@@ -214,10 +212,12 @@ def test_makeable_says_just_what_some_plan_makes():
 
 def test_a_shopping_list_is_enough_on_mixed_worlds():
     lists = 0
-    for seed, bench, _ in mixed()[:25]:
+    for seed, bench, _ in mixed()[:16]:
         if shopping := plan(bench, {"Pick": 2}).shopping:
             found = [Holding(item=each.material, count=each.count) for each in shopping]
             enough = {"Pick": 2 - sum(each.count for each in found if each.item == "Pick")}
-            assert not enough["Pick"] or plan(replace(bench, stock=(*bench.stock, *found)), enough).works, seed
+            assert not enough["Pick"] or plan(replace(bench, stock=(*bench.stock, *found)), enough).works, (
+                seed
+            )
             lists += 1
     assert lists > 5

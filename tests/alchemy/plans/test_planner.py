@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+from craftwise.alchemy.moves import Break
 from craftwise.alchemy.plans import search
+from craftwise.alchemy.plans.column_generation import ColumnGeneration
 from craftwise.alchemy.plans.planner import MAX_GOAL, plan, plan_most, plan_together
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.replay import replay
-from craftwise.alchemy.moves import Break
-from craftwise.alchemy.plans.column_generation import ColumnGeneration
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.errors import BadInput
 from craftwise.files.alchemy import read_bench
@@ -251,7 +251,7 @@ def test_reach_says_what_to_do_first():
 
 
 def test_reach_crafts_each_copy_of_an_intermediate_from_what_is_left(monkeypatch):
-    monkeypatch.delattr("craftwise.alchemy.plans.planner.any_plan")
+    monkeypatch.delattr("craftwise.alchemy.plans.find.find")
     book = """Tin [1 Metal]\nIron [2 Metal]\nBar [5 Fire]
 Bar: [1 Metal], Capacity 1, Core n/a\nGate: [10 Fire], Capacity 2, Core n/a"""
     assert reach(bench_of(book, "Tin, Iron"), ["Gate"])["Gate"].hint == "craft Bar first"

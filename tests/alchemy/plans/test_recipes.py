@@ -78,7 +78,9 @@ def test_a_borrowed_tool_stays_in_its_bag():
 
 
 def test_parts_go_to_the_bag_that_the_whole_came_from():
-    bench = bench_of(SHOVEL + "Iron Plate -> Pan", "name,count,owner\nShovel,1,Bo\nOak Rod,1,Ash", crafter="Ash")
+    bench = bench_of(
+        SHOVEL + "Iron Plate -> Pan", "name,count,owner\nShovel,1,Bo\nOak Rod,1,Ash", crafter="Ash"
+    )
     changes = {(each.item, each.owner): each.count for each in plan(bench, {"Pan": 1}).changes}
     assert changes == {("Shovel", "Bo"): -1, ("Oak Rod", "Bo"): 1, ("Iron Ingot", "Bo"): 1, ("Pan", "Ash"): 1}
 

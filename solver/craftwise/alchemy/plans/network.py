@@ -250,8 +250,10 @@ class Prices:
                 seen.add(want)
                 for way in ways_of(want):
                     if (price := self.of_way(way)) < math.inf:
-                        # Among equals, a long handful is followed to its end first, or no arc of it is of use.
-                        place = -next(tie) if isinstance(want, Cover) and want.slots > _FEW_SLOTS else next(tie)
+                        # Among equals a long handful is followed to its end, or none of it is of use.
+                        place = (
+                            -next(tie) if isinstance(want, Cover) and want.slots > _FEW_SLOTS else next(tie)
+                        )
                         heappush(heap, (round(regret + price - self.of(want), 7), place, (want, way)))
 
         for job, regret in regrets.items():
