@@ -29,6 +29,7 @@ from craftwise.alchemy.plans.scope import Prospects
 from craftwise.alchemy.recipes.greedy import GreedyBuilder
 from craftwise.alchemy.recipes.makeable import makeable
 from craftwise.files.alchemy import read_bench, read_book
+from craftwise.files.text import Source
 from craftwise.optimise import cp_sat
 from craftwise.optimise.deadline import Deadline
 from scripts.generate import recipe_book
@@ -98,7 +99,7 @@ def against_greedy(bench, rng):
 
 
 def time_book(label, path, folder, seeds, rng):
-    book, stock = read_book([path]), Path(folder, "stock.csv")
+    book, stock = read_book([Source(path.name, path.read_bytes())]), Path(folder, "stock.csv")
     label = f"{label} ({len(book.recipes):,} recipes)"
     runs, costs = [], []
     for _ in range(seeds):
@@ -114,9 +115,7 @@ def time_book(label, path, folder, seeds, rng):
     ratio("One CP-SAT model an item / `can` on it, in process", sat, ours, at_least=20)
     fails = sum(greedy is None for _, greedy in costs)
     overpays = sum(greedy is not None and greedy > best for best, greedy in costs)
-    print(
-        f"| Greedy on {len(costs)} of its plans of several steps | fails on {fails} | overpays on {overpays} | |"
-    )
+    print(f"| Greedy on {len(costs)} of its longer plans | fails on {fails} | overpays on {overpays} | |")
 
 
 def time_cases(path, folder):

@@ -11,7 +11,7 @@ _MAX_DEPTH = 40
 """Anything deeper starts a tree of its own."""
 
 
-class Origin(NamedTuple):
+class _Provenance(NamedTuple):
     """How a piece came to hand."""
 
     source: Source
@@ -20,9 +20,9 @@ class Origin(NamedTuple):
     shop: str | None = None
 
 
-class Lot(NamedTuple):
+class _Input(NamedTuple):
     item: str
-    origin: Origin
+    origin: _Provenance
     tool: bool = False
 
 
@@ -30,17 +30,17 @@ class _Hand:
     """The pieces in hand, by their origins."""
 
     def __init__(self) -> None:
-        self._origins: dict[str, Counter[Origin]] = defaultdict(Counter)
+        self._origins: dict[str, Counter[_Provenance]] = defaultdict(Counter)
 
-    def add(self, item: str, origin: Origin, count: int) -> None:
+    def add(self, item: str, origin: _Provenance, count: int) -> None:
         self._origins[item][origin] += count
 
-    def take(self, item: str, count: int, kept: int = 0, *, tool: bool = False) -> Counter[Lot]:
+    def take(self, item: str, count: int, kept: int = 0, *, tool: bool = False) -> Counter[_Input]:
         """The newest pieces go first."""
-        taken: Counter[Lot] = Counter()
+        taken: Counter[_Input] = Counter()
         for origin, there in reversed(self._origins[item].items()):
             if share := min(count, there):
-                taken[Lot(item, origin, tool)] = share
+                taken[_Input(item, origin, tool)] = share
                 count -= share
                 self._origins[item][origin] -= max(0, share - kept)
                 kept = max(0, kept - share)
@@ -57,16 +57,16 @@ def tree_of(
     hand, shopping = _Hand(), shopping or {}
     # A goal is beyond what was held, so what is found for it is newer than the stock.
     for name in shopping.keys() - goals.keys():
-        hand.add(name, Origin("shopping", name), shopping[name])
+        hand.add(name, _Provenance("shopping", name), shopping[name])
     for name, count in stock.items():
-        hand.add(name, Origin("stock", name), count)
+        hand.add(name, _Provenance("stock", name), count)
     for name in shopping.keys() & goals.keys():
-        hand.add(name, Origin("shopping", name), shopping[name])
+        hand.add(name, _Provenance("shopping", name), shopping[name])
 
-    inputs: dict[Origin, Counter[Lot]] = defaultdict(Counter)
-    totals: Counter[Lot] = Counter()
+    inputs: dict[_Provenance, Counter[_Input]] = defaultdict(Counter)
+    totals: Counter[_Input] = Counter()
     for step in steps:
-        origin = Origin(step.action, step.item, step.shop)
+        origin = _Provenance(step.action, step.item, step.shop)
         for name, count in (step.used - Counter(step.tools)).items():
             kept = count - step.consumed.get(name, 0)
             inputs[origin] += hand.take(name, count * step.times - step.reused(name), kept)
@@ -74,13 +74,13 @@ def tree_of(
             inputs[origin] |= hand.take(name, 1, kept=1, tool=True)
         for name, count in step.gives.items():
             hand.add(name, origin, count * step.times - step.reused(name))
-            totals[Lot(name, origin)] += count * step.times
+            totals[_Input(name, origin)] += count * step.times
 
-    shown: set[Origin] = set()
+    shown: set[_Provenance] = set()
 
-    def branches(lots: Counter[Lot], depth: int) -> tuple[Branch, ...]:
+    def branches(pieces: Counter[_Input], depth: int) -> tuple[Branch, ...]:
         grown = []
-        for (name, origin, tool), count in sorted(lots.items(), key=lambda each: each[0].tool):
+        for (name, origin, tool), count in sorted(pieces.items(), key=lambda each: each[0].tool):
             children: tuple[Branch, ...] = ()
             if origin in inputs and origin not in shown and depth < _MAX_DEPTH:
                 shown.add(origin)
@@ -93,14 +93,14 @@ def tree_of(
                     whole=None if origin.item == name else origin.item,
                     shop=origin.shop,
                     tool=tool,
-                    total=totals.get(Lot(name, origin)),
+                    total=totals.get(_Input(name, origin)),
                     children=children,
                 )
             )
         return tuple(grown)
 
     roots = [branch for name, count in goals.items() for branch in branches(hand.take(name, count), 0)]
-    for lot, count in reversed(totals.items()):
-        if lot.origin in inputs and lot.origin not in shown:
-            roots += branches(Counter({lot: count}), 0)
+    for made, count in reversed(totals.items()):
+        if made.origin in inputs and made.origin not in shown:
+            roots += branches(Counter({made: count}), 0)
     return tuple(roots)
