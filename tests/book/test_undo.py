@@ -33,6 +33,23 @@ def test_pieces_that_a_later_craft_could_have_done_without_are_taken_back():
     assert bags(campaign)["Kelp, Ash"] == 2
 
 
+def test_a_feat_or_a_value_is_taken_back_unless_it_was_crafted_with():
+    campaign = table()
+    edits = [
+        campaign.crafters.feat(["+1 Wood"], crafter="Bo").entry.id,
+        campaign.book.set("Kelp [9 Water]").entry.id,
+    ]
+    campaign.stock.give("Kelp", "Bo", giver="Ash")
+    campaign.crafting.craft("Net", (1, 1, 2), crafter="Bo")
+    for each in edits:
+        with pytest.raises(Refused, match="Bo made Net"):
+            campaign.journal.undo(earlier=each)
+    campaign.journal.undo()
+    for each in edits:
+        campaign.journal.undo(earlier=each)
+    assert (book(campaign).items["Kelp"].values[4], bags(campaign)["Kelp, Bo"]) == (2, 2)
+
+
 def test_two_earlier_actions_cannot_both_go_if_a_later_one_needed_either():
     campaign = table(stock="")
     first, second = (campaign.loot.add("Kelp x3").entry.id for _ in range(2))

@@ -17,6 +17,7 @@ from craftwise.errors import Refused
 
 Slot = tuple[Any, ...]
 """A holding's key: its item, its owner, and whether it is Soulbound."""
+_NAMED_ROWS = ("items", "item_groups", "crafters")
 _ROWS = """SELECT entry.*, coalesce(first.action, entry.action) AS kind
     FROM journal AS entry LEFT JOIN journal AS first ON first.id = entry.repeats"""
 
@@ -85,10 +86,21 @@ class Deed:
     @cached_property
     def defines(self) -> set[str]:
         """The items, groups and crafters whose rows it changed, and what it had someone learn."""
-        found = {row[1] for row in self.rows if row[0] in ("items", "item_groups", "crafters")}
+        found = {row[1] for row in self.rows if row[0] in _NAMED_ROWS}
         found |= {row[2] for row in self.rows if row[0] == "learnt"}
         found |= {item for row in self.rows if row[0] == "recipes" for item, _ in json.loads(row[1])}
         return found - {""}
+
+    @cached_property
+    def introduces(self) -> set[str]:
+        """Those that were not there before, or were hidden."""
+        rows = (edit for edit in self.edits if edit.table in _NAMED_ROWS)
+        return {edit.key[0] for edit in rows if not edit.before or edit.before.get("hidden")} - {""}
+
+    @property
+    def follows_the_rules(self) -> bool:
+        """Whether what it could do was up to the book, the feats and the house rules."""
+        return self.row["kind"] in ("break", "craft", "plan", "trade") or self.row["dice"] != "[]"
 
     @property
     def is_recount(self) -> bool:
@@ -143,7 +155,7 @@ def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
     where = "WHERE entry.id > ? AND entry.undone_by IS NULL AND entry.action != 'undo' ORDER BY entry.id"
     standing = list(Deed.select(ledger, where, deed.id))
     short = _left_short(ledger, deed, standing)
-    provides = Mentions(ledger.db, deed.defines)
+    defined, introduced = Mentions(ledger.db, deed.defines), Mentions(ledger.db, deed.introduces)
     sets_rules = any(row[0] == "settings" and not row[1].startswith("plan.") for row in deed.rows)
     return (
         later.id
@@ -151,8 +163,8 @@ def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
         if later.id in short
         or deed.rows & later.rows
         or any(_restates(later, slot, deed.shifts[slot]) for slot in later.shifts.keys() & deed.shifts.keys())
-        or (deed.defines and provides.found_in(later.words))
-        or (sets_rules and later.row["dice"] != "[]")
+        or introduced.found_in(later.words)
+        or (later.follows_the_rules and (sets_rules or defined.found_in(later.words)))
         or (("settings", "elements") in deed.rows and later.defines)
         or ((gone := _taken_away(ledger, later)) and Mentions(ledger.db, gone).found_in(deed.words))
     )
