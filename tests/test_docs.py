@@ -6,6 +6,7 @@ lines under it must be among its output, in order; `...` stands for lines left o
 
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from craftwise.cli.main import build_app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASE = "a94c72e"
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 TIME_OF_DAY = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d\S*")
 
@@ -23,14 +25,14 @@ def words(text):
     return [TIME_OF_DAY.sub("", " ".join(line.split())) for line in text.splitlines() if line.strip()]
 
 
-def run_console(block, craftwise):
+def run_console(block, craftwise, compare=True):
     for typed, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
         program, *arguments = shlex.split(typed)
         assert program == "craftwise", typed
         ran = craftwise(*arguments)
         assert (ran.code != 0) == ("Error:" in shown), f"{typed}\n{ran.err}"
         notes, output = words(ran.err), iter(words(ran.out))
-        for line in words(shown):
+        for line in words(shown) if compare else ():
             assert line == "..." or line in notes or line in output, (
                 f"{typed}\nlacks: {line}\n{ran.err}{ran.out}"
             )
@@ -40,14 +42,34 @@ def run_console(block, craftwise):
     "page", [page for page in PAGES if "```" in page.read_text()], ids=lambda page: page.name
 )
 def test_every_example_gives_what_the_page_shows(page, craftwise):
+    run_page(page.name, page.read_text(encoding="utf-8"), craftwise)
+
+
+def run_page(name, text, craftwise, compare=True):
     names = {}
-    for language, title, block in BLOCK.findall(page.read_text()):
+    for language, title, block in BLOCK.findall(text):
         if title:
             Path(title).write_text(block, encoding="utf-8")
         elif language == "console":
-            run_console(block, craftwise)
+            run_console(block, craftwise, compare)
         elif language == "python":
-            exec(compile(block, page.name, "exec"), names)
+            exec(compile(block, name, "exec"), names)
+
+
+def as_released(*arguments):
+    """What git says of the last release, or nothing where there is no history."""
+    try:
+        ran = subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8")
+    except OSError:
+        return ""
+    return ran.stdout
+
+
+@pytest.mark.parametrize(
+    "page", [page.split(":")[1] for page in as_released("grep", "-l", "```", RELEASE, "--", "*.md").split()]
+)
+def test_every_example_of_the_released_manual_still_runs(page, craftwise):
+    run_page(page, as_released("show", f"{RELEASE}:{page}"), craftwise, compare=False)
 
 
 def commands(command, name):

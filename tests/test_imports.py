@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 
 GAMES = {f"craftwise.{name}" for name in ("alchemy", "artifact", "overseer", "wod", "stages")}
@@ -48,3 +50,10 @@ def test_the_campaigns_bookkeeping(craftwise):
     craftwise("new")
     assert imported("stock add Ruby") == imported("stock list") == {"craftwise.alchemy", "sqlite3"}
     assert imported("log") <= {"sqlite3"}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions count too."""
+    graph = grimp.build_graph("craftwise", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 200
