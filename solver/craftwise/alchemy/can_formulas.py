@@ -7,7 +7,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import Prospect
 from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.luck.prepared import Prepared, prepare
+from craftwise.alchemy.luck.feeding import may_prepare
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.optimise.deadline import Deadline
@@ -25,8 +25,14 @@ def formula_rows(
 ) -> list[Prospect]:
     costs = RollCosts.of(bench, [Ask.making(bench.book, name) for name in formulas], deadline)
     direct = costs.odds(bench, formulas, incense=incense, full_moon=full_moon)
-    prepared = prepare(bench, formulas, costs, deadline) if plans else Prepared.direct(costs, proven=False)
-    prepared_odds = prepared.odds(bench, formulas, incense=incense, full_moon=full_moon)
+    prepared_odds, by_plan = [chance for chance, _ in direct], {}
+    prepared_proven = (costs.proven & (plans or not may_prepare(bench))).tolist()
+    if plans and may_prepare(bench):
+        from craftwise.alchemy.luck.prepared import prepare
+
+        prepared = prepare(bench, formulas, costs, deadline)
+        prepared_odds = prepared.odds(bench, formulas, incense=incense, full_moon=full_moon)
+        prepared_proven, by_plan = prepared.proven, prepared.by_plan
     unaided, proven = costs.unaided.tolist(), costs.proven.tolist()
     unsure = [name for at, name in enumerate(formulas) if direct[at][0] < 1 and proven[at]]
     near = fixes.near_misses(bench, unsure, deadline) if near_misses else {}
@@ -38,10 +44,10 @@ def formula_rows(
             expected_cost=direct[at][1],
             proven=proven[at],
             prepared_odds=prepared_odds[at],
-            prepared_proven=prepared.proven[at] or prepared_odds[at] == 1,
+            prepared_proven=prepared_proven[at] or prepared_odds[at] == 1,
             saved=bench.saved.get(name),
             near_miss=near.get(name),
-            by_plan=prepared.by_plan.get(name),
+            by_plan=by_plan.get(name),
         )
         for at, name in enumerate(formulas)
     ]

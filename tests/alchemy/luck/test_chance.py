@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from craftwise.alchemy.bench import AlchemyRules
-from craftwise.alchemy.luck import ways, widening
+from craftwise.alchemy.luck import choosing, widening
 from craftwise.alchemy.luck.chance import with_chances
-from craftwise.alchemy.luck.runs import wilson_error
+from craftwise.alchemy.luck.sampling import wilson_error
 from craftwise.alchemy.plans.planner import plan
 from craftwise.files.alchemy import read_bench
 from tests.alchemy.benches import BOOK, BREASTPLATE, ROD_AND_INGOTS, SIX_MATERIALS, bench_of
@@ -161,8 +161,8 @@ def test_a_search_that_is_too_large_gives_an_estimate_with_its_error(monkeypatch
 def test_boxes_that_are_cut_short_still_hold_the_chance(monkeypatch):
     book = LAMPS + "Wand: [2 Wood], Capacity 1\nPole: [2 Wood], Capacity 1"
     bench, goals = bench_of("Twig x4", book), {"Lamp": 1, "Wand": 1, "Pole": 1}
-    monkeypatch.setattr(ways, "_BOXES", 0)
-    monkeypatch.setattr(ways, "_SEEDS", 1)
+    monkeypatch.setattr(choosing, "_BOXES", 0)
+    monkeypatch.setattr(choosing, "_SEEDS", 1)
     monkeypatch.setattr(widening, "_SEARCH", 0)
     monkeypatch.setattr(widening, "_RUNS", 0)
     answer = chances(bench, goals)

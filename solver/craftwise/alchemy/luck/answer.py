@@ -5,7 +5,7 @@ from pydantic import Field
 from craftwise.model import Frozen
 
 
-class Option(Frozen):
+class DiceAdvice(Frozen):
     """What to do on some rolls of the first formula."""
 
     rolls: tuple[tuple[int, ...], ...]
@@ -16,7 +16,7 @@ class Option(Frozen):
     advice: str
 
 
-class Stage(Frozen):
+class PieceOdds(Frozen):
     """One more piece of the goals."""
 
     item: str | None
@@ -25,7 +25,7 @@ class Stage(Frozen):
     """Of making it, once those before it are made."""
 
 
-class Find(Frozen):
+class BestFind(Frozen):
     """One more piece of a material, and the chance with it in the bag."""
 
     material: str
@@ -39,8 +39,8 @@ class Luck(Frozen):
     """The mean cost of what a failure has spent."""
     at_stake: dict[str, int] = Field(default_factory=dict)
     """The most of each item that a failure was seen to spend."""
-    options: tuple[Option, ...] = ()
-    stages: tuple[Stage, ...] = ()
-    best_find: Find | None = None
+    options: tuple[DiceAdvice, ...] = ()
+    stages: tuple[PieceOdds, ...] = ()
+    best_find: BestFind | None = None
     incense: bool = False
     full_moon: bool = False

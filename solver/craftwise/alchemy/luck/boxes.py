@@ -15,8 +15,8 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from copy import copy
 from typing import NamedTuple
 
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.rolls import BITS, KEEPS_A_PIECE, serving, telling_portents
-from craftwise.alchemy.luck.task import Task
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.portents import NO_HELP, Portent
@@ -29,6 +29,7 @@ from craftwise.dice.hands import Hand
 from craftwise.optimise.deadline import Deadline
 
 Box = Mapping[str, frozenset[Hand]]
+_MOST_REOPENED, _WORK_FOR_HELPERS = 3, 450
 _STEPS_A_NAT = 10
 """A portent is priced at −log of its chance, and so many steps weigh as much as 1 of that."""
 
@@ -49,14 +50,14 @@ def _hopeful(plan: Sequence[Action]) -> list[Move]:
 class Boxes:
     """The chance is at least `won_share`, and above it by at most `open_share`."""
 
-    def __init__(self, task: Task, within: Box | None = None) -> None:
+    def __init__(self, quest: Quest, within: Box | None = None) -> None:
         """Over the goals' dice alone. `within` leaves out rolls that are known to win or to lose."""
-        self.task = task
+        self.quest = quest
         self.won: list[Won] = []
         self.lost: list[Box] = []
-        self._hopes = {name: telling_portents(task.bench, name) for name in task.leads}
+        self._hopes = {name: telling_portents(quest.bench, name) for name in quest.leads}
         self._unsettled: list[Box] = []
-        self._waiting: list[Box] = [self._every_roll(task.leads) | dict(within or {})]
+        self._waiting: list[Box] = [self._every_roll(quest.leads) | dict(within or {})]
 
     def lose(self, formula: str, rolls: Set[Hand]) -> None:
         """Before splitting: these rolls are known to lose, whatever the other dice."""
@@ -66,12 +67,14 @@ class Boxes:
             self._waiting += [{**box, formula: rest}] if (rest := box[formula] - rolls) else []
 
     def with_helpers(self) -> Boxes:
-        """The lost boxes opened again, with the helpers' dice too.
+        """The lost boxes, if they are few, split again with the helpers' dice too.
 
         A helper that needs no luck is only asked to keep pieces, as each portent makes a solve slower.
         """
-        bench, helpers = self.task.bench, [n for n in self.task.helpers if n not in self.task.bench.saved]
-        shelf = weightless_shelf(bench, self.task.scope.supply)
+        bench, helpers = self.quest.bench, [n for n in self.quest.helpers if n not in self.quest.bench.saved]
+        if not helpers or not 0 < len(self.lost) <= _MOST_REOPENED:
+            return self
+        shelf = weightless_shelf(bench, self.quest.scope.supply)
         asks = [Ask.making(bench.book, name) for name in helpers]
         sure = Search(shelf, bench.feats, asks, ((NO_HELP,),), Deadline()).weight[:, 0] < NEVER
         more = copy(self)
@@ -81,18 +84,18 @@ class Boxes:
         }
         more.won, more.lost, more._unsettled = [*self.won], [], self.open
         more._waiting = sorted(
-            ({**box, **self._every_roll(helpers)} for box in self.lost), key=self.task.share
+            ({**box, **self._every_roll(helpers)} for box in self.lost), key=self.quest.share
         )
-        return more
+        return more.split(Work(_WORK_FOR_HELPERS))
 
     def _every_roll(self, formulas: Sequence[str]) -> dict[str, frozenset[Hand]]:
-        return {name: frozenset(self.task.waiting(name)) for name in formulas}
+        return {name: frozenset(self.quest.waiting(name)) for name in formulas}
 
     @property
     def solve_work(self) -> float:
         """Every portent of a formula is in the model, each with the ways to fill its slots."""
-        return self.task.solve_work + sum(
-            self.task.bench.formulas[name].capacity ** 2 for name in self._hopes
+        return self.quest.solve_work + sum(
+            self.quest.bench.formulas[name].capacity ** 2 for name in self._hopes
         )
 
     @property
@@ -101,34 +104,34 @@ class Boxes:
 
     @property
     def won_share(self) -> float:
-        return sum(self.task.share(each.box) for each in self.won)
+        return sum(self.quest.share(each.box) for each in self.won)
 
     @property
     def open_share(self) -> float:
-        return sum(map(self.task.share, self.open))
+        return sum(map(self.quest.share, self.open))
 
     def chance_with(self, formula: str, dice: Hand) -> float:
         """The share that is won, once this formula's roll is known."""
         boxes = (each.box for each in self.won if dice in each.box.get(formula, [dice]))
-        return sum(self.task.share({name: box[name] for name in box if name != formula}) for box in boxes)
+        return sum(self.quest.share({name: box[name] for name in box if name != formula}) for box in boxes)
 
     def split(self, work: Work) -> Boxes:
         while self._waiting and work.allows(self.solve_work):
             box = self._waiting.pop()
-            found = self.task.likeliest({name: self._prices(name, box[name]) for name in box})
+            found = self.quest.likeliest({name: self._prices(name, box[name]) for name in box})
             if found.actions is not None:
                 self._waiting += self._win(box, found.actions)
-                self._waiting.sort(key=self.task.share)
+                self._waiting.sort(key=self.quest.share)
             else:
                 (self.lost if found.proven else self._unsettled).append(box)
         return self
 
     def _prices(self, formula: str, rolls: frozenset[Hand]) -> dict[Portent, int]:
-        whole = self.task.share({formula: rolls})
+        whole = self.quest.share({formula: rolls})
         prices = {}
         for portent in self._hopes[formula]:
-            if some := frozenset(dice for dice in rolls if self.task.allowed[dice] & BITS[portent.effect]):
-                surprise = math.log(whole / self.task.share({formula: some}))
+            if some := frozenset(dice for dice in rolls if self.quest.allowed[dice] & BITS[portent.effect]):
+                surprise = math.log(whole / self.quest.share({formula: some}))
                 prices[portent] = 1 + round(_STEPS_A_NAT * surprise)
         return prices
 
@@ -138,8 +141,8 @@ class Boxes:
         hopeful = {move.formula: move for move in _hopeful(plan)}
         for name in box:
             if name in hopeful:
-                effects = serving(self.task.bench, hopeful[name])
-                rolls = frozenset(dice for dice in box[name] if self.task.allowed[dice] & effects)
+                effects = serving(self.quest.bench, hopeful[name])
+                rolls = frozenset(dice for dice in box[name] if self.quest.allowed[dice] & effects)
                 if others := box[name] - rolls:
                     yield inside | {name: others}
                 inside[name] = rolls

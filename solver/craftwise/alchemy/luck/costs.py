@@ -8,64 +8,61 @@ planned are spread evenly over the guesses, and only tell how far the guesses ar
 from collections.abc import Sequence
 from statistics import fmean
 
-from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.items import TICKS
 from craftwise.alchemy.luck.boxes import Box
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.rolls import KEEPS_ALL
-from craftwise.alchemy.luck.runs import draw
-from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.sampling import draw
 from craftwise.alchemy.plans.replay import play
-from craftwise.alchemy.search.asks import Ask
 from craftwise.dice.hands import Hand, places
-from craftwise.optimise.deadline import Deadline
 
 _WORK = 80
 _FEWEST_PLANS, _MOST_PLANS = 3, 10
 _DRAWS_A_PLAN = 20
 
 
-def mean_cost(task: Task, boxes: Sequence[Box], *, direct: bool = False) -> float | None:
+def mean_cost(quest: Quest, boxes: Sequence[Box], *, direct: bool = False) -> float | None:
     """Over the rolls in `boxes`, all of which leave a sure plan. For one `direct` craft, the guesses do."""
-    guesses = {name: _guesses(task, name) for name in task.leads}
-    boxes = [{n: rolls for n, rolls in box.items() if _tells(task, n, rolls)} for box in boxes]
+    guesses = {name: _guesses(quest, name) for name in quest.leads}
+    boxes = [{n: rolls for n, rolls in box.items() if _tells(quest, n, rolls)} for box in boxes]
 
     def guess(dice: dict[str, Hand]) -> float:
         return sum(guesses[name][dice[name]] for name in guesses)
 
     def mean_guess(box: Box) -> float:
         return sum(
-            fmean([guesses[name][dice] for dice in box[name]], [task.waiting(name)[d] for d in box[name]])
+            fmean([guesses[name][dice] for dice in box[name]], [quest.waiting(name)[d] for d in box[name]])
             for name in guesses
         )
 
-    mean = fmean(map(mean_guess, boxes), [task.share(box) for box in boxes])
+    mean = fmean(map(mean_guess, boxes), [quest.share(box) for box in boxes])
     if direct:
         return mean / TICKS
 
     def miss(dice: dict[str, Hand]) -> float | None:
-        rolled = task.with_dice(dice)
+        rolled = quest.with_dice(dice)
         plan = rolled.cheapest(quickly=True).actions
-        return None if plan is None else task.cost(play(rolled.bench, plan).hand) - guess(dice)
+        return None if plan is None else quest.cost(play(rolled.bench, plan).hand) - guess(dice)
 
-    plans = int(max(_FEWEST_PLANS, min(_MOST_PLANS, _WORK / task.solve_work / max(1, len(guesses)))))
-    drawn = sorted(draw(task, boxes, plans * _DRAWS_A_PLAN), key=guess)
+    plans = int(max(_FEWEST_PLANS, min(_MOST_PLANS, _WORK / quest.solve_work / max(1, len(guesses)))))
+    drawn = sorted(draw(quest, boxes, plans * _DRAWS_A_PLAN), key=guess)
     misses = [each for each in map(miss, drawn[_DRAWS_A_PLAN // 2 :: _DRAWS_A_PLAN]) if each is not None]
     return max(0, mean + fmean(misses)) / TICKS if misses else None
 
 
-def _tells(task: Task, formula: str, rolls: frozenset[Hand]) -> bool:
+def _tells(quest: Quest, formula: str, rolls: frozenset[Hand]) -> bool:
     """A helper is rolled for only where the plan needs its dice."""
-    return formula in task.leads or len(rolls) < len(task.waiting(formula))
+    return formula in quest.leads or len(rolls) < len(quest.waiting(formula))
 
 
-def _guesses(task: Task, formula: str) -> dict[Hand, float]:
+def _guesses(quest: Quest, formula: str) -> dict[Hand, float]:
     """A roll with no direct craft is guessed to cost as much as the dearest that has one."""
-    bench, chances = task.bench, task.waiting(formula)
-    costs = RollCosts.of(bench, [Ask.making(bench.book, formula)], Deadline())
+    bench, chances = quest.bench, quest.waiting(formula)
+    costs = quest.direct_costs([formula])
     dice = len(next(iter(chances)))
     scores = costs.scores(dice)[:, 0].tolist()
     dearest = max(-score.imag for score in scores) or bench.book.costs[formula]
     return {
-        hand: -score.imag if score.real or task.allowed[hand] & KEEPS_ALL else dearest
+        hand: -score.imag if score.real or quest.allowed[hand] & KEEPS_ALL else dearest
         for hand, score in zip(places(dice), scores, strict=True)
     }

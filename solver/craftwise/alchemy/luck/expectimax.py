@@ -19,16 +19,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from craftwise.alchemy.luck.kinds import Bag
-from craftwise.alchemy.luck.menu import Entry, Menu
+from craftwise.alchemy.luck.kinds import State
+from craftwise.alchemy.luck.menu import Menu, MenuMove
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.rolls import ANY_ROLL
-from craftwise.alchemy.luck.task import Task
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Break
 from craftwise.alchemy.referee import Move
 from craftwise.dice.hands import Hand, hands
 
-Value = NDArray[np.float64]
+Worth = NDArray[np.float64]
 Axes = int
 """A set of axes, with one bit for each."""
 
@@ -62,12 +62,14 @@ class Breadth(NamedTuple):
 class Axis:
     """One formula's rolls, in classes that allow the same entries."""
 
-    def __init__(self, task: Task, formula: str, entries: Sequence[Entry]) -> None:
-        waiting, fresh = task.waiting(formula), task.throw(formula).chances
+    def __init__(self, quest: Quest, formula: str, entries: Sequence[MenuMove]) -> None:
+        waiting, fresh = quest.waiting(formula), quest.throw(formula).chances
         masks = list(dict.fromkeys(entry.effects for entry in entries))
         patterns: dict[tuple[bool, ...], int] = {}
         self._classes = {
-            dice: patterns.setdefault(tuple(bool(task.allowed[dice] & mask) for mask in masks), len(patterns))
+            dice: patterns.setdefault(
+                tuple(bool(quest.allowed[dice] & mask) for mask in masks), len(patterns)
+            )
             for dice in (*hands(3), *fresh, *waiting)
         }
         self.size = len(patterns)
@@ -76,7 +78,7 @@ class Axis:
         self.waiting, self.fresh = self._weights(waiting), self._weights(fresh)
         self._running = {True: list(accumulate(self.waiting)), False: list(accumulate(self.fresh))}
 
-    def _weights(self, chances: Mapping[Hand, float]) -> Value:
+    def _weights(self, chances: Mapping[Hand, float]) -> Worth:
         classes = [self._classes[dice] for dice in chances]
         return np.bincount(classes, list(chances.values()), self.size).astype(float)
 
@@ -89,23 +91,23 @@ class Axis:
         return bisect(running, uniform * running[-1])
 
 
-class Choice(NamedTuple):
+class Edge(NamedTuple):
     """An entry, with all that the search needs of it at hand."""
 
-    entry: Entry
+    entry: MenuMove
     needs: int
     change: int
     axis: Axes
     classes: int
     """The classes of roll that allow it, with one bit for each."""
-    gate: Value
+    gate: Worth
     """Its discount where the roll allows it, and 0 elsewhere."""
 
 
-class Group(NamedTuple):
-    """The choices that make or break one item, those that use the weakest pieces first."""
+class EdgeGroup(NamedTuple):
+    """The edges that make or break one item, those that use the weakest pieces first."""
 
-    choices: list[Choice]
+    edges: list[Edge]
     axis: Axes
     for_a_goal: bool
     enough: int | None
@@ -117,43 +119,49 @@ class Expectimax:
 
     def __init__(self, menu: Menu, breadth: Breadth, work: Work) -> None:
         self.menu, self.breadth, self.work = menu, breadth, work
-        task, kinds = menu.task, menu.kinds
+        quest, kinds = menu.quest, menu.kinds
         self._crafts = {
             name: [each for each in menu.entries if isinstance(each.move, Move) and each.item == name]
             for name in menu.formulas
         }
-        self.rolled = [name for name in menu.formulas if name in task.goals or breadth.rolls_helpers]
-        self.axes = [Axis(task, name, self._crafts[name]) for name in self.rolled]
+        self.rolled = [name for name in menu.formulas if name in quest.goals or breadth.rolls_helpers]
+        self.axes = [Axis(quest, name, self._crafts[name]) for name in self.rolled]
         spent = {name for entry in menu.entries for name in entry.consumed}
         self._goal_axes = [
-            (1 << axis, kinds.packed({name: task.wanted[name]}), name in spent or name in task.bench.saved)
+            (1 << axis, kinds.packed({name: quest.wanted[name]}), name in spent or name in quest.bench.saved)
             for axis, name in enumerate(self.rolled)
-            if name in task.goals
+            if name in quest.goals
         ]
-        self._helper_axes = sum(1 << axis for axis, name in enumerate(self.rolled) if name not in task.goals)
-        self._wanted = kinds.packed(task.wanted)
-        self._dearest = max(task.bench.book.costs[kind] for kind in kinds.members) or 1
+        self._helper_axes = sum(1 << axis for axis, name in enumerate(self.rolled) if name not in quest.goals)
+        self._wanted = kinds.packed(quest.wanted)
+        self._dearest = max(quest.bench.book.costs[kind] for kind in kinds.members) or 1
         self._always = menu.seeded if len(menu.formulas) > len(self._goal_axes) else set()
         self._groups = list(self._grouped())
         self._nothing, self._done = np.zeros((1,) * len(self.axes)), np.ones((1,) * len(self.axes))
-        self._values: dict[Bag, Value | None] = {}
-        self._means: dict[tuple[Bag, Axes], Value] = {}
-        self._live: dict[Bag, Axes] = {}
-        self._options: dict[Bag, list[tuple[Choice, Value]]] = {}
-        self._best: dict[Bag, NDArray[np.intp]] = {}
+        self._values: dict[State, Worth | None] = {}
+        self._means: dict[tuple[State, Axes], Worth] = {}
+        self._live: dict[State, Axes] = {}
+        self._options: dict[State, list[tuple[Edge, Worth]]] = {}
+        self._best: dict[State, NDArray[np.intp]] = {}
+        self._may_give_up = True
         self.first_value = self.value(kinds.first_bag)
+        self._may_give_up = False
 
     @property
     def is_best_play(self) -> bool:
-        menu, breadth, scope = self.menu, self.breadth, self.menu.task.scope
+        menu, breadth, scope = self.menu, self.breadth, self.menu.quest.scope
         everything = menu.complete and not scope.offers and self.rolled == menu.formulas
-        broad = breadth.beam == Breadth().beam and breadth.window >= len(menu.task.leads)
+        broad = breadth.beam == Breadth().beam and breadth.window >= len(menu.quest.leads)
         return everything and broad and len(menu.formulas) == len(scope.formulas)
 
-    def is_done(self, bag: Bag) -> bool:
+    def has_met(self, bag: State) -> bool:
+        """A myopic search meets its bags only as play comes to them."""
+        return bag in self._values or self.breadth.myopic
+
+    def is_done(self, bag: State) -> bool:
         return self.menu.kinds.holds(bag, self._wanted)
 
-    def live(self, bag: Bag) -> Axes:
+    def live(self, bag: State) -> Axes:
         """The formulas whose dice wait. A goal that has saved dice, or may be spent again, has no turn."""
         if (live := self._live.get(bag)) is None:
             live, room = self._helper_axes, self.breadth.window
@@ -173,16 +181,16 @@ class Expectimax:
             value = self._averaged(value, place, known)
         return round(float(value.item()), 6)
 
-    def best(self, bag: Bag) -> NDArray[np.intp]:
+    def best(self, bag: State) -> NDArray[np.intp]:
         """For each class of the waiting rolls, the place of the best option, or `STOP`."""
         if bag not in self._best:
             value = self.value(bag)
             best = self._best[bag] = np.full(value.shape, STOP)
-            for place, (choice, worth) in reversed(list(enumerate(self._options[bag]))):
-                best[(choice.gate * worth == value) & (value > 0)] = place
+            for place, (edge, worth) in reversed(list(enumerate(self._options[bag]))):
+                best[(edge.gate * worth == value) & (value > 0)] = place
         return self._best[bag]
 
-    def options_under(self, bag: Bag, dice: Mapping[str, Hand]) -> tuple[list[int], list[str]]:
+    def options_under(self, bag: State, dice: Mapping[str, Hand]) -> tuple[list[int], list[str]]:
         """The options that may be best under these dice, and the other formulas whose dice decide which."""
         best = self.best(bag)
         for place, (name, axis) in enumerate(zip(self.rolled, self.axes, strict=True)):
@@ -191,15 +199,15 @@ class Expectimax:
         deciding = [name for place, name in enumerate(self.rolled) if (best != best.take([0], place)).any()]
         return np.unique(best).tolist(), deciding
 
-    def option(self, bag: Bag, place: int) -> Choice:
+    def option(self, bag: State, place: int) -> Edge:
         return self._options[bag][place][0]
 
-    def value(self, bag: Bag, depth: int = 0) -> Value:
+    def value(self, bag: State, depth: int = 0) -> Worth:
         if (value := self._values.get(bag)) is not None:
             return value
         if self.is_done(bag):
             return self._done
-        if depth > _MOST_MOVES_DEEP or not self.work.allows(_WORK_A_BAG):
+        if self._may_give_up and (depth > _MOST_MOVES_DEEP or self.work.left <= 0):
             raise OutOfWork
         self._values[bag] = None
         live, value, options, preparing = self.live(bag), self._nothing, [], False
@@ -208,37 +216,37 @@ class Expectimax:
                 if value.min() > (0 if self.breadth.myopic else _SURE):
                     break
                 preparing = True
-            for choice in self._tried(bag, group, live):
-                worth = self._worth(bag + choice.change, choice, group, live, depth)
+            for edge in self._tried(bag, group, live):
+                worth = self._worth(bag + edge.change, edge, group, live, depth)
                 if worth is not None:
-                    options.append((choice, worth))
-                    value = np.maximum(value, choice.gate * worth)
-        self.work.left -= len(options) * (_WORK_A_MOVE + _WORK_A_CELL * value.size)
+                    options.append((edge, worth))
+                    value = np.maximum(value, edge.gate * worth)
+        self.work.left -= _WORK_A_BAG + len(options) * (_WORK_A_MOVE + _WORK_A_CELL * value.size)
         self._values[bag], self._options[bag] = value, options
         return value
 
-    def _tried(self, bag: Bag, group: Group, live: Axes) -> list[Choice]:
+    def _tried(self, bag: State, group: EdgeGroup, live: Axes) -> list[Edge]:
         kinds = self.menu.kinds
         if group.axis & ~live or (group.enough is not None and kinds.holds(bag, group.enough)):
             return []
         guards = kinds.guards
-        fitting = [choice for choice in group.choices if (bag - choice.needs) & guards == guards]
+        fitting = [edge for edge in group.edges if (bag - edge.needs) & guards == guards]
         if len(fitting) <= self.breadth.beam:
             return fitting
         tried, served = [], [0] * self.breadth.beam
-        for choice in fitting:
-            # served[n] has the classes of roll that already have more than n choices.
-            if (classes := choice.classes & ~served[-1]) or choice.entry in self._always:
-                tried.append(choice)
+        for edge in fitting:
+            # served[n] has the classes of roll that already have more than n edges.
+            if (classes := edge.classes & ~served[-1]) or edge.entry in self._always:
+                tried.append(edge)
                 for count in range(len(served)):
                     served[count], classes = served[count] | classes, served[count] & classes
         return tried
 
-    def _worth(self, after: Bag, choice: Choice, group: Group, live: Axes, depth: int) -> Value | None:
+    def _worth(self, after: State, edge: Edge, group: EdgeGroup, live: Axes, depth: int) -> Worth | None:
         """The value of the next bag, over the rolls that are new there. None for going round in a circle."""
         if self.breadth.myopic and group.for_a_goal:
             return self._done
-        new = choice.axis | (self.live(after) & ~live)
+        new = edge.axis | (self.live(after) & ~live)
         if (mean := self._means.get((after, new))) is None:
             if self._values.get(after, self._nothing) is None:
                 return None
@@ -249,42 +257,42 @@ class Expectimax:
             self._means[after, new] = mean
         return mean
 
-    def _averaged(self, value: Value, place: int, weights: Value) -> Value:
+    def _averaged(self, value: Worth, place: int, weights: Worth) -> Worth:
         if value.shape[place] == 1:
             return value
         return np.asarray((value.swapaxes(place, -1) @ weights)[..., None].swapaxes(place, -1))
 
-    def _grouped(self) -> Iterator[Group]:
+    def _grouped(self) -> Iterator[EdgeGroup]:
         """Those that make a goal come first."""
-        task, kinds, entries = self.menu.task, self.menu.kinds, self.menu.entries
+        quest, kinds, entries = self.menu.quest, self.menu.kinds, self.menu.entries
         most_used: Counter[str] = Counter()
         for entry in entries:
             most_used |= Counter(entry.used)
-        alike: dict[tuple[bool, str, type], list[Entry]] = {}
+        alike: dict[tuple[bool, str, type], list[MenuMove]] = {}
         for entry in sorted(entries, key=lambda entry: (self._strength(entry), self._discount(entry) * -1)):
-            for_a_goal = any(entry.gives.get(name, 0) > entry.consumed.get(name, 0) for name in task.goals)
+            for_a_goal = any(entry.gives.get(name, 0) > entry.consumed.get(name, 0) for name in quest.goals)
             alike.setdefault((not for_a_goal, entry.item, type(entry.move)), []).append(entry)
         for (prepares, item, kind), some in sorted(alike.items(), key=lambda each: each[0][:2]):
             axis = self.rolled.index(item) if kind is Move and item in self.rolled else None
             # What needs no luck can be made when it is needed. What does is worth making for later, too.
-            crafts = 1 if axis is None else sum(task.lacking.values())
+            crafts = 1 if axis is None else sum(quest.lacking.values())
             gives = {name for entry in some for name in entry.gives}
             enough = None
             if kind is not Break and len(gives) == 1:
-                enough = kinds.packed({item: task.wanted.get(item, 0) + crafts * most_used[item]})
-            choices = [self._choice(e, axis) for e in some if axis is not None or e.effects == ANY_ROLL]
-            yield Group(choices, 0 if axis is None else 1 << axis, not prepares, enough)
+                enough = kinds.packed({item: quest.wanted.get(item, 0) + crafts * most_used[item]})
+            edges = [self._edge(e, axis) for e in some if axis is not None or e.effects == ANY_ROLL]
+            yield EdgeGroup(edges, 0 if axis is None else 1 << axis, not prepares, enough)
 
-    def _strength(self, entry: Entry) -> int:
+    def _strength(self, entry: MenuMove) -> int:
         return sum(self.menu.kinds.strength[kind] ** 2 * count for kind, count in entry.consumed.items())
 
-    def _discount(self, entry: Entry) -> float:
+    def _discount(self, entry: MenuMove) -> float:
         """What was made on the way has been paid for. Every move costs a little, so that none is idle."""
-        kinds, costs = self.menu.kinds, self.menu.task.bench.book.costs
+        kinds, costs = self.menu.kinds, self.menu.quest.bench.book.costs
         cost = sum(costs[kind] * n for kind, n in entry.consumed.items() if kinds.counts[kind])
         return 1 - _DISCOUNT * (0.001 + min(10, cost / self._dearest))
 
-    def _choice(self, entry: Entry, axis: int | None) -> Choice:
+    def _edge(self, entry: MenuMove, axis: int | None) -> Edge:
         shape = [1] * len(self.axes)
         allows = np.ones(1, dtype=bool) if axis is None else self.axes[axis].allows[entry.effects]
         if axis is not None:
@@ -294,4 +302,4 @@ class Expectimax:
             discount /= 1 + 1e-4 * np.log1p(self._strength(entry))
         classes = sum(1 << place for place in np.flatnonzero(allows).tolist())
         bit = 0 if axis is None else 1 << axis
-        return Choice(entry, entry.needs, entry.change, bit, classes, (discount * allows).reshape(shape))
+        return Edge(entry, entry.needs, entry.change, bit, classes, (discount * allows).reshape(shape))

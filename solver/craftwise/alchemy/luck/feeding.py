@@ -1,9 +1,29 @@
 """The part of a book that decides whether some goals can be made, whatever they cost."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from copy import copy
+from typing import TYPE_CHECKING
 
-from craftwise.alchemy.plans.scope import Prospects, Scope
+from craftwise.alchemy.bench import Bench
+
+if TYPE_CHECKING:
+    from craftwise.alchemy.plans.scope import Prospects, Scope
+
+
+def may_prepare(bench: Bench) -> bool:
+    """Whether anything could be broken, made or bought on the way to a craft."""
+    return bool(bench.recipes or feeders_of(bench) or any(bench.usable[name] for name in bench.book.parts))
+
+
+def feeders_of(bench: Bench) -> set[str]:
+    """The formulas whose products can go into other things."""
+    book = bench.book
+    named = {name for formula in bench.formulas.values() for name in (formula.core, *formula.tools) if name}
+    named.update(name for recipe, _ in bench.recipes for name in (*recipe.takes, *recipe.tools))
+    needed = {member for name in named for member in book.members(name)}
+    return {name for name in bench.formulas if name in needed or any(book.items[name].values)}
 
 
 def feeding(prospects: Prospects, goals: Iterable[str]) -> Prospects:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from craftwise.alchemy.luck.answer import Find
+from craftwise.alchemy.luck.answer import BestFind
 from craftwise.alchemy.luck.boxes import Boxes
-from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.way import Way
+from craftwise.alchemy.luck.policy import Policy
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.widening import search_in_part
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.plans.answer import Purchase
@@ -18,36 +18,38 @@ _EFFORT, _BOXES = 0.3, 200
 """For all that are tried: a share of the plan's own search, and the work for boxes."""
 
 
-def best_find(way: Way, shopping: Sequence[Purchase]) -> Find | None:
+def best_find(policy: Policy, shopping: Sequence[Purchase]) -> BestFind | None:
     """Tries the cores on the shopping list, and the strongest piece of each element that it lacks."""
     if sum(each.count for each in shopping) < 2:
         return None
-    tasks = {name: _with(way.task, name) for name in _candidates(way.task, shopping)[:_MOST_TRIED]}
-    for name, task in tasks.items():
-        if task.likeliest({}).actions is not None:
-            return Find(material=name, chance=1)
-    finds = [Find(material=name, chance=_at_least(task, way, len(tasks))) for name, task in tasks.items()]
+    tasks = {name: _with(policy.quest, name) for name in _candidates(policy.quest, shopping)[:_MOST_TRIED]}
+    for name, quest in tasks.items():
+        if quest.likeliest({}).actions is not None:
+            return BestFind(material=name, chance=1)
+    finds = [
+        BestFind(material=name, chance=_at_least(quest, policy, len(tasks))) for name, quest in tasks.items()
+    ]
     best = max(finds, key=lambda each: each.chance, default=None)
-    return best if best and best.chance > way.chance + way.error else None
+    return best if best and best.chance > policy.chance + policy.error else None
 
 
-def _at_least(task: Task, before: Way, tried: int) -> float:
-    if sum(task.lacking.values()) == 1:
-        return round(Boxes(task).split(Work(_BOXES / tried)).won_share, 6)
-    way = search_in_part(task, before.seeds, _EFFORT / tried)
-    return round(way.at_least, 6) if way else 0
+def _at_least(quest: Quest, before: Policy, tried: int) -> float:
+    if sum(quest.lacking.values()) == 1:
+        return round(Boxes(quest).split(Work(_BOXES / tried)).won_share, 6)
+    policy = search_in_part(quest, before.seeds, _EFFORT / tried)
+    return round(policy.at_least, 6) if policy else 0
 
 
-def _with(task: Task, material: str) -> Task:
-    hand = task.bench.usable + Counter([material])
-    return replace(task.holding(hand), start=hand)
+def _with(quest: Quest, material: str) -> Quest:
+    hand = quest.bench.usable + Counter([material])
+    return replace(quest.holding(hand), start=hand)
 
 
-def _candidates(task: Task, shopping: Sequence[Purchase]) -> list[str]:
-    bench, book = task.bench, task.bench.book
-    formulas = [name for name in task.goals if name in bench.formulas] or task.helpers
+def _candidates(quest: Quest, shopping: Sequence[Purchase]) -> list[str]:
+    bench, book = quest.bench, quest.bench.book
+    formulas = [name for name in quest.goals if name in bench.formulas] or quest.helpers
     needed = {e for name in formulas for e in needed_elements(bench, name)}
-    cores = {bench.formulas[name].core for name in task.goals if name in bench.formulas}
+    cores = {bench.formulas[name].core for name in quest.goals if name in bench.formulas}
     raw = [item for item in book.items.values() if item.name not in bench.formulas and not item.retired]
     named, lacking = [], dict.fromkeys(sorted(needed), 0)
     for each in shopping:

@@ -13,12 +13,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from craftwise.alchemy.bench import Offer
-from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.moves import Action, Break
 from craftwise.alchemy.plans.scope import wholes_first, wholes_of
 from craftwise.alchemy.referee import Move
 
-Bag = int
+State = int
 _SPARE_BITS = 12
 """A count has this much room to grow."""
 _FEW_TIMES = 5
@@ -30,20 +30,20 @@ class Allowance(NamedTuple):
     of: str | Offer
 
 
-Column = str | Allowance
+Tally = str | Allowance
 
 
 class Kinds:
     """Each kind goes by the name of its cheapest material."""
 
-    def __init__(self, task: Task, formulas: Collection[str], offers: Collection[Offer]) -> None:
-        self._task = task
-        bench, book = task.bench, task.bench.book
+    def __init__(self, quest: Quest, formulas: Collection[str], offers: Collection[Offer]) -> None:
+        self._quest = quest
+        bench, book = quest.bench, quest.bench.book
         self.products = {*formulas, *(name for offer in offers for name in offer.recipe.gives)}
         named = [name for offer in offers for name in offer.recipe.mentions]
         for formula in map(bench.formulas.__getitem__, formulas):
             named += [*formula.tools, *filter(None, [formula.core])]
-        apart = {*task.goals, *self.products, *(each for name in named for each in book.members(name))}
+        apart = {*quest.goals, *self.products, *(each for name in named for each in book.members(name))}
         needs = [max((bench.formulas[name].needs[e] for name in formulas), default=0) for e in range(5)]
 
         def worth(name: str) -> tuple[int, ...]:
@@ -52,12 +52,12 @@ class Kinds:
         self._scrap = [
             name
             for name in wholes_first(bench)
-            if task.scope.supply[name] and name not in apart and not any(worth(name))
-            if task.goals.keys().isdisjoint(book.parts[name]) and not task.crafted.get(name)
+            if quest.scope.supply[name] and name not in apart and not any(worth(name))
+            if quest.goals.keys().isdisjoint(book.parts[name]) and not quest.crafted.get(name)
         ]
         self._wholes = wholes_of(bench, Counter(self._scrap))
         alike: dict[object, list[str]] = {}
-        for name in sorted({*task.scope.supply, *apart}, key=lambda name: (book.costs[name], name)):
+        for name in sorted({*quest.scope.supply, *apart}, key=lambda name: (book.costs[name], name)):
             if name in apart or (name in book.parts and name not in self._scrap):
                 alike[name] = [name]
             elif any(worth(name)):
@@ -66,9 +66,9 @@ class Kinds:
         self.kind_of = {name: kind for kind, each in self.members.items() for name in each}
         self.strength = {kind: max(worth(kind)) for kind in self.members}
 
-        self.counts: Counter[Column] = self.merged(bench.usable)
-        for name in self.products & book.parts.keys():
-            self.counts[Allowance(name)] = bench.usable[name] - task.crafted.get(name, 0)
+        self.counts: Counter[Tally] = self.merged(bench.usable)
+        for name in sorted(self.products & book.parts.keys()):
+            self.counts[Allowance(name)] = bench.usable[name] - quest.crafted.get(name, 0)
         for offer in offers:
             if (limit := bench.recipes[offer]) is not None:
                 self.counts[Allowance(offer)] = limit
@@ -76,32 +76,34 @@ class Kinds:
             n for offer in offers for n in (*offer.recipe.takes.values(), *offer.recipe.gives.values())
         ]
         amounts += [bench.formulas[name].makes for name in formulas]
-        largest = max(1, *amounts, *self.counts.values(), *task.scope.supply.values(), *task.wanted.values())
+        largest = max(
+            1, *amounts, *self.counts.values(), *quest.scope.supply.values(), *quest.wanted.values()
+        )
         self._width = largest.bit_length() + _SPARE_BITS
-        columns = dict.fromkeys([*self.members, *self.counts])
-        self._shifts = {column: place * self._width for place, column in enumerate(columns)}
-        self.guards = self.packed(dict.fromkeys(columns, 1 << self._width - 1))
+        tallies = dict.fromkeys([*self.members, *self.counts])
+        self._shifts = {tally: place * self._width for place, tally in enumerate(tallies)}
+        self.guards = self.packed(dict.fromkeys(tallies, 1 << self._width - 1))
         """The top bit of each column. A bag has them all set, and loses one if it gives more than it has."""
-        self.first_bag: Bag = self.guards + self.packed(self.counts)
+        self.first_bag: State = self.guards + self.packed(self.counts)
 
     def bags_at_most(self) -> int:
         """About how many bags a search could meet, if each product is made a few times."""
-        made = [1 + self._task.lacking.get(name, _FEW_TIMES) for name in self.products]
+        made = [1 + self._quest.lacking.get(name, _FEW_TIMES) for name in self.products]
         return math.prod(made) * math.prod(1 + self.counts[kind] for kind in self.members)
 
-    def packed(self, counts: Mapping[str, int] | Mapping[Column, int]) -> int:
-        return sum(count << self._shifts[column] for column, count in counts.items())
+    def packed(self, counts: Mapping[str, int] | Mapping[Tally, int]) -> int:
+        return sum(count << self._shifts[tally] for tally, count in counts.items())
 
-    def holds(self, bag: Bag, packed: int) -> bool:
+    def holds(self, bag: State, packed: int) -> bool:
         return (bag - packed) & self.guards == self.guards
 
-    def merged(self, pieces: Mapping[str, int]) -> Counter[Column]:
+    def merged(self, pieces: Mapping[str, int]) -> Counter[Tally]:
         """By kind, with scrap counted as its parts."""
         left = Counter(pieces)
         for whole in self._scrap:
-            for part in self._task.bench.book.items[whole].parts:
+            for part in self._quest.bench.book.items[whole].parts:
                 left[part.item] += left[whole] * part.count
-        counts: Counter[Column] = Counter()
+        counts: Counter[Tally] = Counter()
         for name, count in left.items():
             if count and name in self.kind_of:
                 counts[self.kind_of[name]] += count
@@ -131,7 +133,7 @@ class Kinds:
         self, names: Sequence[str], hand: Counter[str], taken: Counter[str], breaks: list[Action]
     ) -> str:
         """Sets one more piece aside in `taken`: a leftover, else the first in hand, else one broken out."""
-        start = self._task.start
+        start = self._quest.start
         there = [name for name in names if hand[name] > taken[name]]
         leftovers = [name for name in there if hand[name] - taken[name] > start.get(name, 0)]
         name = (leftovers or there or [next(n for n in names if self._break_out(n, hand, breaks))])[0]
@@ -143,6 +145,6 @@ class Kinds:
             if hand[whole] or self._break_out(whole, hand, breaks):
                 breaks.append((Break(whole), 1))
                 hand[whole] -= 1
-                hand.update({part.item: part.count for part in self._task.bench.book.items[whole].parts})
+                hand.update({part.item: part.count for part in self._quest.bench.book.items[whole].parts})
                 return True
         return False

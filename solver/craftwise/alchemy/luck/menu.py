@@ -14,7 +14,8 @@ from itertools import islice, product
 
 from craftwise.alchemy.bench import Offer
 from craftwise.alchemy.items import MAX_COUNT
-from craftwise.alchemy.luck.kinds import Allowance, Column, Kinds
+from craftwise.alchemy.luck.kinds import Allowance, Kinds, Tally
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.rolls import (
     ANY_ROLL,
     BITS,
@@ -24,7 +25,6 @@ from craftwise.alchemy.luck.rolls import (
     serving,
     telling_portents,
 )
-from craftwise.alchemy.luck.task import Task
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Action, AnyMove, Break, Follow, Step, judge
 from craftwise.alchemy.portents import NO_HELP
@@ -41,7 +41,7 @@ Caps = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class MenuMove:
     """A move in kinds. `needs` and `change` are packed as a bag is."""
 
     move: AnyMove
@@ -58,23 +58,23 @@ class Entry:
 class Menu:
     def __init__(
         self,
-        task: Task,
+        quest: Quest,
         formulas: Sequence[str],
         offers: Collection[Offer],
         seeds: Sequence[Action],
         work: Work,
     ) -> None:
         """`seeds` are moves of plans that are known to be of use. `work` limits the search for handfuls."""
-        self.task, self.formulas, self.seeds = task, formulas, seeds
-        self.kinds = kinds = Kinds(task, formulas, offers)
+        self.quest, self.formulas, self.seeds = quest, formulas, seeds
+        self.kinds = kinds = Kinds(quest, formulas, offers)
         self._supply = Counter(dict.fromkeys(kinds.products, MAX_COUNT))
-        for name, count in task.scope.supply.items():
+        for name, count in quest.scope.supply.items():
             if name in kinds.kind_of and name not in kinds.products:
                 self._supply[kinds.kind_of[name]] += count
         self.complete = True
         """Whether every handful is here."""
-        self.entries: list[Entry] = []
-        self.seeded: set[Entry] = set()
+        self.entries: list[MenuMove] = []
+        self.seeded: set[MenuMove] = set()
         """The crafts that came from `seeds`."""
         for left, name in zip(range(len(formulas), 0, -1), formulas, strict=True):
             share = Work(work.left / left)
@@ -91,12 +91,12 @@ class Menu:
         self._add([move for place, move in enumerate(follows) if move not in follows[:place]])
         used = {name for entry in self.entries for name in entry.used}
         breakable = [
-            name for name in kinds.members if name in task.bench.book.parts and task.scope.supply[name]
+            name for name in kinds.members if name in quest.bench.book.parts and quest.scope.supply[name]
         ]
         # A product that also goes into things could be used up and made again, and the new one then broken.
         self._add([Break(name) for name in breakable if name not in used & kinds.products])
 
-    def actions(self, entry: Entry, hand: Counter[str]) -> list[Action]:
+    def actions(self, entry: MenuMove, hand: Counter[str]) -> list[Action]:
         """The entry as moves with real pieces, after any breaks that they need. `hand` follows the breaks."""
         breaks: list[Action] = []
         move, others = entry.move, Counter(entry.used)
@@ -108,12 +108,12 @@ class Menu:
             self.kinds.take([name], hand, taken, breaks)
         return [*breaks, (move, 1)]
 
-    def consumed(self, entry: Entry, move: AnyMove) -> Mapping[str, int]:
+    def consumed(self, entry: MenuMove, move: AnyMove) -> Mapping[str, int]:
         """What the entry consumes, when it is made as this move with real pieces."""
         return move.consumed if isinstance(move, Move) and entry.consumed else entry.consumed
 
     def _handfuls(self, formula: str, work: Work) -> Iterator[Move]:
-        bench, kinds = self.task.bench, self.kinds
+        bench, kinds = self.quest.bench, self.kinds
         portents = [
             each for each in telling_portents(bench, formula) if not BITS[each.effect] & KEEPS_A_PIECE
         ]
@@ -142,9 +142,9 @@ class Menu:
                 break
         self.complete &= not any(each.waiting for each in searches)
 
-    def _crafts(self, move: Move) -> Iterator[Entry]:
+    def _crafts(self, move: Move) -> Iterator[MenuMove]:
         """The handful as it is and, if it needs no help, under the portents that keep pieces."""
-        bench = self.task.bench
+        bench = self.quest.bench
         effects = serving(bench, move)
         formula = bench.formulas[move.formula]
         tools = [[n for n in bench.book.members(tool) if self._supply[n]] for tool in formula.tools]
@@ -161,7 +161,7 @@ class Menu:
 
     def _follows(self, offer: Offer) -> Iterator[Follow]:
         """With all of a group's pieces of one member."""
-        book, takes = self.task.bench.book, offer.recipe.takes
+        book, takes = self.quest.bench.book, offer.recipe.takes
         groups = [name for name in takes if name in book.groups]
         choices = product(*([name for name in book.members(g) if self._supply[name]] for g in groups))
         for members in islice(choices, _MOST_CHOICES_OF_MEMBERS):
@@ -171,7 +171,7 @@ class Menu:
     def _add(self, moves: Sequence[Break | Follow]) -> None:
         for move in moves:
             try:
-                step: Step = judge(self.task.bench, move, self._supply)
+                step: Step = judge(self.quest.bench, move, self._supply)
             except Foul:
                 continue
             self.entries.append(self._entry(move, step.item, step.used, step.consumed, step.gives, ANY_ROLL))
@@ -184,15 +184,15 @@ class Menu:
         consumed: Mapping[str, int],
         gives: Mapping[str, int],
         effects: Effects,
-    ) -> Entry:
+    ) -> MenuMove:
         kinds = self.kinds
-        allowance: dict[Column, int] = {}
+        allowance: dict[Tally, int] = {}
         if not isinstance(move, Move):
-            column = Allowance(move.item if isinstance(move, Break) else move.offer)
-            allowance = {column: 1} if column in kinds.counts else {}
+            tally = Allowance(move.item if isinstance(move, Break) else move.offer)
+            allowance = {tally: 1} if tally in kinds.counts else {}
         needs = kinds.packed(used) + kinds.packed(allowance)
         change = kinds.packed(kinds.merged(gives)) - kinds.packed(consumed) - kinds.packed(allowance)
-        return Entry(move, item, effects, used, consumed, gives, needs, change)
+        return MenuMove(move, item, effects, used, consumed, gives, needs, change)
 
 
 class _Lawler:

@@ -11,11 +11,12 @@ from functools import lru_cache
 from pydantic import Field
 
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.luck.choosing import MOST_PIECES, best_policy
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax
+from craftwise.alchemy.luck.policy import Policy
+from craftwise.alchemy.luck.quest import Quest
+from craftwise.alchemy.luck.rituals import with_rituals
 from craftwise.alchemy.luck.rolls import Throw, under_dice
-from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.way import Way
-from craftwise.alchemy.luck.ways import MOST_PIECES, best_way, with_rituals
 from craftwise.alchemy.moves import Action, judge
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.dice.hands import Hand
@@ -23,7 +24,7 @@ from craftwise.model import Frozen
 from craftwise.report import listed, times
 
 
-class Origin(Frozen):
+class Outset(Frozen):
     """The point from which a way of play was worked out. The same way is worked out again at each step."""
 
     counts: dict[str, int]
@@ -44,7 +45,7 @@ class Progress(Frozen):
     """The pieces in hand that were made on the way, of things that could be broken."""
     sure: bool = False
     """The dice so far have left a sure plan."""
-    origin: Origin | None = None
+    outset: Outset | None = None
     bag: str = ""
     """Where the search of the way of play stands."""
     expects: str = ""
@@ -56,8 +57,8 @@ class Progress(Frozen):
     ) -> Progress:
         return cls(goals=dict(goals), start=dict(bench.usable), incense=incense, full_moon=full_moon)
 
-    def task(self, bench: Bench) -> Task:
-        return Task(bench, dict(sorted(self.goals.items())), self.start, self.crafted)
+    def quest(self, bench: Bench) -> Quest:
+        return Quest(bench, dict(sorted(self.goals.items())), self.start, self.crafted)
 
 
 @dataclass(frozen=True)
@@ -101,69 +102,69 @@ _NO_WAY_FOUND = Stop("Craftwise finds no way on with these dice. They stay saved
 
 
 def next_step(bench: Bench, progress: Progress) -> Roll | Make | Done | Stop:
-    task = progress.task(bench)
-    if not task.lacking:
+    quest = progress.quest(bench)
+    if not quest.lacking:
         return Done()
     if not progress.sure and progress.expects != _digest(bench, bench.usable):
-        is_sure = task.cheapest().actions is not None
+        is_sure = quest.cheapest().actions is not None
         progress = progress.model_copy(update={"sure": True}) if is_sure else from_here(bench, progress)
     if progress.sure:
         lost = Stop("The bags have changed, and the plan is no longer sure. Plan again.")
-        return _roll_then_plan(task, progress, None) or lost
-    way = way_of_play(bench, progress)
-    if way is None:
+        return _roll_then_plan(quest, progress, None) or lost
+    policy = policy_of(bench, progress)
+    if policy is None:
         return Stop(f"There is no sure plan, and the dice are counted for at most {MOST_PIECES} pieces.")
-    if not way.chance + way.error:
+    if not policy.chance + policy.error:
         return _NO_WAY_FOUND
-    if way.search:
+    if policy.search:
         try:
-            return _as_searched(task, progress, way, way.search)
+            return _as_searched(quest, progress, policy, policy.search)
         except Foul:
-            # A shop has run out meanwhile.
+            # A shop has run out meanwhile, or the progress is of another release's search.
             if not progress.bag:
                 raise
             return next_step(bench, progress.model_copy(update={"expects": ""}))
-    return _roll_then_plan(task, progress, way) or (_NO_WAY_FOUND if task.helpers else _OUT_OF_REACH)
+    return _roll_then_plan(quest, progress, policy) or (_NO_WAY_FOUND if quest.helpers else _OUT_OF_REACH)
 
 
 def from_here(bench: Bench, progress: Progress) -> Progress:
-    origin = Origin(
+    outset = Outset(
         counts=dict(sorted(bench.usable.items())),
         saved=dict(sorted(bench.saved.items())),
         crafted=progress.crafted,
         limits=tuple(trade.limit for shop in bench.shops for trade in shop.trades),
     )
-    return progress.model_copy(update={"origin": origin, "bag": "", "expects": _digest(bench, bench.usable)})
+    return progress.model_copy(update={"outset": outset, "bag": "", "expects": _digest(bench, bench.usable)})
 
 
-def way_of_play(bench: Bench, progress: Progress) -> Way | None:
-    """The way that was chosen at the progress's origin. Whose bag a piece lies in plays no part."""
-    origin = progress.origin
-    assert origin is not None
-    limits = iter(origin.limits)
+def policy_of(bench: Bench, progress: Progress) -> Policy | None:
+    """The way that was chosen at the progress's outset. Whose bag a piece lies in plays no part."""
+    outset = progress.outset
+    assert outset is not None
+    limits = iter(outset.limits)
     shops = tuple(
         shop.model_copy(
             update={"trades": tuple(t.model_copy(update={"limit": next(limits)}) for t in shop.trades)}
         )
         for shop in bench.shops
     )
-    then = progress.task(replace(bench, saved=origin.saved, shops=shops)).holding(origin.counts)
-    task = replace(then, crafted=origin.crafted)
-    asked = progress.model_dump_json(include={"goals", "start", "incense", "full_moon", "origin"})
-    return _remembered(_Asked(asked + _digest(bench, {}), task, progress))
+    then = progress.quest(replace(bench, saved=outset.saved, shops=shops)).holding(outset.counts)
+    quest = replace(then, crafted=outset.crafted)
+    asked = progress.model_dump_json(include={"goals", "start", "incense", "full_moon", "outset"})
+    return _remembered(_Asked(asked + _digest(bench, {}), quest, progress))
 
 
 @dataclass(frozen=True)
 class _Asked:
     key: str
-    task: Task = field(compare=False)
+    quest: Quest = field(compare=False)
     progress: Progress = field(compare=False)
 
 
 @lru_cache(maxsize=4)
-def _remembered(asked_for: _Asked) -> Way | None:
+def _remembered(asked_for: _Asked) -> Policy | None:
     progress = asked_for.progress
-    return best_way(with_rituals(asked_for.task, incense=progress.incense, full_moon=progress.full_moon))
+    return best_policy(with_rituals(asked_for.quest, incense=progress.incense, full_moon=progress.full_moon))
 
 
 def _digest(bench: Bench, counts: Mapping[str, int]) -> str:
@@ -175,65 +176,65 @@ def _digest(bench: Bench, counts: Mapping[str, int]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _roll(task: Task, progress: Progress, formulas: Sequence[str], way: Way | None) -> Roll:
-    goals = frozenset(formulas) & frozenset(task.goals)
-    throws = way.task.throws if way else {}
-    if progress.full_moon and goals and not way:
-        throws = with_rituals(task, incense=progress.incense, full_moon=True).throws
+def _roll(quest: Quest, progress: Progress, formulas: Sequence[str], policy: Policy | None) -> Roll:
+    goals = frozenset(formulas) & frozenset(quest.goals)
+    throws = policy.quest.throws if policy else {}
+    if progress.full_moon and goals and not policy:
+        throws = with_rituals(quest, incense=progress.incense, full_moon=True).throws
     incense, full_moon = (
         goals if ritual else frozenset() for ritual in (progress.incense, progress.full_moon)
     )
     return Roll(tuple(formulas), incense, full_moon, progress, throws)
 
 
-def _roll_then_plan(task: Task, progress: Progress, way: Way | None) -> Roll | Make | None:
+def _roll_then_plan(quest: Quest, progress: Progress, policy: Policy | None) -> Roll | Make | None:
     """None if the dice leave no sure plan."""
-    saved = task.bench.saved
-    if unrolled := [name for name in task.leads if name not in saved]:
-        return _roll(task, progress, unrolled, way)
-    plan = task.cheapest().actions
+    saved = quest.bench.saved
+    if unrolled := [name for name in quest.leads if name not in saved]:
+        return _roll(quest, progress, unrolled, policy)
+    plan = quest.cheapest().actions
     if plan is None:
-        unrolled = [name for name in way.helpers if name not in saved] if way else []
-        return _roll(task, progress, unrolled, way) if unrolled else None
-    progress = progress.model_copy(update={"sure": True, "origin": None})
+        unrolled = [name for name in policy.helpers if name not in saved] if policy else []
+        return _roll(quest, progress, unrolled, policy) if unrolled else None
+    progress = progress.model_copy(update={"sure": True, "outset": None})
     actions: list[Action] = []
     for move, repeats in plan:
         if isinstance(move, Move):
             if move.formula not in saved:
-                return _roll(task, progress, [move.formula], way)
+                return _roll(quest, progress, [move.formula], policy)
             actions.append((move, 1))
             break
         actions.append((move, repeats))
-    return Make(actions, _after(task.bench, progress, actions), sure=plan)
+    return Make(actions, _after(quest.bench, progress, actions), sure=plan)
 
 
-def _as_searched(task: Task, progress: Progress, way: Way, search: Expectimax) -> Roll | Make | Stop:
-    bench, menu = task.bench, search.menu
+def _as_searched(quest: Quest, progress: Progress, policy: Policy, search: Expectimax) -> Roll | Make | Stop:
+    bench, menu = quest.bench, search.menu
     bag = int(progress.bag, 16) if progress.bag else menu.kinds.first_bag
-    if search.is_done(bag):
-        return _dead_end(task)
+    if search.is_done(bag) or not search.has_met(bag):
+        raise Foul("the bags are not as the way of play left them")
     places, unrolled = search.options_under(bag, bench.saved)
     if unrolled:
-        goals = [name for name in unrolled if name in task.goals]
-        return _roll(task, progress, goals or unrolled, way)
+        goals = [name for name in unrolled if name in quest.goals]
+        return _roll(quest, progress, goals or unrolled, policy)
     if places[0] == STOP:
-        return _OUT_OF_REACH if search.is_best_play else _dead_end(task)
-    choice = search.option(bag, places[0])
-    *breaks, (move, _) = menu.actions(choice.entry, bench.usable.copy())
+        return _OUT_OF_REACH if search.is_best_play else _dead_end(quest)
+    edge = search.option(bag, places[0])
+    *breaks, (move, _) = menu.actions(edge.entry, bench.usable.copy())
     if isinstance(move, Move):
         if move.formula not in bench.saved:
-            return _roll(task, progress, [move.formula], way)
-        move = under_dice(bench, move, choice.entry.effects, bench.saved[move.formula])
+            return _roll(quest, progress, [move.formula], policy)
+        move = under_dice(bench, move, edge.entry.effects, bench.saved[move.formula])
     actions = [*breaks, (move, 1)]
-    progress = progress.model_copy(update={"bag": f"{bag + choice.change:x}"})
+    progress = progress.model_copy(update={"bag": f"{bag + edge.change:x}"})
     return Make(actions, _after(bench, progress, actions))
 
 
-def _dead_end(task: Task) -> Stop:
+def _dead_end(quest: Quest) -> Stop:
     """A search of part of the game may have passed over a plan."""
-    if task.likeliest({}).actions is None:
+    if quest.likeliest({}).actions is None:
         return _NO_WAY_FOUND
-    rest = listed([times(name, count) for name, count in task.lacking.items()])
+    rest = listed([times(name, count) for name, count in quest.lacking.items()])
     return Stop(f"This way of play ends here, but these dice leave a sure plan for the rest. Plan {rest}.")
 
 

@@ -7,16 +7,17 @@ have is an upper one. Fetching pieces greedily closes most of the gap, and boxes
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import Reach
 from craftwise.alchemy.chances import RollCosts
+from craftwise.alchemy.luck.feeding import may_prepare
 from craftwise.alchemy.luck.rolls import BITS, KEEPS_A_PIECE, PORTENTS, effects_by_roll, serving
 from craftwise.alchemy.luck.work import Work
-from craftwise.alchemy.plans.reach import WORK, Reacher, may_prepare
+from craftwise.alchemy.plans.reach import WORK, Reacher
 from craftwise.alchemy.search.arrays import NEVER, Flags
 from craftwise.dice.hands import hands
 from craftwise.optimise.deadline import Deadline
@@ -33,11 +34,7 @@ class Prepared:
     wins: Flags
     """[hand of three dice, formula]: whether a sure plan is known."""
     proven: list[bool]
-    by_plan: dict[str, Reach] = field(default_factory=dict)
-
-    @classmethod
-    def direct(cls, costs: RollCosts, *, proven: bool) -> Prepared:
-        return cls(costs.by_roll < NEVER, (costs.proven & proven).tolist())
+    by_plan: dict[str, Reach]
 
     def odds(self, bench: Bench, formulas: Sequence[str], *, incense: bool, full_moon: bool) -> list[float]:
         free = RollCosts(np.zeros(0, dtype=np.int64), np.where(self.wins, 0, NEVER), np.array(self.proven))
@@ -46,10 +43,10 @@ class Prepared:
 
 def prepare(bench: Bench, formulas: Sequence[str], costs: RollCosts, deadline: Deadline) -> Prepared:
     """`costs` are the formulas' direct crafts."""
-    direct = Prepared.direct(costs, proven=True)
+    wins, proven = costs.by_roll < NEVER, costs.proven.tolist()
     if not may_prepare(bench):
-        return direct
-    wins, proven, places = direct.wins, direct.proven, {name: at for at, name in enumerate(formulas)}
+        return Prepared(wins, proven, {})
+    places = {name: at for at, name in enumerate(formulas)}
     works = costs.odds(bench, formulas, incense=False, full_moon=False)
     unsure = [name for at, name in enumerate(formulas) if works[at][0] < 1 and proven[at]]
     reacher = Reacher(bench, unsure, Work.within(deadline, WORK), deadline)
@@ -84,13 +81,13 @@ def _by_boxes(reacher: Reacher, formula: str, unknown: Flags, wins: Flags) -> bo
     if not reacher.work.left > reacher.solve_work:
         return False
     from craftwise.alchemy.luck.boxes import Boxes
-    from craftwise.alchemy.luck.task import Task
+    from craftwise.alchemy.luck.quest import Quest
 
     bench = reacher.bench
-    task = Task(bench, {formula: 1}, bench.usable, prospects=reacher.prospects)
-    if formula not in task.leads:
+    quest = Quest(bench, {formula: 1}, bench.usable, prospects=reacher.prospects)
+    if formula not in quest.leads:
         return True
     rolls = frozenset(dice for dice, is_unknown in zip(hands(3), unknown, strict=True) if is_unknown)
-    boxes = Boxes(task, {formula: rolls}).split(reacher.work)
+    boxes = Boxes(quest, {formula: rolls}).split(reacher.work)
     wins |= np.array([any(dice in won.box[formula] for won in boxes.won) for dice in hands(3)])
     return not boxes.open

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from craftwise.alchemy.luck.answer import Luck, Option
+from craftwise.alchemy.luck.answer import DiceAdvice, Luck
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.report import Block, Facts, Line, Tree, listed, number, percent, times
 
@@ -98,7 +98,7 @@ def _then(chance: float) -> str:
     return "" if not chance else "then sure" if chance == 1 else f"then {percent(chance)}"
 
 
-def _rolls(option: Option, options: Sequence[Option], is_the_rest: bool) -> str:
+def _rolls(option: DiceAdvice, options: Sequence[DiceAdvice], is_the_rest: bool) -> str:
     """Where the rolls are many, those that are not listed elsewhere are named by a face that they show."""
     if is_the_rest:
         return "any other roll" if len(options) > 1 else "any roll"

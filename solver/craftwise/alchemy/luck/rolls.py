@@ -16,7 +16,7 @@ from craftwise.alchemy.referee import Foul, Move, referee
 from craftwise.dice import sixes
 from craftwise.dice.hands import Hand, hands
 
-Chances = Mapping[Hand, float]
+RollChances = Mapping[Hand, float]
 Effects = int
 """A set of effects, with one bit for each of `PORTENTS`."""
 
@@ -76,7 +76,7 @@ def under_dice(bench: Bench, move: Move, effects: Effects, dice: Hand) -> Move:
 class Throw:
     """How a fresh roll for one formula falls."""
 
-    chances: Chances
+    chances: RollChances
     rerolls: sixes.Rerolls | None = None
 
     @classmethod

@@ -8,18 +8,15 @@ If even the narrowest search is too large, play looks one piece ahead, and its c
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.luck.expectimax import Breadth, Expectimax, OutOfWork
 from craftwise.alchemy.luck.kinds import Kinds
 from craftwise.alchemy.luck.menu import Menu
-from craftwise.alchemy.luck.runs import hand_after, runs_of, wilson_error
-from craftwise.alchemy.luck.task import Task
-from craftwise.alchemy.luck.way import Way
+from craftwise.alchemy.luck.policy import Policy
+from craftwise.alchemy.luck.quest import Quest
+from craftwise.alchemy.luck.sampling import hand_after, playouts, wilson_error
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Action, Follow
 from craftwise.alchemy.referee import Move
-from craftwise.alchemy.search.asks import Ask
-from craftwise.optimise.deadline import Deadline
 
 _MENU, _SEARCH, _RESCUES, _RUNS = 100, 400, 150, 500
 """The work for each part."""
@@ -39,53 +36,54 @@ _NARROW_TO_BROAD = (
 _MYOPIC = _NARROW_TO_BROAD[0]._replace(myopic=True)
 
 
-def search_in_full(task: Task, seeds: Sequence[Action]) -> Way | None:
+def search_in_full(quest: Quest, seeds: Sequence[Action]) -> Policy | None:
     """With every move on the menu, if the game is small."""
-    formulas, offers = [*task.leads, *task.helpers], task.scope.offers
-    if len(offers) > _MOST_OFFERS or Kinds(task, formulas, offers).bags_at_most() > _SMALL_GAME:
+    formulas, offers = [*quest.leads, *quest.helpers], quest.scope.offers
+    if len(offers) > _MOST_OFFERS or Kinds(quest, formulas, offers).bags_at_most() > _SMALL_GAME:
         return None
     try:
-        return _exact(Menu(task, formulas, offers, seeds, Work(4 * _MENU)), Breadth(), Work(2 * _SEARCH))
+        return _exact(Menu(quest, formulas, offers, seeds, Work(4 * _MENU)), Breadth(), Work(2 * _SEARCH))
     except OutOfWork:
         return None
 
 
-def search_in_part(task: Task, seeds: Sequence[Action], effort: float, *, helped: bool = False) -> Way | None:
+def search_in_part(
+    quest: Quest, seeds: Sequence[Action], effort: float, *, helped: bool = False
+) -> Policy | None:
     """With the helpers and recipes that `seeds` use. `effort` scales the work.
 
     Unless they must be `helped`, copies are first searched with no helpers, which reaches much further.
     """
-    leads = _hardest_first(task)
+    leads = _hardest_first(quest)
     helpers = sorted({move.formula for move, _ in seeds if isinstance(move, Move)} - set(leads))
     offers = list({move.offer: None for move, _ in seeds if isinstance(move, Follow)})
-    ways: list[Way] = []
-    for some in ([], helpers) if helpers and task.has_copies and not helped else (helpers,):
-        menu = Menu(task, leads + some, offers, seeds, Work(effort * _MENU))
-        is_poor = all(way.chance < _POOR_CHANCE for way in ways)
+    policies: list[Policy] = []
+    for some in ([], helpers) if helpers and quest.has_copies and not helped else (helpers,):
+        menu = Menu(quest, leads + some, offers, seeds, Work(effort * _MENU))
+        is_poor = all(policy.chance < _POOR_CHANCE for policy in policies)
         found = list(_broadening(menu, Work(effort * _SEARCH / (1 if is_poor else 3))))
-        ways += found
+        policies += found
     if is_poor and not found:
-        ways += filter(None, [_myopic(menu, Work(effort * _RUNS))])
-    return max(reversed(ways), key=lambda way: way.at_least, default=None)
+        policies += filter(None, [_myopic(menu, Work(effort * _RUNS))])
+    return max(reversed(policies), key=lambda policy: policy.at_least, default=None)
 
 
-def with_rescues(way: Way) -> Way:
+def with_rescues(policy: Policy) -> Policy:
     """Searches again if the sure planner finds a way on from some dead ends, with the moves it took."""
-    task, search = way.task, way.search
-    if search is None or search.is_best_play or way.estimated:
-        return way
-    search.work.left = _RESCUES
-    lost = (run for run in runs_of(search, _RUNS_FOR_DEAD_ENDS) if not run.won)
+    quest, search = policy.quest, policy.search
+    if search is None or search.is_best_play or policy.estimated:
+        return policy
+    lost = (run for run in playouts(search, _RUNS_FOR_DEAD_ENDS, _RESCUES) if not run.won)
     rescues: list[Action] = []
-    for run in islice(lost, int(_RESCUES / task.solve_work)):
-        there = task.holding(hand_after(search.menu, run.moves)).with_dice(run.dice)
+    for run in islice(lost, int(_RESCUES / quest.solve_work)):
+        there = quest.holding(hand_after(search.menu, run.moves)).with_dice(run.dice)
         rescues += there.likeliest({}).actions or ()
-    again = search_in_part(task, [*way.seeds, *rescues], 1, helped=True) if rescues else None
-    return again if again and again.at_least > way.at_least else way
+    again = search_in_part(quest, [*policy.seeds, *rescues], 1, helped=True) if rescues else None
+    return again if again and again.at_least > policy.at_least else policy
 
 
-def _broadening(menu: Menu, work: Work) -> Iterator[Way]:
-    goals = sum(name in menu.task.goals for name in menu.formulas)
+def _broadening(menu: Menu, work: Work) -> Iterator[Policy]:
+    goals = sum(name in menu.quest.goals for name in menu.formulas)
     has_helpers = goals < len(menu.formulas)
     breadths = (
         each._replace(window=min(each.window, goals), rolls_helpers=each.rolls_helpers and has_helpers)
@@ -98,27 +96,27 @@ def _broadening(menu: Menu, work: Work) -> Iterator[Way]:
         return
 
 
-def _exact(menu: Menu, breadth: Breadth, work: Work) -> Way:
+def _exact(menu: Menu, breadth: Breadth, work: Work) -> Policy:
     search = Expectimax(menu, breadth, work)
-    return Way(menu.task, search.chance({}), search=search, seeds=menu.seeds)
+    return Policy(menu.quest, search.chance({}), search=search, seeds=menu.seeds)
 
 
-def _myopic(menu: Menu, work: Work) -> Way | None:
+def _myopic(menu: Menu, work: Work) -> Policy | None:
     try:
         search = Expectimax(menu, _MYOPIC, work)
     except OutOfWork:
         return None
-    wins = [run.won for run in runs_of(search, _MOST_RUNS)]
+    wins = [run.won for run in playouts(search, _MOST_RUNS, work.left)]
     if len(wins) < _FEWEST_RUNS:
         return None
     error = wilson_error(sum(wins), len(wins))
-    return Way(menu.task, sum(wins) / len(wins), error, estimated=True, search=search, seeds=menu.seeds)
+    return Policy(menu.quest, sum(wins) / len(wins), error, estimated=True, search=search, seeds=menu.seeds)
 
 
-def _hardest_first(task: Task) -> list[str]:
+def _hardest_first(quest: Quest) -> list[str]:
     """So that a failure comes early, with little spent."""
-    bench = task.bench
-    costs = RollCosts.of(bench, [Ask.making(bench.book, name) for name in task.leads], Deadline())
+    bench = quest.bench
+    costs = quest.direct_costs(quest.leads)
     scores, _ = costs.fresh(bench, incense=False, full_moon=False)
-    odds = dict(zip(task.leads, scores.real.tolist(), strict=True))
-    return sorted(task.leads, key=odds.__getitem__)
+    odds = dict(zip(quest.leads, scores.real.tolist(), strict=True))
+    return sorted(quest.leads, key=odds.__getitem__)

@@ -27,7 +27,7 @@ _MOST_FOR_STRENGTH = 32
 """A piece's values are added to its trouble, which leaves the stronger ones for a plan's other crafts."""
 
 
-class Makeable(NamedTuple):
+class BestMoves(NamedTuple):
     moves: dict[str, Move]
     unknown: set[str]
     """Where the work ran out."""
@@ -60,9 +60,9 @@ class AtBest:
             ):
                 self._last_cores.setdefault(core, []).append(name)
 
-    def feeders(self, feeders: set[str], bag: Counter[str]) -> tuple[Makeable, dict[str, int]]:
+    def feeders(self, feeders: set[str], bag: Counter[str]) -> tuple[BestMoves, dict[str, int]]:
         """Round by round, each using what those before it crafted; and the round that may craft each."""
-        found, depths = Makeable({}, set()), dict[str, int]()
+        found, depths = BestMoves({}, set()), dict[str, int]()
         while waiting := feeders - depths.keys():
             moves, unknown = self.crafts(waiting, bag, depths)
             if not (moves or unknown):
@@ -72,16 +72,16 @@ class AtBest:
             depths |= dict.fromkeys([*moves, *unknown], max(depths.values(), default=0) + 1)
         return found, depths
 
-    def crafts(self, formulas: Collection[str], bag: Counter[str], depths: Mapping[str, int]) -> Makeable:
+    def crafts(self, formulas: Collection[str], bag: Counter[str], depths: Mapping[str, int]) -> BestMoves:
         """The move with the least trouble for each formula, if the items in `depths` can be crafted."""
         bench = self.bench
         alike: dict[tuple[Portent | None, ...], list[str]] = {}
         for name in sorted(formulas):
             alike.setdefault(tuple(saved_portents(bench, name)) or (None,), []).append(name)
         if not self.work.affords(len(alike) * (2 + (len(bag) + len(depths)) / 150) + len(formulas) / 20):
-            return Makeable({}, set(formulas))
+            return BestMoves({}, set(formulas))
 
-        found, shelf = Makeable({}, set()), self._shelf(bag, depths)
+        found, shelf = BestMoves({}, set()), self._shelf(bag, depths)
         for portents, names in alike.items():
             search = self._search(shelf, names, portents)
             bests, bounds = search.weight.argmin(axis=1).tolist(), search.bound.min(axis=1).tolist()

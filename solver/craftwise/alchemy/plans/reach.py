@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import Reach
 from craftwise.alchemy.luck.brief import hint_for
-from craftwise.alchemy.luck.feeding import feeding, solve_work
+from craftwise.alchemy.luck.feeding import feeders_of, feeding, may_prepare, solve_work
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.plans.at_best import AtBest, Hopes
 from craftwise.alchemy.plans.fetch import Fetcher
@@ -18,7 +18,7 @@ from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Move
 from craftwise.optimise.deadline import Deadline
 
-__all__ = ["WORK", "Reach", "Reacher", "may_prepare", "reach"]
+__all__ = ["WORK", "Reach", "Reacher", "reach"]
 
 WORK = 350
 _BRANCHES = 300
@@ -36,26 +36,13 @@ def reach(bench: Bench, formulas: Iterable[str], *, time_limit: float | None = N
     return reacher.by_the_planner(reacher.greedily())
 
 
-def may_prepare(bench: Bench) -> bool:
-    """Whether anything could be broken, made or bought on the way to a craft."""
-    return bool(bench.recipes or _feeders(bench) or any(bench.usable[name] for name in bench.book.parts))
-
-
-def _feeders(bench: Bench) -> set[str]:
-    book = bench.book
-    named = {name for formula in bench.formulas.values() for name in (formula.core, *formula.tools) if name}
-    named.update(name for recipe, _ in bench.recipes for name in (*recipe.takes, *recipe.tools))
-    needed = {member for name in named for member in book.members(name)}
-    return {name for name in bench.formulas if name in needed or any(book.items[name].values)}
-
-
 class Reacher:
     def __init__(self, bench: Bench, formulas: Sequence[str], work: Work, deadline: Deadline) -> None:
         self.bench, self.work, self._formulas, self._deadline = bench, work, formulas, deadline
         self.prospects = Prospects(bench)
         scope = self.prospects.scope(formulas)
         self.solve_work = solve_work(scope) / 2
-        feeders = _feeders(bench) & set(scope.formulas)
+        feeders = feeders_of(bench) & set(scope.formulas)
         self._at_best = at_best = AtBest(self.prospects, work, deadline)
         fed, self._depths = at_best.feeders(feeders, bench.usable)
         others = at_best.crafts(set(formulas) - feeders, bench.usable, self._depths)

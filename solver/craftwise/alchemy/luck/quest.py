@@ -8,14 +8,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from craftwise.alchemy.bench import Bench, Holding
+from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.luck.feeding import feeding, solve_work
-from craftwise.alchemy.luck.rolls import Chances, Effects, Throw, effects_by_roll
+from craftwise.alchemy.luck.rolls import Effects, RollChances, Throw, effects_by_roll
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.find import Aims, Found, find
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.question import Question
 from craftwise.alchemy.plans.scope import Prospects, Scope, needed_elements
 from craftwise.alchemy.portents import Portent
+from craftwise.alchemy.search.asks import Ask
 from craftwise.dice.hands import Hand
 from craftwise.optimise.deadline import Deadline
 
@@ -26,7 +28,7 @@ _PLAIN = Throw.plain()
 
 
 @dataclass(frozen=True)
-class Task:
+class Quest:
     bench: Bench
     goals: Mapping[str, int]
     start: Mapping[str, int]
@@ -94,10 +96,13 @@ class Task:
         incense = self.throws or any(len(dice) == 4 for dice in self.bench.saved.values())
         return effects_by_roll(rules) | (effects_by_roll(rules, 4) if incense else {})
 
+    def direct_costs(self, formulas: Sequence[str]) -> RollCosts:
+        return RollCosts.of(self.bench, [Ask.making(self.bench.book, name) for name in formulas], Deadline())
+
     def throw(self, formula: str) -> Throw:
         return self.throws.get(formula, _PLAIN)
 
-    def waiting(self, formula: str) -> Chances:
+    def waiting(self, formula: str) -> RollChances:
         """The dice for the formula's next craft."""
         saved = self.bench.saved.get(formula)
         return {saved: 1.0} if saved else self.throw(formula).chances
@@ -106,17 +111,17 @@ class Task:
         """The chance that each of these formulas gets one of its rolls."""
         return math.prod(math.fsum(map(self.waiting(name).__getitem__, rolls[name])) for name in rolls)
 
-    def with_dice(self, dice: Mapping[str, Hand]) -> Task:
+    def with_dice(self, dice: Mapping[str, Hand]) -> Quest:
         return replace(
             self, bench=replace(self.bench, saved={**self.bench.saved, **dice}), prospects=self._prospects
         )
 
-    def holding(self, hand: Mapping[str, int]) -> Task:
+    def holding(self, hand: Mapping[str, int]) -> Quest:
         """With these pieces in hand, whoever's bags they lie in."""
         stock = tuple(Holding.model_construct(item=name, count=count) for name, count in hand.items())
         return replace(self, bench=replace(self.bench, stock=stock), prospects=None)
 
-    def alone(self, goal: str) -> Task:
+    def alone(self, goal: str) -> Quest:
         """Just one more piece of this goal."""
         return replace(self, goals={goal: 1}, start=self.bench.usable, prospects=self._prospects)
 
@@ -141,7 +146,7 @@ class Task:
             terms = dict(model.steps().terms)
             for job in model.jobs:
                 if job.portent and job.formula in prices:
-                    terms[job.column] += prices[job.formula][job.portent]
+                    terms[job.tally] += prices[job.formula][job.portent]
             return [Objective(terms)]
 
         return self._find(price, self._feeding, hopes={name: list(each) for name, each in prices.items()})

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from craftwise.alchemy.luck.boxes import Boxes
 from craftwise.alchemy.luck.expectimax import Expectimax
-from craftwise.alchemy.luck.task import Task
+from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.moves import Action
 
 
 @dataclass(frozen=True)
-class Way:
+class Policy:
     """With no `search`, it rolls for the goals, then if need be for `helpers`, and follows a sure plan."""
 
-    task: Task
+    quest: Quest
     chance: float
     error: float = 0
     estimated: bool = False
