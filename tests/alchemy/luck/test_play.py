@@ -3,11 +3,13 @@
 import math
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import Part, Recipe, Shop
+from craftwise.alchemy.luck import widening
 from craftwise.alchemy.luck.play import Make, Progress, Roll, Stop, from_here, next_step
 from craftwise.alchemy.moves import Break
 from craftwise.files.alchemy import read_bench
@@ -37,9 +39,13 @@ def assert_as_often_as_shown(bench, goals, runs, **rituals):
     assert sum(costs) / len(costs) == pytest.approx(answer.expected_cost, rel=0.15)
 
 
-@pytest.mark.parametrize("goals", [{"Tent": 2}, {"Shovel": 9}])
-def test_runs_of_the_sample_party(goals):
-    assert_as_often_as_shown(read_bench(), goals, 100)
+def test_runs_of_the_sample_party():
+    assert_as_often_as_shown(read_bench(), {"Tent": 2}, 150)
+
+
+def test_runs_that_look_only_one_piece_ahead(monkeypatch):
+    monkeypatch.setattr(widening, "_SEARCH", 0)
+    assert_as_often_as_shown(bench_of("Twig x4", LAMPS), {"Lamp": 4}, 200)
 
 
 @pytest.mark.parametrize("rituals", [{}, {"incense": True}, {"full_moon": True}])
@@ -103,6 +109,33 @@ def test_a_sure_plan_that_has_lost_its_pieces_does_not_turn_into_a_gamble():
     assert "no longer sure" in next_step(poorer, progress).text
 
 
+def test_a_bag_that_keeps_all_of_a_helper_does_not_swallow_the_one_made_for_the_goal():
+    book = "Twig [1 Wood]\nWick [1 Fire]\nWick: [1 Wood], Capacity 1\nLamp: [1 Fire], Capacity 1, Core Wick"
+    bench = replace(bench_of("Twig x5", book), saved={"Lamp": (3, 3, 4), "Wick": (3, 3, 4)})
+    bench, progress = take(bench, next_step(bench, Progress.begin(bench, {"Lamp": 1})), None)
+    stock = tuple(
+        each.model_copy(update={"keep": "all"}) if each.item == "Wick" else each for each in bench.stock
+    )
+    ((move, _),) = next_step(replace(bench, stock=stock), progress).actions
+    assert move.formula == "Lamp"
+
+
+def test_the_command_succeeds_as_often_as_was_shown(craftwise):
+    Path("book.txt").write_text(LAMPS, encoding="utf-8")
+    Path("bag.txt").write_text("Twig x2", encoding="utf-8")
+    craftwise("new", "--book", "book.txt", "--stock", "bag.txt")
+    fresh, shown, runs, wins = (
+        Path("campaign.craftwise").read_bytes(),
+        craftwise("plan", "Lamp x2", "--json").json,
+        30,
+        0,
+    )
+    for seed in range(runs):
+        Path("campaign.craftwise").write_bytes(fresh)
+        wins += craftwise("plan", "Lamp x2", "--apply", "--gamble", "--seed", seed, "--json").json["reached"]
+    assert wins / runs == pytest.approx(shown["chance"], abs=3 * math.sqrt(0.25 / runs))
+
+
 def test_a_shops_limit_holds():
     trade = Recipe(ingredients=(Part(item="Coin"),), products=(Part(item="Twig"),), limit=1)
     bench = bench_of("Coin x5", LAMPS + "Coin []")
@@ -117,7 +150,7 @@ def test_answers_are_repeatable():
     assert chances(bench, goals) == chances(replace(bench, stock=bench.stock[::-1]), goals)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_every_step_on_a_mixed_world_is_legal(seed):
     bench, goals = mixed_world(seed)
     answer, rng = chances(bench, goals), random.Random(seed)

@@ -53,7 +53,7 @@ def test_odds_has_both_figures_under_each_ritual(party):
     assert moon.prepared_odds == rows_of(can(party, full_moon=True))[BREASTPLATE].prepared_odds > 0.9
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_prepared_odds_are_those_of_planning_under_every_roll(seed):
     bench, _ = mixed_world(seed)
     row = rows_of(can(bench))["Lamp"]

@@ -43,9 +43,11 @@ class Progress(Frozen):
     full_moon: bool = False
     crafted: dict[str, int] = Field(default_factory=dict)
     """The pieces in hand that were made on the way, of things that could be broken."""
+    gained: dict[str, int] = Field(default_factory=dict)
+    """The pieces in hand that were made or broken out on the way, of things other than the goals."""
     sure: bool = False
     """The dice so far have left a sure plan."""
-    outset: Outset | None = None
+    origin: Outset | None = None
     bag: str = ""
     """Where the search of the way of play stands."""
     expects: str = ""
@@ -56,6 +58,19 @@ class Progress(Frozen):
         cls, bench: Bench, goals: Mapping[str, int], *, incense: bool = False, full_moon: bool = False
     ) -> Progress:
         return cls(goals=dict(goals), start=dict(bench.usable), incense=incense, full_moon=full_moon)
+
+    def freeing(self, bench: Bench) -> Bench:
+        """What the plan got for its own use stays its to use, even in a bag that keeps all of that item."""
+        locked, stock = Counter(self.gained) - bench.usable, []
+        for holding in bench.stock if locked else ():
+            freed = 0 if holding.soulbound else min(locked[holding.item], holding.count - holding.free)
+            locked[holding.item] -= freed
+            stock.append(
+                holding.model_copy(update={"keep": holding.count - holding.free - freed})
+                if freed
+                else holding
+            )
+        return replace(bench, stock=tuple(stock)) if stock else bench
 
     def quest(self, bench: Bench) -> Quest:
         return Quest(bench, dict(sorted(self.goals.items())), self.start, self.crafted)
@@ -102,6 +117,7 @@ _NO_WAY_FOUND = Stop("Craftwise finds no way on with these dice. They stay saved
 
 
 def next_step(bench: Bench, progress: Progress) -> Roll | Make | Done | Stop:
+    bench = progress.freeing(bench)
     quest = progress.quest(bench)
     if not quest.lacking:
         return Done()
@@ -128,29 +144,29 @@ def next_step(bench: Bench, progress: Progress) -> Roll | Make | Done | Stop:
 
 
 def from_here(bench: Bench, progress: Progress) -> Progress:
-    outset = Outset(
+    origin = Outset(
         counts=dict(sorted(bench.usable.items())),
         saved=dict(sorted(bench.saved.items())),
         crafted=progress.crafted,
         limits=tuple(trade.limit for shop in bench.shops for trade in shop.trades),
     )
-    return progress.model_copy(update={"outset": outset, "bag": "", "expects": _digest(bench, bench.usable)})
+    return progress.model_copy(update={"origin": origin, "bag": "", "expects": _digest(bench, bench.usable)})
 
 
 def policy_of(bench: Bench, progress: Progress) -> Policy | None:
-    """The way that was chosen at the progress's outset. Whose bag a piece lies in plays no part."""
-    outset = progress.outset
-    assert outset is not None
-    limits = iter(outset.limits)
+    """The way that was chosen at the progress's origin. Whose bag a piece lies in plays no part."""
+    origin = progress.origin
+    assert origin is not None
+    limits = iter(origin.limits)
     shops = tuple(
         shop.model_copy(
             update={"trades": tuple(t.model_copy(update={"limit": next(limits)}) for t in shop.trades)}
         )
         for shop in bench.shops
     )
-    then = progress.quest(replace(bench, saved=outset.saved, shops=shops)).holding(outset.counts)
-    quest = replace(then, crafted=outset.crafted)
-    asked = progress.model_dump_json(include={"goals", "start", "incense", "full_moon", "outset"})
+    then = progress.quest(replace(bench, saved=origin.saved, shops=shops)).holding(origin.counts)
+    quest = replace(then, crafted=origin.crafted)
+    asked = progress.model_dump_json(include={"goals", "start", "incense", "full_moon", "origin"})
     return _remembered(_Asked(asked + _digest(bench, {}), quest, progress))
 
 
@@ -196,7 +212,7 @@ def _roll_then_plan(quest: Quest, progress: Progress, policy: Policy | None) -> 
     if plan is None:
         unrolled = [name for name in policy.helpers if name not in saved] if policy else []
         return _roll(quest, progress, unrolled, policy) if unrolled else None
-    progress = progress.model_copy(update={"sure": True, "outset": None})
+    progress = progress.model_copy(update={"sure": True, "origin": None})
     actions: list[Action] = []
     for move, repeats in plan:
         if isinstance(move, Move):
@@ -240,13 +256,19 @@ def _dead_end(quest: Quest) -> Stop:
 
 def _after(bench: Bench, progress: Progress, actions: Sequence[Action]) -> Progress:
     """Of alike pieces, those that were made on the way are used first."""
-    hand, crafted = bench.usable.copy(), Counter(progress.crafted)
+    hand, crafted, gained = bench.usable.copy(), Counter(progress.crafted), Counter(progress.gained)
     for move, repeats in actions:
         step = judge(bench, move, hand, repeats)
         hand.update(step.change)
+        consumed, given = (
+            Counter({name: n * repeats for name, n in each.items()}) for each in (step.consumed, step.gives)
+        )
+        gained = gained - consumed + given
         if step.action != "break":
-            crafted -= Counter({name: count * repeats for name, count in step.consumed.items()})
-            crafted += Counter(
-                {name: n * repeats for name, n in step.gives.items() if name in bench.book.parts}
-            )
-    return progress.model_copy(update={"crafted": dict(crafted), "expects": _digest(bench, hand)})
+            crafted = crafted - consumed + given
+    update = {
+        "crafted": {name: count for name, count in crafted.items() if name in bench.book.parts},
+        "gained": {name: count for name, count in gained.items() if name not in progress.goals},
+        "expects": _digest(bench, hand),
+    }
+    return progress.model_copy(update=update)

@@ -146,7 +146,7 @@ class Quest:
             terms = dict(model.steps().terms)
             for job in model.jobs:
                 if job.portent and job.formula in prices:
-                    terms[job.tally] += prices[job.formula][job.portent]
+                    terms[job.column] += prices[job.formula][job.portent]
             return [Objective(terms)]
 
         return self._find(price, self._feeding, hopes={name: list(each) for name, each in prices.items()})
