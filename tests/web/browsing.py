@@ -25,9 +25,9 @@ def drum(page, control, taps, apart):
     """Tap one spot of the screen several times, so many milliseconds apart, whatever comes to be there."""
     control.scroll_into_view_if_needed()
     box = control.bounding_box()
-    for _ in range(taps):
+    for tap in range(taps):
+        page.wait_for_timeout(apart if tap else 0)
         page.mouse.click(box["x"] + min(box["width"] / 2, 30), box["y"] + box["height"] / 2)
-        page.wait_for_timeout(apart)
 
 
 def add_loot(page, text):

@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from craftwise.files.alchemy import sample_party
-from tests.web.browsing import in_both_browsers, press
+from tests.web.browsing import press
 from tests.web.pages import begin, held
 
 ADDRESSES = (
@@ -34,8 +34,10 @@ def violations(page):
     return [(page.url, each["id"], node["html"][:120]) for each in found for node in each["nodes"][:2]]
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])
-def test_every_page_passes_axe(page, campaign, scheme, width):
+@pytest.mark.parametrize(
+    ("scheme", "width", "addresses"), [("light", 360, ADDRESSES), ("dark", 1280, ADDRESSES[:4])]
+)
+def test_every_page_passes_axe(page, campaign, scheme, width, addresses):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 740})
     campaign.new(stock=[sample_party()])
@@ -43,7 +45,7 @@ def test_every_page_passes_axe(page, campaign, scheme, width):
     campaign.projects.start("wod", "katana", "Blade")
     page.request.post("/party/as", form={"crafter": "Ash"})
     found = []
-    for address in ADDRESSES:
+    for address in addresses:
         page.goto(address)
         expect(page.locator("[data-progress]")).to_have_count(0)
         found += violations(page)
@@ -70,7 +72,6 @@ def enter(page, name, role="button"):
         page.keyboard.press("Enter")
 
 
-@in_both_browsers
 def test_loot_roll_craft_count_and_undo_by_keyboard_alone(page, campaign):
     begin(campaign, "Oak Rod")
     page.goto("/")

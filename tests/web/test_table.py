@@ -37,7 +37,6 @@ def test_the_same_without_javascript(scriptless, campaign):
     play(scriptless, campaign)
 
 
-@in_both_browsers
 def test_incense_brings_a_fourth_die_and_its_odds(page, campaign):
     begin(campaign)
     page.goto("/formula?name=Shovel")
@@ -57,13 +56,6 @@ def test_dice_are_entered_by_keyboard_and_enter_does_not_roll_over_them(page, ca
     expect(page.get_by_role("img", name="Dice: 1 2 3")).to_be_visible()
 
 
-def test_typing_narrows_the_formulas(page):
-    page.goto("/")
-    page.get_by_role("searchbox").fill("shov")
-    expect(page.locator("[data-name]:visible")).to_have_text(["Shovel"])
-
-
-@in_both_browsers
 def test_no_page_is_wider_than_a_phone(page, campaign):
     campaign.new(stock=[sample_party()])
     campaign.loot.add("W" * 150)

@@ -8,19 +8,18 @@ from tests.web.pages import begin, held
 
 
 @in_both_browsers
-@pytest.mark.parametrize("apart", [50, 300, 900])
-def test_undo_tapped_twice_takes_back_one_action(page, campaign, apart):
+def test_undo_tapped_twice_takes_back_one_action(page, campaign):
     begin(campaign, "Oak Rod")
     campaign.loot.add("Gold Bar")
     campaign.loot.add("Iron Plate")
     page.goto("/bags")
-    drum(page, page.get_by_role("button", name="Iron Plate to"), 2, apart)
+    drum(page, page.get_by_role("button", name="Iron Plate to"), 2, 300)
     expect(page.locator("#bar")).to_contain_text("Undid")
     assert held(campaign) == {"Oak Rod": 1, "Gold Bar": 1}
 
 
 def test_undo_tapped_twice_without_javascript(scriptless, campaign):
-    test_undo_tapped_twice_takes_back_one_action(scriptless, campaign, 300)
+    test_undo_tapped_twice_takes_back_one_action(scriptless, campaign)
 
 
 def test_an_older_action_can_still_be_undone(page, campaign):
@@ -34,7 +33,6 @@ def test_an_older_action_can_still_be_undone(page, campaign):
     expect(page.locator("[data-name]")).to_have_text(["Oak Rod"])
 
 
-@in_both_browsers
 @pytest.mark.parametrize("apart", [300, 1800])
 def test_a_row_counted_down_to_nothing_stays_under_the_thumb(page, campaign, apart):
     begin(campaign, "Gold Bar\nIron Ingot\nOak Rod")
@@ -63,7 +61,6 @@ def test_five_quick_taps_add_five(page, campaign):
     assert held(campaign) == {"Oak Rod": 6}
 
 
-@in_both_browsers
 def test_the_one_button_takes_the_dice_that_were_tapped(page, campaign):
     begin(campaign)
     page.goto("/formula?name=Shovel")

@@ -43,7 +43,7 @@ Swaps = dict[tuple[str, str], list[Swap]]
 
 
 @dataclass(frozen=True)
-class Choice:
+class HandPicked:
     answer: SolveAnswer
     cheapest: SolveAnswer
     """With no piece picked. It has the other categories, the runners-up and the rerolls."""
@@ -56,7 +56,7 @@ class Choice:
 
 
 @takes(Choose)
-def choose(bench: Bench, request: Choose) -> Choice:
+def choose(bench: Bench, request: Choose) -> HandPicked:
     """The craft that keeps closest to the pieces picked, and what could stand in for each of its pieces."""
     name, dice = request.formula, request.dice
     allowed = [each.category for each in bench.portents(dice)] if dice else []
@@ -87,7 +87,7 @@ def choose(bench: Bench, request: Choose) -> Choice:
             if chosen.works:
                 break
     answer = chosen if chosen and chosen.works else cheapest
-    return Choice(
+    return HandPicked(
         answer=answer,
         cheapest=cheapest,
         category=category,

@@ -8,7 +8,7 @@ from craftwise import report
 from craftwise.api.campaign import Campaign
 from craftwise.web import guards
 from craftwise.web.jobs import Jobs
-from craftwise.web.kept import Pages
+from craftwise.web.kept import KeptPages
 from craftwise.web.live import Traffic, turn
 from craftwise.web.notices import Notices
 from craftwise.web.visit import Table
@@ -38,7 +38,12 @@ def create_app(campaign: Campaign, share: guards.Share | None = None) -> Flask:
         TRUSTED_HOSTS=[*guards.LOOPBACK, *([share.address, *share.others] if share else [])],
     )
     app.extensions.update(
-        table=Table.of(campaign), notices=Notices(), jobs=Jobs(), kept=Pages(), traffic=Traffic(), share=share
+        table=Table.of(campaign),
+        notices=Notices(),
+        jobs=Jobs(),
+        kept=KeptPages(),
+        traffic=Traffic(),
+        share=share,
     )
     app.extensions["first campaign"] = campaign.path
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -54,6 +54,9 @@ def export(kind: str) -> ResponseReturnValue:
 def _holding(at: Bench, name: str) -> Holding:
     """The pieces that the address or the form is about."""
     owner, soulbound = request.values.get("owner") or None, bool(request.values.get("soulbound"))
+    owner = owner and names.choose(
+        "crafter", owner, {*crafter_names(), *(e.owner for e in at.stock if e.owner)}
+    )
     theirs = (
         each for each in at.stock if (each.item, each.owner, each.soulbound) == (name, owner, soulbound)
     )

@@ -1,17 +1,17 @@
 """The GM's page: house rules, tables, portents and crafters, and the switch to the players' view."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from itertools import groupby
+from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from craftwise.api.faces import Done, Source, shipped_tables
+from craftwise.api.faces import Source, shipped_tables
 from craftwise.api.setups import GAMES
-from craftwise.errors import TurnedDown
 from craftwise.web.guards import AS_PLAYER, gm_only, may_be_gm, remember
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import Errors, changed_fields
+from craftwise.web.mistakes import Errors, attempt, changed_fields
 from craftwise.web.visit import act, campaign, play, see
 
 blueprint = Blueprint("gm", __name__, url_prefix="/gm")
@@ -46,31 +46,30 @@ def view() -> ResponseReturnValue:
     return response
 
 
-def _update(action: Callable[[str], Done], field: Callable[[TurnedDown], str]) -> ResponseReturnValue:
-    try:
-        act(action)
-    except TurnedDown as error:
-        return _page({field(error): error}), 400
-    return see("/gm")
+def _update(field: str, inputs: Iterable[str] = (), **changes: Any) -> ResponseReturnValue:
+    def updated() -> ResponseReturnValue:
+        act(lambda token: campaign().settings.update(**changes, token=token))
+        return see("/gm")
+
+    return attempt(updated, _page, field, **{name: name for name in inputs})
 
 
 @blueprint.post("/rules")
 @gm_only
 def rules() -> ResponseReturnValue:
-    settings, typed = campaign().settings, changed_fields()
-    changed = {rule.name: typed[rule.name] for rule in settings.house_rules() if rule.name in typed}
-    return _update(
-        lambda token: settings.update(house_rules=changed, must_learn=typed.get("must_learn"), token=token),
-        lambda error: str(error.path[-1]) if error.path and error.path[-1] in changed else min(changed),
-    )
+    typed = changed_fields()
+    changed = {
+        rule.name: typed[rule.name] for rule in campaign().settings.house_rules() if rule.name in typed
+    }
+    first = min(changed, default="must_learn")
+    return _update(first, changed, house_rules=changed, must_learn=typed.get("must_learn"))
 
 
 @blueprint.post("/tables")
 @gm_only
 def tables() -> ResponseReturnValue:
     game = request.form["game"]
-    changes = {game: Source("the changes", request.form["changes"].encode())}
-    return _update(lambda token: campaign().settings.update(tables=changes, token=token), lambda _: game)
+    return _update(game, tables={game: Source("the changes", request.form["changes"].encode())})
 
 
 @blueprint.post("/clear")

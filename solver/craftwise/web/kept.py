@@ -20,18 +20,18 @@ blueprint = Blueprint("kept", __name__)
 
 
 @dataclass(frozen=True)
-class Page:
+class KeptPage:
     html: bytes
     status: int
     gm: bool
 
 
 @dataclass
-class Pages:
-    by_id: dict[str, Page] = field(default_factory=dict)
+class KeptPages:
+    by_id: dict[str, KeptPage] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 
-    def keep(self, page: Page) -> str:
+    def keep(self, page: KeptPage) -> str:
         """The oldest make room."""
         id = secrets.token_urlsafe(12)
         with self.lock:
@@ -47,13 +47,13 @@ def _keep_a_forms_answer(response: Response) -> Response:
     is_page = response.mimetype == "text/html" and response.status_code in (200, 400)
     if request.method != "POST" or not is_page or not is_let_in():
         return response
-    id = current_app.extensions["kept"].keep(Page(response.get_data(), response.status_code, is_gm()))
+    id = current_app.extensions["kept"].keep(KeptPage(response.get_data(), response.status_code, is_gm()))
     return current_app.make_response(redirect(url_for("kept.show", id=id), 303))
 
 
 @blueprint.get("/kept/<id>")
 def show(id: str) -> ResponseReturnValue:
-    page: Page | None = current_app.extensions["kept"].by_id.get(id)
+    page: KeptPage | None = current_app.extensions["kept"].by_id.get(id)
     if not page or (page.gm and not is_gm()):
         tell("That page is no longer kept.", "quiet")
         return see("/")

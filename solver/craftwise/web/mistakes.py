@@ -21,7 +21,7 @@ blueprint = Blueprint("mistakes", __name__)
 
 def beside(error: TurnedDown, otherwise: str, **inputs: str) -> Errors:
     """`inputs` names the input that stands for each of the request's fields. The rest go to `otherwise`."""
-    return {inputs.get(str(error.path[0]), otherwise) if error.path else otherwise: error}
+    return {next((inputs[str(part)] for part in error.path if part in inputs), otherwise): error}
 
 
 def attempt(

@@ -30,7 +30,7 @@ blueprint = Blueprint("plans", __name__, url_prefix="/plans")
 
 
 @dataclass
-class Row:
+class TypedGoal:
     """One goal, as it was typed and then, once it is understood, as the book spells it."""
 
     goal: str
@@ -43,7 +43,9 @@ class Row:
 def show() -> ResponseReturnValue:
     at, aim = bench(), request.args.get("aim", "all")
     typed = zip_longest(*map(request.args.getlist, ("goal", "count", "worth")), fillvalue="")
-    rows = [Row(goal, count.strip() or "1", worth.strip()) for goal, count, worth in typed if goal.strip()]
+    rows = [
+        TypedGoal(goal, count.strip() or "1", worth.strip()) for goal, count, worth in typed if goal.strip()
+    ]
     errors: Errors = {}
     for place, row in enumerate(rows):
         errors |= {f"{field}-{place}": error for field, error in _understand(row, at).items()}
@@ -68,7 +70,7 @@ def show() -> ResponseReturnValue:
     return page, 400 if errors else 200
 
 
-def _understand(row: Row, at: Bench) -> Errors:
+def _understand(row: TypedGoal, at: Bench) -> Errors:
     """The goal may bring its own count, as in "Shovel x2"."""
     try:
         count = whole(row.count, 1, MAX_GOAL)
@@ -86,7 +88,7 @@ def _understand(row: Row, at: Bench) -> Errors:
     return {}
 
 
-def _planned(at: Bench, rows: list[Row], aim: str) -> Plan:
+def _planned(at: Bench, rows: list[TypedGoal], aim: str) -> Plan:
     if not rows and aim != "best":
         raise BadInput("name something to make")
     goals: list[Any] = [
