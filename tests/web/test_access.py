@@ -9,22 +9,10 @@ from tests.web.browsing import press
 from tests.web.pages import begin, held
 
 ADDRESSES = (
-    *(
-        "/",
-        "/formula?name=Tent",
-        "/formula?name=Blunderbuss",
-        "/plans?goal=Clockwork+Owl",
-        "/plans?goal=Tnet",
-    ),
-    *("/bags", "/bags/item?name=Coal&owner=Ash", "/journal", "/party", "/party/start", "/gm", "/book"),
-    *(
-        "/book/item?name=Shovel",
-        "/games",
-        "/games/wod?sample=katana",
-        "/projects?name=Blade",
-        "/projects/edit?name=Blade",
-        "/nowhere",
-    ),
+    *("/", "/formula?name=Tent", "/formula?name=Blunderbuss", "/plans?goal=Tent", "/plans?goal=Tnet"),
+    *("/bags", "/bags/item?name=Coal&owner=Ash", "/shops", "/party", "/party/start", "/gm", "/nowhere"),
+    *("/book", "/book/item?name=Shovel", "/book/replace", "/journal?item=Coal", "/journal/1"),
+    *("/games", "/games/wod?sample=katana", "/projects?name=Blade", "/projects/edit?name=Blade"),
 )
 
 

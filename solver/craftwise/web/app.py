@@ -18,7 +18,7 @@ PARTS = (
     *("guards", "notices", "visit", "mistakes", "live", "kept"),
     *("mishaps", "jobs", "blocks", "wording", "dice", "uploads"),
     *("home", "formulas", "bags", "loot", "plans", "playing", "games", "projects"),
-    *("book", "journal", "party", "campaigns", "gm"),
+    *("shops", "book", "journal", "party", "campaigns", "gm"),
 )
 
 
