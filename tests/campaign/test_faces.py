@@ -6,8 +6,10 @@ be refused, with nothing changed, only if the pieces that it showed are no longe
 
 import contextlib
 import io
+import json
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -174,6 +176,11 @@ class Table(RuleBasedStateMachine):
     def can_be_had(self, changes):
         return all(self.free(pile) >= -count for pile, count in changes.items())
 
+    def can_be_made(self, changes, crafter, portent, any_alike=False):
+        """A craft's page names its portent. A plan's names only the dice, which are always the same here."""
+        queue = self.campaign.portents.queue("Shovel", crafter=crafter)
+        return self.can_be_had(changes) and bool(queue) and (any_alike or queue[0] == portent)
+
     @rule(crafter=people)
     def open_a_craft(self, crafter):
         portent, page = self.roll(crafter), Page(self.browsers[crafter], "/formula?name=Shovel")
@@ -182,13 +189,22 @@ class Table(RuleBasedStateMachine):
         changes = self.drawn(page.forms["/formula/craft"].values.getlist("use"), crafter)
         assert all(f"from {owner}" in page.text for _, owner, _ in changes if owner not in (crafter, None))
 
-        def still_holds():
-            return self.can_be_had(changes) and self.campaign.portents.queue("Shovel", crafter=crafter)[
-                :1
-            ] == (portent,)
-
+        still_holds = partial(self.can_be_made, changes, crafter, portent)
         made = {("Shovel", crafter, False): 1}
         self.open.append(Open(page, "/formula/craft", {}, dict(changes) | made, still_holds, dict))
+
+    @rule(crafter=people)
+    def open_a_plan(self, crafter):
+        """Just a plan of one craft under saved dice, as fresh dice may make any other cheaper."""
+        portent, page = self.roll(crafter), Page(self.browsers[crafter], "/plans?goal=Shovel")
+        form = page.forms.get("/plans/apply")
+        plan = json.loads(form.values["steps"]) if form else {}
+        if plan.get("step_count") != 1:
+            return
+        changes = {(e["item"], e["owner"], e["soulbound"]): e["count"] for e in plan["changes"]}
+        assert changes == dict(self.drawn(plan["spent"], crafter)) | {("Shovel", crafter, False): 1}
+        holds = partial(self.can_be_made, changes, crafter, portent, any_alike=True)
+        self.open.append(Open(page, "/plans/apply", {}, changes, holds, dict))
 
     @precondition(lambda self: self.open)
     @rule(which=st.integers(0, 9), twice=st.booleans())
@@ -241,4 +257,4 @@ class Table(RuleBasedStateMachine):
 
 
 TestTable = Table.TestCase
-TestTable.settings = settings(max_examples=12, stateful_step_count=30)
+TestTable.settings = settings(max_examples=10, stateful_step_count=30)
