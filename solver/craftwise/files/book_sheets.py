@@ -64,10 +64,9 @@ def book_layout(elements: Sequence[str], answers: Answers) -> Layout:
 
 def listed_terms(row: Row, role: str, *, commas: bool = False) -> list[Term]:
     """A cell's line breaks part its names too."""
-    row.text(role)
-    return recipes.terms(
-        masked(names.tidy(re.sub(r"\s*\n\s*", "; ", str(row.cell(role)).strip()))), commas=commas
-    )
+    cell = str(row.cell(role)).strip()
+    text = names.tidy(re.sub(r"\s*\n\s*", "; ", cell)) if "\n" in cell else row.text(role)
+    return recipes.terms(masked(text), commas=commas)
 
 
 class BookSheet:
@@ -90,7 +89,7 @@ class BookSheet:
         written: list[Written] = []
         read, has_one_a_row = 0, self._has_a_row_for_each_ingredient()
         last: WrittenRecipe | None = None
-        for row in sheet.rows(account) if has_one_a_row else sheet.named_rows(account, self._is_item):
+        for row in sheet.rows(account) if has_one_a_row else sheet.named_rows(account):
             read += 1
             try:
                 if last and has_one_a_row and row.text("name") in ("", last.products[0].text):

@@ -11,7 +11,7 @@ from craftwise.files.doubts import Answers
 from craftwise.files.entries import split_count
 from craftwise.files.headers import Column, Layout
 from craftwise.files.sheets import NO, YES, Row, Sheet, no_header, pass_over_table
-from craftwise.files.tables import TableFinder
+from craftwise.files.table_finder import TableFinder
 from craftwise.files.text import Source
 from craftwise.model import validated
 from craftwise.overseer.designs import OverseerSetup
@@ -78,18 +78,6 @@ def _rows(source: Source, layout: Layout, account: Account) -> list[Row]:
     if not sheets:
         raise no_header(source.name, document.grids)
     return rows
-
-
-def with_catalogue(setup: OverseerSetup, sources: Iterable[Source]) -> OverseerSetup:
-    """The project with the sheets' items. What its own file says of an item goes over the sheet's row."""
-    sources = list(sources)
-    own = {names.key(name): (name, item) for name, item in setup.project.items.items()}
-    for name, listed in read_catalogue(sources).items():
-        name, stated = own.get(names.key(name), (name, listed))
-        own[names.key(name)] = name, listed.model_copy(update=stated.model_dump(exclude_unset=True))
-    project = setup.project.model_copy(update={"items": dict(own.values())})
-    place = " with ".join(filter(None, [setup.place, *(source.name for source in sources)]))
-    return replace(setup, project=project, place=place)
 
 
 def _fields(row: Row, known: set[str]) -> dict[str, object]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 from craftwise import names
@@ -68,9 +67,13 @@ class Definitions:
             return names.key(name) in named or beside.find(name) or beside.find_group(name)
 
         recipes = Recipes([each for each in written if isinstance(each, WrittenRecipe)], is_known).read()
-        named.update(map(names.key, {name for recipe in recipes for name in recipe.mentions}))
+        listed = {name for recipe in recipes for name in recipe.mentions}.union(
+            *(each.members for each in groups)
+        )
+        named.update(in_recipes := set(map(names.key, listed)))
         for entry in entries:
             _settle_names(entry, is_known)
+            entry.may_hold_count = entry.may_hold_count and names.key(entry.name) not in in_recipes
         items, members = self._items(entries, in_book=True), self._groups(groups)
         try:
             self.book = Book.of(items.values(), self.elements, recipes, members)
@@ -94,9 +97,8 @@ class Definitions:
 
     def _items(self, entries: Sequence[Entry], *, in_book: bool) -> dict[str, Item]:
         by_key: dict[str, list[Entry]] = {}
-        key_of = cache(names.key)
         for entry in entries:
-            by_key.setdefault(key_of(entry.name), []).append(entry)
+            by_key.setdefault(names.key(entry.name), []).append(entry)
         items = dict(self.book.items)
         for key, said in by_key.items():
             known = self.book.find(key)
@@ -177,11 +179,10 @@ def _settle_names(entry: Entry, is_known: Callable[[str], object]) -> None:
     """Where the name of a part, a core or a tool ends can be told once every name is known."""
     try:
         if (formula := entry.formula) and (formula.core or formula.tools):
-            settled = {
-                "core": formula.core and _whole_name(formula.core, "core", is_known),
-                "tools": tuple(_whole_name(tool, "tool", is_known) for tool in formula.tools),
-            }
-            entry.formula = formula.model_copy(update=settled)
+            core = formula.core and _whole_name(formula.core, "core", is_known)
+            tools = tuple(_whole_name(tool, "tool", is_known) for tool in formula.tools)
+            if (core, tools) != (formula.core, formula.tools):
+                entry.formula = formula.model_copy(update={"core": core, "tools": tools})
         if entry.may_hold_count:
             name, entry.count = split_count(entry.name, lambda name: is_known(unmasked(name)))
             entry.name = unquoted(name)

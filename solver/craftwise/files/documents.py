@@ -85,7 +85,7 @@ def _separator(lines: Sequence[str], layout: Layout, is_table: bool) -> str | No
         for line in lines
         if line.strip(" \t,;") and not re.match(r"\s*# ?[^\t,;|]*$|\s*# ", line)
     )
-    sample = list(islice(said, _SAMPLE))
+    sample = [line for line in islice(said, _SAMPLE) if is_table or not re.search(r"\[[0-9]", line)]
 
     def is_header(line: str, separator: str) -> bool:
         cells = [cell.strip('" ') for cell in line.split(separator)]

@@ -9,7 +9,7 @@ from craftwise.files.account import Account
 from craftwise.files.entries import Entry, ValuesReader, stated_count
 from craftwise.files.lines import Line
 from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
-from craftwise.files.owners import Crafters, is_heading_word, is_party
+from craftwise.files.owners import KnownCrafters, is_heading_word, is_party
 from craftwise.files.patterns import pattern
 from craftwise.files.spelling import Spelling
 from craftwise.files.totals import is_totals_title, totalled
@@ -30,7 +30,7 @@ _MOST_COMMAS_IN_A_NAME = 3
 @dataclass
 class LootReader:
     spelling: Spelling
-    crafters: Crafters
+    crafters: KnownCrafters
     values: ValuesReader
     account: Account
 

@@ -85,6 +85,8 @@ def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[W
 
 def _recipe_or_group(line: Line) -> WrittenRecipe | WrittenGroup | None:
     """An arrow in the name of a material or a formula makes no recipe."""
+    if ">" not in line.text and line.text.isascii() and "any of" not in line.text.lower():
+        return None
     if (
         "]" in line.text
         and not re.search(r" \+ | x[0-9]", line.text.partition("[")[0])
@@ -102,11 +104,9 @@ def _recipe_or_group(line: Line) -> WrittenRecipe | WrittenGroup | None:
 def _only_talks(line: Line, *, is_title: bool) -> bool:
     if line.text.endswith(":"):
         return not re.search(r"\b(?:into|breaks?)\b|[\[\]]", line.text, re.IGNORECASE)
-    if line.note or REMARK.search(line.text):
+    if line.note or not (is_title or line.may_be_prose) or REMARK.search(line.text):
         return False
-    return not re.search(r"[\[\]]" if line.may_be_prose else r"[\[\]:0-9]", line.text) and (
-        is_title or line.may_be_prose
-    )
+    return not re.search(r"[\[\]]" if line.may_be_prose else r"[\[\]:0-9]", line.text)
 
 
 def belongs_in_a_book(line: Line) -> bool:
@@ -182,9 +182,9 @@ def _definitions(line: Line, values: ValuesReader) -> list[Entry]:
 def _formula(entry: Entry, found: re.Match[str], values: ValuesReader) -> list[Entry]:
     """Its core and tools stay as typed until every name is known."""
     makes = _MAKES.search(found[3])
-    rest = _MAKES.sub("", found[3], count=1)
+    rest = found[3].replace(makes[0], "", 1) if makes else found[3]
     tools = _TOOLS.search(rest)
-    rest = _TOOLS.sub("", rest, count=1).lstrip(",; ")
+    rest = (rest.replace(tools[0], "", 1) if tools else rest).lstrip(",; ")
     if not (end := _FORMULA_ENDS[0].fullmatch(rest) or _FORMULA_ENDS[1].fullmatch(rest)):
         raise BadInput(f'a formula ends like "Capacity 3, Core n/a, Makes 2, Tool Knife", not "{found[3]}"')
     core = Entry(end["core"] or "", entry.place)

@@ -46,6 +46,8 @@ def decimal_marks(texts: Iterable[str]) -> set[str]:
 
 def read_number(text: str, what: str, most: int, mark: str = "", *, whole: bool = False) -> Decimal:
     """A number from 0 to `most`. `mark` is the decimal mark that the file is known to use, if any."""
+    if text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= most:
+        return Decimal(text)
     readings = _readings(text)
     shown = text if len(text) <= 40 else f"{text[:20]}…"
     if not readings:

@@ -62,7 +62,7 @@ def person_in(title: str) -> str | None:
     return as_typed[0] if as_typed else None
 
 
-class Crafters:
+class KnownCrafters:
     """Those whom the party has, the files name as owners, or the user's answers confirm."""
 
     def __init__(self, known: Iterable[str], answers: Answers) -> None:

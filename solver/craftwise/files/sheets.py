@@ -240,17 +240,16 @@ class Sheet:
             elif text_of(name).strip("-:= ") or joined(cells).strip("-:= "):
                 yield row
 
-    def named_rows(
-        self, account: Account, is_item: Callable[[str], object] = lambda name: False
-    ) -> Iterator[Row]:
-        """For a sheet that counts nothing. A total has no place among its rows."""
+    def named_rows(self, account: Account) -> Iterator[Row]:
+        """For a sheet that counts nothing. A row called "Total" is an item if it has more than figures."""
         for row in self.rows(account):
-            if row.text("name") and (not is_total_label(row.text("name")) or is_item(row.text("name"))):
-                yield row
-            elif row.text("name") or not any(row.text(role).lower() not in NO for role in self.positions):
-                row.pass_over(account, "total" if row.text("name") else "nameless row")
-            else:
+            name, said = row.text("name"), (row.text(role) for role in self.positions if role != "name")
+            if not name and any(text.lower() not in NO for text in said):
                 raise BadInput(f'"{self.header("name")}" is blank', place=row.place)
+            if not name or (is_total_label(name) and all(not text or is_figure(text) for text in said)):
+                row.pass_over(account, "total" if name else "nameless row")
+            else:
+                yield row
 
     def account_for(self, account: Account, rows: int, shown: Callable[[str], str] = str) -> None:
         table = self.table

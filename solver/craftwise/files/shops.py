@@ -20,7 +20,8 @@ from craftwise.files.quoting import masked, unmasked, unquoted
 from craftwise.files.recipes import Recipes, Term, WrittenRecipe, read_recipe, terms
 from craftwise.files.sheets import Row, Sheet, pass_over_table
 from craftwise.files.spelling import Spelling
-from craftwise.files.tables import Table, TableFinder, is_figure, joined
+from craftwise.files.table_finder import TableFinder
+from craftwise.files.tables import Table, is_figure, joined
 from craftwise.files.text import Source
 from craftwise.report import counted
 
@@ -134,7 +135,7 @@ class _ShopReader:
         if sheet.positions.keys().isdisjoint(("cost", "pays")):
             raise BadInput('there is no "Price" column, with cells such as "5 gp"', place=table.place)
         read = 0
-        for row in sheet.named_rows(self._account, self._is_known):
+        for row in sheet.named_rows(self._account):
             try:
                 trades = list(self._row(row))
             except BadInput as error:

@@ -8,7 +8,7 @@ from craftwise.files import item_rows
 from craftwise.files.doubts import Answer, Answers
 from craftwise.files.grids import text_of
 from craftwise.files.headers import Layout, column, header_key, means_something_else, words_of
-from craftwise.files.owners import PARTY, Crafters, is_party, person_in
+from craftwise.files.owners import PARTY, KnownCrafters, is_party, person_in
 from craftwise.files.patterns import pattern
 from craftwise.files.sheets import Sheet
 from craftwise.files.spelling import Spelling
@@ -67,7 +67,7 @@ def counts_of(sheet: Sheet) -> dict[str, str | None]:
 
 
 class StockColumns:
-    def __init__(self, sheet: Sheet, spelling: Spelling, crafters: Crafters) -> None:
+    def __init__(self, sheet: Sheet, spelling: Spelling, crafters: KnownCrafters) -> None:
         self.sheet, self.table, self.answers = sheet, sheet.table, sheet.layout.answers
         self._spelling, self._crafters = spelling, crafters
 

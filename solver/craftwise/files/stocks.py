@@ -14,12 +14,12 @@ from craftwise.files.documents import is_json, open_document
 from craftwise.files.doubts import Answers
 from craftwise.files.entries import Entry, ValuesReader
 from craftwise.files.loot import LootReader
-from craftwise.files.owners import Crafters
+from craftwise.files.owners import KnownCrafters
 from craftwise.files.sheets import no_header
 from craftwise.files.spelling import MAX_SLIPS, Spelling, slip_for
 from craftwise.files.stock_columns import owners_in, stock_layout
 from craftwise.files.stock_tables import StockTables
-from craftwise.files.tables import TableFinder
+from craftwise.files.table_finder import TableFinder
 from craftwise.files.text import SAVE_AS_UTF8, Source
 from craftwise.report import counted
 
@@ -52,7 +52,7 @@ class StockReader:
         self.notes: list[str] = []
         self.slips: dict[str, str] = {}
         self._definitions, self._answers = definitions, answers
-        self._spelling, self._crafters = Spelling(definitions.book, corrections), Crafters(crafters, answers)
+        self._spelling, self._crafters = Spelling(definitions.book, corrections), KnownCrafters(crafters, answers)
 
     def read(self, sources: Sequence[Source], blank_count: int | None) -> tuple[Lot, ...]:
         entries = self._entries(sources, blank_count)

@@ -1,0 +1,254 @@
+"""Finds the tables in a grid: stacked or side by side, each with its own titles and header.
+
+    Ash,,,Bo,                   The grid is cut across at each header row, and down at each empty column or
+    Item,Qty,,Item,Qty          repeated header that has a table on either side. Each part is then cut
+    Ruby,2,,Oak Rod,3           again. This is the recursive XY-cut of page layout analysis.
+
+Every row ends up in one table: as a title, as its header or in its body. Rows with no header above them
+make a table that has none.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from craftwise.errors import BadInput
+from craftwise.files.grids import Cell, Grid, GridRow, text_of
+from craftwise.files.headers import ALIAS, Layout, header_key
+from craftwise.files.tables import NO_FIGURE, Table, filled_in, is_figure, joined
+from craftwise.files.totals import totalled
+
+MAX_TABLES = 2_000
+_MAX_TITLES = 3
+"""Taken from the end of the table above. Where there is no table above, any number."""
+
+
+def _under(cells: Sequence[Cell], other: Sequence[Cell]) -> list[Cell]:
+    """What the other row has in the columns where this one says something."""
+    return [each for cell, each in zip(cells, other, strict=False) if text_of(cell) not in NO_FIGURE]
+
+
+def _at(cells: Sequence[Cell], index: int) -> Cell:
+    return cells[index] if index < len(cells) else ""
+
+
+@dataclass(frozen=True)
+class TableFinder:
+    layout: Layout
+    is_item: Callable[[str], object] = lambda text: False
+    is_heading: Callable[[str], object] = lambda text: False
+    """True of a title that must not be taken for an item, such as a crafter called Ruby."""
+
+    def tables(self, grid: Grid) -> list[Table]:
+        tables = []
+        for table in self._cut(grid, grid.rows, 0):
+            tables.append(table)
+            if len(tables) > MAX_TABLES:
+                raise BadInput(f"a sheet can have at most {MAX_TABLES:,} tables", place=table.place)
+        return tables
+
+    def _cut(self, grid: Grid, rows: list[GridRow], left: int) -> Iterator[Table]:
+        for table in self._stacked(grid, rows, left):
+            if not (cuts := self._cuts(table)):
+                yield table
+                continue
+            for part in table.split([0, *cuts]):
+                yield from self._cut(grid, part.rows, part.left)
+
+    def _stacked(self, grid: Grid, rows: list[GridRow], left: int) -> Iterator[Table]:
+        table = Table(grid, left=left)
+        for index, row in enumerate(rows):
+            after_gap = index > 0 and rows[index - 1][0] < row[0] - 1
+            below = rows[index + 1][1] if index + 1 < len(rows) else ()
+            if not self._is_header(row[1], table, below, after_gap):
+                table.body.append(row)
+                continue
+            titles = self._take_titles(table, row[0])
+            if table.header and table.header[1] == row[1] and not (titles or after_gap):
+                continue
+            if table.header or table.body:
+                yield table
+            table = Table(grid, row, titles=titles, left=left)
+        if table.header or table.body:
+            yield table
+
+    def _is_header(self, cells: Sequence[Cell], above: Table, below: Sequence[Cell], after_gap: bool) -> bool:
+        """A header has a word for the names and no item. Only a grid's first may have a figure, as a year."""
+        if any(map(is_figure, cells)):
+            if above.header and (above.body or self._words(above.header[1]) > 1):
+                return False
+            filled = filled_in(cells)
+            return (
+                len(filled) > 2 and self.layout.names(filled[0], "name", ALIAS) and not self._has_item(filled)
+            )
+        if not any(self.layout.names(cell, "name") for cell in cells):
+            return len(cells) > 1 and self._is_header_in_other_words(cells, above, below, after_gap)
+        filled = filled_in(cells)
+        if self._has_item(filled[:1]):
+            return False
+        if not above.header:
+            return len(filled) != 2 or not text_of(filled[0]).endswith(":")
+        if len(filled) == 1:
+            return self._starts_a_list(filled[0], above, below, after_gap)
+        return self._starts_a_table(cells, above, below)
+
+    def _starts_a_list(self, cell: Cell, above: Table, below: Sequence[Cell], after_gap: bool) -> bool:
+        """By itself, "Item" is a header. "Loot" may be just a heading."""
+        if self.layout.names(cell, "name", ALIAS):
+            return True
+        is_in_a_list = above.header is not None and len(filled_in(above.header[1])) == 1
+        return after_gap and len(filled_in(below)) == 1 and not is_in_a_list
+
+    def _starts_a_table(self, cells: Sequence[Cell], above: Table, below: Sequence[Cell]) -> bool:
+        """Under "Item, Type", the row "Odd Gem, Material" is data, though it has a word for the names.
+
+        A header has words where the rows around it have figures, or else is made of header words.
+        """
+        headers = above.header[1] if above.header else ()
+        names_at = next((index for index, cell in enumerate(headers) if self.layout.names(cell, "name")), 0)
+        lead = _at(cells, names_at)
+        if self._has_item([lead]):
+            return False
+        if self.layout.names(lead, "name", ALIAS) or any(
+            self.layout.names(each, "count", ALIAS) for each in cells
+        ):
+            return True
+        nearby = [below, *(cells for _, cells in above.body[-_MAX_TITLES - 1 :])]
+        if any(any(map(is_figure, _under(cells, other))) for other in nearby):
+            return True
+        is_word = lead == "" or (self.layout.knows(lead) and not self.layout.names(lead, "owner"))
+        return self._words(cells) > 1 and (is_word or self.layout.names(lead, "owner", ALIAS))
+
+    def _is_header_in_other_words(
+        self, cells: Sequence[Cell], above: Table, below: Sequence[Cell], after_gap: bool
+    ) -> bool:
+        """Such as "Gegenstand, Anzahl": words where the next row has figures or items."""
+        if len(filled := filled_in(cells)) < 2:
+            return False
+        has_count = any(self.layout.names(cell, "count", ALIAS) for cell in filled)
+        is_first = not above.header or not above.body
+        if not (has_count or after_gap or not above.header):
+            return False
+        under = _under(cells, below)
+        is_over_data = any(map(is_figure, under)) or (is_first and self._has_item(under))
+        has_header_word = (
+            after_gap and any(map(self._is_only_a_header, filled[1:])) and len(filled_in(below)) > 1
+        )
+        return (
+            (is_over_data or has_header_word)
+            and not self._has_item(filled)
+            and not re.search("[0-9]", joined(filled[1:]))
+        )
+
+    def _is_only_a_header(self, cell: Cell) -> bool:
+        """Unlike "Wood", "Bag" or "Keep", which may well stand in a row of data."""
+        return self.layout.names(cell, "owner", ALIAS) or (
+            self.layout.knows(cell) and not self.layout.meaning(cell)
+        )
+
+    def _has_item(self, cells: Sequence[Cell]) -> bool:
+        return any(
+            isinstance(cell, str)
+            and cell
+            and not self.layout.names(cell, "name")
+            and self.is_item(text_of(cell))
+            for cell in cells
+        )
+
+    def _words(self, cells: Sequence[Cell]) -> int:
+        return sum(self.layout.knows(cell) and not self.layout.names(cell, "keep") for cell in cells)
+
+    def _take_titles(self, above: Table, header_row: int) -> list[GridRow]:
+        """Moves the rows that belong to the next header out of the table above it."""
+        if self._is_only_titles(above):
+            titles = above.rows
+            above.header, above.body = None, []
+            return titles
+        start = len(above.body)
+        while start > max(0, len(above.body) - _MAX_TITLES) and self._could_be_a_title(
+            above.body[start - 1][1]
+        ):
+            start -= 1
+        start = self._first_title(above, start, header_row)
+        titles, above.body[start:] = above.body[start:], []
+        return titles
+
+    def _is_only_titles(self, table: Table) -> bool:
+        """Titles such as "Loot" or "Name, Ash" look like a header, until a real one comes."""
+        header = filled_in(table.header[1]) if table.header else []
+        is_weak = len(header) < 2 and not any(self.layout.names(cell, "name", ALIAS) for cell in header)
+        if table.body and not is_weak and not (len(header) == 2 and self.is_heading(joined(header))):
+            return False
+        return not any(
+            self._has_item(cells) and not self.is_heading(joined(cells)) for _, cells in table.body
+        )
+
+    def _could_be_a_title(self, cells: Sequence[Cell]) -> bool:
+        if any(map(is_figure, cells)):
+            return False
+        if len(filled_in(cells)) <= 2 and self.is_heading(joined(cells)):
+            return True
+        stand_apart = not any(one != "" != other for one, other in pairwise(cells))
+        return (stand_apart or cells[0] == "") and not self._has_item(cells)
+
+    def _first_title(self, above: Table, start: int, header_row: int) -> int:
+        """A title is set off from the table above, or else follows its figures and touches the header."""
+        rows = [above.header or above.body[0], *above.body]
+        gaps = [index for index in range(start, len(above.body)) if rows[index][0] < rows[index + 1][0] - 1]
+        has_figures = any(map(is_figure, rows[start][1]))
+        if gaps:
+            return gaps[0] if has_figures else gaps[-1]
+        if has_figures and rows[-1][0] == header_row - 1:
+            return start + any(
+                totalled(joined(cells)) is not None for _, cells in above.body[start : start + 1]
+            )
+        return len(above.body) - (start < len(above.body) and bool(self.is_heading(joined(rows[-1][1]))))
+
+    def _cuts(self, table: Table) -> list[int]:
+        """The columns at which another table starts."""
+        header = table.header[1] if table.header else ()
+        is_empty = [
+            _at(header, index) == "" and not filled_in(cells) for index, cells in enumerate(table.columns)
+        ]
+        cuts = [0]
+        for index in range(1, len(is_empty)):
+            if is_empty[index] or all(is_empty[cuts[-1] : index]):
+                continue
+            end = is_empty.index(True, index) if any(is_empty[index:]) else len(is_empty)
+            before, after = header[cuts[-1] : index], header[index:end]
+            if self._repeats(before, after) or (
+                is_empty[index - 1] and self._stands_alone(table, before, index, end)
+            ):
+                cuts.append(index)
+        return cuts[1:]
+
+    def _repeats(self, before: Sequence[Cell], after: Sequence[Cell]) -> bool:
+        """As "Item, Qty" does after "Item, Qty", and "Material, Amount" too."""
+        if not (after and (filled := filled_in(before))):
+            return False
+        if header_key(text_of(filled[0])) == header_key(text_of(after[0])):
+            return sum(self.layout.names(cell, "name") for cell in filled) == 1 and any(
+                self.layout.names(cell, "name") for cell in after
+            )
+        roles = [
+            [each.role for cell in side if (each := self.layout.meaning(cell))]
+            for side in (filled, after[:2])
+        ]
+        return roles[0].count("name") == 1 and roles[0][:2] == roles[1] and set(roles[1]) == {"name", "count"}
+
+    def _stands_alone(self, table: Table, before: Sequence[Cell], start: int, end: int) -> bool:
+        """Beyond an empty column there may be another table, or just more columns of this one."""
+        layout = self.layout
+        rows = [cells[start:end] for _, cells in (*filter(None, [table.header]), *table.body)]
+        top = [cells for cells in rows if filled_in(cells)][: _MAX_TITLES + 2]
+        if not any(layout.names(cell, "name") for cell in before) and self._words(before):
+            return False
+        for cells, below in pairwise([*top, ()]):
+            if any(layout.names(cell, "name") for cell in cells) and not any(map(is_figure, cells)):
+                is_sure = cells is top[0] and any(layout.names(cell, "name", ALIAS) for cell in cells)
+                if is_sure or any(map(is_figure, _under(cells, below))) or self._has_item(below[:1]):
+                    return True
+        both_count = all(any(layout.names(cell, "count") for cell in side) for side in (before, top[0]))
+        items = [joined(cells) for cells in top if self._has_item(cells[:1])]
+        return (end - start > 1 and both_count) or any(re.search("[0-9]", each) for each in items)
