@@ -1,7 +1,6 @@
 """A sheet of Overseer items, one to a row."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from craftwise import names
 from craftwise.errors import BadInput
@@ -14,7 +13,6 @@ from craftwise.files.sheets import NO, YES, Row, Sheet, no_header, pass_over_tab
 from craftwise.files.table_finder import TableFinder
 from craftwise.files.text import Source
 from craftwise.model import validated
-from craftwise.overseer.designs import OverseerSetup
 from craftwise.overseer.prices import read_price
 from craftwise.overseer.project import MAX_COUNT, MAX_HARDNESS, MAX_ITEMS, MAX_STRUCTURE, Item
 

@@ -107,7 +107,8 @@ class _Notes:
             line.may_be_prose = not line.bullet
             line.starts_struck = bool(re.match(rf"(?:[0-9]+ ?[x×]? ?)?{_STRUCK}", line.text))
             line.text = " ".join(line.text.replace(_STRUCK, " ").split()).strip(",; ")
-            self.lines.append(line)
+            if line.text or line.starts_struck:
+                self.lines.append(line)
 
     def _table(self, tokens: Sequence[Token], index: int) -> None:
         rows: list[GridRow] = []

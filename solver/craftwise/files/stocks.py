@@ -52,7 +52,10 @@ class StockReader:
         self.notes: list[str] = []
         self.slips: dict[str, str] = {}
         self._definitions, self._answers = definitions, answers
-        self._spelling, self._crafters = Spelling(definitions.book, corrections), KnownCrafters(crafters, answers)
+        self._spelling, self._crafters = (
+            Spelling(definitions.book, corrections),
+            KnownCrafters(crafters, answers),
+        )
 
     def read(self, sources: Sequence[Source], blank_count: int | None) -> tuple[Lot, ...]:
         entries = self._entries(sources, blank_count)
