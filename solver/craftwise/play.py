@@ -3,16 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
 
 from craftwise.dice.duration import Duration
 from craftwise.dice.pools import MAX_POOL, Pool, Roll
-from craftwise.errors import BadInput, about
+from craftwise.errors import BadInput, Refused, about
 from craftwise.game import Calendar, H, P, Setup, T
 from craftwise.model import Frozen
 from craftwise.report import counted
 
 S = TypeVar("S", bound=Frozen)
+
+
+def refuse(cause: str, *path: str) -> NoReturn:
+    """An edit cannot be true together with what was rolled, because of the project's key at `path`."""
+    with about(*path):
+        raise Refused(cause)
 
 
 class Turn(Frozen):

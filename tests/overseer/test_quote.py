@@ -63,7 +63,7 @@ def test_s_rank_cannot_be_made(craftwise):
 
 
 def test_a_gm_can_change_the_tables(craftwise):
-    Path("gm.toml").write_text('materials_divisor = 2\n[ranks.c]\ntools = "D+50"')
+    Path("gm.toml").write_text('materials_divisor = 2\n[ranks.c]\ntools = "D+50"', encoding="utf-8")
     quote = craftwise("overseer", "quote", "C+2000", "--tables", "gm.toml", "--json").json
     assert (quote["materials"], quote["tools"]) == ("D+1000", "D+50")
 

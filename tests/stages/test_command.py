@@ -52,7 +52,8 @@ def test_a_house_rule_changes_the_answer_and_is_listed(craftwise):
 
 def test_a_gm_can_change_the_calendar_and_add_a_preset(craftwise):
     Path("gm.toml").write_text(
-        '[days]\nyears = 425\n[presets.Ship]\ndifficulty = 1\nsuccesses = 9\ninterval = "years"'
+        '[days]\nyears = 425\n[presets.Ship]\ndifficulty = 1\nsuccesses = 9\ninterval = "years"',
+        encoding="utf-8",
     )
     ran = craftwise(
         "stages", "plan", write('[project]\npreset = "ship"\n' + CREW), "--tables", "gm.toml", "--json"

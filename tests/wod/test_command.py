@@ -8,7 +8,7 @@ KATANA = project_source("wod", "katana").text()
 
 
 def plan(craftwise, text, *options):
-    Path("item.toml").write_text(text)
+    Path("item.toml").write_text(text, encoding="utf-8")
     return craftwise("wod", "plan", "item.toml", *options)
 
 
@@ -37,7 +37,7 @@ def test_every_sample_is_answered(craftwise):
 
 
 def test_a_gms_tables_and_house_rules(craftwise):
-    Path("gm.toml").write_text("[upgrades.melee]\ndamage = 1\n[difficulty]\ncrafting = 5")
+    Path("gm.toml").write_text("[upgrades.melee]\ndamage = 1\n[difficulty]\ncrafting = 5", encoding="utf-8")
     answer = plan(craftwise, KATANA, "--tables", "gm.toml", "--house-rule", "botch_resets=no", "--json").json
     assert (answer["upgrade"]["successes"], answer["crafting"]["difficulty"]) == (1, 6)
     assert answer["house_rules"] == {"botch_resets": False}

@@ -18,7 +18,7 @@ Project = str | InstanceOf[PathLike] | InstanceOf[Source] | Mapping[str, Any]  #
 """A path or a sample's name, an upload, or the data that such a file holds."""
 
 
-class Start(Action):
+class StartProject(Action):
     game: str | None
     """With None, the file's keys or the sample's name tell it."""
     project: Project
@@ -38,7 +38,7 @@ class OnProject(Action):
     """Where the journal stood when the player looked. If the project has changed since, nothing is done."""
 
 
-class Edit(OnProject):
+class EditProject(OnProject):
     name: str | None
     project: Project
     from_bags: bool = False
@@ -90,9 +90,9 @@ class Downtime(OnProject):
     """Whatever the table must settle, such as finding a component, is settled as advised."""
 
 
-class Drop(OnProject):
+class DropProject(OnProject):
     name: str
 
 
-class Clear(Action):
+class ClearDice(Action):
     name: str | None = None

@@ -14,7 +14,15 @@ from typing import TYPE_CHECKING, Any
 from craftwise.api.project_answers import Played, ProjectFile, ProjectList, Status
 from craftwise.api.project_edits import changes_in_words
 from craftwise.api.project_reports import taken_lines
-from craftwise.api.project_requests import Clear, Downtime, Drop, Edit, OnProject, Start, TakeTurn
+from craftwise.api.project_requests import (
+    ClearDice,
+    Downtime,
+    DropProject,
+    EditProject,
+    OnProject,
+    StartProject,
+    TakeTurn,
+)
 from craftwise.api.requests import takes
 from craftwise.api.setups import AnySetup, Draft, Under, game_named, game_of
 from craftwise.campaign import formats
@@ -114,8 +122,8 @@ class Projects:
         """The project's file as it stands, to change and give to `edit`. It has none of the progress."""
         return ProjectFile(toml=self.draft(name).toml())
 
-    @takes(Start)
-    def start(self, request: Start) -> Played:
+    @takes(StartProject)
+    def start(self, request: StartProject) -> Played:
         """Begin a project. It keeps a copy of its file, and the tables that it began under."""
         from craftwise.campaign.party import Party
 
@@ -163,8 +171,8 @@ class Projects:
             sitting.saved = saved_rolls(ledger, row)
         return Played(**dict(done), bags=tuple(bags), project=self._status(row, sitting, standing))
 
-    @takes(Edit)
-    def edit(self, request: Edit) -> Played:
+    @takes(EditProject)
+    def edit(self, request: EditProject) -> Played:
         """Play on under a changed file. Progress and history stay; the schedule is made afresh."""
 
         def change(row: Row, sitting: Sitting) -> _Outcome:
@@ -237,8 +245,8 @@ class Projects:
 
         return self._sit(request.name, request, all_turns)
 
-    @takes(Drop)
-    def drop(self, request: Drop) -> Done:
+    @takes(DropProject)
+    def drop(self, request: DropProject) -> Done:
         """Give a project up, or clear away one that is over. Its entries stay in the journal."""
         with self._file.acting(request.token) as ledger:
             row, bags = _as_seen(ledger, request.name, request), list[str]()
@@ -248,8 +256,8 @@ class Projects:
             ledger.delete("projects", row["id"])
             return ledger.record("project", f"Dropped the project {row['name']}", details=bags)
 
-    @takes(Clear)
-    def clear(self, request: Clear) -> Done:
+    @takes(ClearDice)
+    def clear(self, request: ClearDice) -> Done:
         """For the GM: strike out the dice that undo left saved, on the record."""
         with self._file.acting(request.token) as ledger:
             row = project_named(ledger, request.name)
@@ -331,7 +339,9 @@ def _as_seen(ledger: Ledger, name: str | None, request: OnProject) -> Row:
     row = project_named(ledger, name)
     with Since(ledger, request.seen) as since:
         since.rely_on(f"the project {row['name']}", "projects", row["id"])
-        if not isinstance(request, Edit):  # Turns that were taken meanwhile are no hindrance to an edit.
+        if not isinstance(
+            request, EditProject
+        ):  # Turns that were taken meanwhile are no hindrance to an edit.
             since.rely_on(f"the project {row['name']}", "progress", row["id"])
             since.rely_on("the list of house rules", "settings", "house_rules")
     return row

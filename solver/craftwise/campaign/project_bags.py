@@ -5,7 +5,7 @@ from functools import cached_property
 
 from craftwise.campaign import books
 from craftwise.campaign.ledger import Ledger
-from craftwise.campaign.party import Party, Slot
+from craftwise.campaign.party import Party, Pile
 from craftwise.campaign.wording import in_words, whose
 from craftwise.errors import Refused, about
 from craftwise.play import Event
@@ -38,7 +38,7 @@ class ProjectBags:
                     raise Refused(f"there is no {name} to spare in {where}")
             for held in self._party.own(self._spelt(name), self.owner):
                 if pieces := 0 if held.soulbound else min(count, held.free):
-                    self._party.add(Slot.of(held), -pieces)
+                    self._party.add(Pile.of(held), -pieces)
                     lines.append(f"Out of {whose(held.owner)}: {in_words({held.item: pieces})}.")
                     count -= pieces
         return lines
@@ -46,7 +46,7 @@ class ProjectBags:
     def put(self, counts: Mapping[str, int], how: str = "Into") -> list[str]:
         spelt = {self._spelt(name): count for name, count in counts.items()}
         for name, count in spelt.items():
-            self._party.add(Slot(name, self.owner), count)
+            self._party.add(Pile(name, self.owner), count)
         return [f"{how} {whose(self.owner)}: {in_words(spelt)}."] if spelt else []
 
     def receive(self, events: Iterable[Event]) -> list[str]:

@@ -147,11 +147,10 @@ class Sitting:
         bound = self._bound()
         if not bound or bound.turn != turn.name:
             return asked
-        rolled_on = bound.terms._replace(difficulty=bound.terms.difficulty or turn.difficulty)
-        for term, wish, was in zip(Terms._fields, asked, rolled_on, strict=True):
+        for term, wish, was in zip(Terms._fields, asked, bound.terms, strict=True):
             if wish not in (None, was):
                 with about(term):
-                    raise Refused(f"these dice stay saved as they were rolled, with {term} {was}")
+                    raise Refused("these dice stay saved, and count as they were rolled")
         return bound.terms._replace(intervals=min(bound.terms.intervals or 1, turn.most_intervals))
 
     def _given(self, turn: Turn, pool: Pool, dice: Sequence[int] | Counted) -> tuple[Roll, str]:

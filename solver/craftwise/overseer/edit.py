@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NoReturn, get_args
+from typing import get_args
 
-from craftwise.errors import Refused, about
+from craftwise.errors import about
 from craftwise.overseer.designs import OverseerSetup, Workshop
 from craftwise.overseer.making import why_not_made
 from craftwise.overseer.needs import Wanted, most_needed
@@ -14,7 +14,7 @@ from craftwise.overseer.project import Blueprint, Budget, Tools, ToolSet
 from craftwise.overseer.referee import Outcome, State, Work, ending
 from craftwise.overseer.report import refusal
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, carry_out
-from craftwise.play import Event, Tally
+from craftwise.play import Event, Tally, refuse
 
 _ROLLED = ("read", "make", "repair")
 
@@ -22,8 +22,7 @@ _ROLLED = ("read", "make", "repair")
 def planned_steps(setup: OverseerSetup) -> list[Step]:
     best = plan(setup)
     if not best.works:
-        with about("budget" if best.shortfalls else "want"):
-            raise Refused(refusal(best))
+        refuse(refusal(best), "budget" if best.shortfalls else "want")
     return [Step(action=step.action, items=step.items, times=step.times) for step in best.steps]
 
 
@@ -35,18 +34,13 @@ def tally(setup: OverseerSetup, state: State) -> Tally:
     return Tally(state.obtained() - state.delivered(shop), used_up)
 
 
-def _refuse(cause: str, *path: str) -> NoReturn:
-    with about(*path):
-        raise Refused(cause)
-
-
 def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Outcome:
     old, new = Workshop(before), Workshop(after)
     done, delivered = state.done(), state.delivered(old)
     in_hand = [] if state.work.phase == "start" else [state.steps[state.at].model_copy(update={"times": 1})]
     _refuse_other_items(old, new, [*done, *in_hand])
     for name in delivered - Counter(new.want):
-        _refuse(f"the project has got {delivered[name]:,} of {name}, so at least so many stay wanted", "want")
+        refuse(f"the project has got {delivered[name]:,} of {name}, so at least so many stay wanted", "want")
     held = _held(old, new, state.held)
     left = Wanted(Counter(new.want) - delivered, Counter(new.repairs) - _repaired(done))
     events: list[Event] = []
@@ -77,12 +71,12 @@ def _refuse_other_items(old: Workshop, new: Workshop, steps: Iterable[Step]) -> 
     for step in (step for step in steps if step.action in _ROLLED):
         for name in (name for name in step.items if name in old.items):
             if name not in new.items:
-                _refuse(f"{name} has been rolled for, so it stays among the items", "items")
+                refuse(f"{name} has been rolled for, so it stays among the items", "items")
             keys = ["price", "essence", "craft"]
             keys += {"make": ["parts"], "repair": ["structure", "hardness"]}.get(step.action, [])
             for key in keys:
                 if getattr(old.items[name], key) != getattr(new.items[name], key):
-                    _refuse(f"{name} has been rolled for, so its {key} cannot change", "items", name, key)
+                    refuse(f"{name} has been rolled for, so its {key} cannot change", "items", name, key)
 
 
 def _held(old: Workshop, new: Workshop, held: Holdings) -> Holdings:
@@ -91,7 +85,7 @@ def _held(old: Workshop, new: Workshop, held: Holdings) -> Holdings:
     for name in held.items.keys() & new.items.keys():
         items[name] = held.items[name] + new.items[name].owned - old.items[name].owned
         if items[name] < 0:
-            _refuse(f"the {name} that were owned have been used as parts", "items", name, "owned")
+            refuse(f"the {name} that were owned have been used as parts", "items", name, "owned")
     progress = get_args(Blueprint).index
     blueprints = {
         name: max(known, new.items[name].blueprint, key=progress)
@@ -128,15 +122,15 @@ def _still_needed(shop: Workshop, rest: OverseerSetup, held: Holdings, step: Ste
     left = Workshop(rest)
     needed = most_needed(left, Wanted(left.want, left.repairs))
     if step.action == "repair" and left.repairs.get(step.name, 0) < step.items[step.name]:
-        _refuse(f"the repair of {step.name} is under way, so it stays", "repair")
+        refuse(f"the repair of {step.name} is under way, so it stays", "repair")
     if not needed.keys() & step.items.keys():
-        _refuse(f"the work on {step.what} is under way, so it stays wanted", "want")
+        refuse(f"the work on {step.what} is under way, so it stays wanted", "want")
     if step.action == "read" and held.blueprint(shop, step.name) == "read":
         return False
     if step.name not in left.repairs and not any(needed.get(name) for name in step.items):
         return False
     if reasons := why_not_made(shop, step.name):
-        _refuse(f"the work on {step.name} is under way, and {'; '.join(reasons)}", "character")
+        refuse(f"the work on {step.name} is under way, and {'; '.join(reasons)}", "character")
     return True
 
 

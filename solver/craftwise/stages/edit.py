@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from craftwise import names
-from craftwise.errors import Refused, about
-from craftwise.play import Event
+from craftwise.play import Event, refuse
 from craftwise.stages.job import StagedProject, StagesSetup, Teams, done_code
 from craftwise.stages.project import Figures
 from craftwise.stages.referee import State, finish, is_done, open_phase, to_next_roll
@@ -31,11 +30,13 @@ def _refuse_contradictions(old: StagedProject, new: StagedProject, state: State)
     for before, after in zip(old.stages, new.stages, strict=True):
         for figure in ("difficulty", "interval"):
             if state.tracks[after.name].rolls and getattr(before, figure) != getattr(after, figure):
-                with about("project", figure):
-                    raise Refused(f"{after.title} has been rolled for, so its {figure} stays")
+                refuse(f"{after.title} has been rolled for, so its {figure} stays", "project", figure)
         if producing and after in new.phases[0] and not is_done(after, state):
-            with about("project", "minimum" if after.minimum > before.minimum else "successes"):
-                raise Refused(f"Production has begun, so {after.title} stays done")
+            refuse(
+                f"Production has begun, so {after.title} stays done",
+                "project",
+                "minimum" if after.minimum > before.minimum else "successes",
+            )
 
 
 def _teams(setup: StagesSetup, project: StagedProject, state: State) -> Teams:

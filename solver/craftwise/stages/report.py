@@ -70,6 +70,8 @@ def report(plan: Plan) -> list[Block]:
     else:
         blocks += [Line("This crew would practically never finish it.", "bad"), Items(plan.reasons)]
     blocks += [Line(note, "warn") for note in plan.notes]
+    if not plan.complete:
+        blocks.append(Line("The time limit cut the choice of staff short.", "warn"))
     header = ("Stage", ">Dice", ">Diff.", ">Needs", ">Min.", ">Interval", ">On time", "Lead")
     blocks += [
         Heading("Staff, as the planner chose it" if plan.chosen else "Staff"),

@@ -174,7 +174,7 @@ def refuse_too_large(form: Field, place: str | None = None) -> Field:
     return form
 
 
-class Reading:
+class FormData:
     """A form's data, as its TOML would have it, and the way back from a place in the data to its field."""
 
     def __init__(self, form: Field) -> None:

@@ -68,21 +68,21 @@ class Desk:
 
     def _attempt(self, work: Callable[[Draft], Answer], otherwise: str) -> Answer | None:
         """What `work` makes of the form. If that is None, each mistake now stands beside its field."""
-        reading, game = forms.Reading(self.form), self.draft.game
-        project = {key: value for key, value in reading.data.items() if key != "house_rules"}
+        typed, game = forms.FormData(self.form), self.draft.game
+        project = {key: value for key, value in typed.data.items() if key != "house_rules"}
         for model, data, place in (
             (game.project, project, ()),
-            (game.house_rules, reading.data.get("house_rules", {}), ("house_rules",)),
+            (game.house_rules, typed.data.get("house_rules", {}), ("house_rules",)),
         ):
             try:
                 validated(model, data)
             except InvalidFields as invalid:
-                reading.blame({(*place, *path): error for path, error in invalid.errors.items()})
+                typed.blame({(*place, *path): error for path, error in invalid.errors.items()})
         try:
-            return None if reading.faulty else work(self.draft.of(reading.data))
+            return None if typed.faulty else work(self.draft.of(typed.data))
         except TurnedDown as error:
             if error.path and error.path[0] in game.project.model_fields:
-                reading.blame({error.path: error})
+                typed.blame({error.path: error})
             else:
                 self.errors["title" if error.field == "name" else otherwise] = forms.Fault.of(error)
         except Stopped as stopped:

@@ -19,7 +19,7 @@ class StageOdds(Frozen):
     """By the points left, the successes held at which best play spends one."""
 
 
-class Advice(Frozen):
+class BeforeARoll(Frozen):
     """Before a roll at `difficulty`, holding `successes`: what to do, and the odds from there."""
 
     difficulty: int
@@ -29,7 +29,7 @@ class Advice(Frozen):
     destroyed: float
 
 
-class Option(Frozen):
+class SingleUpgrade(Frozen):
     """One upgrade from the item's chart, as a goal by itself."""
 
     upgrade: str
@@ -53,8 +53,8 @@ class UpgradeOdds(Frozen):
     destroyed: float | None = None
     days: Duration | None = None
     """Until the artisan stops, among the attempts that the item survives."""
-    advice: tuple[Advice, ...] = ()
-    options: tuple[Option, ...] = ()
+    advice: tuple[BeforeARoll, ...] = ()
+    options: tuple[SingleUpgrade, ...] = ()
 
 
 class Plan(Frozen):

@@ -3,7 +3,7 @@
 from craftwise.dice.distribution import Distribution, total
 from craftwise.dice.odds import odds
 from craftwise.game import names_its_file
-from craftwise.wod.answer import Advice, Option, Plan, StageOdds, UpgradeOdds
+from craftwise.wod.answer import BeforeARoll, Plan, SingleUpgrade, StageOdds, UpgradeOdds
 from craftwise.wod.gamble import Gamble
 from craftwise.wod.gathering import Gathering
 from craftwise.wod.limits import Limit, goal_limits, making_limits, smallest_change, upgrade_limits
@@ -88,7 +88,7 @@ def _upgrade_odds(setup: WodSetup, upgrade: Upgrading, limits: list[Limit]) -> U
         return {"chance": gamble.chance(made, need), "destroyed": gamble.destroyed(made, need)}
 
     options = tuple(
-        Option(upgrade=name, successes=cost, **odds_of(0, cost - upgrade.held))
+        SingleUpgrade(upgrade=name, successes=cost, **odds_of(0, cost - upgrade.held))
         for name, cost in upgrade.chart.items()
         if not goal_limits(setup, (name,))
     )
@@ -96,7 +96,7 @@ def _upgrade_odds(setup: WodSetup, upgrade: Upgrading, limits: list[Limit]) -> U
         return asked.model_copy(update={"options": options})
     need = upgrade.cost - upgrade.held
     advice = tuple(
-        Advice(
+        BeforeARoll(
             difficulty=difficulty,
             successes=upgrade.cost - short,
             go_on=gamble.go_on(made, short),
