@@ -10,6 +10,7 @@ from craftwise.artifact.game import GAME
 from craftwise.artifact.play import PLAY
 from craftwise.dice.pools import roll
 from craftwise.files.projects import setup_of
+from scripts.bench_dice import samples_beside_imports, within_its_limit
 from scripts.timing import command_seconds, ratio, seconds
 
 CELESTIALS = ("Solar", "Lunar", "Sidereal", "Abyssal")
@@ -31,6 +32,7 @@ def project(rng, kinds, rating=5, copies=1):
     return {
         "make": {"Wonder": copies},
         "crew": crew,
+        "unnamed": "craft",
         "artifacts": {"Wonder": {"rating": rating, "material": "Jade"}},
     }
 
@@ -43,6 +45,7 @@ def thousand_rolls(setup, state, rng):
 
 
 def main():
+    samples_beside_imports("artifact")
     rng = random.Random()
     unit = command_seconds("dice", "odds", "--game", "exalted", "--pool", 10, "--target", 420)
     mixed = ("Solar", "Dragon-Blooded", "Dragon-Blooded", "God", "Mortal")
@@ -57,9 +60,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "project.toml")
         for label, (data, at_most) in cases.items():
-            file.write_text(tomli_w.dumps(data))
+            file.write_text(tomli_w.dumps(data), encoding="utf-8")
             taken = command_seconds("artifact", "plan", file, runs=3 if at_most else 1)
             ratio(f"`artifact plan`, {label} / `dice odds`", taken, unit, at_most=at_most)
+            if "mixed" in label:
+                within_its_limit(f"`artifact plan`, {label}", "artifact", "plan", file)
     ratio(
         "`artifact tree --rating 5` / `dice odds`", command_seconds("artifact", "tree", "--rating", 5), unit
     )

@@ -12,6 +12,12 @@ from craftwise.files.projects import samples
 from scripts.timing import CRAFTWISE, command_seconds, output, ratio, seconds
 
 ODDS = ("dice", "odds", "--game", "exalted", "--pool", 10, "--target", 420)
+# A bare `import pydantic` loads next to nothing. NumPy gets one thread, as it does in the command.
+IMPORTS = (
+    sys.executable,
+    "-c",
+    "import os; os.putenv('OPENBLAS_NUM_THREADS', '1')\nimport numpy, typer\nfrom pydantic import BaseModel",
+)
 
 # Both are told to stop at roll 115, by which all but a billionth of the attempts have finished.
 _POOL = """
@@ -83,27 +89,40 @@ def hard_project(rng):
     """
 
 
-def beside_dice_odds(label, arguments, runs=7, **target):
-    """The two commands take turns, so that a busy moment slows both."""
-    output(CRAFTWISE, *arguments)
-    pairs = [
-        [seconds(lambda words=words: output(CRAFTWISE, *words), runs=1) for words in (arguments, ODDS)]
-        for _ in range(runs)
-    ]
-    ratio(
-        f"{label} / `dice odds`", *(sorted(times)[runs // 2] for times in zip(*pairs, strict=True)), **target
-    )
+def beside(label, arguments, yardstick, runs=7, **target):
+    """A command against a yardstick. The two take turns, so that a busy moment slows both."""
+    commands = (CRAFTWISE, *arguments), yardstick
+    output(*commands[0])
+    pairs = [[seconds(lambda words=words: output(*words), runs=1) for words in commands] for _ in range(runs)]
+    ratio(label, *(sorted(times)[runs // 2] for times in zip(*pairs, strict=True)), **target)
+
+
+def beside_dice_odds(label, arguments, **options):
+    beside(f"{label} / `dice odds`", arguments, (CRAFTWISE, *ODDS), **options)
+
+
+def samples_beside_imports(game):
+    for sample in samples(game):
+        label = f"`{game} plan {sample}` / importing NumPy, typer and pydantic"
+        beside(label, (game, "plan", sample), IMPORTS, at_most=3)
+
+
+def within_its_limit(label, *arguments, limit=2):
+    """The limit counts from when the project has been read, so the imports are allowed on top."""
+    allowed = limit + command_seconds(*ODDS)
+    taken = command_seconds(*arguments, "--json", "--time-limit", limit, runs=1)
+    ratio(f"{label}, `--time-limit {limit}` / that limit and `dice odds`", taken, allowed, at_most=1.1)
 
 
 def main():
+    beside("`dice odds` / importing NumPy, typer and pydantic", ODDS, IMPORTS, runs=15, at_most=1.2)
     against_icepool(command_seconds(*ODDS, runs=9))
     for arguments in LARGE:
         beside_dice_odds(f"`dice odds {' '.join(map(str, arguments))}`", ("dice", "odds", *arguments), runs=3)
-    for sample in samples("wod"):
-        beside_dice_odds(f"`wod plan {sample}`", ("wod", "plan", sample), at_most=1.5)
+    samples_beside_imports("wod")
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder, "hard.toml")
-        project.write_text(hard_project(random.Random()))
+        project.write_text(hard_project(random.Random()), encoding="utf-8")
         beside_dice_odds("`wod plan` at a master's limit", ("wod", "plan", project), at_most=1.5)
 
 

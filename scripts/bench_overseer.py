@@ -8,6 +8,7 @@ from pathlib import Path
 
 import tomli_w
 
+from scripts.bench_dice import samples_beside_imports, within_its_limit
 from scripts.timing import CRAFTWISE, command_seconds, output, ratio
 
 # The usual points of each Rank, which double from one to the next as the tools' prices do.
@@ -51,6 +52,7 @@ def trinkets(rng, count):
 
 
 def main():
+    samples_beside_imports("overseer")
     seed = int(sys.argv[1]) if sys.argv[1:] else random.randrange(10**6)
     print(f"Overseer, seed {seed}")
     rng = random.Random(seed)
@@ -66,11 +68,13 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "project.toml")
         for label, command, data, target in cases:
-            file.write_text(tomli_w.dumps(data))
+            file.write_text(tomli_w.dumps(data), encoding="utf-8")
             proven = json.loads(output(CRAFTWISE, "overseer", command, file, "--json"))["proven"]
             taken = command_seconds("overseer", command, file, "--json", runs=3 if target else 1)
             label = f"`overseer` {label}{'' if proven else ', not proven'} / a one-item plan"
             ratio(label, taken, one, at_most=target)
+            if command == "plan" and not target:
+                within_its_limit(f"`overseer plan`, {len(data['items'])} items", "overseer", "plan", file)
 
 
 if __name__ == "__main__":

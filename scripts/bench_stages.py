@@ -8,6 +8,7 @@ import tomli_w
 
 from craftwise.files.projects import read_project
 from craftwise.stages.game import GAME
+from scripts.bench_dice import samples_beside_imports, within_its_limit
 from scripts.timing import command_seconds, ratio, seconds
 
 CREWS = 6
@@ -28,6 +29,7 @@ def automaton(rng, size):
 
 
 def main():
+    samples_beside_imports("stages")
     seed = random.randrange(10**6)
     rng = random.Random(seed)
     print(f"Five stages, seed {seed}")
@@ -44,6 +46,7 @@ def main():
         setup = read_project(GAME, file)
         ratio("The last of those in Python / `dice odds`", seconds(lambda: GAME.plan(setup), 3), dice_odds)
         ratio("Automaton, crew of fifty / `dice odds`", timed(automaton(rng, 50)), dice_odds)
+        within_its_limit("Automaton, crew of fifty", "stages", "plan", file)
         hopeless = automaton(rng, 6) | {"stages": {"production": {"difficulty": 12}}}
         ratio("A project that would never finish / `dice odds`", timed(hopeless), dice_odds)
     ratio("One carpenter's shelf / `dice odds`", command_seconds("stages", "plan", "wooden-shelf"), dice_odds)

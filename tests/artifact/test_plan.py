@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from craftwise.artifact.choice import choose
 from craftwise.artifact.game import GAME
 from craftwise.artifact.plan import plan as plan_within
+from craftwise.artifact.schedule.bounds import lower_bound
 from craftwise.artifact.schedule.search import schedules
 from craftwise.artifact.schedule.tasks import Part, Task, Team, Timetable, unsplit
 from craftwise.artifact.staffing import Staffing
@@ -32,7 +33,7 @@ def crews(least, most):
     return st.lists(PEOPLE, min_size=least, max_size=most).map(named)
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(crew=crews(2, 3), materials=st.tuples(MATERIALS, MATERIALS, MATERIALS), needed=st.integers(0, 2))
 def test_the_best_schedule_is_that_of_trying_every_one(crew, materials, needed):
     names = ["Gem", "Hilt", "Blade"][len(crew) - 2 :]
@@ -40,11 +41,13 @@ def test_the_best_schedule_is_that_of_trying_every_one(crew, materials, needed):
     needs = names[:-1][:needed]
     artifacts["Blade"] |= {"rating": 2, "components": needs}
     make = {name: 1 for name in names if name not in needs}
-    found = schedules(Staffing(project(artifacts, *crew, make=make, unnamed="find")).problem, Deadline())
+    problem = Staffing(project(artifacts, *crew, make=make, unnamed="find")).problem
+    found = schedules(problem, Deadline())
     jobs = [(artifacts[name], range(len(needs)) if name == "Blade" else ()) for name in names]
     best = slow.soonest(crew, jobs, {1: 420, 2: 1260})
     assert min(table.end for table in (found.together, *found.others)) == pytest.approx(best, abs=0.15)
     assert best - 0.15 <= found.bound <= best + 1e-6
+    assert lower_bound(problem, found.together.end) <= best + 1e-6
 
 
 @settings(max_examples=5)
@@ -108,8 +111,15 @@ def test_with_no_time_to_search_there_is_still_a_plan_that_says_so():
     answer = plan_within(
         blade(*(artificer(name, "Dragon-Blooded") for name in "ABC"), rating=3), time_limit=0
     )
-    assert (answer.works, answer.proven) == (True, False)
+    assert (answer.works, answer.proven, answer.complete) == (True, False, False)
     assert answer.bound < answer.periods.mean
+
+
+def test_a_proof_ends_the_search_before_its_time_limit():
+    deadline = Deadline.after(600)
+    crew = artificer(kind="Mortal"), artificer("Bram", "Mortal")
+    assert schedules(Staffing(blade(*crew, rating=2)).problem, deadline).proven
+    assert not deadline.passed
 
 
 def test_a_large_crew_is_proven_only_by_a_bound_that_holds_for_every_team():

@@ -40,7 +40,7 @@ def test_the_chance_by_each_roll_is_that_of_following_every_total(
         assert roll.rolls.by(rolls) == pytest.approx(done, abs=1e-12)
         before, going = going, defaultdict(float)
         for (progress, chance), (gain, share) in product(
-            before.items(), enumerate(roll.step.gains, roll.step.least)
+            before.items(), enumerate(roll.increment.gains, roll.increment.least)
         ):
             going[max(0, progress + gain) if floor else progress + gain] += chance * share
 

@@ -18,7 +18,7 @@ _FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 2, 30
 _MOST_LEADS = 4
 
 
-class Advice(NamedTuple):
+class Helps(NamedTuple):
     helps: list[Help]
     """The changes that save time, best first."""
     exact: bool
@@ -28,7 +28,7 @@ class Advice(NamedTuple):
     """Whether there was time to try every change."""
 
 
-def advise(staffing: Staffing, plan: Timetable, policy: Policy | None, deadline: Deadline) -> Advice:
+def advise(staffing: Staffing, plan: Timetable, policy: Policy | None, deadline: Deadline) -> Helps:
     helps, exact, complete = [], False, True
     try:
         before, in_turn = _quick_end(staffing, policy, deadline)
@@ -40,7 +40,7 @@ def advise(staffing: Staffing, plan: Timetable, policy: Policy | None, deadline:
                 helps.append(Help(kind=kind, change=words, saved=before - after))
     except OutOfTime:
         complete = False
-    return Advice(sorted(helps, key=lambda each: -round(each.saved, 6)), exact, complete)
+    return Helps(sorted(helps, key=lambda each: -round(each.saved, 6)), exact, complete)
 
 
 def _quick_end(staffing: Staffing, policy: Policy | None, deadline: Deadline) -> tuple[float, bool]:

@@ -23,7 +23,7 @@ _WORTH_OF_SIMPLICITY = 1.002
 """A schedule with less hopping between artifacts is preferred if it takes at most so many times as long."""
 
 
-class Choice(NamedTuple):
+class ChosenSchedule(NamedTuple):
     table: Timetable
     time: Time
     together: Time
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
     """Whether there was time for every comparison. If not, no `alone` does not mean that there is none."""
 
 
-def choose(staffing: Staffing, deadline: Deadline | None = None) -> Choice:
+def choose(staffing: Staffing, deadline: Deadline | None = None) -> ChosenSchedule:
     deadline = deadline or Deadline(label="Scheduling")
     jobs = len(staffing.problem.jobs)
     kept_back = _SECONDS_AFTER_THE_SEARCH + _SECONDS_A_JOB * jobs
@@ -64,7 +64,7 @@ def choose(staffing: Staffing, deadline: Deadline | None = None) -> Choice:
         at_most = min(time.mean * _WORTH_OF_SIMPLICITY, together.mean, (alone or together).mean)
         if (its_time := forecast(staffing, simpler.tasks)).mean <= at_most:
             table, time = simpler, its_time
-    return Choice(table, time, together, alone, found, complete)
+    return ChosenSchedule(table, time, together, alone, found, complete)
 
 
 def shortfalls(staffing: Staffing) -> list[Shortfall]:

@@ -1,4 +1,10 @@
-"""The exact odds of the work on one artifact: how long it takes, a hidden flaw, an explosion."""
+"""The exact odds of the work on one artifact: how long it takes, a hidden flaw, an explosion.
+
+The rolls that study may boost are followed one by one. After them, the mean number of rolls is the sum of
+the renewal function: how often the progress stands at each value on its way up.
+
+    A roll adds 0 or 1, as a coin falls. The progress stands at each value for 2 rolls, so 420 take 840.
+"""
 
 import math
 from functools import lru_cache
@@ -10,7 +16,7 @@ from craftwise.artifact.rules import Marks, TeamRoll
 from craftwise.artifact.schedule.tasks import Part
 from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import advance, extended_roll
-from craftwise.dice.increment import Bands, Increment
+from craftwise.dice.increment import Band, Bands, Increment
 from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting, gain
@@ -31,7 +37,7 @@ class Course(NamedTuple):
     def pools(self, bonus: bool) -> list[tuple[int, int, Pool]]:
         """Each stage's pool, with the progress at which it begins and ends."""
         theory, building, total = self.marks
-        dice = self.bonus_dice * bonus
+        dice = self.bonus_dice if bonus else 0
         return [
             (0, theory, self.design.pool("theory", dice)),
             (theory, building, self.design.pool("design", dice)),
@@ -40,15 +46,15 @@ class Course(NamedTuple):
 
     def bands(self, target: int, bonus: bool = False, botches: bool = True) -> Bands:
         return tuple(
-            (begin, end, _step(pool, self.design.difficulty, self.design.counting, botches))
+            Band(begin, end, _increment(pool, self.design.difficulty, self.design.counting, botches))
             for begin, end, pool in self.pools(bonus)
             if begin < end <= target
         )
 
 
 @lru_cache(maxsize=4096)
-def _step(pool: Pool, difficulty: int, counting: Counting, botches: bool) -> Increment:
-    """Without `botches`, their chance is missing from the step."""
+def _increment(pool: Pool, difficulty: int, counting: Counting, botches: bool) -> Increment:
+    """Without `botches`, their chance is missing from the increment."""
     chances = odds(pool).successes
     gains = np.bincount([gain(successes, difficulty, counting) for successes in range(len(chances))], chances)
     if not botches:
@@ -57,36 +63,38 @@ def _step(pool: Pool, difficulty: int, counting: Counting, botches: bool) -> Inc
 
 
 @lru_cache(maxsize=1024)
-def _visits(step: Increment, length: int) -> Chances:
+def _visits(increment: Increment, length: int) -> Chances:
     """The mean number of rolls that are made at each progress, from 0: the series 1 / (1 - gains)."""
-    rising = step.gains[1:].sum()
-    visits = np.array([1 / max(1 - step.gains[0], rising)])
+    rising = increment.gains[1:].sum()
+    visits = np.array([1 / max(1 - increment.gains[0], rising)])
     while len(visits) < length:
-        beyond = _beyond(visits, step)
+        beyond = _beyond(visits, increment)
         visits = np.append(visits, np.convolve(visits, beyond)[: len(visits)])
     return visits
 
 
-def _beyond(visits: Chances, step: Increment) -> Chances:
+def _beyond(visits: Chances, increment: Increment) -> Chances:
     """The chance of landing 0, 1, 2... past the end of a stretch with these `visits`."""
-    last = visits[-len(step.gains) :]
-    return np.asarray(np.convolve(last, step.gains)[len(last) :], dtype=float)
+    last = visits[-len(increment.gains) :]
+    return np.asarray(np.convolve(last, increment.gains)[len(last) :], dtype=float)
 
 
 def _passage(bands: Bands, state: Chances) -> float:
     """Moves all of `state` past the last band, and returns the mean number of rolls that this takes."""
     rolls = 0.0
-    for begin, end, step in bands:
+    for begin, end, increment in bands:
         (held,) = state[begin:end].nonzero()
         if not len(held):
             continue
-        if not step.can_rise:
+        if not increment.can_rise:
             return math.inf
         first, last = begin + int(held[0]), begin + int(held[-1]) + 1
         length = end - first
-        visits = np.convolve(_visits(step, 1 << length.bit_length())[:length], state[first:last])[:length]
+        visits = np.convolve(_visits(increment, 1 << length.bit_length())[:length], state[first:last])[
+            :length
+        ]
         rolls += float(visits.sum())
-        beyond = _beyond(np.asarray(visits, dtype=float), step)
+        beyond = _beyond(np.asarray(visits, dtype=float), increment)
         state[begin:end] = 0
         state[end : end + len(beyond)] += beyond
     return rolls
@@ -111,7 +119,7 @@ def _leg(course: Course, start: Chances, bonus: Chances, target: int, flawless: 
     bands = course.bands(target, botches=not flawless)
     studied = bonus[1:].any()
     boosted_bands = course.bands(target, True, not (flawless or course.explodes)) if studied else ()
-    reach = max((len(step.gains) for *_, step in bands + boosted_bands), default=0)
+    reach = max((len(increment.gains) for *_, increment in bands + boosted_bands), default=0)
     plain = np.zeros(max(target + reach, len(start)))
     plain[: len(start)] = start
     landing = np.zeros(len(plain))
@@ -163,8 +171,8 @@ def periods(course: Course, part: Part) -> Distribution:
     if not leg.plain.any():
         return Distribution(first)
     share = float(leg.plain.sum())
-    steps = {begin: step for begin, _, step in course.bands(len(leg.plain))}
-    rest = extended_roll(steps, len(leg.plain), start=leg.plain / share)
+    increments = {begin: increment for begin, _, increment in course.bands(len(leg.plain))}
+    rest = extended_roll(increments, len(leg.plain), start=leg.plain / share)
     if len(first) == 1 and not first[0]:
         return rest
     rest = rest.written_out()

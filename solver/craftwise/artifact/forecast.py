@@ -72,8 +72,8 @@ def forecast(
                     since = originals.get((team.lead, copy.name))
                     window = now.habits.window + (habits.recent[team.lead][copy.name] if since is None else 0)
                     lapse = Lapse(since, window, partial(periods, lapsed, part))
-                    waited = [-1 if each not in waits.values() else each for each in after]
-                    if since is None and -1 not in waited:
+                    starts_at_a_known_time = after <= set(waits.values())
+                    if since is None and starts_at_a_known_time:
                         start = max((time for time, each in waits.items() if each in after), default=0)
                         course, lapse = (course if start <= window else lapsed), None
             designs[job] = _Begun(len(activities), course, lapse, lapsed)

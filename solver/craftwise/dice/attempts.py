@@ -1,4 +1,10 @@
-"""Extended rolls that can fail, on too many 1s or for want of time, and trying until one succeeds."""
+"""Extended rolls that can fail, on too many 1s or for want of time, and trying until one succeeds.
+
+It is a Markov chain whose state is the successes and the 1s so far.
+
+    DC 3, and at most three 1s. From 2 successes and three 1s, any success finishes it, a 1 with no success
+    spoils it, and any other roll changes nothing.
+"""
 
 from dataclasses import dataclass
 
@@ -12,6 +18,7 @@ from craftwise.dice.odds import Chances, odds
 from craftwise.dice.pools import Pool
 
 _LONGEST = 100_000
+_TINY = NEGLIGIBLE / 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,20 +38,22 @@ def attempt(pool: Pool, target: int, *, most_ones: int | None = None, limit: int
     if most_ones is None or _hardly_ever_spoiled(with_ones, target, most_ones):
         return Attempt(extended_roll(Increment(odds(pool).successes), target, limit=limit), never)
 
-    short = with_ones[:target]
-    short = short[: np.flatnonzero(short.sum(axis=1) > NEGLIGIBLE**1.2).max(initial=0) + 1]
-    spare = np.arange(most_ones + 1)
+    short = with_ones[:target]  # The rolls that can fall short, by successes and 1s.
+    short = short[: np.flatnonzero(short.sum(axis=1) > _TINY).max(initial=0) + 1]
+    ones_so_far = np.arange(most_ones + 1)
     # `adding[s, a, b]`: the chance of s successes while the 1s go from a to b.
-    added = spare - spare[:, None]
+    added = ones_so_far - ones_so_far[:, None]
     adding = np.pad(short, ((0, 0), (0, most_ones + 1)))[:, added] * (added >= 0)
-    finishing = _at_least(with_ones.sum(axis=1), target - np.arange(target))
-    spoiling = _at_least(short.cumsum(axis=0).T, most_ones + 1 - spare).T
-    spoiling = spoiling[np.minimum(target - 1 - np.arange(target), len(short) - 1)]
+    # By the successes so far, the chance that a roll finishes it; by those and the 1s, that it spoils it.
+    lacking = target - np.arange(target)
+    finishing = _at_least(with_ones.sum(axis=1), lacking)
+    too_many_ones = _at_least(short.cumsum(axis=0).T, most_ones + 1 - ones_so_far).T
+    spoiling = too_many_ones[np.minimum(lacking - 1, len(short) - 1)]
     spoiled = [0.0]
 
     def roll(state: Chances) -> tuple[Chances, float]:
         after = np.zeros_like(state)
-        if state.sum() < NEGLIGIBLE**1.2:
+        if state.sum() < _TINY:
             return after, 0.0
         progress.tick("Working out the odds")
         for successes, ones in enumerate(adding):

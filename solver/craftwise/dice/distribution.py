@@ -133,7 +133,7 @@ def total(times: Iterable[Distribution]) -> Distribution:
 
 
 def latest(times: Iterable[Distribution]) -> Distribution:
-    """When the last of several independent jobs, all begun together, is finished."""
+    """When the last of several independent attempts, all begun together, is finished."""
     plain = [each.written_out() for each in times] or [Distribution.certain(0)]
     first = max(each.first for each in plain)
     rolls = np.arange(first, max(each.last for each in plain) + 1)

@@ -1,4 +1,12 @@
-"""Extended rolls as Markov chains: roll again and again until the progress reaches a target."""
+"""Extended rolls as absorbing Markov chains: roll again and again until the progress reaches a target.
+
+The state is the chance of each progress short of the target. A roll convolves it with the gains.
+
+    A roll adds 0 or 1, as a coin falls, and the target is 2.
+    roll 0  [1, 0]      roll 1  [1/2, 1/2]      roll 2  [1/4, 1/2], and 1/4 has finished
+
+That serves for every chain. `_quickest` picks a shortcut for the kinds that can take thousands of rolls.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -6,11 +14,12 @@ from dataclasses import replace
 import numpy as np
 
 from craftwise import progress
-from craftwise.dice.climb import RAREST, climb, with_restarts
 from craftwise.dice.distribution import NEGLIGIBLE, Distribution
+from craftwise.dice.fourier import rolls_through
 from craftwise.dice.increment import Band, Bands, Increment
 from craftwise.dice.odds import Chances
-from craftwise.dice.spectrum import rolls_through
+from craftwise.dice.restarts import with_restarts
+from craftwise.dice.strides import RAREST, in_strides
 from craftwise.errors import BadInput
 
 MAX_TARGET = 100_000
@@ -56,7 +65,7 @@ def _settled(shares: Chances, before: Chances, rate: float) -> bool:
 
 
 def extended_roll(
-    steps: Increment | Mapping[int, Increment],
+    increments: Increment | Mapping[int, Increment],
     target: int,
     *,
     start: int | Chances = 0,
@@ -64,7 +73,7 @@ def extended_roll(
 ) -> Distribution:
     """The rolls that it takes to bring the progress, which never falls below 0, to `target`.
 
-    `steps` may map the progress at which each step takes over, from 0, to that step. `start` may be
+    `increments` may be several, each under the progress at which it takes over, from 0. `start` may be
     the chance of each progress. After `limit` rolls the attempt has failed.
     """
     if target > MAX_TARGET:
@@ -73,24 +82,21 @@ def extended_roll(
         start = np.append(np.zeros(min(start, max(target, 0))), 1.0)
     if target <= 0:
         return Distribution.certain(0)
-    by_progress = sorted(({0: steps} if isinstance(steps, Increment) else steps).items())
+    by_progress = sorted(({0: increments} if isinstance(increments, Increment) else increments).items())
     ends = [*(begin for begin, _ in by_progress[1:]), target]
     bands = tuple(
-        (begin, min(end, target), step)
-        for (begin, step), end in zip(by_progress, ends, strict=True)
+        Band(begin, min(end, target), increment)
+        for (begin, increment), end in zip(by_progress, ends, strict=True)
         if begin < min(end, target)
     )
     state = np.zeros(target)
     state[: len(start)] = start[:target]
     already, waiting = float(start[target:].sum()), float(state.sum())
-    if not waiting or not any(step.can_rise for *_, step in bands):
+    if not waiting or not any(band.increment.can_rise for band in bands):
         return Distribution(np.array([already]))
-    rolls = _chain(bands, state / waiting, limit)
-    if (
-        limit is None
-        and rolls.chance > 0.5
-        and all(step.can_rise and not step.can_fail for *_, step in bands)
-    ):
+    rolls = _quickest(bands, state / waiting, limit)
+    sure = limit is None and all(band.increment.can_rise and not band.increment.can_fail for band in bands)
+    if sure and rolls.chance > 0.5:
         waiting /= float(rolls.chances.sum()) + rolls.tail  # Rounding, over many rolls, adds up.
     if not already:
         return replace(rolls, chances=rolls.chances * waiting, tail=rolls.tail * waiting)
@@ -99,46 +105,43 @@ def extended_roll(
     return Distribution(chances, tail=rolls.tail * waiting, rate=rolls.rate)
 
 
-def _chain(bands: Bands, state: Chances, limit: int | None) -> Distribution:
+def _quickest(bands: Bands, state: Chances, limit: int | None) -> Distribution:
     """Runs the chain by the quickest method that fits it."""
-    if all(step.least >= 0 and not step.restart for *_, step in bands):
-        begun = state.nonzero()[0][0]
-        bands = tuple(band for band in bands if band[1] > begun)
-    target, step = len(state), bands[0][2]
-    if (
-        all(each is step for *_, each in bands)
-        and step.can_rise
-        and step.least >= 0
-        and target > 1
-        and not (step.restart and step.can_fail)
-    ):
-        rolls = climb(step.from_zero, target, state, limit)
-        if not step.restart:
-            return rolls
-        fresh = rolls if state[0] == 1 else climb(step.from_zero, target, np.ones(1), limit)
-        rolls = with_restarts(rolls, fresh, step.restart)
-        return rolls if limit is None else rolls.within(limit)
-    only_rises = all(s.can_rise and not (s.least or s.restart or s.can_fail) for *_, s in bands)
-    if limit is None and target > 1 and only_rises and (smooth := rolls_through(bands, state)):
+    if all(band.increment.least >= 0 and not band.increment.restart for band in bands):
+        lowest = state.nonzero()[0][0]
+        bands = tuple(band for band in bands if band.end > lowest)
+    target, increments = len(state), {band.increment for band in bands}
+    never_slips = target > 1 and all(each.can_rise and each.least >= 0 for each in increments)
+    if never_slips and len(increments) == 1:
+        (only,) = increments
+        if not only.restart:
+            return in_strides(only.from_zero, target, state, limit)
+        if not only.can_fail:
+            first = in_strides(only.from_zero, target, state, limit)
+            fresh = first if state[0] == 1 else in_strides(only.from_zero, target, np.ones(1), limit)
+            rolls = with_restarts(first, fresh, only.restart)
+            return rolls if limit is None else rolls.within(limit)
+    plain = not any(each.least or each.restart or each.can_fail for each in increments)
+    if never_slips and plain and limit is None and (smooth := rolls_through(bands, state)):
         return smooth
     return absorb(lambda state: advance(bands, state), state, limit)
 
 
-def advance(bands: Sequence[Band], state: Chances) -> tuple[Chances, float]:
-    """One roll. Each band is the progress from which, and below which, its step applies."""
+def advance(bands: Sequence[tuple[int, int, Increment]], state: Chances) -> tuple[Chances, float]:
+    """One roll: the new chance of each progress, and the chance of finishing. `bands` are as `Band`."""
     target = len(state)
     after, done = np.zeros(target), 0.0
     (held,) = (state > RAREST).nonzero()
     if not len(held):
         return after, done
-    for begin, end, step in bands:
+    for begin, end, increment in bands:
         begin, end = max(begin, held[0]), min(end, held[-1] + 1)
         if begin >= end:
             continue
-        moved = np.convolve(state[begin:end], step.gains)
-        low = begin + step.least
-        if step.restart:
-            after[0] += step.restart * state[begin:end].sum()
+        moved = np.convolve(state[begin:end], increment.gains)
+        low = begin + increment.least
+        if increment.restart:
+            after[0] += increment.restart * state[begin:end].sum()
         if low < 0:
             after[0] += moved[:-low].sum()
             moved, low = moved[-low:], 0

@@ -1,6 +1,7 @@
 """What one roll of an extended roll does to its progress."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Increment:
 
     @property
     def from_zero(self) -> Chances:
-        """The chance of each gain from 0 up, for a step that cannot fall."""
+        """The chance of each gain from 0 up, for an increment that cannot fall."""
         return np.append(np.zeros(self.least), self.gains)
 
     @property
@@ -47,6 +48,12 @@ class Increment:
         return bool(self.gains[max(0, 1 - self.least) :].any())
 
 
-Band = tuple[int, int, Increment]
-"""A step, after the progress from which, and below which, it applies."""
+class Band(NamedTuple):
+    """The increment that applies while the progress is from `begin` up to, but not at, `end`."""
+
+    begin: int
+    end: int
+    increment: Increment
+
+
 Bands = tuple[Band, ...]

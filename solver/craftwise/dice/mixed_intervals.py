@@ -1,4 +1,8 @@
-"""The exact total time of jobs done one after another, whose rolls come at different intervals."""
+"""The exact total time of rolls made one after another at different intervals, by meeting in the middle.
+
+Two or three weekly rolls, then one or two monthly ones: `few` is 14 or 21 days, and `many` 28 or 56.
+The chance by day 50 adds, for each time in `few`, its chance times that of `many` fitting in the rest.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,11 +29,11 @@ class MixedTime:
     many: Times
 
     @classmethod
-    def of(cls, jobs: Sequence[tuple[Distribution, float]], offset: float = 0) -> "MixedTime | None":
-        """Each job is its rolls and their interval. None if three or more intervals give too many times."""
+    def of(cls, stretches: Sequence[tuple[Distribution, float]], offset: float = 0) -> "MixedTime | None":
+        """Each stretch is its rolls and their interval. None if they give too many times."""
         groups: list[Times] = []
-        for interval in dict.fromkeys(interval for _, interval in jobs):
-            rolls = total(each for each, other in jobs if other == interval)
+        for interval in dict.fromkeys(interval for _, interval in stretches):
+            rolls = total(each for each, other in stretches if other == interval)
             groups.append(
                 ((rolls.first + np.arange(len(rolls.chances), dtype=float)) * interval, rolls.chances)
             )

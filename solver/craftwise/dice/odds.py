@@ -1,4 +1,8 @@
-"""Exact odds of one roll of a d10 pool."""
+"""Exact odds of one roll of a d10 pool, by convolving one die's odds with themselves, once for each die.
+
+An Exalted die gives 0, 1 or 2 successes with the chances 0.6, 0.3 and 0.1.
+Two give 0 to 4 with the chances 0.36, 0.36, 0.21, 0.06 and 0.01.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -48,7 +52,10 @@ def odds(pool: Pool) -> Odds:
         grown = np.zeros(len(shown) + most)
         for shift, chance in die:
             grown[shift : shift + len(shown)] += chance * shown
-        shown = grown[: (np.flatnonzero(grown > 1e-19)[-1] // width + 1) * width] if endless else grown
+        shown = grown
+        if endless:
+            most_hits = np.flatnonzero(grown > 1e-19)[-1] // width
+            shown = grown[: (most_hits + 1) * width]
     (places,) = shown.nonzero()
     all_hits, all_ones = np.divmod(places, width)
     results = list(map(pool.result, all_hits.tolist(), all_ones.tolist()))

@@ -6,7 +6,6 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from craftwise.dice.faces import read_faces as read_faces
 from craftwise.errors import BadInput
 from craftwise.model import Frozen, any_case
 from craftwise.report import counted

@@ -1,4 +1,10 @@
-"""An extended roll in which a shortfall is a loss, and which cannot end before a minimum of rolls."""
+"""An extended roll in which a shortfall is a loss, and which cannot end before a minimum of rolls.
+
+It is a random walk. The minimum of rolls is made with no target, and an ordinary extended roll follows.
+
+    Difficulty 2, 4 successes, minimum 3. Rolls of 3, 5, 0, 3 and 3 successes bring the progress to
+    1, 4 (too soon to count), 2, 3 and 4.
+"""
 
 import math
 from dataclasses import dataclass
@@ -19,7 +25,7 @@ PATIENCE = 10_000
 class ProgressRoll:
     """It ends on the first roll, from the `minimum` on, after which the progress is at least `target`."""
 
-    step: Increment
+    increment: Increment
     target: int
     minimum: int = 0
     start: int = 0
@@ -28,15 +34,15 @@ class ProgressRoll:
 
     @cached_property
     def _gains(self) -> np.ndarray:
-        return self.step.least + np.arange(len(self.step.gains))
+        return self.increment.least + np.arange(len(self.increment.gains))
 
     @cached_property
     def _drift(self) -> float:
-        return round(float(self._gains @ self.step.gains), 9)
+        return round(float(self._gains @ self.increment.gains), 9)
 
     @cached_property
     def _variance(self) -> float:
-        return float((self._gains - self._drift) ** 2 @ self.step.gains)
+        return float((self._gains - self._drift) ** 2 @ self.increment.gains)
 
     @property
     def can_sink(self) -> bool:
@@ -47,11 +53,11 @@ class ProgressRoll:
     @cached_property
     def depth(self) -> int:
         """How far below its start the progress is followed. What lies deeper is negligible."""
-        if self.floor or not self.step.least:
+        if self.floor or not self.increment.least:
             return 0
         wander = 8 * math.sqrt(self._variance * PATIENCE)
         against_drift = 24 * self._variance / abs(self._drift) if self._drift else math.inf
-        return math.ceil(min(wander, against_drift)) + len(self.step.gains)
+        return math.ceil(min(wander, against_drift)) + len(self.increment.gains)
 
     def _run(self, limit: int | None) -> Distribution:
         lift = 0 if self.floor else self.depth + max(0, -self.start)
@@ -59,10 +65,10 @@ class ProgressRoll:
         state = np.zeros(size)
         state[lift + self.start] = 1
         for _ in range(self.minimum):
-            state, _ = advance([(0, size, self.step)], state)
+            state, _ = advance([(0, size, self.increment)], state)
         if not (target := lift + self.target) or state[:target].sum() < NEGLIGIBLE:
             return Distribution.certain(self.minimum)
-        rest = extended_roll(self.step, target, start=state, limit=limit and limit - self.minimum)
+        rest = extended_roll(self.increment, target, start=state, limit=limit and limit - self.minimum)
         return Distribution(rest.chances, rest.first + self.minimum, rest.tail, rest.rate)
 
     @cached_property
@@ -79,7 +85,7 @@ class ProgressRoll:
             return False
         # A climb of the whole way must begin on some roll: Chernoff's bound on each settles the plain cases.
         tilts = np.geomspace(1e-3, 1.5, 40)
-        growth = np.log(np.exp(np.outer(tilts, self._gains)) @ self.step.gains).clip(0)
+        growth = np.log(np.exp(np.outer(tilts, self._gains)) @ self.increment.gains).clip(0)
         way = self.target - max(0, self.start)
         if (growth * PATIENCE - tilts * way).min() < math.log(0.5 / PATIENCE):
             return True
@@ -90,7 +96,7 @@ class ProgressRoll:
     def worths(self) -> Chances:
         """About how many rolls one more success saves, at each progress from 0 to the target."""
         heights = np.arange(self.target + 1) + math.sqrt(self._variance) / 2
-        if not self.floor or not self.step.least:
+        if not self.floor or not self.increment.least:
             return np.full(len(heights), 1 / self._drift if self._drift > 0 else 0)
         if not self._drift:
             return 2 * heights / self._variance
@@ -105,9 +111,9 @@ class ProgressRoll:
             return math.inf
         if self.target <= 0:
             return self.minimum
-        if not self.step.can_rise:
+        if not self.increment.can_rise:
             return math.inf
-        if not self.floor or not self.step.least:
+        if not self.floor or not self.increment.least:
             return max(self.minimum, (self.target - 0.5 + overshoot) / drift)
         way = self.target - 1 + 2 * overshoot
         if not drift:

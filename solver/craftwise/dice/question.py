@@ -71,7 +71,7 @@ class DiceOdds(Frozen):
     house_rules: dict[str, object]
 
 
-def _step(question: Question, roll: Odds, rules: DiceRules) -> Increment:
+def _increment(question: Question, roll: Odds, rules: DiceRules) -> Increment:
     if question.game == "wod" and rules.botch_resets:
         return Increment.until_botch(roll)
     successes = roll.successes
@@ -83,19 +83,19 @@ def _step(question: Question, roll: Odds, rules: DiceRules) -> Increment:
     return Increment(np.asarray(np.bincount(gains, successes), dtype=float))
 
 
-def _rolls(step: Increment, target: int, limit: int | None) -> Timing:
-    rate = float(step.gains[1:].sum())
-    if limit is None and not step.restart and 0 < rate < _RARE and target:
-        return Rare(extended_roll(Increment(step.gains[1:] / rate, least=1), target).written_out(), rate)
-    return extended_roll(step, target, limit=limit)
+def _rolls(increment: Increment, target: int, limit: int | None) -> Timing:
+    rate = float(increment.gains[1:].sum())
+    if limit is None and not increment.restart and 0 < rate < _RARE and target:
+        return Rare(extended_roll(Increment(increment.gains[1:] / rate, least=1), target).written_out(), rate)
+    return extended_roll(increment, target, limit=limit)
 
 
 def dice_odds(question: Question, rules: DiceRules | None = None) -> DiceOdds:
     rules = rules or DiceRules()
     pool = question.dice(rules)
     roll = odds(pool)
-    successes, needed, step = roll.successes, question.to_pass(), _step(question, roll, rules)
-    rolls = None if question.target is None else _rolls(step, question.target, question.limit)
+    successes, needed, increment = roll.successes, question.to_pass(), _increment(question, roll, rules)
+    rolls = None if question.target is None else _rolls(increment, question.target, question.limit)
     return DiceOdds(
         roll=question.in_words(pool),
         successes=tuple(successes.tolist()),
@@ -104,7 +104,7 @@ def dice_odds(question: Question, rules: DiceRules | None = None) -> DiceOdds:
         passes=None if needed is None else min(1.0, float(successes[needed:].sum())),
         target=question.target,
         limit=question.limit,
-        can_gain=step.can_rise,
+        can_gain=increment.can_rise,
         chance=rolls.chance if rolls else None,
         rolls=rolls.duration() if rolls else None,
         by={count: rolls.by(count) for count in sorted(question.by)} if rolls else {},

@@ -1,4 +1,9 @@
-"""Extended rolls in which hardly any roll makes progress, and which may take billions of them."""
+"""Extended rolls in which hardly any roll makes progress, and which may take billions of them.
+
+The rolls that add nothing are left out of the chain, and put back by the binomial distribution.
+
+    One roll in a million adds a success, and 5 are needed: 5 moves, in a mean of 5 million rolls.
+"""
 
 import math
 from dataclasses import dataclass

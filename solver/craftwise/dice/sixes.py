@@ -1,4 +1,6 @@
-"""The best play with a hand of six-sided dice, given an extra die or rerolls.
+"""The best play with a hand of six-sided dice, given an extra die or rerolls, by backward induction.
+
+    With 4 5 2, where only 4 5 6 wins: keeping the hand scores 0, and rerolling the 2 scores 1/6.
 
 A *score* is a complex number, so that NumPy's order (by real part, then by imaginary part) is the
 player's: first the chance of winning, then whatever breaks ties. Scores are by hand, then by question.

@@ -42,5 +42,5 @@ class Timing(ABC):
         if not self.chance:
             return Curve(unit, ())
         low, high = int(self.quantile(0.005)), int(self.quantile(0.995))
-        rolls = sorted({low + (high - low) * step // (points - 1) for step in range(points)})
+        rolls = sorted({low + (high - low) * point // (points - 1) for point in range(points)})
         return Curve(unit, [(roll * interval, self.by(roll)) for roll in rolls])

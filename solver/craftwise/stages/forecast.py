@@ -28,7 +28,7 @@ _CHEAP_ROLLS = 700_000
 """So many take no time that anyone notices, and steady the median and the p90."""
 
 
-class Course(NamedTuple):
+class StageTimes(NamedTuple):
     """How one stage goes. Days are means, counted from now."""
 
     start: float
@@ -47,7 +47,7 @@ class Forecast:
     times: MixedTime | Estimate
     on_time: float
     chance: float
-    courses: dict[Stage, Course]
+    stage_times: dict[Stage, StageTimes]
 
     def duration(self, scale: float = 1) -> Duration:
         median, p90 = (tidy(self.times.quantile(share) * scale) for share in (0.5, 0.9))
@@ -173,12 +173,12 @@ def _exact(legs: Sequence[_Leg]) -> Forecast | None:
     jobs = [(leg.roll.rolls, leg.days) for leg in legs]
     if not (times := MixedTime.of(jobs, sum(leg.offset for leg in legs))):
         return None
-    day, courses = 0.0, {}
+    day, stage_times = 0.0, {}
     for leg in legs:
-        courses[leg.stage] = Course(day, day + leg.mean, leg.mean, leg.on_time)
+        stage_times[leg.stage] = StageTimes(day, day + leg.mean, leg.mean, leg.on_time)
         day += leg.mean
     chance = math.prod(leg.roll.rolls.chance for leg in legs if leg.roll.can_sink)
-    return Forecast(day, None, None, times, math.prod(leg.on_time for leg in legs), chance, courses)
+    return Forecast(day, None, None, times, math.prod(leg.on_time for leg in legs), chance, stage_times)
 
 
 def _steady_mean(outlooks: Sequence[_Outlook], played: Sequence[_Runs]) -> tuple[Estimate, Mask]:
@@ -237,5 +237,5 @@ def _simulated(outlooks: Sequence[_Outlook], legs: Sequence[_Leg], seed: int, de
         times=Estimate.of(days.round(9)),
         on_time=float((on_time.all(axis=0) & finished).mean()),
         chance=float(finished.mean()),
-        courses={leg.stage: Course(*row) for leg, row in zip(legs, rows, strict=True)},
+        stage_times={leg.stage: StageTimes(*row) for leg, row in zip(legs, rows, strict=True)},
     )

@@ -100,7 +100,7 @@ def _too_few_dice(project: StagedProject, state: State, stage: Stage, shift: Shi
 def _stage_plan(project: StagedProject, stage: Stage, team: Team, ahead: Forecast | None) -> StagePlan:
     shift = project.rota((stage,), (team,))[0][0]
     roll = project.progress_roll(stage, shift.dice)
-    course = ahead.courses.get(stage) if ahead else None
+    times = ahead.stage_times.get(stage) if ahead else None
     lead, *helpers = project.people(team)
     return StagePlan(
         stage=stage.name,
@@ -114,7 +114,7 @@ def _stage_plan(project: StagedProject, stage: Stage, team: Team, ahead: Forecas
         minimum=stage.minimum,
         setback=odds(project.pool(shift.dice)).botch,
         rolls=None if roll.hopeless else roll.rolls.duration(),
-        **(course._asdict() if course else {}),
+        **(times._asdict() if times else {}),
     )
 
 
@@ -159,7 +159,7 @@ def plan(setup: StagesSetup, seed: int = 0, time_limit: float | None = None) -> 
         "chance": float(ahead.chance),
         "on_time": ahead.on_time,
         "by_deadline": ahead.times.by(deadline) if deadline else None,
-        "bottleneck": max(ahead.courses, key=lambda stage: ahead.courses[stage].holds_up).name,
+        "bottleneck": max(ahead.stage_times, key=lambda stage: ahead.stage_times[stage].holds_up).name,
         "curve": tuple(
             (day, ahead.times.by(day))
             for day in map(tidy, np.unique(np.ceil(days / step - 1e-6) * step).tolist())

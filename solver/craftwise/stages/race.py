@@ -25,7 +25,7 @@ _STANDARD_ERRORS = 2.0
 _TOO_SMALL_TO_MATTER = 0.002
 
 
-class Result(NamedTuple):
+class RaceResult(NamedTuple):
     winner: Rota
     clear: bool
     """Whether no other rota of the last heat could be faster by enough to matter."""
@@ -42,7 +42,7 @@ class Race:
         self.margin = _TOO_SMALL_TO_MATTER / min(effort, 8)
         self.rng = generator()
 
-    def run(self, field: Sequence[Rota]) -> Result:
+    def run(self, field: Sequence[Rota]) -> RaceResult:
         days = np.empty((len(field), 0))  # By rota and run.
         for _ in range(_HEATS):
             if len(field) == 1:
@@ -55,7 +55,7 @@ class Race:
             margin = self.margin * days[leader].mean()
             left = [leader, *(rota for rota in others if least_lag[rota] < -margin)]
             field, days = [field[rota] for rota in left], days[left]
-        return Result(field[0], clear=len(field) == 1)
+        return RaceResult(field[0], clear=len(field) == 1)
 
     def _heat(self, field: Sequence[Rota], runs: int) -> Floats:
         """The days of each rota in each run. Those of stages done one at a time are the exact mean."""

@@ -25,7 +25,7 @@ def model_size(problem: Problem) -> int:
     return sum(job.modes.lean * len(job.modes.parts) for job in problem.jobs)
 
 
-class _Choice(NamedTuple):
+class _Option(NamedTuple):
     task: Task
     practice: Practice
     ticks: int
@@ -42,7 +42,7 @@ class _Model:
         self.end = self.model.new_int_var(min(int(least * TICKS), self.horizon), self.horizon, "")
         self.starts: dict[tuple[int, Part], cp_sat.Variable] = {}
         self.ends: dict[tuple[int, Part], cp_sat.Variable] = {}
-        self.choices: dict[tuple[int, Part], list[_Choice]] = {}
+        self.choices: dict[tuple[int, Part], list[_Option]] = {}
         self.busy: dict[int, list[Any]] = defaultdict(list)
         self.parts = [job.modes.parts for job in problem.jobs]
         for job, practice in enumerate(problem.best_practices):
@@ -64,7 +64,7 @@ class _Model:
         start = self.starts[job, part] = model.new_int_var(0, self.horizon, "")
         end = self.ends[job, part] = model.new_int_var(0, self.horizon, "")
         options = self.choices[job, part] = [
-            _Choice(Task(job, part, team), practice, int(time * TICKS), model.new_bool_var(""))
+            _Option(Task(job, part, team), practice, int(time * TICKS), model.new_bool_var(""))
             for practice in practices
             for team in modes.teams[: modes.lean]
             if (time := modes.time(practice, part, team)) * TICKS <= self.horizon

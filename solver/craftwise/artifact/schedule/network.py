@@ -1,4 +1,11 @@
-"""When a network of random tasks is finished: exactly if it is series-parallel, and otherwise simulated."""
+"""When a network of activities with random times is finished (a PERT network).
+
+If it is series-parallel, the answer is exact: times in series add, and those in parallel take the latest.
+Otherwise it is simulated. A set of activities is held as the bits of a whole number.
+
+    Hilt and Gem side by side, then the Blade:     latest(Hilt, Gem) + Blade
+    If a Sheath also waits for the Hilt alone, no such formula exists.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,6 +21,7 @@ from craftwise.dice.simulate import Estimate, generator, sample_rolls
 Time = Callable[[], Distribution]
 """Worked out only if it is needed. Tasks that take the same time return the same object."""
 
+_EVERY_ACTIVITY = -1
 _DEEPEST = 60
 _DRAWS = 1_500_000
 _FEWEST_RUNS, _MOST_RUNS = 600, 20_000
@@ -41,7 +49,7 @@ def finish(activities: Sequence[Activity], seed: int = 0) -> Distribution | Esti
 
 
 def exactly(activities: Sequence[Activity]) -> Distribution | None:
-    earlier: list[int] = []
+    earlier: list[int] = []  # For each activity, the set of all that it waits for, directly or not.
     for activity in activities:
         bits = 0
         for other in activity.after:
@@ -49,6 +57,7 @@ def exactly(activities: Sequence[Activity]) -> Distribution | None:
         earlier.append(bits)
     for number, activity in enumerate(activities):
         if activity.lapse and not activity.continues:
+            # It is sure not to lapse only if it waits for nothing beyond the activity that it counts from.
             since = activity.lapse.since
             if earlier[number] != (0 if since is None else earlier[since] | 1 << since):
                 return None
@@ -60,7 +69,7 @@ def _series(
     activities: Sequence[Activity], earlier: list[int], numbers: list[int], depth: int
 ) -> Time | None:
     """Cuts `numbers` wherever all that follows waits for all that went before."""
-    before_the_rest = [-1]
+    before_the_rest = [_EVERY_ACTIVITY]  # From the last back: what it and all after it wait for.
     for number in reversed(numbers):
         before_the_rest.append(before_the_rest[-1] & earlier[number])
     stretches: list[list[int]] = []

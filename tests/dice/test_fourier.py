@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from craftwise.dice.extended import absorb, advance
+from craftwise.dice.fourier import rolls_through
 from craftwise.dice.increment import Increment
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
-from craftwise.dice.spectrum import rolls_through
 
 
 def step(dice, automatic=0, difficulty=3):
