@@ -151,3 +151,11 @@ def test_a_plan_buys_what_only_a_shop_has_and_the_shop_runs_out(craftwise, dice)
     assert craftwise("plan", "Pearl", "Shovel", "--apply", "--seed", "4", "--json", *dice).json["reached"]
     assert (bags(campaign)["Pearl"], bags(campaign)["Shovel"]) == (1, 1)
     assert "no plan" in craftwise("plan", "Pearl", "--apply").err
+
+
+def test_a_plan_uses_what_it_made_though_the_bag_keeps_all_of_that(craftwise):
+    campaign = started("name,count,keep\nOak Rod,1,\nIron Ingot,3,\nRuby,1,\nIron Plate,1,all\nShovel,1,all")
+    campaign.book.set("Iron Plate: [2 Metal], Capacity 2, Core n/a")
+    campaign.book.set("Shovel: [1 Wood, 2 Metal], Capacity 2, Core Iron Plate")
+    ran = craftwise("plan", "Shovel", "--apply", "--json", *("--roll", "2,2,5") * 3)
+    assert (ran.json["reached"], bags(campaign)["Iron Plate"], bags(campaign)["Shovel"]) == (True, 1, 2)

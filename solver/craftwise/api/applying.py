@@ -228,7 +228,7 @@ class Plans:
                     self._file,
                     RollPortent.of(formula=shown.formula, dice=dice, crafter=crafter, **rituals),
                 )
-            made = make_moves(party, party.bench(crafter), decided.actions)
+            made = make_moves(party, state.plan.progress.freeing(party.bench(crafter)), decided.actions)
             store_plan(party, crafter, state.plan.after(made.steps, decided.progress))
             return made.record(party, "plan", crafter, f"{who(crafter)} {listed(made.in_words())}")
 
@@ -288,6 +288,7 @@ def _refuse_if_poorer(party: Party, bench: Bench) -> None:
 
 
 def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _State:
+    bench = plan.progress.freeing(bench)
     progress = plan.progress_on(bench)
     decided = play.next_step(bench, progress)
     is_sure = isinstance(decided, play.Roll | play.Make) and decided.progress.sure

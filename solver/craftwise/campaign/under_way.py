@@ -38,11 +38,19 @@ class UnderWay(Frozen):
         lacking = {
             name: stored.start.get(name, 0) + n - bench.usable[name] for name, n in stored.goals.items()
         }
-        known = {*stored.start, *stored.crafted, *(stored.origin.counts if stored.origin else ())} <= names
+        known = {
+            *stored.start,
+            *stored.crafted,
+            *stored.gained,
+            *(stored.origin.counts if stored.origin else ()),
+        } <= names
         if known and +Counter(lacking) == Counter(self.left):
             return stored
         afresh = Progress.begin(bench, self.left, incense=stored.incense, full_moon=stored.full_moon)
-        return afresh.model_copy(update={"crafted": {n: c for n, c in stored.crafted.items() if n in names}})
+        crafted, gained = (
+            {n: c for n, c in each.items() if n in names} for each in (stored.crafted, stored.gained)
+        )
+        return afresh.model_copy(update={"crafted": crafted, "gained": gained})
 
 
 def _row(crafter: str | None) -> str:
