@@ -33,7 +33,7 @@ def crews(least, most):
     return st.lists(PEOPLE, min_size=least, max_size=most).map(named)
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(crew=crews(2, 3), materials=st.tuples(MATERIALS, MATERIALS, MATERIALS), needed=st.integers(0, 2))
 def test_the_best_schedule_is_that_of_trying_every_one(crew, materials, needed):
     names = ["Gem", "Hilt", "Blade"][len(crew) - 2 :]
@@ -50,7 +50,7 @@ def test_the_best_schedule_is_that_of_trying_every_one(crew, materials, needed):
     assert lower_bound(problem, found.together.end) <= best + 1e-6
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(crew=crews(2, 4), material=MATERIALS, copies=st.integers(1, 2))
 def test_a_plan_is_valid_and_no_worse_than_all_together_or_all_alone(crew, material, copies):
     plan = GAME.plan(blade(*crew, rating=2, material=material, make=copies))

@@ -36,6 +36,8 @@ def test_schedules_timed_all_at_once_end_when_their_timetables_do():
     problem = Staffing(blade(*crew, rating=3)).problem
     tables = [list_schedule(problem, policy, Deadline()) for policy in policies(problem)]
     encoding = Encoding(problem, alone=False)
-    ends = encoding.evaluate(encoding.encode(tables)).end
-    assert ends == pytest.approx([table.end for table in tables])
+    population = encoding.encode(tables)
+    ends = encoding.evaluate(population).end
+    assert ends == pytest.approx([encoding.decode(population, row).end for row in range(len(tables))])
+    assert all(ends <= [table.end + 1e-6 for table in tables])
     assert len(set(ends.round())) > 5
