@@ -133,6 +133,11 @@ def test_the_shopping_list_for_what_a_shop_sells_is_its_price():
     assert bought(plan(with_trade(bench_of(WOOD, "gp x2"), 5, "Lens"), {"Lens": 1})) == {"gp": 3}
 
 
+def test_a_raw_material_is_still_listed_when_a_shop_has_too_little_of_it():
+    bench = with_trade(bench_of("Ore x2 -> Bar\nBar x2 -> Axe", "gp x5"), 5, "Ore", limit=1)
+    assert bought(plan(bench, {"Axe": 1})) == {"Ore": 3}
+
+
 def test_what_is_not_learnt_is_said_and_not_shopped_for():
     bench = replace(bench_of(WOOD + SHOVEL, "Oak Planks x9"), known=frozenset(), crafter="Ash")
     for goal in ("Table", "Shovel"):

@@ -72,12 +72,15 @@ def _tidied(
 
 
 def _what_may_be_found(bench: Bench, goals: Mapping[str, int]) -> Iterator[set[str]]:
-    """Raw materials; failing those, things that are made too. A goal that could be made or bought is not."""
+    """Raw materials, with the price in place of what a shop sells; failing those, things that are made."""
     advised = {name for name, item in bench.book.items.items() if not item.retired}
     advised -= {name for name in goals if bench.is_not_learnt(name)}
     raw = _raw_materials(bench) & advised
-    sold = {name for offer in bench.recipes if offer.shop for name in offer.recipe.gives}
-    yield raw - (sold & goals.keys())
+    trades = {offer.recipe: limit for offer, limit in bench.recipes.items() if offer.shop}
+    sold = {name for trade in trades for name in trade.gives}
+    always_sold = {name for trade, limit in trades.items() if limit is None for name in trade.gives}
+    money = {name for trade in trades for name in trade.takes}
+    yield raw - (sold & goals.keys()) - (always_sold - money)
     made_goals = {name for name in goals if name in bench.formulas or name in bench.book.makers} - raw
     yield advised - made_goals
 
@@ -85,12 +88,13 @@ def _what_may_be_found(bench: Bench, goals: Mapping[str, int]) -> Iterator[set[s
 def _raw_materials(bench: Bench) -> set[str]:
     """What nothing makes, and what only its own cycle makes."""
     needs: dict[str, list[str]] = {}
-    for recipe, _ in bench.recipes:
+    recipes = [offer for offer in bench.recipes if not offer.shop]
+    for recipe, _ in recipes:
         for name in recipe.gives:
             needs.setdefault(name, []).extend(chain(*map(bench.book.members, (*recipe.takes, *recipe.tools))))
     raw = bench.book.items.keys() - needs.keys() - bench.formulas.keys()
     while needs:
-        made = reachable(bench, dict.fromkeys([*raw, *bench.formulas], MAX_TIMES), bench.recipes).pieces
+        made = reachable(bench, dict.fromkeys([*raw, *bench.formulas], MAX_TIMES), recipes).pieces
         needs = {name: needs[name] for name in needs if not made[name]}
         for knot in map(set, knots(needs)):
             if all(each in knot or each not in needs for name in knot for each in needs[name]):
