@@ -250,11 +250,8 @@ class PlanModel:
 
     def _tasks_in(self, legs: Sequence[Leg], number: int) -> dict[Task, int]:
         """With the most times that each could be done. What feeds nothing is left to the last leg."""
-        if legs == Outline().legs:
-            return self.scope.tasks
         leg, last = legs[number], legs[-1]
-        so_far = [task for task in self.scope.tasks if any(each.allows(task) for each in legs[: number + 1])]
-        times = reachable(self.bench, self.scope.supply + Counter(self.question.to_find), so_far).times
+        times = self.question.reachable_in(legs[: number + 1]).times
         may_wait = number < len(legs) - 1 and not leg.one_of
         return {
             task: most

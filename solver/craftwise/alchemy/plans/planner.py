@@ -19,8 +19,6 @@ from craftwise.alchemy.plans.unlimited import without_limit
 from craftwise.errors import BadInput
 from craftwise.optimise.deadline import Deadline
 
-__all__ = ["MAX_GOAL", "Wish", "plan", "plan_best", "plan_most", "plan_together"]
-
 _LABEL = "Planning"
 _FEWER = (MAX_GOAL, 1_000, 10)
 """What "as many as possible" stops at, and falls back on if a slow loop would take too many steps to list."""

@@ -1,11 +1,14 @@
 """What the plan model is asked."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.scope import Prospects, Scope, saved_portents
+from craftwise.alchemy.plans.legs import Leg
+from craftwise.alchemy.recipes.reachable import Reachable, reachable
 from craftwise.alchemy.portents import Portent
 
 
@@ -32,6 +35,20 @@ class Question:
     @cached_property
     def scope(self) -> Scope:
         return (self.prospects or Prospects(self.bench, self.to_find)).scope(self.goals)
+
+    def reachable_in(self, legs: Sequence[Leg]) -> Reachable:
+        scope = self.scope
+        tasks = [task for task in scope.tasks if any(leg.allows(task) for leg in legs)]
+        if len(tasks) == len(scope.tasks):
+            return Reachable(scope.most_pieces, scope.tasks)
+        return reachable(self.bench, scope.supply + Counter(self.to_find), tasks)
+
+    def is_out_of_reach(self, legs: Sequence[Leg]) -> bool:
+        """Whether reachability alone rules the goals out, which spares building a model."""
+        most, held = self.reachable_in(legs).pieces, self.bench.usable
+        return any(
+            most[name] - held[name] + self.gained(name) < fewest for name, (fewest, _) in self.goals.items() if fewest
+        )
 
     def portents(self, formula: str) -> Sequence[Portent]:
         return self.hopes[formula] if formula in self.hopes else saved_portents(self.bench, formula)

@@ -38,12 +38,6 @@ _LEAST_WORK_AN_ARC, _MOST_WORK_AN_ARC = 0.00005, 0.0003
 _SLIGHT_WORK = 0.1
 
 
-@dataclass(frozen=True)
-class Outcome:
-    solution: Solution
-    flows: Flows
-
-
 def search(
     model: PlanModel,
     objectives: Sequence[Objective],
@@ -51,7 +45,7 @@ def search(
     *,
     work: float = USUAL_WORK,
     nodes: int | None = None,
-) -> Outcome:
+) -> tuple[Solution, Flows]:
     """Minimises each objective in turn. With `nodes`, no integer search takes more branches than that."""
     state = _Search(model, objectives[0], deadline, math.inf if deadline.thorough else work, nodes)
     try:
@@ -62,7 +56,7 @@ def search(
     except OutOfTime:
         proven = False
     values = None if state.best is None else tuple(state.best)
-    return Outcome(Solution(values, proven, state.bound, state.work_done), state.flows())
+    return Solution(values, proven, state.bound, state.work_done), state.flows()
 
 
 class _Search:

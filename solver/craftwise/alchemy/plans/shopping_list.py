@@ -17,7 +17,7 @@ from craftwise.optimise.deadline import Deadline
 from craftwise.trees.graph import knots
 
 _WORK = 0.8
-_WORK_TO_TIDY = 0.4
+_WORK_TO_TIDY, _STEPS_TO_TIDY = 0.4, 100
 
 
 def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
@@ -60,7 +60,7 @@ def _tidied(
     bench: Bench, goals: Mapping[str, int], found: Found, deadline: Deadline
 ) -> Sequence[Action] | None:
     """The list is settled. If it is quick to do, this keeps its tree from spending what it need not."""
-    if found.work > _WORK_TO_TIDY:
+    if found.work > _WORK_TO_TIDY or len(found.actions or ()) > _STEPS_TO_TIDY:
         return None
     return find(
         Question(bench, exactly(goals), found.shopping),
