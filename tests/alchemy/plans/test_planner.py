@@ -5,8 +5,9 @@ import pytest
 
 from craftwise.alchemy.moves import Break
 from craftwise.alchemy.plans import search
+from craftwise.alchemy.plans.answer import MAX_GOAL
 from craftwise.alchemy.plans.column_generation import ColumnGeneration
-from craftwise.alchemy.plans.planner import MAX_GOAL, plan, plan_most, plan_together
+from craftwise.alchemy.plans.planner import plan, plan_most, plan_together
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.referee import Foul, Move

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from craftwise.alchemy.items import Part, Recipe, Shop, as_cost
-from craftwise.alchemy.plans.planner import MAX_GOAL, Wish, plan, plan_best, plan_most
+from craftwise.alchemy.plans.answer import MAX_GOAL
+from craftwise.alchemy.plans.planner import Wish, plan, plan_best, plan_most
 from craftwise.alchemy.plans.report import report
 from craftwise.alchemy.recipes.direct import cheapest_step
 from craftwise.errors import BadInput

@@ -21,7 +21,7 @@ from craftwise.alchemy.plans.batches import Attempt, Batch, Batcher, Ledger, kee
 from craftwise.alchemy.plans.legs import Leg, Outline
 from craftwise.alchemy.plans.network import Job
 from craftwise.alchemy.plans.question import Question
-from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of, reachable
+from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of
 from craftwise.optimise.program import Program, Terms, total
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.plans.scope import Prospects, Scope, saved_portents
 from craftwise.alchemy.plans.legs import Leg
-from craftwise.alchemy.recipes.reachable import Reachable, reachable
+from craftwise.alchemy.plans.scope import Prospects, Scope, saved_portents
 from craftwise.alchemy.portents import Portent
+from craftwise.alchemy.recipes.reachable import Reachable, reachable
 
 
 def exactly(goals: Mapping[str, int]) -> dict[str, tuple[int, int]]:
@@ -47,7 +47,9 @@ class Question:
         """Whether reachability alone rules the goals out, which spares building a model."""
         most, held = self.reachable_in(legs).pieces, self.bench.usable
         return any(
-            most[name] - held[name] + self.gained(name) < fewest for name, (fewest, _) in self.goals.items() if fewest
+            most[name] - held[name] + self.gained(name) < fewest
+            for name, (fewest, _) in self.goals.items()
+            if fewest
         )
 
     def portents(self, formula: str) -> Sequence[Portent]:
