@@ -22,7 +22,7 @@ _SAMPLE = 200
 _ELEMENTS_LINE = pattern(r"[\s\-*•>]{0,9}elements\s?:([^\[]*)", re.IGNORECASE)
 _STOCK_COLUMNS = ("name", "count", "cost", "owner", "keep", "soulbound")
 _JSON = pattern(r'\s*(?:\{\s*["}]|\[\s*[{"]|\[\s*\]\s*$)')
-_MARKDOWN = pattern(r"^\|?(?: *:?-+:? *\|)+|\[\[.+\]\]|~~.+~~|\]\(|\A---\n", re.MULTILINE)
+_MARKDOWN = pattern(r"^\|?(?: *:?-+:? *\|)+|\[\[[^\[\]]+\]\]|~~[^~\n]+~~|\]\(|\A---\n", re.MULTILINE)
 
 
 @dataclass

@@ -10,6 +10,8 @@ from craftwise.files.patterns import pattern
 from craftwise.files.quoting import masked, unmasked
 
 MAX_LINE = 1_000
+MAX_PARAGRAPH = 10_000
+"""For a line of Markdown."""
 MAX_LISTING = 50_000
 """For the line of a recipe or a group, which may list many names."""
 

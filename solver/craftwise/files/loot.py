@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.entries import Entry, ValuesReader, stated_count
-from craftwise.files.lines import Line
+from craftwise.files.lines import MAX_LINE, MAX_PARAGRAPH, Line
 from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
 from craftwise.files.owners import KnownCrafters, is_heading_word, is_party
 from craftwise.files.patterns import pattern
@@ -41,7 +41,7 @@ class LootReader:
         labels: list[Line] = []  # The lines such as "Ash:" that the current line stands under.
         last: Line | None = None  # That listed anything, since the last heading.
         for index, line in enumerate(lines):
-            line.check_length(10_000 if line.may_be_prose else 1_000)
+            line.check_length(MAX_PARAGRAPH if line.may_be_prose else MAX_LINE)
             below = lines[index + 1] if index + 1 < len(lines) else None
             labels = [label for label in labels if _stands_under(line, label)]
             is_nested = bool(last and last.bullet and line.bullet and line.indent > last.indent)

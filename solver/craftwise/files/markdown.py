@@ -10,13 +10,13 @@ from markdown_it.token import Token
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.grids import STRUCK_OUT, Grid, GridRow, text_grid
-from craftwise.files.lines import Line, read_lines
+from craftwise.files.lines import MAX_PARAGRAPH, Line, read_lines
 
 MAX_LINES = 20_000
 MAX_DEPTH = 20
 
 _WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|]*/)?([^\[\]|#\\]*)(?:#[^\[\]|\\]*)?(?:\\?\|([^\[\]]*))?\]\]")
-_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?(?:-->|\Z)", re.DOTALL)
 _MARKUP = re.compile(r"[*_~`\[<&\\]")
 _STRIKES = {"s_open": 1, "s_close": -1, "<del>": 1, "</del>": -1, "<s>": 1, "</s>": -1}
 _STRUCK = "\ufffc"
@@ -28,6 +28,8 @@ def read_notes(
 ) -> tuple[list[Grid], list[Line]]:
     if len(lines) > MAX_LINES:
         raise BadInput(f"Markdown notes can have at most {MAX_LINES:,} lines", place=name)
+    for number, line in enumerate(lines, 1):
+        Line(line, name, number).check_length(MAX_PARAGRAPH)
     notes = _Notes(name, _without_extensions(name, lines, account), account, quotes)
     notes.read()
     return notes.grids, notes.lines
@@ -39,8 +41,9 @@ def _without_extensions(name: str, lines: Sequence[str], account: Account) -> li
     if front := re.match(r"(---|\+\+\+) *\n(?:[\w-]+ ?[:=].*\n(?:.*\n)*?)?(?:\1|\.\.\.) *(?:\n|$)", text):
         account.pass_over(name, "front matter", " ".join(front[0].split()[1:-1]))
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    if "-->" in text or "%%" in text:
-        text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    for comment in _COMMENT.findall(text):
+        account.pass_over(name, "comment", " ".join(comment.split()))
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     text = re.sub(r"==(\w[^=\n]*)==", r"\1", text)
     return _WIKI_LINK.sub(lambda link: "" if link[1] else link[3] or link[2], text).split("\n")
 

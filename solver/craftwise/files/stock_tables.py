@@ -47,6 +47,10 @@ class StockTables:
         self._listed_totals = listed_totals
         self._loot, self._account, self._answers, self._listed = loot, loot.account, layout.answers, listed
         self.sheets = [sheet for table in tables for sheet in self._named(table, layout)]
+        self._mentions = Counter({names.key(entry.name) for entry in listed} if self.sheets else ())
+        """How many of the file's tables and lists name each item."""
+        for sheet in self.sheets if len(self.sheets) > 1 or listed else ():
+            self._mentions.update(self._items(sheet))
         self._totals = [sheet for sheet in self.sheets if self._calls_itself_totals(sheet)]
         if len(self._totals) == len(self.sheets) and not listed:
             self._totals = []
@@ -109,9 +113,7 @@ class StockTables:
         )
 
     def _repeats_the_others(self, sheet: Sheet) -> bool:
-        others = {names.key(entry.name) for entry in self._listed}
-        others.update(key for other in self.sheets if other is not sheet for key in self._items(other))
-        return self._items(sheet) <= others
+        return all(self._mentions[item] > 1 for item in self._items(sheet))
 
     def _items(self, sheet: Sheet) -> set[str]:
         texts = sheet.table.texts(sheet.positions["name"])
@@ -178,9 +180,9 @@ class StockTables:
 
     def read(self, blank_count: int | None) -> list[Entry]:
         read = [(sheet, self._rows(sheet)) for sheet in self.sheets]
-        counted = [(sheet, entries) for sheet, entries in read if counts_of(sheet)]
+        counted_tabs = {sheet.table.grid.tab for sheet in self.sheets if counts_of(sheet)}
         for sheet, entries in read:
-            is_unclear = bool(counts_of(sheet)) or self._may_be_a_catalogue(sheet, entries, counted)
+            is_unclear = bool(counts_of(sheet)) or self._may_be_a_catalogue(sheet, counted_tabs)
             if is_unclear and blank_count is None:
                 self._ask_about_sections(sheet, entries)
             _fill_blank_counts(sheet, entries, blank_count if is_unclear else 1)
@@ -230,16 +232,14 @@ class StockTables:
             self._account.remark(sheet.table.place, f"this table is the bag of {owner}")
         return StockRows(sheet, owner, self._loot).read()
 
-    def _may_be_a_catalogue(
-        self, sheet: Sheet, entries: Sequence[Entry], counted: Sequence[tuple[Sheet, Sequence[Entry]]]
-    ) -> bool:
+    def _may_be_a_catalogue(self, sheet: Sheet, counted_tabs: set[str]) -> bool:
         """A table with no counts, beside one that has them, may only say what things are."""
-        if not counted or "owner" in sheet.positions or self._owner(sheet):
+        if not counted_tabs or "owner" in sheet.positions or self._owner(sheet):
             return False
-        if all(other.table.grid.tab != sheet.table.grid.tab for other, _ in counted):
+        if sheet.table.grid.tab not in counted_tabs:
             return True
         describes = "cost" in sheet.positions or item_rows.has_element_columns(sheet)
-        return describes and any(self._items(sheet) & self._items(other) for other, _ in counted)
+        return describes and any(self._mentions[item] > 1 for item in self._items(sheet))
 
     def _is_sum_of_the_rest(
         self, sheet: Sheet, entries: Sequence[Entry], everything: Counter[str], rows: int
