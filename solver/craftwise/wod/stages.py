@@ -126,7 +126,7 @@ def upgrading(setup: WodSetup) -> Upgrading | None:
         raise fault(f'an item of kind "{project.item.kind}" has no upgrade chart', "upgrade")
     if stray := [name for name in upgrade.goal if name not in chart]:
         cause = f"the {project.item.kind} chart has no {stray[0]}, only {listed(list(chart))}"
-        raise fault(cause, "upgrade", "goal")
+        raise fault(cause, "upgrade", "goal", upgrade.goal.index(stray[0]))
     lowest = numbers.upgrade + project.item.complexity
     repeats = setup.house_rules.upgrade_stays_at_10
     if repeats:
