@@ -80,15 +80,15 @@ class Journal:
         """The last entries, or the last of those about an item, about a crafter, or between two days."""
         with self._file.reading() as ledger:
             ledger.gm |= request.gm
-            newest = min(ledger.position(), (request.before or _LARGEST_ID) - 1)
-            if request.item or request.crafter or request.since or request.until:
-                matching = _matching(ledger, request, newest)
+            first, newest = _span(ledger, request)
+            if request.item or request.crafter:
+                matching = _matching(ledger, request, first, newest)
                 entries = matching[: request.last]
                 earlier = len(matching) - len(entries)
             else:
-                last = -1 if request.last is None else request.last
-                entries = ledger.entries("WHERE id <= ? ORDER BY id DESC LIMIT ?", newest, last)
-                earlier = entries[-1].id - 1 if entries else 0
+                where = "WHERE id BETWEEN ? AND ? ORDER BY id DESC LIMIT ?"
+                entries = ledger.entries(where, first, newest, -1 if request.last is None else request.last)
+                earlier = entries[-1].id - first if entries else 0
             return Log(
                 entries=tuple(reversed(entries)),
                 earlier=earlier,
@@ -243,14 +243,22 @@ def _earlier(ledger: Ledger, number: int) -> Deed:
     return deed
 
 
-def _matching(ledger: Ledger, request: Read, newest: int) -> list[Entry]:
+def _span(ledger: Ledger, request: Read) -> tuple[int, int]:
+    """The ids of the first and the last entry that the days, and `before`, allow."""
+
+    def first_from(day: date, days_on: int = 0) -> int:
+        day = min(max(day, date(1971, 1, 1)), date(2999, 1, 1)) + timedelta(days=days_on)
+        midnight = datetime.combine(day, time()).astimezone(UTC).isoformat()
+        (found,) = ledger.db.execute("SELECT min(id) FROM journal WHERE at >= ?", (midnight,)).fetchone()
+        return int(found or ledger.position() + 1)
+
+    end = min(request.before or _LARGEST_ID, first_from(request.until, 1) if request.until else _LARGEST_ID)
+    return first_from(request.since) if request.since else 1, end - 1
+
+
+def _matching(ledger: Ledger, request: Read, first: int, newest: int) -> list[Entry]:
     """Newest first. Names are looked for in what the viewer sees, so a filter gives no secret away."""
-    where, values = ["id <= ?"], [str(newest)]
-    for day, test, days_on in ((request.since, "at >= ?", 0), (request.until, "at < ?", 1)):
-        if day:
-            day = min(max(day, date(1971, 1, 1)), date(2999, 1, 1)) + timedelta(days=days_on)
-            where.append(test)
-            values.append(datetime.combine(day, time()).astimezone(UTC).isoformat())
+    where, values = ["id BETWEEN ? AND ?"], list[object]([first, newest])
     filters = []
     for field in ("item", "crafter"):
         if typed := getattr(request, field):

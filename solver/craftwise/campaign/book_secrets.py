@@ -23,6 +23,9 @@ class Mentions:
         self._any = _pattern(self._wanted.values())
         self._longer: dict[str, re.Pattern[str]] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._wanted)
+
     def __contains__(self, name: str) -> bool:
         return names.key(name) in self._wanted
 
@@ -102,6 +105,8 @@ class Secrets:
         return any(each.found_in(line) for each in self._mentions)
 
     def for_players(self, entry: Entry) -> Entry:
+        if not (entry.secrets or any(self._mentions)):
+            return entry
         details = entry.details
         if entry.action in _DEFINING:
             details = tuple(line for line in details if not self.gives_away(line))
