@@ -30,6 +30,7 @@ from craftwise.optimise.deadline import Deadline
 
 Box = Mapping[str, frozenset[Hand]]
 _MOST_REOPENED, _WORK_FOR_HELPERS = 3, 450
+_FEW_SIZES = 10
 _STEPS_A_NAT = 10
 """A portent is priced at −log of its chance, and so many steps weigh as much as 1 of that."""
 
@@ -86,17 +87,21 @@ class Boxes:
         more._waiting = sorted(
             ({**box, **self._every_roll(helpers)} for box in self.lost), key=self.quest.share
         )
-        return more.split(Work(_WORK_FOR_HELPERS))
+        return more.split(Work(_WORK_FOR_HELPERS)) if more.solve_work <= _WORK_FOR_HELPERS else self
 
     def _every_roll(self, formulas: Sequence[str]) -> dict[str, frozenset[Hand]]:
         return {name: frozenset(self.quest.waiting(name)) for name in formulas}
 
     @property
     def solve_work(self) -> float:
-        """Every portent of a formula is in the model, each with the ways to fill its slots."""
-        return self.quest.solve_work + sum(
-            self.quest.bench.formulas[name].capacity ** 2 for name in self._hopes
-        )
+        """Each portent of a formula is in the model, with its ways to fill the slots.
+
+        Where formulas compete for pieces of many sizes, a solve is far slower.
+        """
+        bench, competing = self.quest.bench, len(self._hopes) > 1
+        sizes = {value for name in self.quest.scope.items for value in bench.book.items[name].values}
+        slowness = max(1, len(sizes) / _FEW_SIZES) ** 2 if competing else 1
+        return self.quest.solve_work + slowness * sum(bench.formulas[n].capacity ** 2 for n in self._hopes)
 
     @property
     def open(self) -> list[Box]:

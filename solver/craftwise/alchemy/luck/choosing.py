@@ -36,8 +36,10 @@ def best_policy(quest: Quest) -> Policy | None:
     if sum(quest.lacking.values()) > MOST_PIECES:
         return None
     boxes = _without_hopeless_rolls(quest)
-    may_finish = not quest.has_copies and boxes.solve_work * _SOLVES_A_GOAL ** len(quest.leads) <= _BOXES
-    boxes.split(Work(_BOXES if may_finish else _SEEDS))
+    solves = _SOLVES_A_GOAL ** len(quest.leads)
+    may_finish = not quest.has_copies and (len(quest.leads) < 2 or solves * boxes.solve_work <= _BOXES)
+    if may_finish or len(quest.leads) < 2 or boxes.solve_work <= _SEEDS:
+        boxes.split(Work(_BOXES if may_finish else _SEEDS))
     helped = boxes.with_helpers() if may_finish else boxes
     policy = _rolling_once(boxes if helped.open_share > boxes.open_share + _NARROW_BOUNDS / 2 else helped)
     seeds = _moves_of(helped)
