@@ -17,7 +17,7 @@ from craftwise.alchemy.plans.replay import play
 from craftwise.dice.hands import Hand, places
 
 _WORK = 80
-_FEWEST_PLANS, _MOST_PLANS = 3, 10
+_FEWEST_PLANS, _MOST_PLANS = 2, 10
 _DRAWS_A_PLAN = 20
 
 

@@ -22,6 +22,7 @@ from craftwise.alchemy.search.arrays import NEVER, Flags
 from craftwise.dice.hands import hands
 from craftwise.optimise.deadline import Deadline
 
+_SOLVES_A_FORMULA = 6
 _LIKELIEST_FIRST = sorted(
     (portent for portent in PORTENTS if not BITS[portent.effect] & KEEPS_A_PIECE),
     key=lambda portent: sum(portent.effect.adds) + portent.effect.adds_anywhere or 2,
@@ -78,7 +79,7 @@ def prepare(bench: Bench, formulas: Sequence[str], costs: RollCosts, deadline: D
 
 def _by_boxes(reacher: Reacher, formula: str, unknown: Flags, wins: Flags) -> bool:
     """Marks in `wins` those of the `unknown` rolls that have a plan. Returns whether all were settled."""
-    if not reacher.work.left > reacher.solve_work:
+    if reacher.work.left < _SOLVES_A_FORMULA * reacher.solve_work:
         return False
     from craftwise.alchemy.luck.boxes import Boxes
     from craftwise.alchemy.luck.quest import Quest

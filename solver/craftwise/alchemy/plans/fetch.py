@@ -13,12 +13,16 @@ from craftwise.alchemy.referee import Foul, Move
 
 _MOST_FETCHES = 40
 _MOST_STAND_INS = 3
+_MOST_SEARCHES = 3
+_WORK_FOR_SEARCHES = 60
+"""In all. They settle few formulas, so most of the work is left to the planner."""
 
 
 class Fetcher:
     def __init__(self, at_best: AtBest, moves: Mapping[str, Move], depths: Mapping[str, int]) -> None:
         self._at_best, self._moves, self._depths = at_best, moves, depths
         self._bench = bench = at_best.bench
+        self._search_work: float = _WORK_FOR_SEARCHES
         supply = salvage(bench, bench.usable, at_best.wholes)
         self.wholes = wholes_of(bench, supply)
         self._places = {whole: place for place, whole in enumerate(at_best.wholes)}
@@ -32,8 +36,10 @@ class Fetcher:
 
         `last` is a craft to end with, under its own portent.
         """
+        if searching and self._search_work <= 0:
+            return None
         self._hand, self._searching = self._bench.usable.copy(), searching
-        self._hand[name] = self._fetches = 0
+        self._hand[name] = self._fetches = self._searches = 0
         self._broken: list[str] = []
         self._crafts: list[Action] = []
         self._waiting = [name]
@@ -116,12 +122,21 @@ class Fetcher:
         self._waiting.append(name)
         if move and self._searching and any(self._hand[each] < n for each, n in move.used.items()):
             feeders = {each: depth for each, depth in self._depths.items() if self._feeds(each, name)}
-            move = self._at_best.crafts([name], self._hand, feeders).moves.get(name)
+            move = self._searched(name, feeders)
         before = self._hand.copy(), [*self._broken], [*self._crafts]
         if not (made := self._by_crafting(name, move)):
             self._hand, self._broken, self._crafts = before
         self._waiting.pop()
         return made
+
+    def _searched(self, name: str, feeders: Mapping[str, int]) -> Move | None:
+        self._searches += 1
+        if self._searches > _MOST_SEARCHES:
+            return None
+        work_before = self._at_best.work.left
+        move = self._at_best.crafts([name], self._hand, feeders).moves.get(name)
+        self._search_work -= work_before - self._at_best.work.left
+        return move
 
     def _may_go_on(self) -> bool:
         self._fetches += 1
