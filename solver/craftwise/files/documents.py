@@ -55,7 +55,9 @@ def is_json(source: Source) -> bool:
 def open_document(source: Source, layout: Layout, account: Account, *, quotes: bool = False) -> Document:
     """Excel's "Unicode Text" and pasted cells are sheets too, so a header row makes any text one."""
     if grids.is_workbook(source):
-        tabs = grids.workbook_grids(source)
+        from craftwise.files.workbooks import workbook_grids
+
+        tabs = workbook_grids(source)
         for tab in filter(lambda tab: tab.hidden, tabs):
             account.pass_over(source.name, "hidden tab", tab.tab)
         return Document(source, [tab for tab in tabs if not tab.hidden])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from craftwise import names
 from craftwise.errors import BadInput
 from craftwise.files.patterns import pattern
-from craftwise.files.text import MAX_ROWS, Source
+from craftwise.files.text import Source
 
 MAX_COLUMNS = 2_000
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
@@ -54,26 +54,6 @@ class Grid:
 
 def is_workbook(source: Source) -> bool:
     return source.data.startswith(b"PK\x03\x04") or source.suffix in (".xlsx", ".xlsm", ".ods")
-
-
-def workbook_grids(source: Source) -> list[Grid]:
-    from craftwise.files.workbooks import read_tabs
-
-    try:
-        tabs = read_tabs(source.data)
-    except BadInput as error:
-        raise BadInput(error.cause, place=source.name) from None
-    if sum(bool(row) for rows in tabs.values() for row in rows or ()) > MAX_ROWS:
-        raise BadInput(f"a file can have at most {MAX_ROWS:,} rows", place=source.name)
-    return [
-        Grid(
-            source.name if len(tabs) == 1 else f'{source.name}, tab "{name}"',
-            [(number, row) for number, row in enumerate(rows or (), 1) if row],
-            tab=name,
-            hidden=rows is None,
-        )
-        for name, rows in tabs.items()
-    ]
 
 
 def text_grid(name: str, lines: Sequence[str], separator: str, first: int = 1) -> Grid:

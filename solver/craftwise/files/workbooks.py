@@ -11,8 +11,8 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from craftwise.errors import BadInput
-from craftwise.files.grids import NOT_WORKED_OUT
-from craftwise.files.text import visible
+from craftwise.files.grids import NOT_WORKED_OUT, Grid
+from craftwise.files.text import MAX_ROWS, Source, visible
 
 MAX_UNPACKED_BYTES = 100_000_000
 MAX_CELLS = 5_000_000
@@ -45,7 +45,25 @@ _Range = tuple[tuple[int, int], tuple[int, int]]
 """Its first and last cell, each as a row and a column from 0."""
 
 
-def read_tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
+def workbook_grids(source: Source) -> list[Grid]:
+    try:
+        tabs = _tabs(source.data)
+    except BadInput as error:
+        raise BadInput(error.cause, place=source.name) from None
+    if sum(bool(row) for rows in tabs.values() for row in rows or ()) > MAX_ROWS:
+        raise BadInput(f"a file can have at most {MAX_ROWS:,} rows", place=source.name)
+    return [
+        Grid(
+            source.name if len(tabs) == 1 else f'{source.name}, tab "{name}"',
+            [(number, row) for number, row in enumerate(rows or (), 1) if row],
+            tab=name,
+            hidden=rows is None,
+        )
+        for name, rows in tabs.items()
+    ]
+
+
+def _tabs(data: bytes) -> dict[str, list[list[str | float]] | None]:
     """Each tab's rows from row 1, by its name. A hidden tab, or a chart, is None."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
