@@ -5,9 +5,9 @@ import pytest
 
 from craftwise.stages import referee
 from craftwise.stages.forecast import forecast
-from craftwise.stages.job import StagedProject
 from craftwise.stages.plan import plan
 from craftwise.stages.staffing import choose_staff
+from craftwise.stages.staged import StagedProject
 from tests.stages.oracles import mean_days, played_out
 from tests.stages.setups import STAGES, person, setup
 

@@ -4,9 +4,9 @@ from itertools import permutations
 import pytest
 
 from craftwise.optimise.deadline import Deadline
-from craftwise.stages.job import StagedProject
 from craftwise.stages.plan import plan
 from craftwise.stages.staffing import choose_staff, search_staff
+from craftwise.stages.staged import StagedProject
 from tests.stages.oracles import best_days, every_team, simulated_days
 from tests.stages.setups import person, random_crew, setup
 

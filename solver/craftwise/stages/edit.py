@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from craftwise import names
 from craftwise.play import Event, refuse
-from craftwise.stages.job import StagedProject, StagesSetup, Teams, done_code
 from craftwise.stages.project import Figures
 from craftwise.stages.referee import State, finish, is_done, open_phase, to_next_roll
 from craftwise.stages.staffing import choose_staff
+from craftwise.stages.staged import StagedProject, StagesSetup, Teams, done_code
 
 
 def carry_over(old: StagesSetup, new: StagesSetup, state: State) -> tuple[State, tuple[Event, ...]]:

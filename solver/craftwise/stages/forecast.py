@@ -13,9 +13,9 @@ from craftwise.dice.mixed_intervals import MixedTime
 from craftwise.dice.progress_roll import PATIENCE, ProgressRoll
 from craftwise.dice.simulate import Estimate, generator, sample_rolls
 from craftwise.optimise.deadline import Deadline, OutOfTime
-from craftwise.stages.job import WAITING, Phase, Rota, Shift, Stage, StagedProject, done_code
 from craftwise.stages.referee import State, days_to_roll, is_done, teams_of
 from craftwise.stages.simulation import Floats, Mask, Start, simulate, with_control_variates
+from craftwise.stages.staged import WAITING, Phase, Rota, Shift, Stage, StagedProject, done_code
 
 ERROR = 0.004
 """The 95% error that a simulation aims for, as a share of the mean. A miss by 1% is then five sigma."""

@@ -10,9 +10,9 @@ from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
 from craftwise.report import counted, listed
 from craftwise.stages.forecast import Forecast, forecast, hopeless_stages, tidy
-from craftwise.stages.job import Shift, Stage, StagedProject, StagesSetup, Team
 from craftwise.stages.referee import State, begin, outstanding
 from craftwise.stages.staffing import search_staff
+from craftwise.stages.staged import Shift, Stage, StagedProject, StagesSetup, Team
 
 _CURVE_POINTS = 40
 _SECONDS_TO_FORECAST = 0.6

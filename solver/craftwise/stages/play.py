@@ -8,10 +8,10 @@ from craftwise.report import counted, listed
 from craftwise.stages import referee
 from craftwise.stages.edit import carry_over
 from craftwise.stages.forecast import forecast, tidy
-from craftwise.stages.job import StagedProject, StagesSetup
 from craftwise.stages.plan import why_hopeless
 from craftwise.stages.referee import State
 from craftwise.stages.staffing import choose_staff
+from craftwise.stages.staged import StagedProject, StagesSetup
 
 
 def _start(setup: StagesSetup) -> State:

@@ -14,8 +14,8 @@ import numpy as np
 from craftwise.dice.simulate import generator
 from craftwise.optimise.deadline import Deadline
 from craftwise.stages.forecast import one_at_a_time
-from craftwise.stages.job import Phase, Rota, Shift, Stage, StagedProject
 from craftwise.stages.simulation import Floats, simulate, with_control_variates
+from craftwise.stages.staged import Phase, Rota, Shift, Stage, StagedProject
 
 _HEATS = 3
 _ROLLS_A_HEAT = 150_000

@@ -6,7 +6,7 @@ from craftwise.dice.pools import Roll
 from craftwise.model import Frozen
 from craftwise.play import Event
 from craftwise.report import counted, listed
-from craftwise.stages.job import SAME_MOMENT, Phase, Stage, StagedProject, Teams, done_code
+from craftwise.stages.staged import SAME_MOMENT, Phase, Stage, StagedProject, Teams, done_code
 
 
 class Track(Frozen):

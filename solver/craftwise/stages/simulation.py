@@ -21,7 +21,7 @@ from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.progress_roll import PATIENCE
 from craftwise.optimise.deadline import Deadline, OutOfTime
-from craftwise.stages.job import SAME_MOMENT, Phase, Rota, StagedProject
+from craftwise.stages.staged import SAME_MOMENT, Phase, Rota, StagedProject
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

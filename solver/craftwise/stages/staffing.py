@@ -19,8 +19,8 @@ import numpy as np
 
 from craftwise.dice.progress_roll import ProgressRoll
 from craftwise.optimise.deadline import Deadline, OutOfTime
-from craftwise.stages.job import WAITING, Phase, Rota, Shift, Stage, StagedProject, Team, Teams, done_code
 from craftwise.stages.race import MOST_PLACES, Race
+from craftwise.stages.staged import WAITING, Phase, Rota, Shift, Stage, StagedProject, Team, Teams, done_code
 
 _LEADS = 5
 """How many of a stage's best leads are tried."""
