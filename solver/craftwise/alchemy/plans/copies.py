@@ -17,7 +17,7 @@ _ARCS_A_COPY = 20_000
 """With this many arcs for each copy, and for five more, assignments are the quicker."""
 _SLOTS_A_COPY, _SLOTS_A_COPY_IF_FEW = 10, 7
 """With more, the network has so many paths to each filling that assignments are proven sooner."""
-_FEW_CRAFTS = 20
+_FEW_CRAFTS = 12
 Copy = Mapping[int, Sequence[Grade]]
 """The grades that each of a copy's columns stands for."""
 

@@ -26,12 +26,13 @@ from craftwise.optimise.integer import minimise_program
 from craftwise.optimise.program import total
 from craftwise.optimise.solution import Solution
 
-USUAL_WORK = 1.7
+USUAL_WORK = 1.8
 """In `Solution.work`'s units, which are about a second."""
 NEAR_ENOUGH = 0.01
 MAX_ARCS = 100_000
 _FIRST_ARCS = 300
 _TRIAL_NODES = 200
+_LAST_TRIES = (1_000, 10_000, None)
 _WORK_A_FILLING = 0.002
 _LEAST_WORK_AN_ARC, _MOST_WORK_AN_ARC = 0.00005, 0.0003
 _SLIGHT_WORK = 0.1
@@ -86,15 +87,15 @@ class _Search:
             if self._would_fit(self._value() - 1, 2 * arcs):
                 arcs = min(2 * arcs, MAX_ARCS)
             last = self._let_in(self._value() - 1, arcs) or arcs == MAX_ARCS
-            near_enough = self._near_enough()
             if self._can_afford_a_search():
                 self._improve(self._affordable_nodes() if last else _TRIAL_NODES)
-            elif self._is_within(near_enough):
+            elif self._is_within(self._near_enough()):
                 return self._is_within(0)
             elif not last:
                 self._improve(_TRIAL_NODES, NEAR_ENOUGH)
-            if last and not self._is_within(near_enough):
-                self._improve(None, near_enough)
+            for nodes in _LAST_TRIES if last and not self._deadline.thorough else ():
+                if not self._is_within(self._near_enough()):
+                    self._improve(nodes, self._near_enough())
             if last or self._is_within(0):
                 return self._is_within(0)
             arcs = min(3 * arcs, MAX_ARCS)
@@ -133,8 +134,6 @@ class _Search:
 
     def _near_enough(self) -> float:
         """Nobody waits long to go from 1.1% to 1%, so the gap that will do grows with the work to be done."""
-        if self._work_allowed == math.inf:
-            return 0
         work = self.work_done + len(self._columns) * self._work_an_arc
         return NEAR_ENOUGH * max(1, work / (2 * self._work_allowed))
 
