@@ -1,22 +1,20 @@
 """What an answer looks like, free of any medium: the terminal, Markdown and the page all draw these blocks.
 
 Every string in a block is plain text. Whoever draws a block escapes it.
+They are named tuples, as every command loads them and dataclasses are slower to define.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Tone = Literal["plain", "good", "warn", "bad", "quiet"]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A sentence or a short paragraph."""
 
     text: str
@@ -25,44 +23,38 @@ class Line:
     """What to type for more. Only the terminal shows it."""
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     """Labelled values, one to a line."""
 
     facts: Sequence[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """A header that starts with ">" marks a column of numbers, which is set flush right."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
-class Items:
+class Items(NamedTuple):
     items: Sequence[str]
     numbered: bool = False
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(NamedTuple):
     """A bar chart. Each row is a label, a share of the full width from 0 to 1, and a caption."""
 
     rows: Sequence[tuple[str, float, str]]
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(NamedTuple):
     """The chance of being finished by each time, in `unit` (a singular noun such as "day")."""
 
     unit: str
     points: Sequence[tuple[float, float]]
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     """One node of a build tree, with all that goes into it."""
 
     label: str
@@ -70,16 +62,14 @@ class Tree:
     children: Sequence["Tree"] = ()
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     lane: str
     label: str
     start: float
     end: float
 
 
-@dataclass(frozen=True)
-class Gantt:
+class Gantt(NamedTuple):
     unit: str
     spans: Sequence[Span]
 

@@ -5,8 +5,6 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.cells import cell_len
-
 from craftwise.cli.styles import printable, styled
 from craftwise.report import (
     Bars,
@@ -71,6 +69,15 @@ def _lines(block: Block, width: int) -> Iterable[str]:
             ]
         case Gantt():
             return _gantt(block, width)
+
+
+def cell_len(text: str) -> int:
+    """The columns that text takes. Only wide or combining characters need rich's tables."""
+    if text.isascii():
+        return len(text)
+    import rich.cells
+
+    return rich.cells.cell_len(text)
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -75,6 +75,7 @@ def build_app(command: str | None = None) -> typer.Typer:
         cls=Craftwise,
         callback=_craftwise,
         no_args_is_help=True,
+        add_completion=command not in MODULES,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
