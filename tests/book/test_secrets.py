@@ -55,6 +55,7 @@ def campaign():
     campaign.stock.remove(PLANTED, owner="Ash")
     campaign.portents.roll(PLANTED, crafter="Ash")
     campaign.portents.roll("Wand", (1, 2, 2), crafter="Ash")
+    campaign.shops.add(source(f"Kelp -> {PLANTED}\n{PLANTED} -> Iron Plate\nKelp -> Oak Rod", "Quay.txt"))
     campaign.book.hide(PLANTED)
     campaign.book.set(f"{PLANTED}, cost 70")
     return campaign
@@ -83,7 +84,8 @@ book show Fuel; book show Map; book show --search z; book export out.txt; book e
 book add "Lure: [1 Wood], Capacity 1, Core {SLIP}"; book set "{SLIP} [1 Wood]"; book rename {SLIP} Other
 book set "Oak Rod breaks into: Geode"; book set "Kelp [1 Fire]" --preview; book set "Fuel is any of: Kelp"
 update --book plain.txt; update --book plain.txt --preview; update --house-rule incense_item=Kelp
-check --stock bags.csv
+check --stock bags.csv; shop list Quay; trade {SLIP} --crafter Ash; trade "Iron Plate" --crafter Ash
+plan Anvil --book gm.txt --stock bags.csv; can --book gm.txt --stock bags.csv
 """
 
 
@@ -91,6 +93,7 @@ def test_no_command_names_it(campaign, craftwise):
     Path("bags.csv").write_text(f"name,count\n{SLIP},1", encoding="utf-8")
     Path("plain.txt").write_text(BOOK, encoding="utf-8")
     Path("full.txt").write_text(BOOK + SECRETS, encoding="utf-8")
+    campaign.viewed(gm=True).book.export("gm.txt")
     shutil.copy(campaign.path, "kept")
     alchemical = [
         each
@@ -159,6 +162,7 @@ def test_no_page_names_it_but_the_gms(campaign):
 
 
 def test_the_players_book_is_the_one_that_never_had_it(campaign):
+    campaign.shops.remove("Quay")
     players = seen(campaign)
     campaign.path.rename("other")
     without = book(table(BOOK + OPEN.replace(", {0}", "") + "Map []\nGeode []"))
