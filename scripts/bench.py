@@ -1,4 +1,4 @@
-"""`python -m scripts.bench` runs every benchmark in turn, and prints the tables of docs/speed.md."""
+"""`python -m scripts.bench` runs every benchmark in turn, and prints a table for each."""
 
 import subprocess
 import sys
@@ -6,6 +6,8 @@ import sys
 RATIOS = {
     "Alchemy": "alchemy",
     "Plans": "plans",
+    "Plans that count the dice": "luck",
+    "Recipes": "recipes",
     "Dice and World of Darkness": "dice",
     "Artifacts": "artifact",
     "Overseer": "overseer",

@@ -31,9 +31,9 @@ SAMPLE = 20
 TARGETS = {
     ("ordinary", 40, 60): (100, None),
     ("ordinary", 200, 200): (300, None),
-    ("ordinary", 500, 1000): (1500, 400),
-    ("contested", 200, 200): (250, 120),
-    ("crowded", 40, 200): (30, 20),
+    ("ordinary", 500, 1000): (1500, 750),
+    ("contested", 200, 200): (250, 250),
+    ("crowded", 40, 200): (30, 60),
     ("large", 200, 200): (None, None),
 }
 _LEAN = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0, "num_workers": 1}

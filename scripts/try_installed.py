@@ -24,6 +24,10 @@ def main():
     assert "site-packages" in craftwise.__file__, "this is the checkout, not an installed copy"
     assert any(row["odds"] == 1 for row in answer("can")["formulas"])
     assert answer("plan", "Shovel")["works"]
+    assert 0 < answer("plan", "Tent")["chance"] < 1
+    sample = answer("sample")
+    files = ("--book", sample["book"], "--stock", sample["stock"], "--shop", sample["shop"])
+    assert answer("plan", "--best", *files)["works"]
     for game in ("artifact", "overseer", "wod", "stages"):
         assert samples(game), f"no samples of {game} were installed"
         for sample in samples(game):

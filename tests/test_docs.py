@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import craftwise as package
 from craftwise.cli.main import build_app
 
 ROOT = Path(__file__).parent.parent
@@ -98,3 +99,12 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
+
+
+def test_the_python_page_and_the_package_name_the_same_calls():
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    assert [name for name in dir(package) if name not in page or not getattr(package, name)] == []
+    parts = re.findall(r"^\| `.*` \| `(\w+)` \| (`.*`) \|$", page, re.MULTILINE)
+    assert len(parts) > 10
+    for part, calls in parts:
+        assert set(re.findall(r"\w+", calls)) <= set(dir(getattr(package.Campaign(), part)))

@@ -7,6 +7,8 @@ from functools import lru_cache
 from craftwise import errors
 
 MAX_NAME = 200
+_CLOSE = 66
+"""The least likeness, out of 100, of a name that is suggested."""
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -36,9 +38,9 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
 
     by_key = {key(each): each for each in sorted(known)}
     typed = key(name)
-    having = sorted((each for each in by_key if typed and typed in each), key=len)
+    having = sorted((each for each in by_key if len(typed) > 1 and typed in each), key=len)
     if len(having) != 1 and (
-        close := process.extractOne(typed, list(by_key), scorer=fuzz.ratio, score_cutoff=60)
+        close := process.extractOne(typed, list(by_key), scorer=fuzz.ratio, score_cutoff=_CLOSE)
     ):
         return by_key[close[0]]
     return by_key[having[0]] if having else None
