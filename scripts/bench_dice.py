@@ -115,6 +115,12 @@ def within_its_limit(label, *arguments, limit=2):
 
 
 def main():
+    beside(
+        "`solve` / importing NumPy, typer and pydantic",
+        ("solve", "Shovel", "--roll", "456"),
+        IMPORTS,
+        at_most=2,
+    )
     beside("`dice odds` / importing NumPy, typer and pydantic", ODDS, IMPORTS, runs=15, at_most=1.2)
     against_icepool(command_seconds(*ODDS, runs=9))
     for arguments in LARGE:

@@ -8,16 +8,19 @@ def run() -> None:
     # Nothing here uses a pool of BLAS threads, or a pydantic plugin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    # Imports make many objects and next to no garbage; nor is any worth collecting on the way out.
+    # Imports make many objects and next to no garbage.
     gc.set_threshold(200_000)
     try:
         from craftwise.cli.main import main
 
         main()
     except KeyboardInterrupt:
-        raise SystemExit(130) from None
-    finally:
-        gc.freeze()
+        os._exit(130)
+    except SystemExit as stop:
+        if not isinstance(stop.code, int):
+            raise
+        # Every file is closed and every line flushed by now, so Python need not take its modules apart.
+        os._exit(stop.code)
 
 
 if __name__ == "__main__":

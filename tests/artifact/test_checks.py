@@ -37,4 +37,4 @@ def test_one_celestial_assisting_beats_splitting_the_tree():
     plan = GAME.plan(blade(artificer(), artificer("Bram", "Lunar"), rating=3))
     assert (round(plan.periods.mean, 2), plan.exact, plan.proven) == (2485.27, True, True)
     assert plan.alone.mean > 4000
-    assert all(len(shift.assistants) == 1 for shift in plan.schedule)
+    assert all(len(stint.assistants) == 1 for stint in plan.schedule)

@@ -69,16 +69,16 @@ def test_a_plan_is_valid_and_no_worse_than_all_together_or_all_alone(crew, mater
     for one, other in itertools.combinations(plan.schedule, 2):
         if {one.lead, *one.assistants} & {other.lead, *other.assistants}:
             assert one.end <= other.start + 1e-9
-    builds = [shift for shift in plan.schedule if shift.part != "design"]
+    builds = [stint for stint in plan.schedule if stint.part != "design"]
     assert len(builds) == 4 * copies
-    for count, whole in enumerate((shift for shift in builds if shift.rating == 2), 1):
-        assert sum(shift.rating == 1 and shift.end <= whole.start + 1e-9 for shift in builds) >= 3 * count
+    for count, whole in enumerate((stint for stint in builds if stint.rating == 2), 1):
+        assert sum(stint.rating == 1 and stint.end <= whole.start + 1e-9 for stint in builds) >= 3 * count
 
 
 def test_those_who_add_nothing_as_assistants_split_the_tree():
     plan = GAME.plan(blade(artificer(kind="Mortal"), artificer("Bram", "Mortal"), rating=2))
     assert plan.periods.mean < 0.7 * plan.together.mean
-    assert {shift.part for shift in plan.schedule if shift.rating == 2} == {"design", "building"}
+    assert {stint.part for stint in plan.schedule if stint.rating == 2} == {"design", "building"}
     assert not plan.exact
     assert 0 < plan.error < 0.002 * plan.periods.mean
 
@@ -98,13 +98,13 @@ def test_two_separate_artifacts_have_an_exact_time():
 
 def test_copies_are_grouped_for_the_discount():
     plan = GAME.plan(blade(rating=2, make=3))
-    assert [shift.repeat for shift in plan.schedule] == [False, True, True] * 4
+    assert [stint.repeat for stint in plan.schedule] == [False, True, True] * 4
 
 
 def test_only_the_qualified_lead():
     master = artificer(craft=6, lore=6, occult=6, intelligence=7)
     plan = GAME.plan(blade(artificer("Bram", "Mortal", intelligence=15), master, rating=4, unnamed="find"))
-    assert {shift.lead for shift in plan.schedule} == {"Ayla"}
+    assert {stint.lead for stint in plan.schedule} == {"Ayla"}
 
 
 def test_with_no_time_to_search_there_is_still_a_plan_that_says_so():

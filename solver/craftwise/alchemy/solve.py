@@ -96,7 +96,7 @@ def solve(
     time_limit: float | None = None,
     **wishes: Any,
 ) -> SolveAnswer:
-    """`wishes` are the fields of `Wishes`, which `api.alchemy.Solve` describes.
+    """`wishes` are the fields of `Wishes`, which `api.alchemy.SolveQuestion` describes.
 
     An item with a formula and recipes goes by the formula if dice are in play, and else by the cheaper.
     """

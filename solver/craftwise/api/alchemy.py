@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from craftwise.alchemy.solve import SolveAnswer
 
 
-class Can(Question):
+class CanQuestion(Question):
     name: str | None = None
     """Only the formulas with this in their names."""
     uses: str | None = None
@@ -31,8 +31,8 @@ class Can(Question):
     """False leaves out near misses, and what plans would reach."""
 
 
-@takes(Can)
-def can(bench: Bench, request: Can) -> CanAnswer:
+@takes(CanQuestion)
+def can(bench: Bench, request: CanQuestion) -> CanAnswer:
     """Every formula, with its chance and its cost."""
     from craftwise.alchemy.can import can
 
@@ -41,7 +41,7 @@ def can(bench: Bench, request: Can) -> CanAnswer:
     return can(bench, **request.but(uses=uses))
 
 
-class Solve(Question):
+class SolveQuestion(Question):
     formula: str
     dice: PortentDice | None = None
     """With none, a saved portent applies, or else no portent at all."""
@@ -59,8 +59,8 @@ class Solve(Question):
     """False leaves out all but the craft itself."""
 
 
-@takes(Solve)
-def solve(bench: Bench, request: Solve) -> SolveAnswer:
+@takes(SolveQuestion)
+def solve(bench: Bench, request: SolveQuestion) -> SolveAnswer:
     """The cheapest way to make one formula under the dice that were rolled."""
     from craftwise.alchemy.solve import solve
 
@@ -72,14 +72,14 @@ def solve(bench: Bench, request: Solve) -> SolveAnswer:
     return solve(bench, **asked)
 
 
-class Odds(Question):
+class OddsQuestion(Question):
     formula: str
     incense: bool = False
     full_moon: bool = False
 
 
-@takes(Odds)
-def odds(bench: Bench, request: Odds) -> OddsAnswer:
+@takes(OddsQuestion)
+def odds(bench: Bench, request: OddsQuestion) -> OddsAnswer:
     """The chance that a formula works, which rolls make it, and what the rituals would add."""
     from craftwise.alchemy.odds import odds
 

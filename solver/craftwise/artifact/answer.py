@@ -9,7 +9,7 @@ from craftwise.game import Calendar
 from craftwise.model import Frozen
 
 
-class Shift(Frozen):
+class Stint(Frozen):
     """One team's stretch of work on one copy. Its times are those if every stretch takes its mean."""
 
     artifact: str
@@ -73,7 +73,7 @@ class ArtifactPlan(Frozen):
     """The periods if all assist the best lead."""
     alone: Duration | None = None
     """The periods if everyone works alone."""
-    schedule: tuple[Shift, ...] = ()
+    schedule: tuple[Stint, ...] = ()
     chance_by_day: tuple[tuple[float, float], ...] = ()
     flaw: float | None = None
     risks: tuple[Risk, ...] = ()

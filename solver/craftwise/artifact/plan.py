@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from craftwise.artifact.advice import advise
-from craftwise.artifact.answer import ArtifactPlan, Risk, Shift, Upkeep
+from craftwise.artifact.answer import ArtifactPlan, Risk, Stint, Upkeep
 from craftwise.artifact.choice import choose, obstacles, shortfalls
 from craftwise.artifact.course import explosion_chance, flaw_chance
 from craftwise.artifact.rules import ArtifactSetup, Stage, explosion_damage
@@ -39,7 +39,7 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
     a_period = 1 / setup.house_rules.periods_per_day
     risks = list(_risks(staffing, table))
     bookings = sorted(table.bookings, key=lambda booking: booking.start)
-    schedule = tuple(_shift(staffing, booking) for booking in bookings)
+    schedule = tuple(_stint(staffing, booking) for booking in bookings)
     # The advice comes last, as it can stop after any change that it tries. Trying one takes time too.
     advice = advise(staffing, table, found.policy, deadline.share(0.8))
     return answer.model_copy(
@@ -64,7 +64,7 @@ def plan(setup: ArtifactSetup, time_limit: float | None = None) -> ArtifactPlan:
     )
 
 
-def _shift(staffing: Staffing, booking: Booking) -> Shift:
+def _stint(staffing: Staffing, booking: Booking) -> Stint:
     (job, part, team), practice, start, end = booking
     copy, crew = staffing.parts.copies[job], staffing.rules.crew
     course = staffing.course(copy.artifact, practice, team, team)
@@ -74,7 +74,7 @@ def _shift(staffing: Staffing, booking: Booking) -> Shift:
         for stage in ends
         if course.progress < ends[stage] and part != (Part.DESIGN if stage == "building" else Part.BUILD)
     ]
-    return Shift(
+    return Stint(
         artifact=copy.name,
         number=copy.number,
         rating=copy.artifact.rating,

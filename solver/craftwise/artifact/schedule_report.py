@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
-from craftwise.artifact.answer import ArtifactPlan, Shift
+from craftwise.artifact.answer import ArtifactPlan, Stint
 from craftwise.artifact.tree import ArtifactTree
 from craftwise.report import Block, Gantt, Heading, Line, Span, Table, counted
 
@@ -12,44 +12,44 @@ _LONGEST_LABEL = 40
 
 def report(plan: ArtifactPlan, full: bool) -> Iterator[Block]:
     """A long schedule has a bar for each branch of the tree or, failing that, for each team and rating."""
-    shifts = plan.schedule
-    one_team = len(_grouped(shifts, _team)) == 1
+    stints = plan.schedule
+    one_team = len(_grouped(stints, _team)) == 1
     branch = _branches(plan.tree)
-    groupings: list[Callable[[Shift], Hashable]] = [
+    groupings: list[Callable[[Stint], Hashable]] = [
         id,
-        lambda shift: (_team(shift), shift.artifact),
-        lambda shift: branch[shift.artifact] if one_team else id(shift),
-        lambda shift: (_team(shift), shift.rating),
+        lambda stint: (_team(stint), stint.artifact),
+        lambda stint: branch[stint.artifact] if one_team else id(stint),
+        lambda stint: (_team(stint), stint.rating),
     ]
     for grouping in groupings:
-        bars = _grouped(shifts, grouping)
+        bars = _grouped(stints, grouping)
         if full or len(bars) <= _MOST_BARS:
             break
     copies = {each.name: each.count for each in plan.tree.components}
     yield Heading("Schedule")
-    if any(shift.assistants for shift in shifts):
+    if any(stint.assistants for stint in stints):
         yield Line("The first name in each team leads, and the others assist.", "quiet")
     yield Gantt(
         "period",
         [Span(_team(bar[0]), _label(bar, copies), round(bar[0].start), round(bar[-1].end)) for bar in bars],
     )
-    if len(bars) < len(shifts):
+    if len(bars) < len(stints):
         yield Line("Some bars span several artifacts.", "quiet", tip="--full lists each.")
     yield Heading("Each period's roll")
     rolls = {
-        (_team(shift), f"{shift.rating}-dot", _dice(shift), str(shift.automatic), str(shift.difficulty)): None
-        for theirs in _grouped(shifts, _team)
-        for shift in sorted(theirs, key=lambda shift: shift.rating)
+        (_team(stint), f"{stint.rating}-dot", _dice(stint), str(stint.automatic), str(stint.difficulty)): None
+        for theirs in _grouped(stints, _team)
+        for stint in sorted(theirs, key=lambda stint: stint.rating)
     }
     yield Table(["Team", "Artifact", "Dice", ">Automatic", ">Difficulty"], list(rolls))
-    sums = {f"{_team(shift)}, building: {shift.sum}.": None for shift in shifts if "building" in shift.dice}
+    sums = {f"{_team(stint)}, building: {stint.sum}.": None for stint in stints if "building" in stint.dice}
     yield from (Line(each, "quiet") for each in sums)
 
 
-def _grouped(shifts: Iterable[Shift], key: Callable[[Shift], Hashable]) -> list[list[Shift]]:
-    groups: dict[Hashable, list[Shift]] = {}
-    for shift in shifts:
-        groups.setdefault(key(shift), []).append(shift)
+def _grouped(stints: Iterable[Stint], key: Callable[[Stint], Hashable]) -> list[list[Stint]]:
+    groups: dict[Hashable, list[Stint]] = {}
+    for stint in stints:
+        groups.setdefault(key(stint), []).append(stint)
     return list(groups.values())
 
 
@@ -62,8 +62,8 @@ def _branches(tree: ArtifactTree) -> dict[str, str]:
     return branch
 
 
-def _team(shift: Shift) -> str:
-    return " + ".join((shift.lead, *shift.assistants))
+def _team(stint: Stint) -> str:
+    return " + ".join((stint.lead, *stint.assistants))
 
 
 def _short(name: str) -> str:
@@ -71,22 +71,22 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
 
 
-def _label(bar: Sequence[Shift], copies: dict[str, int]) -> str:
+def _label(bar: Sequence[Stint], copies: dict[str, int]) -> str:
     last = bar[-1]
     name = _short(last.artifact)
-    count = len({(shift.artifact, shift.number) for shift in bar})
+    count = len({(stint.artifact, stint.number) for stint in bar})
     if count == 1:
         number = f" #{last.number}" if copies[last.artifact] > 1 else ""
         part = "" if len(bar) > 1 or last.part == "whole" else f", {last.part}"
         return name + number + part + (", repeat" if last.repeat else "")
-    if all(shift.artifact == last.artifact for shift in bar):
+    if all(stint.artifact == last.artifact for stint in bar):
         return f"{name} ×{count:,}"
-    if all(shift.rating == last.rating for shift in bar):
+    if all(stint.rating == last.rating for stint in bar):
         return f"{count:,} artifacts of {counted(last.rating, 'dot')}"
     return f"{name} and {count - 1:,} more"
 
 
-def _dice(shift: Shift) -> str:
-    if len(set(shift.dice.values())) == 1:
-        return str(max(shift.dice.values()))
-    return ", ".join(f"{dice} {stage}" for stage, dice in shift.dice.items())
+def _dice(stint: Stint) -> str:
+    if len(set(stint.dice.values())) == 1:
+        return str(max(stint.dice.values()))
+    return ", ".join(f"{dice} {stage}" for stage, dice in stint.dice.items())

@@ -65,7 +65,7 @@ class Brancher:
 
     def roots(self) -> tuple[Nodes, Ints]:
         """A node for each case that may be possible, and the cases that are too large for tables."""
-        small = (self.cells <= MAX_CELLS) & self.tables.packing.fits
+        small = (self.cells <= MAX_CELLS) & self.tables.cell_format.fits
         (case,) = (self._possible & small).nonzero()
         supplies = np.tile(np.arange(5), (len(case), 1))
         nodes = self._bounded(case, supplies, np.zeros_like(supplies), self.cases.lacking[case] > 0)

@@ -21,7 +21,7 @@ from craftwise.alchemy.search.cases import DOUBLED, KEPT
 from craftwise.alchemy.search.supplies import Supplies
 
 
-class Packing:
+class CellFormat:
     """How a weight and a back-pointer share one integer. Small ones fit in 32 bits, which is quicker."""
 
     def __init__(self, supplies: Supplies, kept_weight: int) -> None:
@@ -54,23 +54,25 @@ class Knapsacks:
     yet, and `_keeping_now`, in which the kept piece is of the value at hand.
     """
 
-    def __init__(self, supplies: Supplies, packing: Packing, supply: Ints, perk: Ints, slots: int, top: int):
+    def __init__(
+        self, supplies: Supplies, cell_format: CellFormat, supply: Ints, perk: Ints, slots: int, top: int
+    ):
         """They go up to `slots` pieces, and the amount `top`."""
-        self._packing, self._lots = packing, supplies.cells.array[supply]
+        self._cell_format, self._lots = cell_format, supplies.cells.array[supply]
         (self._keeps,) = (perk & KEPT).nonzero()
         self._unkept = slice(len(supply), len(supply) + len(self._keeps))
         self._keeping_now = slice(self._unkept.stop, None)
         origin = np.concatenate([np.arange(len(supply)), self._keeps, self._keeps])
         self._doubles = (perk[origin] & DOUBLED).astype(bool)
-        self._table = np.full((slots + 1, top + 1, len(origin)), packing.never, dtype=packing.type)
+        self._table = np.full((slots + 1, top + 1, len(origin)), cell_format.never, dtype=cell_format.type)
         self._table[:, 0] = 0
         # The last stage, after some zeros for the amounts below 0, which a piece that overshoots comes from.
         self._padding = min(top, int(supplies.values.max(initial=0)))
-        self._before = np.zeros((slots + 1, self._padding + top + 1, len(origin)), dtype=packing.type)
+        self._before = np.zeros((slots + 1, self._padding + top + 1, len(origin)), dtype=cell_format.type)
         self._scratch = np.empty_like(self._table)
         self._stages: list[_Stage] = []
 
-        weights = packing.lot_weights[self._lots.T[:, origin]]
+        weights = cell_format.lot_weights[self._lots.T[:, origin]]
         runs = zip(
             supplies.values.tolist(), supplies.run_starts.tolist(), supplies.run_lengths.tolist(), strict=True
         )
@@ -78,20 +80,20 @@ class Knapsacks:
             value = min(value, top)
             enough = -(-top // max(value, 1))
             run = weights[first : first + min(length, slots, enough)]
-            if held := np.count_nonzero(run.min(axis=1) < packing.never):
+            if held := np.count_nonzero(run.min(axis=1) < cell_format.never):
                 self._add_value(value, self._weights_of_taking(run[:held]))
-                back_pointers = self._table.astype(np.uint8 if packing.bits <= 8 else np.uint16)
+                back_pointers = self._table.astype(np.uint8 if cell_format.bits <= 8 else np.uint16)
                 self._stages.append(_Stage(first, value, back_pointers))
-                self._table &= -1 << packing.bits
+                self._table &= -1 << cell_format.bits
 
     def _weights_of_taking(self, run: Ints) -> NDArray[Any]:
         """[n - 1, table]: the weight of the run's first n pieces, with its back-pointer."""
-        packing, missing = self._packing, run == self._packing.never
+        cell_format, missing = self._cell_format, run == self._cell_format.never
         taking = np.where(missing, 0, run).cumsum(axis=0)
-        taking[:, self._keeping_now] += packing.kept_weight - run[:, self._keeping_now] + 1
+        taking[:, self._keeping_now] += cell_format.kept_weight - run[:, self._keeping_now] + 1
         taking += 2 * np.arange(1, len(run) + 1)[:, None]
-        taking[missing] = packing.never
-        return taking.astype(packing.type)
+        taking[missing] = cell_format.never
+        return taking.astype(cell_format.type)
 
     def _add_value(self, value: int, taking: NDArray[Any]) -> None:
         table, before, padding = self._table, self._before, self._padding
@@ -107,12 +109,12 @@ class Knapsacks:
             np.minimum(cells, trial, out=cells)
         if len(self._keeps):
             table[:, :, self._keeps] = np.minimum(table[:, :, self._keeps], table[:, :, self._keeping_now])
-            table[:, 1:, self._keeping_now] = self._packing.never
+            table[:, 1:, self._keeping_now] = self._cell_format.never
 
     def weights(self, table: Ints, amount: Ints) -> Ints:
         """[row, pieces]: the least weight for each amount in each table, or `NEVER`."""
         packed = self._table[:, amount, table].T.astype(np.int64)
-        return np.where(packed >= self._packing.never, NEVER, packed >> self._packing.bits)
+        return np.where(packed >= self._cell_format.never, NEVER, packed >> self._cell_format.bits)
 
     def backtrack(self, table: Ints, amount: Ints, slots: Ints) -> tuple[Ints, Ints]:
         """The pieces behind these cells: how many each cell has, and all their lots, cell after cell."""
@@ -121,7 +123,7 @@ class Knapsacks:
         taken = zeros(len(self._stages), len(table))
         at, doubles = table, self._doubles[table]
         for number, stage in reversed(list(enumerate(self._stages))):
-            pointer = stage.back_pointers[slots, amount, at] & ((1 << self._packing.bits) - 1)
+            pointer = stage.back_pointers[slots, amount, at] & ((1 << self._cell_format.bits) - 1)
             taken[number], kept_here = pointer >> 1, pointer & 1
             slots, amount = slots - taken[number], amount - taken[number] * stage.value
             amount[amount <= stage.value * (doubles & (taken[number] > 0))] = 0

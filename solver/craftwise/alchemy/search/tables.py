@@ -12,7 +12,7 @@ import numpy as np
 
 from craftwise.alchemy.search.arrays import NEVER, Ints, Stack, distinct, ranges, zeros
 from craftwise.alchemy.search.asks import Shelf
-from craftwise.alchemy.search.knapsack import Knapsacks, Packing
+from craftwise.alchemy.search.knapsack import CellFormat, Knapsacks
 from craftwise.alchemy.search.supplies import Supplies
 
 _PERKS = 4
@@ -43,7 +43,7 @@ class Tables:
 
     def __init__(self, shelf: Shelf, slots: int, margin: int) -> None:
         self.slots, self.supplies, self.handfuls = slots, Supplies(shelf, slots, margin), Handfuls()
-        self.packing = Packing(self.supplies, shelf.kept_weight)
+        self.cell_format = CellFormat(self.supplies, shelf.kept_weight)
         self.weight, self.handful = Stack(zeros(1, slots + 1)), Stack(zeros(1, slots + 1))
         """[row, slots]"""
         self.fewest, self.enough = Stack(zeros(1)), Stack(zeros(1))
@@ -69,7 +69,7 @@ class Tables:
             (rows,) = (place_in_batch[table_of] >= 0).nonzero()
             knapsacks = Knapsacks(
                 self.supplies,
-                self.packing,
+                self.cell_format,
                 supplies[batch],
                 perks[batch],
                 int(depth[batch].max()),
