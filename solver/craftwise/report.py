@@ -60,6 +60,8 @@ class Tree(NamedTuple):
     label: str
     note: str = ""
     children: Sequence["Tree"] = ()
+    outward: bool = False
+    """At a root: its branches follow from it, as choices do, and do not go into it."""
 
 
 class Span(NamedTuple):

@@ -37,3 +37,11 @@ def test_a_deep_tree_needs_no_recursion():
     for _ in range(2000):
         tree = Tree("whole", "", [tree])
     assert len(list(drawing.branches(tree))) == drawing.dot([tree]).count("label") == 2001
+
+
+def test_arrows_lead_into_what_is_built_and_out_of_a_choice():
+    trees = [Tree("Sword", "", [Tree("Ingot")]), Tree("Roll", "", [Tree("1 1 1")], outward=True)]
+    assert [line.strip() for line in drawing.mermaid(trees).splitlines() if "-->" in line] == [
+        "n1 --> n0",
+        "n2 --> n3",
+    ]

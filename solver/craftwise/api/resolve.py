@@ -16,7 +16,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from craftwise.api.requests import BookFiles, File, Files, PortentDice, Request, Settings, Words, listed_files
+from craftwise.api.requests import (
+    BookFiles,
+    File,
+    Files,
+    PortentDice,
+    Request,
+    Settings,
+    Words,
+    listed_files,
+    meant_by,
+)
 from craftwise.campaign import DEFAULT_FILE, located
 from craftwise.errors import BadInput, about
 from craftwise.files.text import Source
@@ -198,7 +208,7 @@ def _with_saved(bench: Bench, where: Where) -> Bench:
     saved = dict(bench.saved)
     with about("saved"):
         for typed, dice in where.saved:
-            formula = bench.formula_named(typed)
+            formula = bench.formula_named(meant_by(typed, bench.book, bench.book.formulas))
             if saved.setdefault(formula, dice) != dice:
                 raise BadInput(f'"{formula}" already has the saved portent {dice_text(saved[formula])}')
     return replace(bench, saved=saved) if where.saved else bench

@@ -45,21 +45,32 @@ def markdown(roots: Sequence[Tree]) -> str:
     )
 
 
+def _with_arrows(roots: Sequence[Tree]) -> Iterator[tuple[int, Tree, tuple[int, int] | None]]:
+    """Each node with its number and, below a root, the ends of the arrow that joins it to its parent."""
+    outward = False
+    for number, parent, _, node in _numbered(roots):
+        if parent is None:
+            outward = node.outward
+            yield number, node, None
+        else:
+            yield number, node, (parent, number) if outward else (number, parent)
+
+
 def mermaid(roots: Sequence[Tree]) -> str:
     lines = ["flowchart LR"]
-    for number, parent, _, node in _numbered(roots):
+    for number, node, arrow in _with_arrows(roots):
         text = re.sub(r"[^\w ,.()×+'-]|_", lambda found: f"#{ord(found[0])};", _caption(node))
         lines.append(f'  n{number}["{text}"]')
-        if parent is not None:
-            lines.append(f"  n{number} --> n{parent}")
+        if arrow:
+            lines.append(f"  n{arrow[0]} --> n{arrow[1]}")
     return "\n".join(lines)
 
 
 def dot(roots: Sequence[Tree]) -> str:
     lines = ["digraph {", "  rankdir=LR", "  node [shape=box]"]
-    for number, parent, _, node in _numbered(roots):
+    for number, node, arrow in _with_arrows(roots):
         text = re.sub(r'(["\\])', r"\\\1", " ".join(_caption(node).split())).replace("&", "&amp;")
         lines.append(f'  n{number} [label="{text}"]')
-        if parent is not None:
-            lines.append(f"  n{number} -> n{parent}")
+        if arrow:
+            lines.append(f"  n{arrow[0]} -> n{arrow[1]}")
     return "\n".join([*lines, "}"])
