@@ -15,7 +15,7 @@ from craftwise import progress
 from craftwise.api.campaign import Campaign
 from craftwise.campaign import formats
 from craftwise.errors import Refused
-from tests.campaign.parties import BOOK, ONE_SHOVEL, bags, saved, started
+from tests.campaign.parties import BOOK, ONE_SHOVEL, bags, sample, saved, started
 
 COMMAND = [sys.executable, "-m", "craftwise"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
@@ -157,6 +157,29 @@ def test_a_damaged_campaign_is_an_error_of_one_line(statement, craftwise):
     for command in (["stock", "add", "Ruby"], ["stock", "list"], ["can"], ["craft", "Shovel"]):
         ran = craftwise(*command)
         assert (ran.code, "damaged" in ran.err, ran.err.count("\n")) == (2, True, 1)
+
+
+@pytest.mark.parametrize("fault", [ValueError, TypeError, KeyError, sqlite3.ProgrammingError])
+@pytest.mark.parametrize("version", range(1, formats.VERSION + 1))
+def test_a_fault_of_ours_is_not_blamed_on_a_sound_file(fault, version, monkeypatch):
+    def failing(*_, **__):
+        raise fault
+
+    campaign = sample(version)
+    before = campaign.path.read_bytes()
+    monkeypatch.setattr("craftwise.campaign.ledger.Ledger.record", failing)
+    with pytest.raises(fault) as raised:
+        campaign.crafters.add("Di")
+    assert (raised.type, campaign.path.read_bytes()) == (fault, before)
+
+
+@posix_only
+def test_an_export_replaces_nothing_but_an_ordinary_file():
+    os.mkfifo("pipe")
+    Path("bags.csv").symlink_to("pipe")
+    with pytest.raises(Refused, match="not an ordinary file"):
+        started("Ruby").stock.export("bags.csv", overwrite=True)
+    assert Path("pipe").is_fifo()
 
 
 def another_database(path):

@@ -1,20 +1,17 @@
 """Commands as people guess them, and terminals as they come."""
 
+import errno
 import io
-import subprocess
-import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 from craftwise.campaign import books
+from craftwise.cli.terminal import show
 from craftwise.files.projects import project_source
+from craftwise.report import Line
 from tests.campaign.parties import BOOK, ONE_SHOVEL, TWO_BAGS, bags, started
-
-
-def in_a_process(*args, **options):
-    command = [sys.executable, "-m", "craftwise", *args]
-    return subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False, **options)
 
 
 @pytest.mark.parametrize(
@@ -73,6 +70,8 @@ def test_a_craft_takes_a_house_rule_on_the_record(craftwise):
 def test_what_nobody_holds_is_not_blamed_on_the_shared_bag(craftwise):
     started(TWO_BAGS)
     assert "in Ash's bag already" in craftwise("give", "Oak Rod", "--to", "Ash").err
+    assert "to itself" in craftwise("give", "Oak Rod", "--to", "Ash", "--from", "Ash").err
+    assert "nobody holds any Ruby" in craftwise("give", "Ruby", "--to", "Ash").err
     craftwise("break", "Shovel")
     assert "nobody holds any Shovel" in craftwise("break", "Shovel").err
 
@@ -86,13 +85,14 @@ def test_an_argument_that_is_not_text_is_bad_input(craftwise):
     assert craftwise("can", "--loot", "\udcc9p\udce9e").code == 2
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+class FullDisk(io.StringIO):
+    def write(self, text):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+
 def test_an_answer_that_cannot_be_written_is_an_error_without_a_traceback():
-    with Path("/dev/full").open("w", encoding="utf-8") as full:
-        ran = in_a_process("odds", "Tent", stdout=full)
-    assert ran.returncode
-    assert "cannot be written" in ran.stderr
-    assert "Traceback" not in ran.stderr
+    with redirect_stdout(FullDisk()), pytest.raises(SystemExit, match=r"cannot be written \(No space"):
+        show(None, lambda: [Line("An answer")], as_json=False)
 
 
 def test_a_material_that_is_not_held_is_used_by_nothing_which_is_an_answer(craftwise):

@@ -18,6 +18,7 @@ from craftwise.errors import BadInput, Refused, TurnedDown
 
 MAX_WAIT_SECONDS = 60
 _NOT_A_CAMPAIGN = "this is not a Craftwise campaign"
+_SIGNS_OF_DAMAGE = (sqlite3.Error, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 _UNUSABLE = {
     sqlite3.SQLITE_BUSY: f"is still locked by another program after {MAX_WAIT_SECONDS} seconds",
     sqlite3.SQLITE_FULL: "cannot be written, as the disk is full",
@@ -39,9 +40,7 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
         _when_unlocked(db, "BEGIN IMMEDIATE" if write else "BEGIN")
         version = _check_format(db, path)
         if version < formats.VERSION and not write:
-            with closing(_connect(":memory:")) as copy:
-                db.backup(copy)
-                formats.upgrade(copy, version)
+            with _upgraded_copy(db, version) as copy:
                 yield copy
             return
         if version < formats.VERSION:
@@ -49,6 +48,14 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
         yield db
         if db.in_transaction:
             _when_unlocked(db, "COMMIT")
+
+
+@contextmanager
+def _upgraded_copy(db: sqlite3.Connection, version: int) -> Iterator[sqlite3.Connection]:
+    with closing(_connect(":memory:")) as copy:
+        db.backup(copy)
+        formats.upgrade(copy, version)
+        yield copy
 
 
 @contextmanager
@@ -74,6 +81,8 @@ def write_whole(path: Path, data: bytes, overwrite: bool, *, campaign: Path) -> 
     """Write an export of `campaign`. If that fails, any file that was there is left as it was."""
     if os.path.lexists(path) and not overwrite:
         raise Refused(f"{path} already exists", tip="give --overwrite to replace it")
+    if path.exists() and not path.is_file():
+        raise Refused(f"{path} is not an ordinary file, and is never replaced")
     if path.exists() and path.samefile(campaign):
         raise Refused(f"{path} is the campaign itself")
     with _drafted(path, overwrite) as draft, draft.open("xb") as file:
@@ -140,18 +149,34 @@ def _check_format(db: sqlite3.Connection, path: Path) -> int:
 
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
-    """A missing table fails in SQLite. A spoilt row fails in Python, wherever it comes to be used."""
+    """A spoilt row fails wherever it comes to be used. A fault of ours looks alike, and is let through."""
     try:
         yield
     except TurnedDown:
         raise
-    except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
+    except _SIGNS_OF_DAMAGE as error:
         if _code(error) == sqlite3.SQLITE_NOTADB:
             raise BadInput(_NOT_A_CAMPAIGN, place=str(path)) from None
         if _code(error) in _UNUSABLE:
             raise Refused(f"{path} {_UNUSABLE[_code(error)]}. Nothing was changed") from None
-        cause = str(error).partition("\n")[0]
-        raise BadInput(f"this file seems damaged ({cause}); use a copy of it", place=str(path)) from error
+        damage = error if _code(error) == sqlite3.SQLITE_CORRUPT else path.is_file() and _damage(path)
+        if not damage:
+            raise
+        raise BadInput(f"this file seems damaged ({damage}); use a copy of it", place=str(path)) from error
+
+
+def _damage(path: Path) -> str | None:
+    """What first goes wrong in reading the whole file, if anything does."""
+    from craftwise.campaign.damage import read_through
+
+    try:
+        with closing(_connect(path.absolute())) as db:
+            _when_unlocked(db, "BEGIN")
+            with _upgraded_copy(db, _check_format(db, path)) as copy:
+                read_through(copy)
+    except _SIGNS_OF_DAMAGE as error:
+        return str(error).partition("\n")[0]
+    return None
 
 
 def _code(error: Exception) -> int:
