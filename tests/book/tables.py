@@ -25,7 +25,7 @@ def table(book=BOOK, stock=STOCK, **options):
 
 def book(campaign):
     """The GM's, whoever's `campaign` it is."""
-    return campaign.viewed(gm=True).bench().book
+    return campaign.viewed(gm=True).whole_book()
 
 
 def seen(campaign):

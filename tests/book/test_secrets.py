@@ -225,3 +225,47 @@ def test_unidentified_loot_has_no_elements_until_it_is_revealed(true_values_come
     assert craftwise("solve", "Torch", "--json").json["works"]
     campaign.journal.undo()
     assert not craftwise("solve", "Torch", "--json").json["works"]
+
+
+def test_not_even_the_gm_crafts_with_what_is_unidentified():
+    gm = table(BOOK + "Torch: [7 Fire], Capacity 1").viewed(gm=True)
+    gm.loot.add("Egg [?]")
+    gm.book.set("Egg [7 Fire]")
+    assert gm.book.page("Egg").item.elements == {"Fire": 7}
+    assert not gm.crafting.craft("Torch", (3, 4, 5), crafter="Ash").made
+    gm.book.reveal("Egg")
+    assert gm.crafting.craft("Torch", crafter="Ash").made
+
+
+def test_loot_neither_identifies_a_piece_nor_tells_whether_it_guessed_right():
+    campaign = table()
+    campaign.loot.add("Egg [?]")
+    campaign.book.set("Egg [7 Fire]")
+    for guess in ("Egg [7 Fire]", "Egg [1 Wood]"):
+        (note,) = campaign.loot.add(guess).notes
+        assert note.startswith("Egg is unidentified")
+
+
+def test_loot_that_is_not_taken_in_tells_nothing_of_a_secret(craftwise):
+    campaign = table()
+    campaign.book.add([f"{PLANTED} [9 Fire], hidden", f"Wand: [1 Fire], Capacity 2, Core {PLANTED}"])
+    ran = craftwise("stock", "add", f"{PLANTED} [1 Fire]")
+    assert (ran.code, "9 Fire" in ran.err) == (2, False)
+    assert not campaign.loot.add(PLANTED, preview=True).details
+
+
+@pytest.mark.parametrize("name", ["Ash", "Water"])
+def test_a_crafter_or_an_element_is_not_masked_for_a_hidden_namesake(name):
+    campaign = table()
+    campaign.crafters.feat("+1 Water", "Ash")
+    campaign.stock.give("Knife", "Ash")
+    campaign.stock.remove("Oak Rod", "Ash")
+    campaign.journal.undo()
+    open_to_all = [entry.text for entry in campaign.journal.log().entries]
+    campaign.book.add(f"{name} [1 Fire]")
+    campaign.loot.add(f"{name} x2")
+    campaign.stock.remove(f"{name} x2")
+    campaign.book.hide(name)
+    texts = [entry.text for entry in campaign.journal.log().entries]
+    assert texts[:-4] == open_to_all
+    assert not any(name in text for text in texts[-4:])

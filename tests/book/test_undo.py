@@ -6,7 +6,7 @@ import pytest
 
 from craftwise.errors import BadInput, Refused
 from tests.book.tables import book, table
-from tests.campaign.parties import bags, saved
+from tests.campaign.parties import bags, saved, source
 
 
 def texts(log):
@@ -205,3 +205,19 @@ def test_the_journal_is_filtered_by_day(craftwise):
     ] == [1]
     assert "No entry matches" in craftwise("log", "--until", "2019-01-01").out
     assert "a date is written" in craftwise("log", "--since", "3/4/20").err
+
+
+def test_undoing_crafts_in_a_row_names_them_all():
+    campaign = table(stock="Kelp x3\nOak Rod x3")
+    first, _ = campaign.crafting.craft("Net x2").crafts
+    assert f"With it goes #{first.id}: {first.text}." in campaign.journal.undo().entry.details
+
+
+def test_a_file_s_name_does_not_make_a_recount_loot():
+    campaign = table(stock="")
+    added = campaign.loot.add("Kelp").entry.id
+    campaign.loot.bring_in([source("Kelp x5", "bags (add).txt")], "set")
+    campaign.journal.undo()
+    campaign.journal.redo()
+    with pytest.raises(Refused, match="depend on it"):
+        campaign.journal.undo(earlier=added)

@@ -116,7 +116,7 @@ class Table(RuleBasedStateMachine):
         item, owner, bound = pile
         if deed in ("remove", "break") and not bound and self.bags[item, owner, True]:
             return  # With no --soulbound these take either kind, the plain first.
-        whose = ["--owner", owner or "party", *["--soulbound"] * bound]
+        whose = ["--from" if deed == "break" else "--owner", owner or "party", *["--soulbound"] * bound]
         words = {
             "add": ["stock", "set", item, str(self.bags[pile] + 1), *whose]
             if bound

@@ -119,7 +119,7 @@ def test_an_old_campaigns_incense_stays_free_when_an_old_house_rule_is_undone():
 
 def test_the_recipes_secrets_and_shops_of_format_3_are_whole():
     campaign = sample(3)
-    bench, whole = campaign.bench("Cy"), campaign.viewed(gm=True).bench().book
+    bench, whole = campaign.bench("Cy"), campaign.viewed(gm=True).whole_book()
     assert [each.mentions for each in whole.recipes] == [["Rope", "Chaff", "Fibre", "Knife"]]
     assert (whole.members("Fibre"), whole.items["Seaweed"].note) == (("Flax", "Seaweed"), "Slimy")
     assert (whole.formulas["Dart"].makes, whole.formulas["Dart"].tools) == (4, ("Knife",))

@@ -159,3 +159,28 @@ def test_a_plan_uses_what_it_made_though_the_bag_keeps_all_of_that(craftwise):
     campaign.book.set("Shovel: [1 Wood, 2 Metal], Capacity 2, Core Iron Plate")
     ran = craftwise("plan", "Shovel", "--apply", "--json", *("--roll", "2,2,5") * 3)
     assert (ran.json["reached"], bags(campaign)["Iron Plate"], bags(campaign)["Shovel"]) == (True, 1, 2)
+
+
+def with_incense(count):
+    campaign = started(TWO_GAMBLES)
+    campaign.book.add("Heartwood Incense []")
+    campaign.stock.set("Heartwood Incense", count)
+    return campaign, planned(campaign, {"Shovel": 2}, incense=True)
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_plan_is_not_begun_without_the_incense_that_its_chance_counts_on(count):
+    campaign, plan = with_incense(count)
+    before = campaign.journal.position()
+    with pytest.raises(craftwise.Refused, match="may burn Heartwood Incense ×2"):
+        campaign.plans.begin(plan, gamble=True)
+    assert campaign.journal.position() == before
+
+
+def test_a_plan_whose_incense_has_gone_carries_on_with_three_dice():
+    campaign, plan = with_incense(2)
+    campaign.plans.begin(plan, gamble=True)
+    assert campaign.plans.under_way().dice == 4
+    campaign.stock.set("Heartwood Incense", 0)
+    assert campaign.plans.under_way().dice == 3
+    assert campaign.plans.carry_on(ask=lambda step: (4, 4, 6) if step.dice else True).reached

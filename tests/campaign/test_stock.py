@@ -299,3 +299,13 @@ def test_an_error_names_its_field_and_nothing_is_written(act, field):
         act(campaign)
     assert turned_down.value.path[0] == field
     assert campaign.path.read_bytes() == before
+
+
+def test_replacing_one_bag_leaves_the_others_whatever_the_file_says_of_them():
+    campaign = started(TWO_BAGS)
+    sheet = source("name,count,owner\nOak Rod,4,Ash\nIron Plate,9,Bo", "all.csv")
+    done = campaign.loot.bring_in([sheet], "replace", owner="Ash")
+    assert bags(campaign) == {"Oak Rod, Ash": 4, "Iron Plate, Bo": 1, "Shovel, Bo": 1}
+    assert done.notes == ("Only Ash's bag is replaced: the rows for Bo's bag are passed over.",)
+    with pytest.raises(BadInput, match="only empty Bo's bag"):
+        campaign.loot.bring_in([source("name,count,owner\nOak Rod,4,Ash", "ash.csv")], "replace", owner="Bo")

@@ -35,6 +35,18 @@ def players_view(book: Book, held: Collection[str] = ()) -> Book:
     return Book(elements=book.elements, items=shown, recipes=recipes, groups=groups)
 
 
+def in_play(book: Book) -> Book:
+    """Even for the GM, who can read its true elements, an unidentified piece has none to craft with."""
+    blanked = {
+        name: item.model_copy(update={"values": NO_VALUES})
+        for name, item in book.items.items()
+        if item.unidentified and any(item.values)
+    }
+    if not blanked:
+        return book
+    return Book(elements=book.elements, items=book.items | blanked, recipes=book.recipes, groups=book.groups)
+
+
 def players_bench(bench: Bench) -> Bench:
     """For a book that comes from files, and so has not been through a campaign."""
     seen = players_view(bench.book, {each.item for each in bench.stock})

@@ -16,16 +16,19 @@ from craftwise.errors import BadInput, about
 Typed = Iterable[str | tuple[str, int]]
 
 
-class Play(Action):
+class PartyAction(Action):
     seen: Seen | None = None
     """What the player saw. If that no longer holds, the action raises `OutOfDate` and changes nothing."""
     by: str | None = None
     """The crafter who asks for it, to be named in the journal."""
 
 
+Play = PartyAction
+
+
 @contextmanager
 def acting(
-    file: CampaignFile, request: Play, *, write: bool = True, only: Typed | None = None
+    file: CampaignFile, request: PartyAction, *, write: bool = True, only: Typed | None = None
 ) -> Iterator[Party]:
     """The party, as far as the player saw it. Given `only` some pieces, it reads no more than they need."""
     typed = None if only is None else [each if isinstance(each, str) else each[0] for each in only]
@@ -34,7 +37,7 @@ def acting(
         yield Party(ledger, since=since, only=typed)
 
 
-def asker(party: Party, request: Play) -> str | None:
+def asker(party: Party, request: PartyAction) -> str | None:
     return party.crafter(request.by, "by") if request.by else None
 
 

@@ -6,7 +6,7 @@ and each craft is an action of its own, so that the plan can be left, undone in 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -18,9 +18,9 @@ from craftwise.alchemy.luck import play
 from craftwise.alchemy.moves import Step
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
-from craftwise.api.acting import Play, acting, all_changes
+from craftwise.api.acting import PartyAction, acting, all_changes
 from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
-from craftwise.api.portents import D6s, Portents, RollPortent, roll_in
+from craftwise.api.portents import D6s, Portents, RollPortent, incense_in, roll_in
 from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
@@ -28,7 +28,7 @@ from craftwise.campaign.moves import judge_all, make_moves
 from craftwise.campaign.party import Party, Saved
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.under_way import UnderWay, store_plan, under_way
-from craftwise.campaign.wording import in_words, who
+from craftwise.campaign.wording import in_words, to_borrow, who
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen
 from craftwise.report import dice_text, listed
@@ -63,7 +63,7 @@ class Applied(Done):
     """Where the plan was left, if it has not reached its goals."""
 
 
-class Apply(Play):
+class Apply(PartyAction):
     plan: Plan
     crafter: str | None = None
     """The plan's own, if none is named."""
@@ -73,7 +73,7 @@ class Apply(Play):
     """Do not take up a plan for the same goals that is under way."""
 
 
-class CarryOn(Play):
+class CarryOn(PartyAction):
     crafter: str | None = None
     ask: Callable[[NextStep], Any] | None = None
     """Called before each step. It gives False to leave the plan there, the table's dice, or else True."""
@@ -81,7 +81,7 @@ class CarryOn(Play):
     """Called after each step."""
 
 
-class TakeStep(Play):
+class TakeStep(PartyAction):
     dice: D6s | None = None
     """The table's, for a roll or a reroll. With none, Craftwise rolls."""
     formula: str | None = None
@@ -89,7 +89,7 @@ class TakeStep(Play):
     crafter: str | None = None
 
 
-class OnPlan(Play):
+class OnPlan(PartyAction):
     crafter: str | None = None
     goals: Pieces | None = None
     """Only a plan for just these."""
@@ -136,6 +136,8 @@ class Plans:
                 refuse_if_overtaken(party, bench, plan)
             else:
                 _refuse_if_poorer(party, bench)
+            if incense:
+                _refuse_if_short_of_incense(bench, goals)
             progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
             earlier = under_way(party, crafter)
             notes = [f"This takes the place of the plan for {in_words(earlier.goals)}."] if earlier else []
@@ -165,12 +167,12 @@ class Plans:
     def carry_on(self, request: CarryOn) -> Applied:
         """Take the steps of the plan that is under way, until it ends or `ask` says to stop."""
         entries: list[Entry] = []
-        first = Play(token=request.token, seen=request.seen)
+        first = PartyAction(token=request.token, seen=request.seen)
         while (state := self._state(first, request.crafter)) and state.shown.action != "stop":
             if not (answer := request.ask(state.shown) if request.ask else True):
                 break
             done = self._take(state, None if answer is True else dice_for(state.shown, answer), first.token)
-            first = Play()
+            first = PartyAction()
             entries += filter(None, [done.entry])
             if request.tell:
                 request.tell(done)
@@ -195,7 +197,7 @@ class Plans:
             text = f"{who(crafter)} gave up the plan for {in_words(plan.goals)}"
             return party.ledger.record("plan", text, crafter=crafter)
 
-    def _state(self, request: Play, typed: str | None, goals: Pieces | None = None) -> _State | None:
+    def _state(self, request: PartyAction, typed: str | None, goals: Pieces | None = None) -> _State | None:
         with acting(self._file, request, write=False) as party:
             crafter, position = party.crafter(typed), party.ledger.position()
             if not (plan := under_way(party, crafter)):
@@ -214,7 +216,7 @@ class Plans:
         shown, decided, crafter = state.shown, state.decided, state.shown.crafter
         if shown.action == "stop":
             raise Refused(shown.text)
-        request = Play(token=token, seen=seen if seen and seen.changes is not None else shown.seen)
+        request = PartyAction(token=token, seen=seen if seen and seen.changes is not None else shown.seen)
         if decided is None:
             reroll = {"faces": state.faces, "fell": dice}
             return Portents(self._file).reroll(shown.formula, reroll, crafter, **dict(request))
@@ -287,6 +289,20 @@ def _refuse_if_poorer(party: Party, bench: Bench) -> None:
         raise OutOfDate(f"the chance that was shown counted on {listed(gone[:3])}", tip="plan again")
 
 
+def _refuse_if_short_of_incense(bench: Bench, goals: Mapping[str, int]) -> None:
+    """The plan counts on incense for each roll that its goals may take."""
+    formulas = bench.formulas
+    crafts = {name: -(-count // formulas[name].makes) for name, count in goals.items() if name in formulas}
+    rolls = sum(count - (name in bench.saved) for name, count in crafts.items())
+    if (item := incense_in(bench.book, bench.house_rules)) and bench.usable[item] < rolls:
+        usable = bench.usable[item] or "none"
+        with about("incense"):
+            raise Refused(
+                f"this plan may burn {in_words({item: rolls})}, and {usable} can be used",
+                tip="plan without --incense",
+            )
+
+
 def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _State:
     bench = plan.progress.freeing(bench)
     progress = plan.progress_on(bench)
@@ -308,14 +324,16 @@ def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _S
     if isinstance(decided, play.Roll):
         formula = decided.formulas[0]
         dice = 4 if formula in decided.incense else 3
+        if dice == 4 and (item := incense_in(bench.book, bench.house_rules)) and not bench.usable[item]:
+            without = plan.after((), progress.model_copy(update={"incense": False}))
+            return _next(bench, without, [], position)
         return _State(
             shown("roll", f"Roll {dice} dice for {formula}.", formula=formula, dice=dice), plan, decided
         )
     if isinstance(decided, play.Make):
         steps = judge_all(bench, decided.actions)
         changes, loans = bag_changes(bench, steps)
-        borrowed = [f"Borrow {in_words({loan.material: loan.count})} from {loan.owner}." for loan in loans]
-        text = " ".join([*map(step_in_words, steps), *borrowed])
+        text = " ".join([*map(step_in_words, steps), *map(to_borrow, loans)])
         return _State(shown("make", text, steps=steps, changes=changes), plan, decided)
     text = decided.text if isinstance(decided, play.Stop) else "There is nothing left to do."
     return _State(shown("stop", text), plan, None)

@@ -12,7 +12,7 @@ from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.carry_out import roll_through
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.portents import hand
-from craftwise.api.acting import Play, acting
+from craftwise.api.acting import PartyAction, acting
 from craftwise.api.portents import save
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
@@ -25,7 +25,7 @@ from craftwise.dice.pools import throw
 from craftwise.errors import BadInput, Refused
 
 
-def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Play) -> Done:
+def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: PartyAction) -> Done:
     """Lucky dice may spare pieces, or use cheaper ones, but only out of those that the player saw."""
     with acting(file, request, write=False) as party:
         crafter = party.actor(typed)

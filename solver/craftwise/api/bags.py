@@ -14,7 +14,7 @@ from craftwise import names
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
 from craftwise.alchemy.moves import Break
-from craftwise.api.acting import Play, acting, asker, pieces_named
+from craftwise.api.acting import PartyAction, acting, asker, pieces_named
 from craftwise.api.requests import Pieces, takes
 from craftwise.campaign import books, store
 from craftwise.campaign.answers import Done
@@ -56,7 +56,7 @@ def _keep(typed: Any) -> Any:
     return int(word)
 
 
-class SetCount(Play):
+class SetCount(PartyAction):
     item: str
     count: int | None = Field(default=None, ge=0, le=MAX_COUNT)
     keep: Annotated[int | Literal["all"], BeforeValidator(_keep)] | None = None
@@ -66,7 +66,7 @@ class SetCount(Play):
     soulbound: bool = False
 
 
-class StepCount(Play):
+class StepCount(PartyAction):
     item: str
     more: int = Field(ge=-MAX_COUNT, le=MAX_COUNT)
     """Below 0 for fewer."""
@@ -74,14 +74,14 @@ class StepCount(Play):
     soulbound: bool = False
 
 
-class Remove(Play):
+class Remove(PartyAction):
     pieces: Pieces
     owner: str | None = None
     soulbound: bool | None = None
     """With neither True nor False, plain pieces go before Soulbound ones."""
 
 
-class Give(Play):
+class Give(PartyAction):
     pieces: Pieces
     to: str = Field(min_length=1)
     giver: str | None = None
@@ -89,7 +89,7 @@ class Give(Play):
     """Soulbound pieces are never given, so True is always refused."""
 
 
-class BreakDown(Play):
+class BreakDown(PartyAction):
     pieces: Pieces
     crafter: str | None = None
     owner: str | None = None
@@ -195,7 +195,7 @@ class Stock:
             given: Counter[Pile] = Counter()
             details = []
             for item, count in pieces_named(party, request.pieces).items():
-                pile = Pile(item, _holder(party, item, request.giver, "giver", other_than=[to]))
+                pile = Pile(item, _holder(party, item, request.giver, "giver", "--from", other_than=[to]))
                 _must_be_able_to_give(party, pile, count, to, request)
                 given[pile] = count
                 if kept := _hand_over(party, pile, count, to):
@@ -240,9 +240,9 @@ def _held(holding: Holding, book: Book) -> Held:
     )
 
 
-def _record(party: Party, request: Play, action: str, deed: str) -> Done:
+def _record(party: Party, request: PartyAction, action: str, deed: str) -> Done:
     by = asker(party, request)
-    return party.ledger.record(action, did(by, deed), crafter=by)
+    return party.ledger.record(action, did(by, deed), crafter=by, recount=action == "set")
 
 
 def _from_bags(pieces: dict[Pile, int], unless: Iterable[str | None] = ()) -> str:
@@ -265,7 +265,12 @@ def _pile(party: Party, request: SetCount | StepCount) -> Pile:
 
 
 def _holder(
-    party: Party, item: str, typed: str | None, field: str = "owner", other_than: Iterable[str | None] = ()
+    party: Party,
+    item: str,
+    typed: str | None,
+    field: str = "owner",
+    option: str = "--crafter",
+    other_than: Iterable[str | None] = (),
 ) -> str | None:
     """The bag that was named, or else the only one that holds `item`."""
     if typed:
@@ -274,8 +279,13 @@ def _holder(
     if len(owners) > 1 and len(party.crafters) > 1:
         with about(field):
             bags = listed(sorted(map(whose, owners)))
-            raise BadInput(f"{item} is in {bags}", tip="say whose with --owner")
+            raise BadInput(f"{item} is in {bags}", tip=f"say whose with {option}")
     return owners.pop() if len(owners) == 1 else party.crafter(None)
+
+
+def _must_be_held(party: Party, item: str) -> None:
+    if not books.is_held(party.ledger, item):
+        raise Refused(f"nobody holds any {item}")
 
 
 def _must_hold(party: Party, piles: list[Pile], count: int) -> None:
@@ -285,9 +295,14 @@ def _must_hold(party: Party, piles: list[Pile], count: int) -> None:
 
 def _must_be_able_to_give(party: Party, pile: Pile, count: int, to: str | None, request: Give) -> None:
     plain, bound = party.held(pile)[0], party.held(pile._replace(soulbound=True))[0]
+    with about("pieces"):
+        _must_be_held(party, pile.item)
+    if pile.owner == to and request.giver:
+        with about("to"):
+            raise Refused(f"that would be from {whose(to)} to itself")
     if pile.owner == to or not (request.giver or plain or bound):
         with about("to"):
-            raise Refused(f"there is no {pile.item} to give but what may be in {whose(to)} already")
+            raise Refused(f"every {pile.item} is in {whose(to)} already")
     with about("pieces"):
         if request.soulbound or plain < count <= plain + bound:
             raise Refused(f"a Soulbound {pile.item} can never be given")
@@ -310,7 +325,7 @@ def _breakable(party: Party, item: str, crafter: str | None, request: BreakDown)
     """The bags that are meant. Another's piece never stands in for one's own, even if that is kept."""
     holdings = party.own(item, crafter) if crafter and not request.owner else []
     if not holdings:
-        bag = _holder(party, item, request.owner)
+        bag = _holder(party, item, request.owner, option="--from")
         holdings = [each for each in party.holdings(item) if each.count and each.owner == bag]
     return [each for each in party.as_seen(holdings) if request.soulbound in (None, each.soulbound)]
 
@@ -318,6 +333,7 @@ def _breakable(party: Party, item: str, crafter: str | None, request: BreakDown)
 def _pieces_to_break(
     party: Party, item: str, count: int, holdings: list[Holding], crafter: str | None
 ) -> dict[Holding, int]:
+    _must_be_held(party, item)
     chosen, left, reasons = {}, count, []
     for each in holdings:
         if each.soulbound and each.owner != crafter:
@@ -328,9 +344,7 @@ def _pieces_to_break(
             left -= taken
         keeps = f" and keeps {each.keep}" if each.keep else ""
         reasons.append(f"{whose(each.owner)} holds {each.count:,}{keeps}")
-    if not any(each.count for each in party.holdings(item)):
-        raise Refused(f"nobody holds any {item}")
     if left:
         why = "; ".join(reasons) or "that bag has no such piece"
-        raise Refused(f"{count - left:,} of {item} can be broken, not {count:,}: {why}")
+        raise Refused(f"{in_words({item: count})} cannot be broken down: {why}")
     return chosen

@@ -73,6 +73,13 @@ class Campaign:
             party = Party(ledger, book)
             return party.bench(party.crafter(crafter), feats, house_rules)
 
+    def whole_book(self) -> Book:
+        """Unlike a bench's, the GM's has the true elements of what is unidentified."""
+        from craftwise.campaign.books import stored_book
+
+        with self._file.reading() as ledger:
+            return stored_book(ledger)
+
     def book_and_rules(self) -> tuple[Book, dict[str, object]]:
         """For a question about some other stock: the book without loot's figures, and its house rules."""
         from craftwise.alchemy.bench import AlchemyRules

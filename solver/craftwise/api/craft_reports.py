@@ -5,7 +5,7 @@ from craftwise.alchemy.plans.report import step_in_words
 from craftwise.alchemy.solve import SolveAnswer
 from craftwise.api.craft_request import Crafted, Followed
 from craftwise.api.reports import changes_report, done_report
-from craftwise.campaign.wording import in_words
+from craftwise.campaign.wording import to_borrow
 from craftwise.report import Block, Line, dice_text, house_rule_lines, times
 
 
@@ -13,8 +13,7 @@ def solution_report(answer: SolveAnswer) -> list[Block]:
     """What a craft would do, or why it does not work."""
     if not isinstance(answer, Followed):
         return reports.solve_report(answer)
-    loans = [f"Borrow {in_words({loan.material: loan.count})} from {loan.owner}." for loan in answer.borrowed]
-    return [Line(line) for line in (*map(step_in_words, answer.steps), *loans)]
+    return [Line(line) for line in (*map(step_in_words, answer.steps), *map(to_borrow, answer.borrowed))]
 
 
 def crafted_report(crafted: Crafted, *, seen: bool = False) -> list[Block]:

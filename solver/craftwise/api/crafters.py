@@ -7,7 +7,7 @@ from pydantic import Field
 
 from craftwise import names
 from craftwise.alchemy.bench import Feats
-from craftwise.api.acting import Play, acting
+from craftwise.api.acting import PartyAction, acting
 from craftwise.api.requests import Words, takes
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
@@ -34,22 +34,22 @@ class Roster(Frozen):
     must_learn: bool
 
 
-class Join(Play):
+class Join(PartyAction):
     name: str
     feats: Words = ()
 
 
-class Leave(Play):
+class Leave(PartyAction):
     name: str = Field(min_length=1)
 
 
-class ChangeFeats(Play):
+class ChangeFeats(PartyAction):
     feats: Words
     crafter: str | None = None
     remove: bool = False
 
 
-class Learn(Play):
+class Learn(PartyAction):
     formulas: Words
     """To learn an item is to learn its formula and its recipes."""
     crafter: str | None = None

@@ -1,7 +1,6 @@
 """Reading the journal, and taking actions back."""
 
 import json
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
 from typing import Annotated, Any
@@ -124,9 +123,9 @@ class Journal:
                 ledger.db.execute("UPDATE journal SET closed = 1 WHERE id = ?", (deed.id,))
                 text = f"#{deed.id} stands, and the next undo goes past it: {deed.row['text']}"
                 return ledger.record("undo", text, details=reverse(ledger, deed), undoable=False)
-            details = reverse(ledger, deed)
+            details = _with_it(ledger, deed) + reverse(ledger, deed)
             _strike(ledger, deed)
-            text = f"Undid #{deed.id}: {_told(deed)}"
+            text = f"Undid #{deed.id}: {deed.row['told']}"
             return ledger.record("undo", text, details=details, undoable=False, gm_only=deed.row["gm_only"])
 
     @takes(Redo)
@@ -139,13 +138,13 @@ class Journal:
             if request.entry not in (None, undo.id):
                 raise OutOfDate(f"nothing was redone, as the last undo is now {_cited(ledger, undo.id)}")
             _allow(undo, request.as_player)
-            deed = next(Deed.select(ledger, "WHERE entry.id = ?", _undone_by(undo)))
+            deed = next(Deed.select(ledger, "WHERE entry.undone_by = ? ORDER BY entry.id DESC", undo.id))
             reverse(ledger, undo, past_throws=True)
             _strike(ledger, undo)
             done = ledger.record(
                 "redo",
-                f"Redid #{deed.id}: {_told(deed)}",
-                **{column: deed.row[column] for column in ("crafter", "project", "gm_only")},
+                f"Redid #{deed.id}: {deed.row['told']}",
+                **{column: deed.row[column] for column in ("crafter", "project", "gm_only", "recount")},
                 **{column: json.loads(deed.row[column]) for column in ("details", "dice", "uses", "secrets")},
             )
             first = deed.row["repeats"] or deed.id
@@ -167,13 +166,11 @@ def _cited(ledger: Ledger, number: int) -> str:
     return f"#{number}: {_entry(ledger, number).text}"
 
 
-def _told(deed: Deed) -> str:
-    """Its text, without the "Redid #7: " that would pile up."""
-    return str(deed.row["text"].partition(": ")[2] if deed.row["action"] == "redo" else deed.row["text"])
-
-
-def _undone_by(undo: Deed) -> int:
-    return int(re.findall(r"#([0-9]+)", undo.row["text"])[0])
+def _with_it(ledger: Ledger, deed: Deed) -> list[str]:
+    """The earlier crafts of a row of them, which the last one has taken over."""
+    whole = deed.row["repeats"] or deed.id
+    parts = Deed.select(ledger, "WHERE entry.part_of = ? AND entry.action = 'craft' ORDER BY entry.id", whole)
+    return [f"With it goes #{part.id}: {part.row['text']}." for part in parts]
 
 
 def _allow(deed: Deed, as_player: bool) -> None:
@@ -230,12 +227,9 @@ def _earlier(ledger: Ledger, number: int) -> Deed:
             raise Refused(f"#{number} is undone only as a part of {_cited(ledger, whole)}")
         if not entry.undoable or changes_nothing(ledger, deed):
             raise Refused(f"there is nothing to take back of {_cited(ledger, number)}")
-        last = _next_undo(ledger)
-        if (
-            later := []
-            if last and last.id == number
-            else list(islice(dependants(ledger, deed), _MOST_LISTED))
-        ):
+        if (last := _next_undo(ledger)) and last.id == number:
+            return deed
+        if later := list(islice(dependants(ledger, deed), _MOST_LISTED)):
             named = "; ".join(_cited(ledger, each) for each in later[:_MOST_NAMED])
             others = [f"#{each}" for each in later[_MOST_NAMED:]]
             more = f"; also {listed(others)}" if others else ""

@@ -10,11 +10,11 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from craftwise.alchemy.items import Book
-from craftwise.api.acting import Play, acting, asker
+from craftwise.api.acting import PartyAction, acting, asker
 from craftwise.api.requests import Files, Words, takes
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
-from craftwise.campaign.hauls import Haul, Mode, Stated, recounted, with_the_rest_emptied
+from craftwise.campaign.hauls import Haul, Mode, Stated, of_one_bag, recounted, with_the_rest_emptied
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party
 from craftwise.campaign.wording import did, in_words, whose
@@ -25,7 +25,7 @@ from craftwise.model import any_case
 from craftwise.report import listed
 
 
-class AddLoot(Play):
+class AddLoot(PartyAction):
     lines: Words = ()
     """Such as "Iron Ingot x3" or "Odd Gem [3 Earth]"."""
     owner: str | None = None
@@ -97,7 +97,14 @@ class Loot:
             if not (revealed := [lot.item for lot in loaded.lots if lot.count and ledger.hides(lot.item)]):
                 return Haul(book, loaded)
             book = books.book_for_reading(ledger, only, as_held=revealed)
-        return Haul(book, _loaded(request, book, crafters))
+        try:
+            return Haul(book, _loaded(request, book, crafters), reveals=True)
+        except BadInput as error:
+            # It was read without fault in the players' book, so the message would quote the secret.
+            with about(*error.path):
+                raise BadInput(
+                    f"this loot disagrees with the GM's book; give {listed(revealed)} by name alone"
+                ) from None
 
 
 def _loaded(request: ImportLoot, book: Book, crafters: list[str]) -> Loaded:
@@ -131,17 +138,23 @@ def _take_in(party: Party, haul: Haul, request: ImportLoot) -> Imported:
     mode = request.mode or _mode_for(party, stated, overlap, request)
     if mode == "set" and not request.owner and not any(lot.owner_stated for lot in loaded.lots):
         stated = {recounted(party, pile): each for pile, each in stated.items()}
+    left_out: list[str] = []
     if mode == "replace":
-        stated = with_the_rest_emptied(party, stated, [bag] if request.owner else None)
+        if request.owner:
+            stated, left_out = of_one_bag(party, stated, bag)
+        stated = with_the_rest_emptied(stated, party.in_bag(bag) if request.owner else party.holdings())
     with about("files" if request.files else "lines"):
         more, notes = haul.put_in(party, stated, mode, recount=request.mode in ("set", "replace"))
-    details += more
+    details += [] if haul.reveals and request.preview else more
+    notes += left_out
     if mode == "set" and not request.mode:
         notes.append("The party holds just these counts already, so nothing was added.")
     done = Done(entry=None, changes=ledger.changes(), notes=(*loaded.notes, *notes))
     if ledger.reversal and not request.preview:
         action, deed = _in_the_journal(request, mode, stated)
-        done = ledger.record(action, did(by, deed), crafter=by, details=details, notes=done.notes)
+        done = ledger.record(
+            action, did(by, deed), crafter=by, details=details, notes=done.notes, recount=mode != "add"
+        )
     return Imported(
         **dict(done),
         mode=mode,

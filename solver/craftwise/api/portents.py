@@ -8,10 +8,10 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from craftwise import names
-from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.bench import AlchemyRules, Bench
+from craftwise.alchemy.items import Book, Cost, as_cost
 from craftwise.alchemy.portents import hand
-from craftwise.api.acting import Play, acting
+from craftwise.api.acting import PartyAction, acting
 from craftwise.api.requests import PortentDice, Request, Settings, takes
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
@@ -101,7 +101,7 @@ class DiceToReroll(Request):
         return self
 
 
-class RollPortent(Play):
+class RollPortent(PartyAction):
     formula: str
     dice: PortentDice | None = None
     """The table's. With none, Craftwise rolls."""
@@ -118,14 +118,14 @@ class RollPortent(Play):
         return self
 
 
-class OnPortent(Play):
+class OnPortent(PartyAction):
     """An action on the portent that is saved for a formula."""
 
     formula: str
     crafter: str | None = None
 
 
-class RollAgain(Play):
+class RollAgain(PartyAction):
     formula: str
     reroll: DiceToReroll
     crafter: str | None = None
@@ -234,10 +234,14 @@ def roll_in(party: Party, file: CampaignFile, request: RollPortent, rules: Setti
     return Rolled(**dict(done), portent=Waiting.of(saved))
 
 
+def incense_in(book: Book, rules: AlchemyRules) -> str | None:
+    """What a fourth die burns. Incense is free where the book has no such item."""
+    return book.find(rules.incense_item)
+
+
 def _burn_incense(party: Party, crafter: str | None, rules: Settings | None, thrown: bool) -> str:
-    """What the journal says of it. Incense is free where the book has no such item."""
-    item = party.book.find(party.rules(rules).incense_item)
-    if not item:
+    """What the journal says of it."""
+    if not (item := incense_in(party.book, party.rules(rules))):
         return "incense"
     party.since.concerns(item)
     held = Bench(party.book, party.as_seen(party.holdings(item)), crafter).holdings.get(item)
@@ -264,6 +268,10 @@ def rerolled(saved: Saved, faces: Hand, fell: Hand, together: bool) -> Saved:
     with about("reroll"):
         if not saved.rerollable:
             raise Refused(f"{dice_text(saved.dice)} stands: only a fresh portent has a full moon's rerolls")
+        if not Counter(faces) <= Counter(saved.dice):
+            raise Refused(
+                f"the portent is {dice_text(saved.dice)}, so it has no {dice_text(faces)} to reroll"
+            )
         if not Counter(faces) <= Counter(saved.rerollable):
             raise Refused(f"each die is rerolled once at most; those left are {dice_text(saved.rerollable)}")
     return replace(
@@ -285,10 +293,8 @@ def _saved(party: Party, request: OnPortent | RollAgain) -> tuple[str | None, Sa
             raise Refused(f"{who(crafter)} has no saved portent for {formula}")
     saved = queues[typed][0]
     party.since.rely_on(f"the portent for {saved.formula}", "portents", saved.id)
-    for row in filter(None, party.since.rows_then("portents").values()):
-        if (row["formula"], row["crafter"] or None) == (saved.formula, saved.crafter) and row[
-            "id"
-        ] < saved.id:
+    for then in map(Saved.of, filter(None, party.since.rows_then("portents").values())):
+        if (then.formula, then.crafter) == (saved.formula, saved.crafter) and then.id < saved.id:
             raise OutOfDate(f"the portent that was shown for {saved.formula} is gone")
     return crafter, saved
 

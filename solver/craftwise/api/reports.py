@@ -90,7 +90,10 @@ def applied_report(applied: Applied, *, told: bool = False) -> list[Block]:
     if not (step := applied.next):
         return [*blocks, Line("The plan has reached its goals.", "good")]
     tip = "Give them with --roll." if step.dice else ""
-    left = Line(f"{still_to_make(step)} Ask for the same goals to take the plan up again.")
+    left = Line(
+        f"{still_to_make(step)} Ask for the same goals to take the plan up again.",
+        tip="It may fail, so give --gamble again." if step.gamble and step.action != "stop" else "",
+    )
     return [*blocks, Line(step.text if step.action == "stop" else f"Next: {step.text}", "warn", tip), left]
 
 

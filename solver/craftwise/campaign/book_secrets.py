@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from craftwise import names
@@ -17,8 +17,10 @@ _DEFINING = ("new", "update", "book", "add", "import", "undo", "redo")
 class Mentions:
     """Finds some items' names in a text. "Ruby Ring", if that is an item too, does not mention "Ruby"."""
 
-    def __init__(self, db: sqlite3.Connection, wanted: Iterable[str]) -> None:
+    def __init__(self, db: sqlite3.Connection, wanted: Iterable[str], namesakes: Iterable[str] = ()) -> None:
+        """Where one of the patterns in `namesakes` ends with a name, it is not the item that is meant."""
         self._db = db
+        self._namesakes = list(map(re.compile, namesakes))
         self._wanted = {names.key(name): name for name in wanted}
         self._any = _pattern(self._wanted.values())
         self._longer: dict[str, re.Pattern[str]] = {}
@@ -36,6 +38,8 @@ class Mentions:
         return self._any.sub(lambda found: stand_in if self._stands_alone(found) else found[0], text)
 
     def _stands_alone(self, found: re.Match[str]) -> bool:
+        if any(found.end() == each.end() for one in self._namesakes for each in one.finditer(found.string)):
+            return False
         key = names.key(found[0])
         if key not in self._longer:
             having = self._db.execute(
@@ -51,6 +55,21 @@ class Mentions:
 def _pattern(wanted: Iterable[str]) -> re.Pattern[str]:
     choices = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
     return re.compile(rf"(?<!\w)(?:{choices})(?!\w)" if choices else "(?!)", re.IGNORECASE)
+
+
+def _namesakes(db: sqlite3.Connection, hidden: Collection[str]) -> Iterator[str]:
+    """How the journal speaks of a crafter or an element whose name is also among the `hidden` keys."""
+    for (name,) in db.execute("SELECT name FROM crafters"):
+        if names.key(name) in hidden:
+            crafter = re.escape(name)
+            yield rf"{crafter}(?='s (?:bag|portent)| lent )"
+            yield rf"(?:^|#\d+: ){crafter}(?= (?!is |stays |in )[a-z])"
+            yield rf" gave .* to {crafter}$"
+    for (name,) in db.execute(
+        "SELECT each.value FROM settings, json_each(settings.value) AS each WHERE name = 'elements'"
+    ):
+        if names.key(name) in hidden:
+            yield rf"(?:(?<![×\w])\d+|Capacity for) {re.escape(name)}"
 
 
 def with_former_names(db: sqlite3.Connection, current: Collection[str]) -> set[str]:
@@ -80,8 +99,9 @@ class Secrets:
     def _mentions(self) -> tuple[Mentions, Mentions]:
         """Of what is hidden, and of what is unidentified."""
         unidentified = [name for (name,) in self._db.execute("SELECT name FROM items WHERE unidentified")]
+        namesakes = _namesakes(self._db, self._hidden) if self._hidden else ()
         return (
-            Mentions(self._db, with_former_names(self._db, self._hidden.values())),
+            Mentions(self._db, with_former_names(self._db, self._hidden.values()), namesakes),
             Mentions(self._db, with_former_names(self._db, unidentified)),
         )
 

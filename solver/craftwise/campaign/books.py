@@ -267,7 +267,9 @@ def write_loot(ledger: Ledger, read_on: Book, merged: Book, *, recount: bool = F
         name = (own or earlier).get("name", item.name)
         said = _news(item, known) | {"name": name, "source": "stock"}
         overruled = said.pop("elements", None) if own.get("elements") else None
-        if overruled not in (None, own.get("elements")) and not own["unidentified"]:
+        if own.get("unidentified") and any(item.values):
+            notes.append(f"{name} is unidentified, so it has no elements until the GM reveals it.")
+        elif overruled not in (None, own.get("elements")):
             notes.append(f"The book says what elements {name} has, so the loot's are passed over.")
         revalues = "elements" in said and earlier.get("elements") not in (None, said["elements"])
         if revalues and not recount and is_held(ledger, name):

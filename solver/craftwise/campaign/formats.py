@@ -120,6 +120,10 @@ STEPS: tuple[tuple[str | Callable[[sqlite3.Connection], None], ...], ...] = (
         "ALTER TABLE journal ADD COLUMN uses TEXT NOT NULL DEFAULT '[]'",
         "ALTER TABLE journal ADD COLUMN gm_only INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE journal ADD COLUMN only_dice INTEGER NOT NULL DEFAULT 0",
+        # A `recount` says how many there are, whatever there were.
+        "ALTER TABLE journal ADD COLUMN recount INTEGER NOT NULL DEFAULT 0",
+        """UPDATE journal SET recount = 1
+            WHERE action = 'set' OR (action = 'import' AND text NOT LIKE '% (add)%')""",
         """UPDATE journal SET gm_only = 1
             WHERE action IN ('update', 'clear') OR (action = 'crafter' AND text LIKE '% left the party')""",
         "UPDATE journal SET only_dice = 1 WHERE action IN ('roll', 'reroll') AND text LIKE '% (rolled%'",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from craftwise import names
+from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import Book
 from craftwise.campaign import books
 from craftwise.campaign.answers import OutOfDate
@@ -28,6 +29,8 @@ class Haul:
 
     book: Book
     loaded: Loaded
+    reveals: bool = False
+    """Whether it has an item that is hidden from whoever is looking."""
 
     def stated(self, party: Party, owner: str | None) -> Stated:
         """Rows that say nothing of their owner are `owner`'s. A row that says "Party" stays the party's."""
@@ -83,9 +86,23 @@ def recounted(party: Party, pile: Pile) -> Pile:
     return pile._replace(owner=holders[0])
 
 
-def with_the_rest_emptied(party: Party, stated: Stated, bags: Iterable[str | None] | None) -> Stated:
-    """These bags, or all of them, are to hold just what is stated, with just the Keep that is stated."""
-    replaced = party.holdings() if bags is None else [each for bag in bags for each in party.in_bag(bag)]
+def of_one_bag(party: Party, stated: Stated, bag: str | None) -> tuple[Stated, list[str]]:
+    """What is stated of `bag`, and a note if the rows for other bags would have changed them."""
+    own = {pile: each for pile, each in stated.items() if pile.owner == bag}
+    if stated and not own:
+        with about("owner"):
+            raise BadInput(f"every row names another owner, so this would only empty {whose(bag)}")
+    differing = {
+        whose(pile.owner)
+        for pile, (count, keep) in stated.items()
+        if pile not in own and (count != party.held(pile)[0] or keep not in (None, party.held(pile)[1]))
+    }
+    note = f"Only {whose(bag)} is replaced: the rows for {listed(sorted(differing))} are passed over."
+    return own, [note] if differing else []
+
+
+def with_the_rest_emptied(stated: Stated, replaced: Iterable[Holding]) -> Stated:
+    """The `replaced` piles are to hold just what is stated, with just the Keep that is stated."""
     emptied: Stated = {}
     for pile in map(Pile.of, replaced):
         count, keep = stated.get(pile, (0, 0))

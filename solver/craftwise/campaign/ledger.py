@@ -148,6 +148,7 @@ class Ledger:
         notes: Iterable[str] = (),
         undoable: bool = True,
         gm_only: bool = False,
+        recount: bool = False,
         uses: Iterable[str] = (),
         project: int | None = None,
         secrets: Iterable[str] = (),
@@ -172,6 +173,7 @@ class Ledger:
             "reversal": None if action == "new" else json.dumps(self.reversal),
             "closed": not undoable,
             "gm_only": gm_only or action in GM_ACTIONS,
+            "recount": recount,
             "only_dice": all(map(self.stays, self.reversal)) if undoable else not self.reversal,
         } | {column: json.dumps(each) for column, each in lists.items()}
         marks = ", ".join("?" * len(row))

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book
+from craftwise.alchemy.view import in_play
 from craftwise.campaign.books import book_with_loot, stored_book
 from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.rules import house_rules_for
@@ -46,9 +47,6 @@ class Pile(NamedTuple):
     @property
     def name(self) -> str:
         return piece_name(self.item, self.soulbound)
-
-
-Slot = Pile
 
 
 @dataclass(frozen=True)
@@ -281,7 +279,7 @@ class Party:
     ) -> Bench:
         waiting = self.waiting(crafter)
         bench = Bench(
-            self.book,
+            in_play(self.book),
             self.as_seen(self.holdings()),
             crafter,
             self.feats(crafter, feats),

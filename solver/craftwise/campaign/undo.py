@@ -15,14 +15,16 @@ from craftwise.campaign.book_secrets import Mentions
 from craftwise.campaign.ledger import Edit, Ledger, Row, edits_in, throws
 from craftwise.errors import Refused
 
-Slot = tuple[Any, ...]
+PileKey = tuple[Any, ...]
 """A holding's key: its item, its owner, and whether it is Soulbound."""
 _NAMED_ROWS = ("items", "item_groups", "crafters")
-_ROWS = """SELECT entry.*, coalesce(first.action, entry.action) AS kind
+_ROWS = """SELECT entry.*, coalesce(first.action, entry.action) AS kind,
+    coalesce(first.text, entry.text) AS told
     FROM journal AS entry LEFT JOIN journal AS first ON first.id = entry.repeats"""
+"""A redo has the `kind` of the entry that it repeats, and is `told` in that one's words."""
 
 
-class Shift(NamedTuple):
+class PileChange(NamedTuple):
     """What an entry did to one holding. A keep that an older format did not note is None."""
 
     before: int
@@ -50,25 +52,25 @@ class Deed:
         return edits_in(self.row["reversal"])
 
     @cached_property
-    def counts(self) -> dict[Slot, tuple[int, int]]:
+    def counts(self) -> dict[PileKey, tuple[int, int]]:
         """Before and after, with what undo would leave as it is."""
         changes = json.loads(self.row["changes"])
         return {(item, owner or "", bound): (old, new) for item, owner, bound, old, new in changes}
 
     @cached_property
-    def shifts(self) -> dict[Slot, Shift]:
-        shifts: dict[Slot, Shift] = {}
+    def shifts(self) -> dict[PileKey, PileChange]:
+        shifts: dict[PileKey, PileChange] = {}
         for table, key, before, after in self.edits:
             if table != "holdings":
                 continue
-            slot = tuple(key)
+            pile = tuple(key)
             count, keep = (before["count"], before["keep"]) if before else (0, 0)
-            first = shifts.get(slot, Shift(count, count, keep, keep))
+            first = shifts.get(pile, PileChange(count, count, keep, keep))
             if after is None:
-                left = self.counts[slot][1] if slot in self.counts else first.before
-                shifts[slot] = first._replace(after=left, keep_after=None)
+                left = self.counts[pile][1] if pile in self.counts else first.before
+                shifts[pile] = first._replace(after=left, keep_after=None)
             else:
-                shifts[slot] = first._replace(after=first.after + after[0] - count, keep_after=after[1])
+                shifts[pile] = first._replace(after=first.after + after[0] - count, keep_after=after[1])
         return shifts
 
     @cached_property
@@ -80,8 +82,8 @@ class Deed:
     def words(self) -> str:
         """Every name that it has to do with is in here."""
         lists = (*json.loads(self.row["details"]), *json.loads(self.row["uses"]))
-        slots = (name for slot in (*self.counts, *self.shifts) for name in slot[:2])
-        return "\n".join((self.row["text"], self.row["crafter"] or "", *lists, *slots, *self.defines))
+        piles = (name for pile in (*self.counts, *self.shifts) for name in pile[:2])
+        return "\n".join((self.row["text"], self.row["crafter"] or "", *lists, *piles, *self.defines))
 
     @cached_property
     def defines(self) -> set[str]:
@@ -102,12 +104,6 @@ class Deed:
         """Whether what it could do was up to the book, the feats and the house rules."""
         return self.row["kind"] in ("break", "craft", "plan", "trade") or self.row["dice"] != "[]"
 
-    @property
-    def is_recount(self) -> bool:
-        """It says how many there are, whatever there were."""
-        kind = self.row["kind"]
-        return bool(kind == "set" or (kind == "import" and " (add)" not in self.row["text"]))
-
 
 def changes_nothing(ledger: Ledger, deed: Deed) -> bool:
     """True of a typed roll too, once Craftwise has rerolled one of its dice."""
@@ -126,7 +122,7 @@ def reverse(ledger: Ledger, deed: Deed, *, past_throws: bool = False) -> list[st
             stayed = True
             continue
         ledger.replace(edit.table, edit.key, edit.before)
-        stayed |= throws(edit.before) > 0
+        stayed |= throws(edit.before) > 0 and not renames
         typed |= edit.table == "portents" and edit.before is None
     for rename in filter(None, renames):
         # The journal goes on using the name that is given up, and rolled dice have stayed saved under it.
@@ -135,19 +131,19 @@ def reverse(ledger: Ledger, deed: Deed, *, past_throws: bool = False) -> list[st
         for row in ledger.rows("portents"):
             if row["formula"] == rename["new"] and not ledger.row("items", rename["new"], "book"):
                 ledger.put("portents", dict(row, formula=rename["old"]))
-    for slot, shift in deed.shifts.items():
-        _shift_back(ledger, deed, slot, shift)
+    for pile, shift in deed.shifts.items():
+        _shift_back(ledger, deed, pile, shift)
     return ["Dice that Craftwise rolled stay saved."] * stayed + ["Typed dice are taken back."] * typed
 
 
-def _shift_back(ledger: Ledger, deed: Deed, slot: Slot, shift: Shift) -> None:
-    now = ledger.row("holdings", *slot) or {"count": 0, "keep": 0}
+def _shift_back(ledger: Ledger, deed: Deed, pile: PileKey, shift: PileChange) -> None:
+    now = ledger.row("holdings", *pile) or {"count": 0, "keep": 0}
     count = now["count"] - shift.after + shift.before
     if count < 0:
-        raise Refused(f"#{deed.id} stands, as the {slot[0]} that it brought has been burnt since")
+        raise Refused(f"#{deed.id} stands, as the {pile[0]} that it brought has been burnt since")
     keep = now["keep"] if shift.keep_after == shift.keep_before else shift.keep_before
-    row = dict(zip(("item", "owner", "soulbound", "count", "keep"), (*slot, count, keep), strict=True))
-    ledger.replace("holdings", slot, row if count or keep else None)
+    row = dict(zip(("item", "owner", "soulbound", "count", "keep"), (*pile, count, keep), strict=True))
+    ledger.replace("holdings", pile, row if count or keep else None)
 
 
 def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
@@ -162,7 +158,7 @@ def dependants(ledger: Ledger, deed: Deed) -> Iterator[int]:
         for later in standing
         if later.id in short
         or deed.rows & later.rows
-        or any(_restates(later, slot, deed.shifts[slot]) for slot in later.shifts.keys() & deed.shifts.keys())
+        or any(_restates(later, pile, deed.shifts[pile]) for pile in later.shifts.keys() & deed.shifts.keys())
         or introduced.found_in(later.words)
         or (later.follows_the_rules and (sets_rules or defined.found_in(later.words)))
         or (("settings", "elements") in deed.rows and later.defines)
@@ -175,35 +171,35 @@ def _left_short(ledger: Ledger, deed: Deed, standing: Sequence[Deed]) -> set[int
 
     What was spent had to be in its bag. What was only used, such as a tool, had to be in someone's.
     """
-    in_bag: Counter[Slot] = Counter()
+    in_bag: Counter[PileKey] = Counter()
     held: Counter[str] = Counter()
     brought: Counter[str] = Counter()
-    for slot, shift in deed.shifts.items():
-        brought[slot[0]] += shift.after - shift.before
+    for pile, shift in deed.shifts.items():
+        brought[pile[0]] += shift.after - shift.before
         if shift.after > shift.before:
-            in_bag[slot] = (
-                (ledger.row("holdings", *slot) or {"count": 0})["count"] - shift.after + shift.before
+            in_bag[pile] = (
+                (ledger.row("holdings", *pile) or {"count": 0})["count"] - shift.after + shift.before
             )
     held.update(dict(ledger.db.execute("SELECT item, sum(count) FROM holdings GROUP BY item").fetchall()))
     short = set()
     for later in reversed(standing):
-        for slot, (before, after) in later.counts.items():
-            held[slot[0]] -= after - before
-            if slot in in_bag:
-                if in_bag[slot] < 0 and after < before:
+        for pile, (before, after) in later.counts.items():
+            held[pile[0]] -= after - before
+            if pile in in_bag:
+                if in_bag[pile] < 0 and after < before:
                     short.add(later.id)
-                in_bag[slot] -= after - before
+                in_bag[pile] -= after - before
         uses = Counter(json.loads(later.row["uses"]))
         if any(held[item] - brought[item] < min(count, held[item]) for item, count in uses.items()):
             short.add(later.id)
     return short
 
 
-def _restates(later: Deed, slot: Slot, shift: Shift) -> bool:
+def _restates(later: Deed, pile: PileKey, shift: PileChange) -> bool:
     """Whether it counted these pieces afresh, or changed the same Keep."""
-    theirs = later.shifts[slot]
+    theirs = later.shifts[pile]
     keeps_anew = theirs.keep_after not in (None, theirs.keep_before)
-    return later.is_recount or (keeps_anew and shift.keep_after != shift.keep_before)
+    return bool(later.row["recount"]) or (keeps_anew and shift.keep_after != shift.keep_before)
 
 
 def _taken_away(ledger: Ledger, later: Deed) -> list[str]:

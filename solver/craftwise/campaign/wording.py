@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from craftwise.report import listed, times
 
 if TYPE_CHECKING:
+    from craftwise.alchemy.bench import Loan
     from craftwise.alchemy.moves import Step
 
 MOST_NAMED = 12
@@ -37,6 +38,10 @@ def in_words(counts: Mapping[str, int]) -> str:
     if len(named) > MOST_NAMED:
         named[MOST_NAMED - 1 :] = [f"{len(named) - MOST_NAMED + 1:,} more items"]
     return listed(named) or "nothing"
+
+
+def to_borrow(loan: Loan) -> str:
+    return f"Borrow {times(loan.material, loan.count)} from {loan.owner}."
 
 
 def as_deed(step: Step, dice: str = "") -> str:

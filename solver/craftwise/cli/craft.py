@@ -153,7 +153,7 @@ def break_down(
     crafter: Who = None,
     owner: Annotated[
         str | None,
-        typer.Option("--from", "--owner", metavar="NAME", help='Whose pieces; "party" is the shared bag.'),
+        typer.Option("--from", metavar="NAME", help='Whose pieces; "party" is the shared bag.'),
     ] = None,
     soulbound: Soulbound = False,
     campaign: Campaign = None,
