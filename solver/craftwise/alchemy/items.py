@@ -189,7 +189,11 @@ class Book(Frozen):
         return makers
 
     def allows(self, recipe: Recipe) -> bool:
-        return not any(self.items[part.item].retired for part in recipe.products)
+        return not self._retired or self._retired.isdisjoint(recipe.gives)
+
+    @cached_property
+    def _retired(self) -> set[str]:
+        return {name for name, item in self.items.items() if item.retired}
 
     @cached_property
     def learnable(self) -> list[str]:

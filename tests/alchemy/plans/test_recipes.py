@@ -7,9 +7,12 @@ import pytest
 from craftwise.alchemy.items import Part, Recipe, Shop, as_cost
 from craftwise.alchemy.plans.answer import MAX_GOAL
 from craftwise.alchemy.plans.planner import Wish, plan, plan_best, plan_most
+from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.report import report
-from craftwise.alchemy.recipes.direct import cheapest_step
+from craftwise.alchemy.recipes.direct import cheapest_of, offers_for
+from craftwise.alchemy.recipes.makeable import makeable
 from craftwise.errors import BadInput
+from craftwise.optimise.deadline import Deadline
 from craftwise.report import Items, Line
 from tests.alchemy.plans.benches import SHOVEL, bench_of, done
 
@@ -118,6 +121,29 @@ def test_a_chain_of_any_length_is_put_in_order():
     assert plan(bench_of(book, "Link 0"), {"Link 1200": 1}).step_count == 1200
 
 
+def test_a_long_chain_of_tools_is_planned_in_one_go():
+    book = "\n".join(f"Ore -> Bar {n}, Tool Anvil {n}\nBar {n} -> Anvil {n + 1}" for n in range(150))
+    answer = plan(bench_of(book, "Anvil 0, Ore x999"), {"Anvil 150": 1})
+    assert (answer.cost, answer.step_count, answer.proven) == (150, 300, True)
+
+
+def test_every_link_of_a_long_chain_is_settled():
+    bench = bench_of("\n".join(f"Link {n} -> Link {n + 1}" for n in range(400)), "Link 0")
+    found = makeable(bench, bench.book.makers, Deadline())
+    assert [len(found[f"Link {n}"].actions) for n in range(1, 401)] == list(range(1, 401))
+    assert replay(bench, {"Link 250": 1}, found["Link 250"].actions).works
+
+
+def test_a_vast_chain_does_not_make_its_goal_a_raw_material():
+    book = "\n".join(f"Stone {n} x9 -> Stone {n + 1}" for n in range(10))
+    assert "Stone 10" not in bought(plan(bench_of(book, "Stone 0"), {"Stone 10": 1}))
+
+
+def test_a_repeated_step_gives_its_totals():
+    answer = plan(bench_of(WOOD, "Oak Log x3"), {"Oak Planks": 12})
+    assert "Craft Oak Planks ×12 from Oak Log ×3, in 3 steps." in said(answer)
+
+
 def test_a_shop_is_used_while_it_is_cheaper_and_within_its_limit():
     bench = with_trade(bench_of("Sand x8 -> Lens", "Sand x24, gp x20"), 5, "Lens", limit=2)
     answer = plan(bench, {"Lens": 3})
@@ -178,4 +204,4 @@ def test_with_no_wishes_the_users_own_figures_are_the_worths():
 def test_a_direct_step_shares_members_between_groups_at_the_least_cost():
     book = "Fuel is any of: Oak, Coal\nTimber is any of: Oak, Ebony\nFuel + Timber -> Torch"
     bench = bench_of(book, "name,count,cost\nOak,1,1\nCoal,1,2\nEbony,1,9")
-    assert cheapest_step(bench, "Torch").consumed == {"Coal": 1, "Oak": 1}
+    assert cheapest_of(bench, "Torch", offers_for(bench, "Torch")).used == {"Coal": 1, "Oak": 1}

@@ -103,7 +103,7 @@ def _ordered_or_branched(
 ) -> tuple[list[Action] | None, list[Outline]]:
     """The plan's steps, or else the outlines to try next. Neither, if the steps are too many to list."""
     if missing := model.missing_tools(values):
-        return None, around_tools(outline, missing)
+        return None, around_tools(outline, missing, model.question.tools_behind(missing))
     try:
         ordered = in_order(model, values, flows)
     except TooLong:

@@ -44,14 +44,14 @@ class Stuck(NamedTuple):
     """None of these tasks had been done yet."""
 
 
-def around_tools(outline: Outline, missing: Mapping[str, frozenset[Task]]) -> list[Outline]:
-    """Either all the missing tools are got, or one is the first that is not, and nothing uses it."""
+def around_tools(outline: Outline, missing: Mapping[str, frozenset[Task]], behind: set[str]) -> list[Outline]:
+    """Either all the missing tools are got, and those `behind` them, or one is not, and nothing uses it."""
     without = []
     for tool, users in missing.items():
         legs = tuple(replace(leg, banned=leg.banned | users) for leg in outline.legs)
         without.append(replace(outline, legs=legs))
         outline = replace(outline, tools=outline.tools | {tool})
-    return [outline, *without]
+    return [replace(outline, tools=outline.tools | behind), *without]
 
 
 def around_step(outline: Outline, stuck: Stuck) -> list[Outline]:

@@ -1,7 +1,7 @@
 """What the plan model is asked."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.plans.legs import Leg
 from craftwise.alchemy.plans.scope import Prospects, Scope, saved_portents
 from craftwise.alchemy.portents import Portent
-from craftwise.alchemy.recipes.reachable import Reachable, reachable
+from craftwise.alchemy.recipes.reachable import Reachable, needs_of, reachable
 
 
 def exactly(goals: Mapping[str, int]) -> dict[str, tuple[int, int]]:
@@ -34,7 +34,27 @@ class Question:
 
     @cached_property
     def scope(self) -> Scope:
-        return (self.prospects or Prospects(self.bench, self.to_find)).scope(self.goals)
+        return self._prospects.scope(self.goals)
+
+    @cached_property
+    def _prospects(self) -> Prospects:
+        return self.prospects or Prospects(self.bench, self.to_find)
+
+    def tools_behind(self, tools: Iterable[str]) -> set[str]:
+        """The *landmarks* of these tools: the other tools that every way of getting them needs."""
+        waiting, seen = list(tools), set[str]()
+        for name in waiting:
+            members = self.bench.book.members(name)
+            if any(self.scope.supply[each] or each in self.to_find for each in members):
+                continue
+            makers = (task for each in members for task in self._prospects.makers.get(each, ()))
+            named = [
+                {*needs.takes, *needs.tools} for needs in (needs_of(self.bench, task) for task in makers)
+            ]
+            in_every_way = set.intersection(*named) if named else set()
+            waiting += in_every_way - seen
+            seen |= in_every_way
+        return seen & self.scope.tools
 
     def reachable_in(self, legs: Sequence[Leg]) -> Reachable:
         scope = self.scope

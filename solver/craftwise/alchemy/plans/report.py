@@ -164,7 +164,7 @@ def step_in_words(step: Step) -> str:
             listed([times(name, count * step.times) for name, count in counts.items()]) or "nothing"
             for counts in (step.consumed, step.gives)
         )
-        repeats = f" ({step.times:,} times over)" if step.times > 1 else ""
+        repeats = f", in {step.times:,} steps" if step.times > 1 else ""
         if step.shop:
             return f"At {step.shop}, trade {takes} for {gives}{tools}{repeats}."
         return f"Craft {gives} from {takes}{tools}{repeats}."

@@ -8,7 +8,7 @@ from itertools import chain
 
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.portents import Portent
-from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of, reachable
+from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, gives_of, needs_of, reachable
 from craftwise.trees.graph import parts_first
 
 
@@ -86,9 +86,9 @@ class Prospects:
         )
         self.makers: dict[str, list[Task]] = {}
         for task in self.times:
-            for name in needs_of(bench, task).gives:
+            for name in gives_of(bench, task):
                 self.makers.setdefault(name, []).append(task)
-        possible = [item for name, item in bench.book.items.items() if self.pieces[name] and any(item.values)]
+        possible = [item for name, item in bench.book.items.items() if any(item.values) and self.pieces[name]]
         self._by_element = [[item.name for item in possible if item.values[e]] for e in range(5)]
 
     def scope(self, goals: Iterable[str]) -> Scope:
@@ -124,7 +124,3 @@ class Prospects:
     @cached_property
     def _places(self) -> dict[Task, int]:
         return {task: place for place, task in enumerate(self.times)}
-
-
-def scope_of(bench: Bench, goals: Iterable[str], to_find: Mapping[str, int] | None = None) -> Scope:
-    return Prospects(bench, to_find).scope(goals)

@@ -93,10 +93,15 @@ def _raw_materials(bench: Bench) -> set[str]:
         for name in recipe.gives:
             needs.setdefault(name, []).extend(chain(*map(bench.book.members, (*recipe.takes, *recipe.tools))))
     raw = bench.book.items.keys() - needs.keys() - bench.formulas.keys()
-    while needs:
-        made = reachable(bench, dict.fromkeys([*raw, *bench.formulas], MAX_TIMES), recipes).pieces
-        needs = {name: needs[name] for name in needs if not made[name]}
-        for knot in map(set, knots(needs)):
-            if all(each in knot or each not in needs for name in knot for each in needs[name]):
+    unmade = needs.keys() - bench.formulas.keys()
+    while unmade:
+        plenty = dict.fromkeys(bench.book.items.keys() - unmade, MAX_TIMES)
+        useful = (offer for offer in recipes if not unmade.isdisjoint(offer.recipe.gives))
+        if made := unmade & reachable(bench, plenty, useful).pieces.keys():
+            unmade -= made
+            continue
+        for knot in map(set, knots({name: needs[name] for name in unmade})):
+            if all(each in knot or each not in unmade for name in knot for each in needs[name]):
                 raw |= knot
+        unmade -= raw
     return raw

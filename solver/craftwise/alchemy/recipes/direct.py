@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise, product
 
 from craftwise.alchemy.bench import Bench, Offer
-from craftwise.alchemy.moves import Follow, Step, judge
+from craftwise.alchemy.moves import Follow
 
 
 def cost_of(bench: Bench, pieces: Mapping[str, int]) -> int:
@@ -17,16 +17,10 @@ def offers_for(bench: Bench, item: str) -> list[Offer]:
     return [offer for offer in map(Offer, bench.book.makers.get(item, ())) if offer in bench.recipes]
 
 
-def cheapest_step(bench: Bench, item: str, held: Mapping[str, int] | None = None) -> Step | None:
-    """Of the item's recipes that can be followed, the one that costs least for each piece of it."""
-    best = cheapest_of(bench, item, offers_for(bench, item), held)
-    return judge(bench, best, held) if best else None
-
-
 def cheapest_of(
     bench: Bench, item: str, offers: Iterable[Offer], held: Mapping[str, int] | None = None
 ) -> Follow | None:
-    """A step that gives back no more of the item than it takes does not count."""
+    """The step that costs least for each piece of `item` that it gains, if any gains one."""
     ranked = []
     for offer in offers:
         if move := cheapest_move(bench, offer, held):
