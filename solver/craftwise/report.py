@@ -114,5 +114,5 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 
 
 def house_rule_lines(changed: Mapping[str, object]) -> list[Block]:
-    settings = ", ".join(f"{name}={str(value).lower()}" for name, value in changed.items())
+    settings = ", ".join(f"{name}={str(value).lower() or '(none)'}" for name, value in changed.items())
     return [Line(f"House rules: {settings}", "quiet")] if changed else []

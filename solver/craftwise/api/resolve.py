@@ -145,7 +145,7 @@ def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]
     campaign = _campaign(where)
     read: Book | Loaded
     if campaign and not where.book:
-        read = campaign.book_and_rules()[0] if where.stock else campaign.bench().book
+        read = campaign.book_and_rules()[0] if where.stock else campaign.whole_book()
     else:
         if not where.book:
             notes.append("Checking the starter book. Give --book for your own.")
