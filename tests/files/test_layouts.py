@@ -66,6 +66,13 @@ def read(data, name="a.csv", crafters=("Ash", "Bo"), **options):
         "Qty,Description/3,Oak Rod/2,Ruby",
         "Item,Qty,,Gems/Oak Rod,3,,Ruby x2",
         "Item,Owner/Oak Rod x3,/Ruby x2,//Quest,Status/Find the cat,open",
+        "Item,Qty/Oak Rod,3 pcs/Ruby,2//Last updated 3 May",
+        "Item,Qty/Oak Rod,3/Ruby,2/Altogether,5/Average,2",
+        "Weapons,Qty,,Gems,Qty/Oak Rod,3,,Ruby,2",
+        "Item,Qty,Days left,Stock value/Oak Rod,3,9,6/Ruby,2,1,4",
+        "Item,Qty,Owner/Oak Rod,3,Party (cart)/Ruby,2,party funds",
+        {"Loot": ROD + RUBY[1:], "Prices": [["Item", "Price"], ["Ruby", 9], ["Shovel", 4]]},
+        {"Loot": [*ROD, *RUBY[1:], ["Total", "=SUM(B2:B3)"]]},
         {"Wood": ROD, "Gems": RUBY},
         {"Sheet1": ROD, "Sheet2": RUBY, "Notes": [["Session", 4], ["Ask the smith"]]},
     ],
@@ -97,6 +104,13 @@ def test_the_party_s_sheet(data):
         "Item,Qty,Owner/Oak Rod,3,Ash/,3,Ash Total/Ruby,2,Bo/Ruby,2,Total",
         "Item,Qty,Character,Player/Oak Rod,3,Ash,Sam/Ruby,2,Bo,Kim",
         "Item,Qty,Owner/Oak Rod,3,Ash/Ruby,2,Bo//Item,Total/Oak Rod,3/Ruby,2",
+        "Item,Qty,Who has it?/Oak Rod,3,Ash's bag/Ruby,1,Bo (mule)/Ruby,1,ditto",
+        "Item,Ash,Bo/Oak Rod,3,/Ruby,,x/Ruby,,yes",
+        {
+            "Ash": ROD,
+            "Bo": RUBY,
+            "Master list": [["Item", "Qty", "Owner"], ["Oak Rod", 3, "Ash"], ["Ruby", 2, "Bo"]],
+        },
         {"Ash": ROD, "Bo's pack": RUBY},
         {"Totals": ROD + RUBY[1:], "Ash": ROD, "Bo": RUBY},
         {"Ash": ROD, "Bo": RUBY, "Summary": [["Item", "Ash", "Bo", "All"], ["Ruby", "=Bo!B2", 2, 2]]},
@@ -126,7 +140,26 @@ def test_a_bag_for_each_crafter(data):
         ("Item,Ash,Bo,Total/Oak Rod,3,,3/Ruby,,2,2", "owner=Ash, Bo", OWNED),
         ("Item,Qty,Ash,Bo/Oak Rod,3,3,/Ruby,2,,2", "owner=Ash, Bo", OWNED),
         ("Name,Item,Qty/Ash,Oak Rod,3/Bo,Ruby,2", "owner=Name", OWNED),
-        ("Item,Qty,Who has it/Oak Rod,3,Ash/Ruby,2,Bo", "owner=Who has it", OWNED),
+        ("Item,Qty,Who took it/Oak Rod,3,Ash/Ruby,2,Bo", "owner=Who took it", OWNED),
+        ("Item,Qty,Given to/Oak Rod,3,Ash/Ruby,2,Bo", "owner=Given to", OWNED),
+        ("Item,Qty,/Oak Rod,3,Ash/Ruby,2,Bo", "owner=column C", OWNED),
+        ("Item,#,Price,Amount/Oak Rod,3,2,6/Ruby,2,2,4", "count=#", PARTY),
+        ("Item,Bought,Price,Amount/Oak Rod,3,2,6/Ruby,2,2,4", "count=Bought", PARTY),
+        ("Item,Number,Stock/Oak Rod,3,6/Ruby,2,4", "count=Number", PARTY),
+        ("Item,Qty,In cart/Oak Rod,3,1/Ruby,2,1", "count=Qty", PARTY),
+        ("Item,Stock level/Oak Rod,3/Ruby,2", "count=Stock level", PARTY),
+        ("Item,Notes/Oak Rod,x3/Ruby,x2", "count=Notes", PARTY),
+        (
+            "Item,Left/Ruby,2/Oak Rod,lots/Shovel,few/Opal,?",
+            "count=none",
+            "Oak Rod 1, Opal 1, Ruby 1, Shovel 1",
+        ),
+        ("Item,Qty/Ruby,2//Gem,Number/Opal,3", "name=Gem", "Opal 3, Ruby 2"),
+        ("Item,Qty,Sold?/Oak Rod,3,no/Ruby,2,/Shovel,1,yes", "name=none", PARTY),
+        ("Item,Qty,Status/Oak Rod,3,/Ruby,2,Lost", "name=Item", PARTY),
+        ({"Loot": ROD + RUBY[1:], "Old": ROD}, "name=none", PARTY),
+        ({"Loot": ROD + RUBY[1:], "Shop": RUBY}, "name=none", PARTY),
+        ({"Cart": ROD, "Camp": RUBY, "All": [*ROD, ["Ruby", 1]]}, "name=none", PARTY),
         ("Ash/Item,Qty/Oak Rod,3//Bo/Item,Qty/Ruby,2", "owner=Ash, Bo", OWNED),
         ("Item,Qty/Ash,/Oak Rod,3/Bo,/Ruby,2", "owner=Ash, Bo", OWNED),
         ("Item,Qty,Sell price/Oak Rod,3,1/Ruby,2,5", "cost=Sell price", PARTY),
@@ -229,12 +262,48 @@ def test_markdown_notes(text, expected):
         ("50 gp/Odd Gem: 2/10 foot pole", "10 foot pole 1, Odd Gem 2, gp 50"),
         ("Oak Rod, Rubby", "Oak Rod 1, Rubby 1"),
         ("Odd Gem [3 Earth, 1 Fire] x2, Ruby", "Odd Gem 2, Ruby 1"),
+        ("=== LOOT ===/Item   Qty/Oak Rod   3/Ruby   2", PARTY),
+        ("[20:14] GM: Oak Rod x3 | a pair of Rubies.", PARTY),
+        ("Dee/- 🪵 Oak Rod x3/- [-] Ruby x2/- We killed the troll.", PARTY),
+        ("Ash gets 3 Oak Rods/Bo - Ruby/Ruby (Bo) x1", OWNED),
+        ("50gp/1,200 sp/Blueprint: Shovel", "Blueprint: Shovel 1, gp 50, sp 1200"),
         ("Item\tQty/Oak Rod\t3/Ruby\t2", PARTY),
         ("- Oak Rod x3//| Item | Qty |/|---|---|/| Ruby | 2 |", PARTY),
     ],
 )
 def test_typed_loot(text, expected):
     assert bags(read(text, "the loot")) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "expected"),
+    [
+        ("Dee: 3 Oak Rods", "owner=Dee", "Dee: Oak Rod 3"),
+        ("Dee: 3 Oak Rods", "owner=none", "Oak Rod 3"),
+        ("# Loot/- Ruby x2/# Wishlist/- Shovel", "name=none", "Ruby 2"),
+        ("- Ruby x2//Sold:/- Shovel", "name=Sold", "Ruby 2, Shovel 1"),
+    ],
+)
+def test_a_list_asks_too(text, answer, expected):
+    with pytest.raises(Doubt, match=answer):
+        read(text, "notes.md" if "#" in text else "loot.txt")
+    assert bags(read(text, "notes.md" if "#" in text else "loot.txt", columns=[answer])) == expected
+
+
+def test_a_tab_with_everybody_s_bags_is_not_added_to_theirs():
+    tabs = {"Ash": ROD, "Bo": RUBY, "Sheet3": [["Item", "Ash", "Bo"], ["Oak Rod", 3, 0], ["Ruby", 0, 2]]}
+    with pytest.raises(Doubt, match="may be their total"):
+        read(tabs)
+    assert bags(read(tabs, columns=["name=none"])) == OWNED
+
+
+def test_two_owners_in_one_cell_are_no_new_crafter():
+    with pytest.raises(BadInput, match="several owners"):
+        read("Item,Qty,Owner/Oak Rod,3,Ash/Ruby,2,Ash & Bo", crafters=())
+
+
+def test_an_aside_is_named_in_the_account():
+    assert 'aside "(1 sold)"' in read("Ruby x2 (1 sold)", "loot.txt").account[-1]
 
 
 def test_a_slip_is_offered_and_can_be_corrected():

@@ -191,3 +191,21 @@ def test_a_price_list_may_barter_mix_coins_and_buy():
 def test_a_bad_price_list_is_named_with_its_row(text, message):
     with pytest.raises(BadInput, match=message):
         trades(text, "a.csv")
+
+
+def test_a_tool_may_stand_in_brackets():
+    assert book("Log -> Crate (Tool Saw)") == book("Log -> Crate, Tool Saw")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("Oak or Birch -> Plank", "name a group"), ("Log + + Nail -> Crate", "name is missing")],
+)
+def test_a_doubtful_ingredient_is_no_new_item(line, cause):
+    with pytest.raises(BadInput, match=cause):
+        book(line)
+
+
+def test_other_words_for_a_yield_and_a_tool():
+    sheet = book("Item,Materials,Batch,Tools Required\nPlank,Log,4,Saw", "a.csv")
+    assert sheet.recipes == book("Log -> Plank x4, Tool Saw").recipes

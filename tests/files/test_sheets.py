@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 
 from craftwise.errors import BadInput
-from craftwise.files.workbooks import MAX_UNPACKED_BYTES
+from craftwise.files.sheets.workbooks import MAX_UNPACKED_BYTES
 from tests.files.reading import ods, stock, xlsx
 
 ROWS = [["Name", "Count", "Cost"], ["Épée", 2, 12.5], ["Rod, Oak", 3, 1]]

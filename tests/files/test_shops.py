@@ -42,6 +42,11 @@ def test_a_shop_runs_out_and_undo_restocks_it(campaign):
     assert (held(campaign), left(campaign)) == ({"gp": 20, "Oak": 4, "Pine": 2}, [2])
 
 
+def test_a_bundle_in_a_price_is_no_coin(campaign):
+    with pytest.raises(BadInput, match="row 2: cannot read the price"):
+        campaign.shops.add(source("Item,Price\nRope,2 gp for 3", "Fair.csv"))
+
+
 def test_a_bundle_is_rounded_up(campaign):
     campaign.shops.trade("Nail x11")
     assert held(campaign) == {"gp": 18, "Nail": 20, "Oak": 4, "Pine": 2}

@@ -9,13 +9,12 @@ from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
 from craftwise.alchemy.items import Book
 from craftwise.errors import BadInput
-from craftwise.files import grids
 from craftwise.files.account import Account
 from craftwise.files.books import read_book_files
 from craftwise.files.definitions import Clash, Definitions
 from craftwise.files.doubts import Answers, BlankCounts, Doubt
-from craftwise.files.stocks import Lot, StockReader, holdings
-from craftwise.files.text import Source
+from craftwise.files.stock.reader import Lot, StockReader, holdings
+from craftwise.files.text import TABLE_SUFFIXES, Source
 
 __all__ = [
     "BlankCounts", "Clash", "Doubt", "Loaded", "Lot", "book_sources", "crafter_named", "load", "load_book",
@@ -178,6 +177,4 @@ def _listed(paths: Paths) -> list[Path]:
 
 def _is_book_file(path: Path) -> bool:
     is_hidden_or_a_lock = path.name.startswith((".", "~$"))
-    return (
-        path.suffix.lower() in (".txt", *grids.TABLE_SUFFIXES) and path.is_file() and not is_hidden_or_a_lock
-    )
+    return path.suffix.lower() in (".txt", *TABLE_SUFFIXES) and path.is_file() and not is_hidden_or_a_lock

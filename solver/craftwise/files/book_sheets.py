@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.errors import BadInput
-from craftwise.files import item_rows, recipes
+from craftwise.files import recipes
 from craftwise.files.account import Account
-from craftwise.files.doubts import Answer, Answers
+from craftwise.files.doubts import Answer, Answers, errors_at
 from craftwise.files.entries import (
     MARKS,
     NOTHING,
@@ -19,13 +19,14 @@ from craftwise.files.entries import (
     checked_yield,
     stated_count,
 )
-from craftwise.files.headers import Column, Layout, column, header_key, words_of
 from craftwise.files.notation import Written
 from craftwise.files.patterns import pattern
-from craftwise.files.quoting import masked, unmasked
+from craftwise.files.quoting import masked
 from craftwise.files.recipes import Term, WrittenGroup, WrittenRecipe
-from craftwise.files.sheets import YES, Row, Sheet, pass_over_table
-from craftwise.files.tables import Table
+from craftwise.files.sheets import item_rows
+from craftwise.files.sheets.headers import Column, Layout, column, header_key, words_of
+from craftwise.files.sheets.sheet import YES, Row, Sheet, pass_over_table
+from craftwise.files.sheets.tables import Table
 
 _PRODUCT = ("product", "result", "output", "crafted item", "creates", "produces", "recipe", "recipe name")
 _COLUMNS = {
@@ -35,10 +36,11 @@ _COLUMNS = {
     "parts": column("breaks into, breaks down into, breakdown", "parts"),
     "yield": column(
         "yield, makes, yields, quantity made, qty made, amount made, output qty, "
-        "output quantity, output count, batch size"
+        "output quantity, output count, batch size",
+        "batch, servings, portions, doses, number made",
     ),
     "tools": column(
-        "tool, tools, tools needed, tool required, required tool, required tools",
+        "tool, tools, tools needed, tool required, tools required, required tool, required tools",
         "station, workstation, crafting station, workbench",
     ),
     "by-products": column("by-products, by-product, leftovers, also makes, also gives"),
@@ -56,6 +58,10 @@ _MAYBE_INGREDIENTS = pattern(
 )
 """Beside element values, "Material" or "Needs" says something else."""
 _HOW_MANY = pattern(r"(?:.* )?(?:qty|quantity|amount|amt|count|#|x|n|no\.?)(?: ?#?[0-9]+| needed| \(.*\))?")
+
+
+def _may_list(header: str) -> bool:
+    return bool(_INGREDIENTS.fullmatch(header) or _MAYBE_INGREDIENTS.fullmatch(header))
 
 
 def book_layout(elements: Sequence[str], answers: Answers) -> Layout:
@@ -91,15 +97,13 @@ class BookSheet:
         last: WrittenRecipe | None = None
         for row in sheet.rows(account) if has_one_a_row else sheet.named_rows(account):
             read += 1
-            try:
+            with errors_at(row.place):
                 if last and has_one_a_row and row.text("name") in ("", last.products[0].text):
                     last.ingredients += self._ingredients(row)
                     last.tools += listed_terms(row, "tools", commas=True)
                 else:
                     written += (said := self._row(row))
                     last = next((each for each in said if isinstance(each, WrittenRecipe)), None)
-            except BadInput as error:
-                raise BadInput(unmasked(error.cause), place=row.place) from None
         sheet.account_for(account, read, self._role_in_words)
         return written
 
@@ -111,39 +115,25 @@ class BookSheet:
         sheet = self._sheet
         headed = sheet.candidates("name")
         made = [
-            index
-            for index in sheet.candidates("yield")
-            if sheet.has_words(index) and not sheet.has_figures(index)
+            each
+            for each in sheet.candidates("yield")
+            if sheet.has_words(each) and not sheet.has_figures(each)
         ]
         words = {index: words_of(self._table.headers[index]) for index in headed}
-        others = [
-            index
-            for index in headed
-            if not (_INGREDIENTS.fullmatch(words[index]) or _MAYBE_INGREDIENTS.fullmatch(words[index]))
-        ]
-        others = [index for index in others if sheet.has_words(index)]
+        others = [index for index in headed if sheet.has_words(index) and not _may_list(words[index])]
         return others or made or [index for index in headed if words[index] == "recipe"] or headed
 
     def _take_columns(self) -> None:
         sheet = self._sheet
         sheet.take_the_rest(is_spare=self._is_item)
-        sheet.take(
-            "yield",
-            [
-                index
-                for index in sheet.candidates("name")
-                if not sheet.has_words(index) and sheet.has_figures(index)
-            ],
-        )
+        outputs = filter(sheet.has_figures, sheet.candidates("name"))
+        sheet.take("yield", [index for index in outputs if not sheet.has_words(index)])
         self._take_listing_columns()
         if not self._listing:
             self._take_counting_columns()
         if self._listing or self._counting:
-            counts = [
-                index
-                for index, header in sheet.free.items()
-                if _HOW_MANY.fullmatch(words_of(header)) and header != "#" and sheet.has_figures(index)
-            ]
+            headed = sheet.headed(lambda header: header != "#" and _HOW_MANY.fullmatch(words_of(header)))
+            counts = [*filter(sheet.has_figures, headed)]
             if "yield" not in sheet.positions and len(counts) == 1:
                 sheet.positions["yield"] = counts[0]
         elif "capacity" not in sheet.positions:
@@ -156,18 +146,13 @@ class BookSheet:
         is_alchemy = item_rows.has_element_columns(sheet) or "capacity" in sheet.positions
         if not is_alchemy:
             sheet.positions.pop("needs", None)
-        is_listing = {
-            index: sheet.layout.answers.say("ingredients", header)
-            or _INGREDIENTS.fullmatch(words_of(header))
-            or (not is_alchemy and _MAYBE_INGREDIENTS.fullmatch(words_of(header)))
-            for index, header in sheet.free.items()
-        }
-        listing = [index for index in is_listing if is_listing[index] and not sheet.could_be_counts(index)]
-        step = (
-            -1
-            if listing and self._is_how_many(listing[0] - 1) and not self._is_how_many(listing[-1] + 1)
-            else 1
+        is_header = _INGREDIENTS.fullmatch if is_alchemy else _may_list
+        headed = sheet.headed(
+            lambda each: sheet.layout.answers.say("ingredients", each) or is_header(words_of(each))
         )
+        listing = [index for index in headed if not sheet.could_be_counts(index)]
+        counts_lead = listing and self._is_how_many(listing[0] - 1) and not self._is_how_many(listing[-1] + 1)
+        step = -1 if counts_lead else 1
         for number, index in enumerate(listing, 1):
             role = "ingredients" if len(listing) == 1 else f"ingredient {number}"
             sheet.positions[role] = index
@@ -193,22 +178,12 @@ class BookSheet:
         """Figures under unknown headers are ingredients, or else the elements of some other book."""
         sheet, answers = self._sheet, self._sheet.layout.answers
         elements = {role: index for role, index in sheet.positions.items() if role in item_rows.ELEMENT_ROLES}
-        strays = [
-            index
-            for index, header in item_rows.stray_figures(sheet).items()
-            if not _HOW_MANY.fullmatch(words_of(header))
-        ]
+        strays = [index for index in item_rows.stray_figures(sheet) if not self._is_how_many(index)]
         strays += [
-            index
-            for index, header in sheet.free.items()
-            if index not in strays and self._is_item(header) and sheet.could_be_counts(index)
+            each for each in sheet.headed(self._is_item) if each not in strays and sheet.could_be_counts(each)
         ]
-        told = [
-            index for index, header in enumerate(self._table.headers) if answers.say("ingredients", header)
-        ]
-        is_alchemy = len(elements) == 5 or not sheet.positions.keys().isdisjoint(
-            ("capacity", "values", "needs")
-        )
+        told = [index for index, each in enumerate(self._table.headers) if answers.say("ingredients", each)]
+        is_alchemy = len(elements) == 5 or sheet.positions.keys() & {"capacity", "values", "needs"}
         like_elements = item_rows.other_elements(sheet)
         if not told and (is_alchemy or not (strays or elements)):
             if like_elements:
@@ -218,9 +193,8 @@ class BookSheet:
                 )
             return
         columns = sorted({*strays, *elements.values()})
-        is_of_recipes = header_key(sheet.header("name")) in map(
-            header_key, _PRODUCT
-        ) or not sheet.positions.keys().isdisjoint(("yield", "tools"))
+        names_a_product = header_key(sheet.header("name")) in map(header_key, _PRODUCT)
+        is_of_recipes = names_a_product or sheet.positions.keys() & {"yield", "tools"}
         if not strays and not told and not ("yield" in sheet.positions and is_of_recipes):
             return
         products = set(map(names.key, self._table.texts(sheet.positions["name"])))

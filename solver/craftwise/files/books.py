@@ -12,8 +12,8 @@ from craftwise.files.doubts import Answers
 from craftwise.files.entries import Entry, ValuesReader
 from craftwise.files.notation import Written, read_book_lines
 from craftwise.files.recipes import WrittenGroup, WrittenRecipe
-from craftwise.files.sheets import no_header
-from craftwise.files.table_finder import TableFinder
+from craftwise.files.sheets.finder import TableFinder
+from craftwise.files.sheets.sheet import no_header
 from craftwise.files.text import SAVE_AS_UTF8, Source
 from craftwise.report import counted, listed
 

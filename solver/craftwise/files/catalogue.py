@@ -6,11 +6,11 @@ from craftwise import names
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.documents import open_document
-from craftwise.files.doubts import Answers
+from craftwise.files.doubts import Answers, errors_at
 from craftwise.files.entries import split_count
-from craftwise.files.headers import Column, Layout
-from craftwise.files.sheets import NO, YES, Row, Sheet, no_header, pass_over_table
-from craftwise.files.table_finder import TableFinder
+from craftwise.files.sheets.finder import TableFinder
+from craftwise.files.sheets.headers import Column, Layout
+from craftwise.files.sheets.sheet import NO, YES, Row, Sheet, no_header, pass_over_table
 from craftwise.files.text import Source
 from craftwise.model import validated
 from craftwise.overseer.prices import read_price
@@ -49,10 +49,8 @@ def read_catalogue(
     known = {names.key(row.text("name")) for row in rows}
     found: dict[str, tuple[Row, Item]] = {}
     for row in rows:
-        try:
+        with errors_at(row.place):
             item = validated(Item, _fields(row, known), row.place)
-        except BadInput as error:
-            raise BadInput(error.cause, place=row.place) from None
         first, same = found.setdefault(names.key(row.text("name")), (row, item))
         if same != item:
             raise BadInput(f'"{row.text("name")}" differs from its entry at {first.place}', place=row.place)

@@ -8,6 +8,7 @@ from typing import Any
 from craftwise import names
 from craftwise.alchemy.items import ELEMENTS, MAX_COUNT, NO_VALUES, Book, Formula, Item, Part
 from craftwise.errors import BadInput
+from craftwise.files.doubts import errors_at
 from craftwise.files.entries import Elements, Entry, best_spelling, split_count
 from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unmasked, unquoted
@@ -177,7 +178,7 @@ class Definitions:
 
 def _settle_names(entry: Entry, is_known: Callable[[str], object]) -> None:
     """Where the name of a part, a core or a tool ends can be told once every name is known."""
-    try:
+    with errors_at(entry.place):
         if (formula := entry.formula) and (formula.core or formula.tools):
             core = formula.core and _whole_name(formula.core, "core", is_known)
             tools = tuple(_whole_name(tool, "tool", is_known) for tool in formula.tools)
@@ -186,8 +187,6 @@ def _settle_names(entry: Entry, is_known: Callable[[str], object]) -> None:
         if entry.may_hold_count:
             name, entry.count = split_count(entry.name, lambda name: is_known(unmasked(name)))
             entry.name = unquoted(name)
-    except BadInput as error:
-        raise BadInput(unmasked(error.cause), place=entry.place) from None
 
 
 def _whole_name(text: str, what: str, is_known: Callable[[str], object]) -> str:

@@ -7,15 +7,14 @@ from itertools import islice
 
 from craftwise import names
 from craftwise.errors import BadInput
-from craftwise.files import grids
 from craftwise.files.account import Account
 from craftwise.files.entries import Elements
-from craftwise.files.grids import Grid, text_of
-from craftwise.files.headers import ALIAS, Layout, header_key
 from craftwise.files.lines import Line, read_lines
 from craftwise.files.patterns import pattern
-from craftwise.files.tables import is_figure
-from craftwise.files.text import Source
+from craftwise.files.sheets.grids import Grid, text_grid, text_of
+from craftwise.files.sheets.headers import ALIAS, Layout, header_key
+from craftwise.files.sheets.tables import is_figure
+from craftwise.files.text import TABLE_SUFFIXES, Source
 
 _SAMPLE = 200
 """How many lines the kind of a text is told from."""
@@ -49,13 +48,13 @@ class Document:
 
 
 def is_json(source: Source) -> bool:
-    return source.suffix == ".json" or (not grids.is_workbook(source) and bool(_JSON.match(source.text())))
+    return source.suffix == ".json" or (not source.is_workbook and bool(_JSON.match(source.text())))
 
 
 def open_document(source: Source, layout: Layout, account: Account, *, quotes: bool = False) -> Document:
     """Excel's "Unicode Text" and pasted cells are sheets too, so a header row makes any text one."""
-    if grids.is_workbook(source):
-        from craftwise.files.workbooks import workbook_grids
+    if source.is_workbook:
+        from craftwise.files.sheets.workbooks import workbook_grids
 
         tabs = workbook_grids(source)
         for tab in filter(lambda tab: tab.hidden, tabs):
@@ -63,13 +62,13 @@ def open_document(source: Source, layout: Layout, account: Account, *, quotes: b
         return Document(source, [tab for tab in tabs if not tab.hidden])
     if is_json(source):
         raise BadInput("this is JSON, which is read only as a stock: a Foundry VTT actor", place=source.name)
-    lines, is_table = source.lines(), source.suffix in grids.TABLE_SUFFIXES
+    lines, is_table = source.lines(), source.suffix in TABLE_SUFFIXES
     if source.suffix in (".md", ".markdown") or (not is_table and _is_markdown(lines, quotes)):
         from craftwise.files.markdown import read_notes
 
         return Document(source, *read_notes(source.name, lines, account, quotes=quotes))
     if separator := _separator(lines, layout, is_table):
-        return Document(source, [grids.text_grid(source.name, lines, separator)])
+        return Document(source, [text_grid(source.name, lines, separator)])
     return Document(source, lines=read_lines(source.name, enumerate(lines, 1), quotes=quotes))
 
 

@@ -1,10 +1,12 @@
 """What a reader asks when a file could mean two things, and the user's answers."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from craftwise import names
 from craftwise.errors import BadInput
+from craftwise.files.quoting import unmasked
+from craftwise.report import listed
 
 ROLES = ("name", "count", "cost", "owner", "ingredients")
 
@@ -49,6 +51,20 @@ class BlankCounts(Doubt):
         return "fill it in, or say which with --blank-count 0|1"
 
 
+class errors_at:
+    """`with errors_at(place):` gives that place to any `BadInput` raised inside, but for a `Doubt`."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, BadInput) and not isinstance(error, Doubt):
+            raise BadInput(unmasked(error.cause), place=self.place) from None
+
+
 class Answers:
     """The user's `--column ROLE=HEADER`s. Each holds for every table that has the header."""
 
@@ -84,6 +100,21 @@ class Answers:
             answers = [*answers[:10], Answer(f"{role}=none", none)]
             raise Doubt(cause, place=place, role=role, headers=headers, answers=answers)
         self._used.add((role, "none"))
+
+    def is_held(self, header: str, cause: str, place: str) -> bool:
+        """Asks whether what stands under the header, such as a wishlist, goes into the bags."""
+        if self.say("name", header):
+            return True
+        self.ask(
+            "name", cause, place, [header], [Answer(f"name={header}", "add it to the bags")], "pass it over"
+        )
+        return False
+
+    def ask_about_people(self, people: Sequence[str], place: str) -> None:
+        some = listed([f'"{each}"' for each in people[:10]])
+        cause = f"{some} may be {'crafters, each with their bag' if len(people) > 1 else 'a crafter'}"
+        answer = Answer(f"owner={', '.join(people)}", "yes, into their bags")
+        self.ask("owner", cause, place, people, [answer], "no, they name no owner")
 
     def unasked_nones(self) -> list[str]:
         """The roles given as `none` that settled no doubt, and so can only mean to leave a column unread."""

@@ -7,7 +7,7 @@ from io import BytesIO, StringIO
 
 from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import Book
-from craftwise.files.grids import guarded
+from craftwise.files.sheets.grids import guarded
 
 Rows = Sequence[Sequence[str | int | Decimal | None]]
 

@@ -16,7 +16,8 @@ MAX_LISTING = 50_000
 """For the line of a recipe or a group, which may list many names."""
 
 _BULLET = pattern(
-    r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑☒✅\uf0b7] ?|[0-9]{1,6}[.)] )++(?:\[[ xX]\] )?|\[[ xX]\] "
+    r"(?:[-*+>–—](?: |$)|[•◦▪▫●○■□‣\u2043·∙►▶→✓✔☐☑☒✅\uf0b7] ?|[0-9]{1,6}[.)] )++"
+    r"(?:\[[ xX/-]\] )?|\[[ xX/-]\] "
 )
 _HEADING = pattern(r"#+ (.{1,200})")
 _AFTER_A_NOTE = pattern(r"(?:, (?:hidden|retired|unidentified|cost [0-9.]+))+$", re.IGNORECASE)
@@ -25,8 +26,6 @@ _COMMENT_OR_NOTE = pattern(r" # |[,;] ?note: ?", re.IGNORECASE)
 
 @dataclass(slots=True)
 class Line:
-    """As a context manager, it gives its place to a `BadInput` raised inside."""
-
     text: str
     file: str
     number: int
@@ -49,13 +48,6 @@ class Line:
     def check_length(self, most: int = MAX_LINE) -> None:
         if len(self.text) > most:
             raise BadInput(f"this line can have at most {most:,} characters", place=self.place)
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, BadInput):
-            raise BadInput(unmasked(error.cause), place=self.place) from None
 
 
 def read_lines(file: str, numbered: Iterable[tuple[int, str]], *, quotes: bool = False) -> list[Line]:

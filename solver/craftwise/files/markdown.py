@@ -9,8 +9,8 @@ from markdown_it.token import Token
 
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
-from craftwise.files.grids import STRUCK_OUT, Grid, GridRow, text_grid
 from craftwise.files.lines import MAX_PARAGRAPH, Line, read_lines
+from craftwise.files.sheets.grids import STRUCK_OUT, Grid, GridRow, text_grid
 
 MAX_LINES = 20_000
 MAX_DEPTH = 20

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
 from craftwise.errors import BadInput
+from craftwise.files.doubts import errors_at
 from craftwise.files.entries import (
     MARKS,
     NOTHING,
@@ -56,19 +57,19 @@ def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[W
         if line.is_heading:
             passed.append(line)
             continue
-        with line:
+        with errors_at(line.place):
             if listing := _recipe_or_group(line):
                 written.append(listing)
                 continue
         line.check_length()
         if breaks := _breaks(line):
-            with line:
+            with errors_at(line.place):
                 inline = [
                     replace(line, text=each.text, note="") for each in terms(breaks[2] or "", commas=True)
                 ]
             listed = inline or _parts_under(lines, at - 1)
             at += 0 if inline else len(listed)
-            with line:
+            with errors_at(line.place):
                 if not listed:
                     raise BadInput('list the parts after the colon, or under this line, each after "- "')
                 whole = read_item(breaks[1], line, values)
@@ -78,7 +79,7 @@ def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[W
         elif _only_talks(line, is_title=at == 1 and len(lines) > 1 and lines[1].after_gap):
             passed.append(line)
         else:
-            with line:
+            with errors_at(line.place):
                 written += _definitions(line, values)
     return written, passed
 
@@ -150,7 +151,7 @@ def _parts_under(said: Sequence[Line], at: int) -> list[Line]:
 
 def _part(line: Line, values: ValuesReader) -> Entry:
     line.check_length()
-    with line:
+    with errors_at(line.place):
         part = read_item(line.text, line, values)
     part.may_hold_count = True
     return part

@@ -15,7 +15,7 @@ _QUOTED = pattern(
 _PLAIN = pattern(r"[^\W\d_](?:[^\W_]|[ '’&.!?/()-])*")
 _READS_AS_MORE = pattern(
     r"\bx ?[0-9]|[0-9] ?x\b|\([0-9]|[0-9] (?:cost|price|keep|owner|soulbound|hidden|retired|unidentified)\b|"
-    r"\b(?:any of|breaks? (?:down )?(?:into|to)|capacity|makes|yields?)\b|"
+    r"\b(?:or|any of|breaks? (?:down )?(?:into|to)|capacity|makes|yields?)\b|"
     r"^(?:n/?a|none|nothing|tools?|core|at most|limit)\b|\.$",
     re.IGNORECASE,
 )

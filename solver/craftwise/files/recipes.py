@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT, Part, Recipe
 from craftwise.errors import BadInput
+from craftwise.files.doubts import errors_at
 from craftwise.files.entries import NOTHING, best_spelling, checked_name, singulars, stated_count
 from craftwise.files.lines import MAX_LISTING, Line
 from craftwise.files.numbers import read_whole
 from craftwise.files.patterns import pattern
-from craftwise.files.quoting import unmasked, unquoted
+from craftwise.files.quoting import unquoted
 
 MAX_RECIPES = 20_000
 MAX_TERMS = 100
@@ -21,6 +22,7 @@ _ARROW = pattern(r"--?>|==?>|[→⇒]")
 _PLUS = pattern(r"(?:^| )\+(?: |$)|(?<=\S)\+(?=[^\W\d]|[ \"])|(?<=[0-9])\+| \+(?=[^\W\d])")
 _COMMA = pattern(r"(?:;|,(?![0-9]{3}\b))(?![^\[]*\])(?: and )?|(?<=[0-9]) and | and (?=[0-9])")
 _CLAUSE = pattern(r"[,;] ?(tools?|at most|limit)\b ?:? ?", re.IGNORECASE)
+_BRACKETED_CLAUSE = pattern(r" \(((?:tools?:?|at most|limit:?) [^()]+)\)$", re.IGNORECASE)
 _ANY_OF = pattern(r"(?: is|:| =) any of\b ?:?", re.IGNORECASE)
 _LOOSE_COUNT = pattern(r"([0-9]{1,9}) (\D.*)|(.+?)(?: ?\(([0-9]{1,9})\)|: ?([0-9]{1,9}))")
 
@@ -56,7 +58,7 @@ def terms(text: str, *, commas: bool = False) -> list[Term]:
     listed = _PLUS.split(text.strip())
     if commas:
         listed = [part for each in listed for part in _COMMA.split(each) if part.strip()]
-    if not all(each.strip() for each in listed):
+    if not all(each.strip() and not each.startswith("+ ") for each in listed):
         raise BadInput('a name is missing beside a "+"')
     return [Term(each.strip()) for each in listed]
 
@@ -87,7 +89,7 @@ def read_recipe(line: Line) -> WrittenRecipe | None:
         raise BadInput('a recipe has one "->"; give each step a line of its own')
     if not sides[0].strip():
         raise BadInput('a recipe needs ingredients before its "->", or else the word "nothing"')
-    products, *clauses = _CLAUSE.split(sides[1].removesuffix("."))
+    products, *clauses = _CLAUSE.split(_BRACKETED_CLAUSE.sub(r", \1", sides[1].removesuffix(".")))
     recipe = WrittenRecipe(line.place, terms(sides[0]), terms(products))
     for word, text in zip(clauses[::2], clauses[1::2], strict=True):
         if not text.strip():
@@ -121,24 +123,22 @@ class Recipes:
         split: dict[Term, tuple[str, int | None]] = {}
         places: dict[Term, str] = {}
         recipes = []
-        try:
+        with errors_at("") as at:
             for written in self._written:
-                place = written.place
+                at.place = written.place
                 for term in self._terms(written):
                     if term not in split:
-                        split[term], places[term] = self._split(term), place
+                        split[term], places[term] = self._split(term), at.place
             for name, count in split.values():
                 if count is None and not self._writes_x and (found := _LOOSE_COUNT.fullmatch(name)):
                     name = found[2] or found[3]
                 self._spellings.setdefault(names.key(name), set()).add(name)
             for term, (name, count) in split.items():
-                place = places[term]
+                at.place = places[term]
                 self._parts[term] = self._part(name, count)
             for written in self._written:
-                place = written.place
+                at.place = written.place
                 recipes.append(self._recipe(written))
-        except BadInput as error:
-            raise BadInput(unmasked(error.cause), place=place) from None
         return recipes
 
     def _terms(self, written: WrittenRecipe) -> list[Term]:
@@ -172,6 +172,11 @@ class Recipes:
         self._writes_x |= count is not None
         if re.search(r"\[[^\]]*[0-9]", text) and not self._defined(text):
             raise BadInput(f'give the element values of "{text}" on a line of their own')
+        if " or " in text and not self._defined(text):
+            raise BadInput(
+                f'for a choice such as "{text}", name a group, as in "Planks is any of: Oak, Birch"; '
+                "if it is one name, put it in double quotes"
+            )
         name = unquoted(text, always=True)
         return name, 1 if count is None and name != text else count
 

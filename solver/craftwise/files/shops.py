@@ -10,18 +10,18 @@ from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.book_sheets import listed_terms, products_in
 from craftwise.files.documents import open_document
-from craftwise.files.doubts import Answers
+from craftwise.files.doubts import Answers, errors_at
 from craftwise.files.entries import NOTHING, checked_name, checked_yield
-from craftwise.files.headers import Layout, column, words_of
 from craftwise.files.lines import Line
 from craftwise.files.numbers import is_number, read_number, read_whole
 from craftwise.files.patterns import pattern
-from craftwise.files.quoting import masked, unmasked, unquoted
+from craftwise.files.quoting import masked, unquoted
 from craftwise.files.recipes import Recipes, Term, WrittenRecipe, read_recipe, terms
-from craftwise.files.sheets import Row, Sheet, pass_over_table
+from craftwise.files.sheets.finder import TableFinder
+from craftwise.files.sheets.headers import Layout, column, words_of
+from craftwise.files.sheets.sheet import Row, Sheet, pass_over_table
+from craftwise.files.sheets.tables import Table, is_figure, joined
 from craftwise.files.spelling import Spelling
-from craftwise.files.table_finder import TableFinder
-from craftwise.files.tables import Table, is_figure, joined
 from craftwise.files.text import Source
 from craftwise.report import counted
 
@@ -95,7 +95,7 @@ class _ShopReader:
     def _line(self, line: Line, is_first: bool) -> list[WrittenRecipe]:
         if line.is_comment:
             return []
-        with line:
+        with errors_at(line.place):
             if not (line.is_heading or line.starts_struck) and (
                 trade := read_recipe(line) or self._priced(line)
             ):
@@ -136,10 +136,8 @@ class _ShopReader:
             raise BadInput('there is no "Price" column, with cells such as "5 gp"', place=table.place)
         read = 0
         for row in sheet.named_rows(self._account):
-            try:
+            with errors_at(row.place):
                 trades = list(self._row(row))
-            except BadInput as error:
-                raise BadInput(unmasked(error.cause), place=row.place) from None
             if not trades:
                 row.pass_over(self._account, "unpriced row")
             read += bool(trades)
@@ -176,13 +174,8 @@ class _ShopReader:
         tools = listed_terms(row, "tools", commas=True)
         if row.text("cost").lower() not in NOTHING:
             stock = row.text("count").lower()
-            limit = (
-                None
-                if stock in _NO_LIMIT
-                else 0
-                if stock in ("no", "none", "sold out")
-                else row.whole("count", MAX_COUNT)
-            )
+            is_sold_out = stock in ("no", "none", "sold out")
+            limit = 0 if is_sold_out else None if stock in _NO_LIMIT else row.whole("count", MAX_COUNT)
             yield WrittenRecipe(row.place, self._price(row, "cost"), goods, tools, limit)
         if row.text("pays").lower() not in NOTHING and (paid := self._price(row, "pays")):
             yield WrittenRecipe(row.place, goods, paid, tools)
@@ -206,6 +199,8 @@ def _payment(text: str, coin: str) -> list[Term]:
                 f'say what "{text}" is paid in: write "{text} gp", or call the column "Price (gp)"'
             )
         return _coins(found[1], coin, ".")
+    if re.search(r" (?:for|per) |/", text) and text[0].isdigit():
+        raise BadInput(f'cannot read the price "{text}"; write a bundle in the name, as in "Arrow x20"')
     if _COINS.sub("", text):
         return terms(text)
     return [term for amount, name in _COINS.findall(text) for term in _coins(amount, name.strip(" ."), "")]

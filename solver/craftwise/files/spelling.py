@@ -14,25 +14,16 @@ MAX_SLIPS = 100
 """How many unknown names are compared with every known one."""
 _MAX_TRIED = 10 * MAX_SLIPS
 
-_NUMERALS = (
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-)
-_IN_WORDS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(_NUMERALS, 1)}
+_NUMERALS = "one two three four five six seven eight nine ten eleven twelve"
+_IN_WORDS = {word: number for number, word in enumerate(_NUMERALS.split(), 1)}
+_IN_WORDS |= {"a": 1, "an": 1, "a pair of": 2, "a dozen": 12}
 _MEASURE = (
     r"(?:ft|foot|feet|in|inch|yard|league|[cmk]?m|lbs?|pound|oz|kg|pint|gallon|second|hour|day|year)s?\b"
 )
-_COUNTED_ANYWAY = pattern(rf"([0-9]{{1,9}}) (?!{_MEASURE})([^\W\d].*)|([^:]+): ([0-9]{{1,9}})", re.IGNORECASE)
+_WHOLE = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9}"
+_COUNTED_ANYWAY = pattern(
+    rf"({_WHOLE})(?: (?!{_MEASURE})|(?=[cesgp]p$))([^\W\d].*)|([^:]+): ({_WHOLE})", re.IGNORECASE
+)
 
 
 def slip_for(typed: str, known: Mapping[str, str], shortest: int = 4) -> str | None:
@@ -57,7 +48,9 @@ class Spelling:
     def _find(self, name: str) -> str | None:
         if found := self.book.find(name) or self.corrections.get(names.key(name)):
             return found
-        return next(filter(None, map(self.book.find, singulars(name))), None)
+        if not name.isascii():
+            name = re.sub(r"^[^\w\x21-\x7e]+", "", name)  # An emoji before it.
+        return next(filter(None, map(self.book.find, (name, *singulars(name)))), None)
 
     def slip(self, name: str) -> str | None:
         if name not in self._slips and len(self._slips) < _MAX_TRIED and not self.find(name):
@@ -82,11 +75,11 @@ class Spelling:
         name, count = split_count(text, self.book.find if exactly else self.find)
         if name != text or exactly or self.find(text):
             return name, count
-        word, _, rest = text.partition(" ")
-        if word.lower() in _IN_WORDS and self.find(rest):
-            return rest, _IN_WORDS[word.lower()]
+        for words, number in _IN_WORDS.items():
+            if text.lower().startswith(f"{words} ") and self.find(rest := text[len(words) + 1 :].rstrip(".")):
+                return rest, number
         if found := _COUNTED_ANYWAY.fullmatch(text):
-            return found[2] or found[3], int(found[1] or found[4])
+            return found[2] or found[3], int((found[1] or found[4]).replace(",", ""))
         return (
             split_count(text, lambda each: each != text and self.slip(each))
             if re.search("[0-9]", text) and len(self._slips) < _MAX_TRIED

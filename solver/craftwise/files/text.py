@@ -1,20 +1,20 @@
 """A file's bytes and text. Readers take a `Source`, so that a path and an upload are read alike."""
 
 import math
-import re
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 
 from craftwise.errors import BadInput
+from craftwise.files.patterns import pattern
 
 MAX_FILE_BYTES = 10_000_000
 MAX_ROWS = 200_000
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
 SAVE_AS_UTF8 = 'save it as UTF-8 (in Excel, as "CSV UTF-8"; in Notepad, choose it under Encoding)'
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = pattern("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def visible(text: str) -> str:
@@ -45,18 +45,23 @@ class Source:
     @classmethod
     def bundled(cls, folder: str, name: str) -> "Source":
         """A file that ships with Craftwise, in `materials` or `recipes`."""
-        return cls(
-            f"{folder}/{name}", files(f"craftwise.{folder}").joinpath(name).read_bytes(), is_bundled=True
-        )
+        from importlib.resources import files
+
+        data = files(f"craftwise.{folder}").joinpath(name).read_bytes()
+        return cls(f"{folder}/{name}", data, is_bundled=True)
 
     @property
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
     @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(b"PK\x03\x04") or self.suffix in (".xlsx", ".xlsm", ".ods")
+
+    @property
     def is_unicode(self) -> bool:
         """If not, its text is right only if it was saved in Western Europe's code page."""
-        return self.data.isascii() or self.data.startswith(b"PK") or self._decoded[1] != "cp1252"
+        return self.data.isascii() or self.is_workbook or self._decoded[1] != "cp1252"
 
     def text(self) -> str:
         return self._decoded[0]

@@ -4,22 +4,24 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 
 from craftwise.errors import BadInput
-from craftwise.files import grids, numbers
+from craftwise.files import numbers
 from craftwise.files.account import Account
-from craftwise.files.doubts import ROLES, Answer
-from craftwise.files.grids import NOT_WORKED_OUT, STRUCK_OUT, Cell, text_of
-from craftwise.files.headers import ALIAS, Layout, means_something_else
+from craftwise.files.doubts import ROLES, Answer, errors_at
+from craftwise.files.labels import is_total_label
 from craftwise.files.patterns import pattern
-from craftwise.files.tables import NO_FIGURE, Table, is_figure, joined
-from craftwise.files.totals import is_total_label
+from craftwise.files.sheets import grids
+from craftwise.files.sheets.grids import NOT_WORKED_OUT, STRUCK_OUT, Cell, text_of
+from craftwise.files.sheets.headers import ALIAS, Layout, means_something_else
+from craftwise.files.sheets.tables import NO_FIGURE, Table, is_figure, joined
 from craftwise.report import listed
 
 YES = frozenset(("yes", "y", "true", "x", "1", "1.0", "✓", "✔"))
 NO = frozenset(("no", "n", "false", "0", "0.0", *NO_FIGURE))
 COIN = pattern(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
+_PIECES = pattern(r" ?(?:pcs|pieces?|units?)\.?$")
 _UNIT = pattern(r" (?:pcs|pieces?|units?|left|ea|each|\(.*\))$")
 
 
@@ -53,20 +55,17 @@ class Row:
     def decimal(self, role: str, most: int) -> Decimal | None:
         if (text := self.text(role)) in NO_FIGURE:
             return None
-        text = COIN.sub("", text)
-        try:
+        text = text if text.isdigit() else COIN.sub("", text)
+        with errors_at(self.place):
             return numbers.read_number(text, self.sheet.header(role), most, self._mark(role, text))
-        except BadInput as error:
-            raise BadInput(error.cause, place=self.place) from None
 
     def whole(self, role: str, most: int) -> int | None:
         if (text := self.text(role)) in NO_FIGURE:
             return None
-        text = text.strip("xX× ") or text
-        try:
+        if not text.isdigit():
+            text = _PIECES.sub("", text).strip("xX× ") or text
+        with errors_at(self.place):
             return numbers.read_whole(text, self.sheet.header(role), most, self._mark(role, text))
-        except BadInput as error:
-            raise BadInput(error.cause, place=self.place) from None
 
     def flag(self, role: str) -> bool:
         word = self.text(role).lower()
@@ -103,11 +102,14 @@ class Sheet:
         taken = set(self.positions.values())
         return {index: header for index, header in enumerate(self.table.headers) if index not in taken}
 
+    def headed(self, fits: Callable[[str], object]) -> list[int]:
+        """The free columns whose headers fit."""
+        return [index for index, header in self.free.items() if fits(header)]
+
     def take_as_answered(self, *roles: str) -> None:
         for role in roles:
-            for index, header in self.free.items():
-                if self.layout.answers.say(role, header):
-                    self.positions[role] = index
+            for index in self.headed(partial(self.layout.answers.say, role)):
+                self.positions[role] = index
 
     def candidates(self, role: str) -> list[int]:
         """The free columns whose headers name the role, the surest first."""
@@ -137,16 +139,14 @@ class Sheet:
         self.take_as_answered("name")
         headed = self.candidates("name") if among is None else among
         if "name" not in self.positions and len(headed) != 1:
-            others = [
-                index for index in self.free if self.has_words(index) and not self._has_a_meaning(index)
-            ]
-            others = others or [
-                index for index, header in self.free.items() if header.lower() == "description"
-            ]
+            unknown = [index for index in self.free if not self._has_a_meaning(index)]
+            others = [*filter(self.has_words, unknown)] or self.headed(
+                lambda each: each.lower() == "description"
+            )
             with_items = [index for index in headed or others if self.has_items(index, is_item)]
             if len(with_items) == 1 or headed:
                 headed = with_items or headed
-            elif doubtful := with_items or (others if self.candidates("count") or self._has_owners() else []):
+            elif doubtful := with_items or (others if self._may_list_pieces(unknown) else []):
                 self.ask("name", f"the names may be under {self.quoted(doubtful, 'or')}", doubtful)
         self.take("name", headed)
         return "name" in self.positions
@@ -181,8 +181,14 @@ class Sheet:
     def quoted(self, indexes: Sequence[int], joint: str = "and") -> str:
         return listed([f'"{self.table.headers[index]}"' for index in indexes[:10]], joint)
 
-    def _has_owners(self) -> bool:
-        return any(self.layout.names(header, "owner", ALIAS) for header in self.table.headers)
+    def _may_list_pieces(self, unknown: Sequence[int]) -> bool:
+        """Not so a block of facts, whose own cells are header words: "Session, 12"."""
+        if self.candidates("count") or any(
+            self.layout.names(each, "owner", ALIAS) for each in self.table.headers
+        ):
+            return True
+        has_facts = any(map(self.layout.knows, self.table.texts(0)))
+        return bool(self.table.header) and not has_facts and any(map(self.could_be_counts, unknown))
 
     def _has_a_meaning(self, index: int) -> bool:
         header = self.table.written_header(index)
@@ -207,7 +213,8 @@ class Sheet:
 
     def check_coins(self, role: str) -> None:
         """Costs are all in one unit, so "5 gp" beside "3 sp" cannot be read."""
-        texts = self.table.texts(self.positions[role]) if role in self.positions else ()
+        cells = self.table.texts(self.positions[role]) if role in self.positions else ()
+        texts = [text for text in cells if not text[-1].isdigit()]
         if len(coins := sorted({coin[1].lower() for text in texts if (coin := COIN.search(text))})) > 1:
             cause = f"{self.header(role)} mixes {listed(coins)}, and costs are all in one coin"
             self.ask(role, cause, [])

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from craftwise import names
 from craftwise.files.doubts import ROLES, Answers
-from craftwise.files.grids import Cell
 from craftwise.files.patterns import pattern
+from craftwise.files.sheets.grids import Cell
 
 OWN, ALIAS, VAGUE = range(3)
 """How surely a header names its role. Where a table has several for one role, the surest is read."""

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from craftwise.alchemy.items import ELEMENTS, MAX_CAPACITY, MAX_COST, MAX_VALUE, NO_VALUES, Formula, Values
 from craftwise.errors import BadInput
 from craftwise.files.entries import NOTHING, Entry, ValuesReader, checked_name, rounded_cost
-from craftwise.files.headers import Column, column, header_key, means_something_else, words_of
 from craftwise.files.numbers import is_number
 from craftwise.files.patterns import pattern
 from craftwise.files.quoting import masked
-from craftwise.files.sheets import Row, Sheet
+from craftwise.files.sheets.headers import Column, column, header_key, means_something_else, words_of
+from craftwise.files.sheets.sheet import Row, Sheet
 
 ELEMENT_ROLES = tuple(f"element {number}" for number in range(1, 6))
 NAME = column(

@@ -1,19 +1,19 @@
 """Which of a stock's columns have the names, the counts and the owners. What is not clear is asked."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from craftwise.errors import BadInput
-from craftwise.files import item_rows
 from craftwise.files.doubts import Answer, Answers
-from craftwise.files.grids import text_of
-from craftwise.files.headers import Layout, column, header_key, means_something_else, words_of
-from craftwise.files.owners import PARTY, KnownCrafters, is_party, person_in
+from craftwise.files.labels import says_totals
 from craftwise.files.patterns import pattern
-from craftwise.files.sheets import Sheet
+from craftwise.files.sheets import item_rows
+from craftwise.files.sheets.grids import text_of
+from craftwise.files.sheets.headers import Layout, column, header_key, means_something_else, words_of
+from craftwise.files.sheets.sheet import Sheet
+from craftwise.files.sheets.tables import Table
 from craftwise.files.spelling import Spelling
-from craftwise.files.tables import Table
-from craftwise.files.totals import says_totals
+from craftwise.files.stock.owners import PARTY, KnownCrafters, is_party, person_in
 
 BAG = "count for "
 """Before a crafter's name, the role of a column that has their counts."""
@@ -27,24 +27,33 @@ _COLUMNS = {
         remarks=r"pcs\.?|pieces|units|owned|held|have|on hand|in stock|current|now|total|#|x|n|no\.?",
     ),
     "owner": column(
-        "owner, owned by, held by, carried by, holder, carrier, belongs to, owner name, owners",
+        "owner, owned by, held by, carried by, holder, carrier, belongs to, who has it, owner name, owners",
         "character, player, who, bag, pc, whose, character name, player name, party member, crafter",
     ),
     "keep": column("keep, reserve, reserved, kept, to keep, keep back"),
     "soulbound": column("soulbound"),
 }
 _NUMBERING = ("#", "no", "nr", "num", "number", "n")
-_LIKE_A_COUNT = pattern(
-    r"\b(?:count|qty|quantity|amount|amt|owned|held|stock|units|pcs|pieces|left|remaining|have|carried|many)\b"
+_COUNT_WORD = (
+    "count|qty|quantity|amount|amt|owned|held|stock|units|pcs|pieces|left|remaining|have|carried|many"
 )
-_COUNTS_SURELY = pattern(r"^(?:count|qty|quantity)\b")
-"""Whatever else the header says, as in "Qty at location"."""
+_LIKE_A_COUNT = pattern(rf"\b(?:{_COUNT_WORD})\b|^(?:in|on) |^(?:spare|stored|extra)s?$")
+_MAY_COUNT_ANYWAY = pattern(
+    rf"(?:{_COUNT_WORD}|no\.? of|number of|stack size|after|before|notes?|comments?)\b"
+    r"(?!.*\b(?:weight|price|cost|value|worth|charges|days)\b)"
+)
+"""Though the header has a word for something else, as "Stock level" and "Qty at location" do."""
 _NOT_HELD = pattern(
-    r"\b(?:need(?:ed|s)?|want(?:ed)?|required?|used|sold|spent|max(?:imum)?|min(?:imum)?|target|goal|missing|"
+    r"\b(?:need(?:ed|s)?|want(?:ed)?|required?|used?|sold|spent|max(?:imum)?|min(?:imum)?|target|goal|missing|"
     r"short|buy|order(?:ed)?|per)\b"
 )
-_LIKE_AN_OWNER = pattern(r"\b(?:who|owner|holder|carr\w+|kept by|assigned|member|hero|person|adventurer)\b")
-_NO_OWNER = pattern(r"\b(?:from|found|given|made|crafted|added|looted|bought|sold|for|wants?|wanted)\b")
+_LIKE_AN_OWNER = pattern(
+    r"\b(?:who|owner|holder|carr\w+|bearer|keeper|wielder|(?:kept|taken|equipped) by|given to|assigned|"
+    r"claimed by|member|hero|person|adventurer|char)\b|^(?:with|user|name)$"
+)
+_NO_OWNER = pattern(
+    r"\b(?:from|found|given(?! to)|made|crafted|added|looted|bought|sold|for|wants?|wanted)\b"
+)
 
 
 def stock_layout(elements: Sequence[str], answers: Answers) -> Layout:
@@ -76,9 +85,7 @@ class StockColumns:
         sheet = self.sheet
         self._take_bags()
         # A "Capacity" by itself may well be a flask's.
-        has_formulas = sheet.candidates("capacity") and (
-            sheet.candidates("core") or sheet.candidates("needs")
-        )
+        has_formulas = sheet.candidates("capacity") and any(map(sheet.candidates, ("core", "needs")))
         unread = () if has_formulas else ("capacity", "core", "needs")
         sheet.take_the_rest("count", "owner", *unread, is_spare=self._crafters.named)
         if not self._has_bags():
@@ -105,8 +112,7 @@ class StockColumns:
             elif is_told:
                 bags[index] = header
         if bags:
-            shared = (index for index, header in sheet.free.items() if _is_the_party_s(header))
-            bags |= {index: PARTY for index in shared if sheet.could_be_counts(index)}
+            bags |= dict.fromkeys(filter(sheet.could_be_counts, sheet.headed(_is_the_party_s)), PARTY)
         if len(set(bags.values())) < len(bags):
             raise BadInput(
                 f"two of {sheet.quoted(list(bags))} are one crafter's; keep one", place=self.table.place
@@ -119,31 +125,28 @@ class StockColumns:
         if "count" in sheet.positions:
             return
         headed = sheet.candidates("count")
-        rivals = [index for index in headed if sheet.has_figures(index)] or headed[:1]
-        if (
-            rivals
-            and not sheet.has_figures(rivals[0])
-            and sheet.has_words(rivals[0])
-            and self._is_a_tick(rivals[0])
-        ):
-            rivals = []
-        if rivals:
-            rivals += [
-                index for index in self._unexplained() if index not in headed and self._is_like_a_count(index)
-            ]
-        else:
-            rivals = [index for index, header in sheet.free.items() if self._numbers_pieces(index, header)]
+        rivals = [*filter(sheet.has_figures, headed)] or [*filterfalse(self._names_crafters, headed[:1])]
+        if not rivals:
+            rivals = [*filter(self._numbers_pieces, sheet.free)]
+        elif others := [index for index in self._unexplained() if index not in headed]:
+            # Beside a price, "Amount" is often the row's total price.
+            may_be_money = "cost" in sheet.positions and self._words(rivals[0]) in ("amount", "amt")
+            rivals += [index for index in others if self._is_rival(index, may_be_money)]
         if len({tuple(self.table.columns[index]) for index in rivals}) > 1:
             self._ask_for_count(f"{sheet.quoted(rivals)} could each be the count", rivals)
         elif rivals:
             sheet.positions["count"] = rivals[0]
 
-    def _is_a_tick(self, index: int) -> bool:
-        """Under "Held" or "Have" there may be a crafter's name."""
-        return all(map(self._crafters.named, self.table.texts(index)))
+    def _words(self, index: int) -> str:
+        return words_of(self.table.headers[index])
 
-    def _numbers_pieces(self, index: int, header: str) -> bool:
+    def _names_crafters(self, index: int) -> bool:
+        """Under "Held" or "Have" there may be a crafter's name."""
+        return self.sheet.has_words(index) and all(map(self._crafters.named, self.table.texts(index)))
+
+    def _numbers_pieces(self, index: int) -> bool:
         """ "#" counts pieces after the names. Before them it does so only if it cannot be numbering rows."""
+        header = self.table.headers[index]
         if header_key(header) not in _NUMBERING or not self.sheet.could_be_counts(index):
             return False
         figures = self._figures(index)
@@ -163,26 +166,33 @@ class StockColumns:
 
     def _unexplained(self) -> list[int]:
         """The free columns of whole numbers whose headers are not known to mean something else."""
-        unexplained = []
-        for index, header in self.sheet.free.items():
-            meaning = self.sheet.layout.meaning(header)
-            if (meaning and meaning.role not in ("count", "needs")) or (
-                means_something_else(header) and not _COUNTS_SURELY.search(words_of(header))
-            ):
-                continue
-            may_number_rows = header_key(header) in _NUMBERING or not self.table.written_header(index)
-            if self.sheet.could_be_counts(index) and not (
-                may_number_rows and index < self.sheet.positions["name"] and self._numbers_rows(index)
-            ):
-                unexplained.append(index)
-        return unexplained
+        return [*filter(self._is_unexplained, self.sheet.free)]
+
+    def _is_unexplained(self, index: int) -> bool:
+        sheet, header = self.sheet, self.table.headers[index]
+        if (meaning := sheet.layout.meaning(header)) and meaning.role not in ("count", "needs"):
+            return False
+        if means_something_else(header) and not _MAY_COUNT_ANYWAY.match(self._words(index)):
+            return False
+        may_number_rows = header_key(header) in _NUMBERING or not self.table.written_header(index)
+        if may_number_rows and index < sheet.positions["name"] and self._numbers_rows(index):
+            return False
+        return sheet.could_be_counts(index) or (sheet.has_figures(index) and self._is_like_a_count(index))
 
     def _is_like_a_count(self, index: int) -> bool:
-        words = words_of(self.table.headers[index])
-        return bool(_LIKE_A_COUNT.search(words)) and not _NOT_HELD.search(words)
+        return bool(_LIKE_A_COUNT.search(self._words(index)))
+
+    def _is_rival(self, index: int, of_an_amount: bool) -> bool:
+        """Of a column that is headed as the count."""
+        if self._is_like_a_count(index) or self._numbers_pieces(index):
+            return not _NOT_HELD.search(self._words(index))
+        is_headed = bool(self.table.written_header(index)) and not self._is_beside_the_point(index)
+        return of_an_amount and is_headed and not item_rows.has_element_columns(self.sheet)
 
     def _ask_about_figures(self) -> None:
         sheet, doubtful = self.sheet, self._unexplained()
+        if not doubtful:
+            return
         if self._has_bags():
             bags = [index for role, index in sheet.positions.items() if role.startswith(BAG)]
             others = [index for index in doubtful if not self._is_beside_the_point(index)]
@@ -199,9 +209,7 @@ class StockColumns:
                 self._ask_for_bags(cause, people, "read only the sum")
         else:
             if item_rows.has_element_columns(sheet):
-                doubtful = [
-                    index for index in doubtful if _LIKE_A_COUNT.search(words_of(self.table.headers[index]))
-                ]
+                doubtful = [*filter(self._is_like_a_count, doubtful)]
             if doubtful:
                 self._ask_for_count(
                     f"the whole numbers under {sheet.quoted(doubtful)} may be counts", doubtful
@@ -255,41 +263,38 @@ class StockColumns:
         )
         if "owner" in sheet.positions:
             return
-        doubtful = [
-            index
-            for index, header in sheet.free.items()
-            if sheet.has_words(index)
-            and not (means_something_else(header) and words_of(header) not in ("location", "where"))
-            and not _NO_OWNER.search(words_of(header))
-            and (
-                self._holds_crafters(index, self._crafters.named)
-                or _LIKE_AN_OWNER.search(words_of(header))
-                or header_key(header) == "name"
-            )
-        ]
-        if doubtful:
+        if doubtful := [*filter(self._may_name_owners, sheet.free)]:
             sheet.ask("owner", f"{sheet.quoted(doubtful, 'or')} may say whose each row is", doubtful)
+
+    def _may_name_owners(self, index: int) -> bool:
+        words = self._words(index)
+        is_known = means_something_else(words) and words not in ("location", "where")
+        if is_known or _NO_OWNER.search(words) or not self.sheet.has_words(index):
+            return False
+        if not self.table.written_header(index) and self._holds_crafters(index, _is_a_first_name):
+            return True
+        return bool(_LIKE_AN_OWNER.search(words)) or self._holds_crafters(index, self._crafters.named)
 
     def _holds_crafters(self, index: int, is_crafter: Callable[[str], object]) -> bool:
         texts = [text for text in self.table.texts(index) if not is_party(text)]
-        return (
-            bool(texts)
-            and len(texts) < 100
-            and 2 * sum(bool(is_crafter(text)) for text in texts) >= len(texts)
-        )
+        return 0 < len(texts) < 100 and 2 * sum(bool(is_crafter(text)) for text in texts) >= len(texts)
 
     def _refuse_other_elements(self) -> None:
         """Unless the book knows most of the items, and so their values."""
         sheet = self.sheet
-        if strays := item_rows.other_elements(sheet):
-            items = self.table.texts(sheet.positions["name"])
-            if item_rows.has_element_columns(sheet) or 2 * sum(
-                bool(self._spelling.find(each)) for each in items
-            ) < len(items):
-                cause = item_rows.like_elements(sheet, strays, self._spelling.book.elements)
-                if "count" in sheet.positions or self._has_bags():
-                    raise BadInput(cause, place=self.table.place)
-                self._ask_for_count(cause, strays)
+        if not (strays := item_rows.other_elements(sheet)):
+            return
+        items = self.table.texts(sheet.positions["name"])
+        known = sum(bool(self._spelling.find(each)) for each in items)
+        if item_rows.has_element_columns(sheet) or 2 * known < len(items):
+            cause = item_rows.like_elements(sheet, strays, self._spelling.book.elements)
+            if counts_of(sheet):
+                raise BadInput(cause, place=self.table.place)
+            self._ask_for_count(cause, strays)
+
+
+def _is_a_first_name(text: str) -> bool:
+    return text.isalpha() and text.istitle() and bool(person_in(text))
 
 
 def _is_the_party_s(header: str) -> bool:

@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from craftwise.errors import BadInput
-from craftwise.files.grids import Cell, Grid, GridRow, text_of
-from craftwise.files.headers import ALIAS, Layout, header_key
-from craftwise.files.tables import NO_FIGURE, Table, filled_in, is_figure, joined
-from craftwise.files.totals import totalled
+from craftwise.files.labels import totalled
+from craftwise.files.sheets.grids import Cell, Grid, GridRow, text_of
+from craftwise.files.sheets.headers import ALIAS, Layout, header_key
+from craftwise.files.sheets.tables import NO_FIGURE, Table, filled_in, is_figure, joined
 
 MAX_TABLES = 2_000
 _MAX_TITLES = 3
@@ -242,6 +242,9 @@ class TableFinder:
         layout = self.layout
         rows = [cells[start:end] for _, cells in (*filter(None, [table.header]), *table.body)]
         top = [cells for cells in rows if filled_in(cells)][: _MAX_TITLES + 2]
+        both_count = all(any(layout.names(cell, "count") for cell in side) for side in (before, top[0]))
+        if both_count and end - start > 1 and len(filled_in(before)) > 1:
+            return True
         if not any(layout.names(cell, "name") for cell in before) and self._words(before):
             return False
         for cells, below in pairwise([*top, ()]):
@@ -249,6 +252,4 @@ class TableFinder:
                 is_sure = cells is top[0] and any(layout.names(cell, "name", ALIAS) for cell in cells)
                 if is_sure or any(map(is_figure, _under(cells, below))) or self._has_item(below[:1]):
                     return True
-        both_count = all(any(layout.names(cell, "count") for cell in side) for side in (before, top[0]))
-        items = [joined(cells) for cells in top if self._has_item(cells[:1])]
-        return (end - start > 1 and both_count) or any(re.search("[0-9]", each) for each in items)
+        return any(self._has_item(cells[:1]) and re.search("[0-9]", joined(cells)) for cells in top)

@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from craftwise import names
 from craftwise.errors import BadInput
 from craftwise.files.patterns import pattern
-from craftwise.files.text import Source
 
 MAX_COLUMNS = 2_000
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods")
 
 Cell = str | float
 """A workbook's numbers are floats. All else is text."""
@@ -50,10 +48,6 @@ class Grid:
     headings: tuple[str, ...] = ()
     """Those of the notes that it stands in, the nearest last."""
     hidden: bool = False
-
-
-def is_workbook(source: Source) -> bool:
-    return source.data.startswith(b"PK\x03\x04") or source.suffix in (".xlsx", ".xlsm", ".ods")
 
 
 def text_grid(name: str, lines: Sequence[str], separator: str, first: int = 1) -> Grid:

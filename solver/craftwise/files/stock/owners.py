@@ -1,7 +1,7 @@
 """Whose a bag is, from an Owner cell, or from a heading, a tab or a column that names a crafter."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from craftwise import names
@@ -18,19 +18,19 @@ _PARTY_WORDS = NOTHING | {
 }
 _FILLER = pattern(
     r"(?:'s\b|(?<=s)'(?!\w)|\b(?:bags?|packs?|backpack|pouch|satchel|inventory|inv|loot|items?|stuff|gear|"
-    r"stash|hoard|kit|purse|things|belongings|stock|share|owner|owned|carried|carries|carrying|held|holds|has|by|character|"
-    r"player|pc|name|qty|quantity|count|amount|the|of)\b|[^\w\s'-])"
+    r"stash|hoard|kit|purse|things|belongings|stock|share|funds?|owner|owned|carried|carries|carrying|held|holds|"
+    r"has|by|character|player|pc|name|qty|quantity|count|amount|the|of)\b|[^\w\s'-])"
 )
 """What a title may have around a name, as in "Ash's bag" or "Carried by: Ash"."""
 _BETWEEN_PHRASES = pattern(r"[:,(|/]| [-–—] | the ")
 _NOBODY_S_NAME = frozenset(re.findall(r"\w+", """
-    all ammo ammunition armor armour bank base camp campaign cart catalog catalogue cave chest cloth coin
-    common component consumable crafted crafting currency data dungeon equipment extra food forest found
-    gem good group haul herb home ingredient junk leather ledger list log magic magical main material
-    metal mine mineral misc miscellaneous money more mundane my new note old ore other our overview page
-    part party plant potion price quest rare ration raw reagent resource scroll session shared sheet ship
-    shop stone storage summary supply tab table team tool total town treasure trinket valuable vault wagon
-    weapon wood workshop
+    all also ammo ammunition armor armour bank base bought camp campaign cart catalog catalogue cave chest
+    cloth coin common component consumable copy crafted crafting currency current data database dungeon
+    equipment extra food forest found gained gem good got group haul herb home ingredient junk leather
+    ledger list log lookup magic magical main material metal mine mineral misc miscellaneous money more
+    mundane my new note old ore other our overview page part party plant potion price quest rare ration raw
+    reagent reference resource reward scroll session shared sheet ship shop stone storage summary supply tab
+    table team tool total town treasure trinket valuable value vault wagon weapon wood workshop
 """))  # fmt: skip
 
 
@@ -68,7 +68,7 @@ class KnownCrafters:
     def __init__(self, known: Iterable[str], answers: Answers) -> None:
         self.known = {names.key(name): name for name in known if names.key(name) != "party"}
         self._by_bare_name = {_bare(name) or key: name for key, name in self.known.items()}
-        self._answers = answers
+        self.answers = answers
 
     def meet(self, owners: Iterable[str]) -> None:
         for owner in sorted(owners):
@@ -82,7 +82,7 @@ class KnownCrafters:
         """The crafter that is all there is to the text, as in "Ash", "Ash's bag" or "Qty (Ash)"."""
         if len(text) > names.MAX_NAME:
             return None
-        if self._answers.headers("owner") and self._answers.say("owner", person := person_in(text) or text):
+        if self.answers.headers("owner") and self.answers.say("owner", person := person_in(text) or text):
             self._by_bare_name.setdefault(_bare(person), person)
         if not self._by_bare_name:
             return None
@@ -96,7 +96,7 @@ class KnownCrafters:
         phrases = [title, *_BETWEEN_PHRASES.split(title), *possessors]
         if named := {crafter for phrase in phrases if (crafter := self.named(phrase))}:
             return named.pop() if len(named) == 1 else None
-        return title if self._answers.say("owner", title) else None
+        return title if self.answers.say("owner", title) else None
 
     def of_titles(self, titles: Iterable[str]) -> str | None:
         """The nearest, which comes last, has the say."""
@@ -109,19 +109,23 @@ class KnownCrafters:
 
     def are_several(self, owner: str) -> bool:
         people = re.split(r" and |[,&+/]", owner)
-        return len(people) > 1 and not self.is_known(owner) and all(map(self.is_known, people))
+        return len(people) > 1 and not self.is_known(owner) and any(map(self.named, people))
 
-    def spellings(self, owners: Iterable[str]) -> dict[str, str]:
-        """Who each owner is. "ash" and "Ash." are Ash, and "Shared" or "-" is the party."""
+    def spellings(self, owners: Collection[str]) -> dict[str, str]:
+        """Who each owner is. "ash", "Ash." and "Ash's bag" are Ash, and "Shared" or "-" is the party."""
         alike: dict[str, list[str]] = {}
         spelt = {}
+        keys = {*self.known, *map(names.key, owners)}
         for owner in owners:
+            unbracketed = re.sub(r"(?<=\w) ?\(.*\)$", "", owner)
             if self.is_known(owner):
                 alike.setdefault(names.key(owner), []).append(owner)
-            elif is_party(owner):
+            elif is_party(unbracketed):
                 spelt[owner] = PARTY
             else:
-                alike.setdefault(names.key(owner).strip(".,;:!?* ") or owner, []).append(owner)
+                bare = _bare(unbracketed)
+                key = bare if bare in keys else names.key(owner).strip(".,;:!?* ")
+                alike.setdefault(key or owner, []).append(owner)
         for key, typed in alike.items():
             ways = [*typed, *filter(None, [self.known.get(key)])]
             spelt |= dict.fromkeys(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 
-from craftwise.files.grids import Cell, Grid, GridRow, text_of
 from craftwise.files.patterns import pattern
+from craftwise.files.sheets.grids import Cell, Grid, GridRow, text_of
 
 NO_FIGURE = frozenset(("", "-", "–", "—", "n/a", "N/A"))
 

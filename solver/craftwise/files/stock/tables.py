@@ -6,32 +6,32 @@ from collections.abc import Sequence
 
 from craftwise import names
 from craftwise.errors import BadInput
-from craftwise.files import item_rows
 from craftwise.files.account import row_ranges
-from craftwise.files.doubts import Answer, BlankCounts
+from craftwise.files.doubts import BlankCounts
 from craftwise.files.entries import Entry
-from craftwise.files.grids import NOT_WORKED_OUT, text_of
-from craftwise.files.headers import Layout
-from craftwise.files.loot import LootReader
-from craftwise.files.owners import person_in
-from craftwise.files.patterns import pattern
-from craftwise.files.sheets import Sheet, pass_over_table
-from craftwise.files.stock_columns import StockColumns, counts_of
-from craftwise.files.stock_rows import StockRows
-from craftwise.files.tables import Table, is_figure, joined
-from craftwise.files.totals import says_totals, totalled
-from craftwise.report import listed
-
-_NOT_HELD = pattern(r"\b(?:wish\w*|wanted|needed|shopping|to buy|sold|spent|used up|consumed)\b")
+from craftwise.files.labels import (
+    says_catalogue,
+    says_everything,
+    says_not_held,
+    says_not_ours,
+    says_totals,
+    totalled,
+)
+from craftwise.files.sheets import item_rows
+from craftwise.files.sheets.grids import NOT_WORKED_OUT, text_of
+from craftwise.files.sheets.headers import Layout
+from craftwise.files.sheets.sheet import Sheet, pass_over_table
+from craftwise.files.sheets.tables import Table, is_figure, joined
+from craftwise.files.stock.columns import StockColumns, counts_of
+from craftwise.files.stock.loot import LootReader
+from craftwise.files.stock.owners import person_in
+from craftwise.files.stock.rows import StockRows
 
 
 def titles_of(table: Table) -> list[str]:
     """Its tab, headings and title rows, the nearest last."""
-    return [
-        each
-        for each in (table.grid.tab, *table.grid.headings, *(joined(cells) for _, cells in table.titles))
-        if each
-    ]
+    rows = (joined(cells) for _, cells in table.titles)
+    return [*filter(None, (table.grid.tab, *table.grid.headings, *rows))]
 
 
 class StockTables:
@@ -66,11 +66,7 @@ class StockTables:
         sheet, is_item = Sheet(table, layout), self._loot.spelling.is_item
         sheet.take_as_answered("count", "cost")
         if not sheet.candidates("name") and table.header:
-            starts = [
-                index
-                for index, header in sheet.free.items()
-                if self._loot.crafters.named(header) and sheet.has_words(index)
-            ]
+            starts = [*filter(sheet.has_words, sheet.headed(self._loot.crafters.named))]
             if len(starts) > 1:
                 return [each for part in table.split(starts) for each in self._named(part, layout)]
         top, *below = (cells for _, cells in table.rows[len(table.titles) :][:2])
@@ -103,6 +99,8 @@ class StockTables:
         titles = (title for title in titles_of(sheet.table)[-2:] if not re.search("[0-9]", title))
         if any(map(says_totals, (sheet.table.grid.tab, *titles))):
             return True
+        if says_everything(sheet.table.grid.tab) and sheet.candidates("count"):
+            return True
         headers = [header for index, header in sheet.free.items() if sheet.could_be_counts(index)]
         is_plain = len(headers) == 1 and not sheet.candidates("owner") and not self._owner(sheet)
         return (
@@ -121,12 +119,9 @@ class StockTables:
 
     def _is_stock(self, sheet: Sheet) -> bool:
         """Beside a file's other tables, one may be a wishlist, or list people or places."""
-        if self._answers.say("name", sheet.header("name")):
-            return True
-        title = next(
-            (each for each in titles_of(sheet.table)[-2:] if _NOT_HELD.search(names.key(each))), None
-        )
-        if title:
+        tab = sheet.table.grid.tab
+        is_another_s = tab and says_not_ours(tab) and not self._owner(sheet)
+        if title := tab if is_another_s else next(filter(says_not_held, titles_of(sheet.table)[-2:]), None):
             cause = f'what stands under "{title}" may not be held'
         elif (
             names.key(sheet.header("name")) == "name"
@@ -137,14 +132,12 @@ class StockTables:
             cause = "the book knows none of the names in this table, so they may not be items"
         else:
             return True
-        self._ask_whether_to_read(sheet, cause)
-        return False
+        return self._is_held(sheet, cause)
 
-    def _ask_whether_to_read(self, sheet: Sheet, cause: str) -> None:
-        header = sheet.header("name")
-        answers = [Answer(f"name={header}", "add it to the bags")]
-        self._answers.ask("name", cause, sheet.table.place, [header], answers, "pass it over")
-        pass_over_table(sheet.table, self._account, "unwanted row")
+    def _is_held(self, sheet: Sheet, cause: str) -> bool:
+        if not (is_held := self._answers.is_held(sheet.header("name"), cause, sheet.table.place)):
+            pass_over_table(sheet.table, self._account, "unwanted row")
+        return is_held
 
     def _ask_about_titles(self) -> None:
         """Tabs or titles that could be people's names. In notes, only a known crafter's heading counts."""
@@ -170,22 +163,21 @@ class StockTables:
         if len(titled) > 1 or (titled and any(map(self._owner, self.sheets))):
             people |= titled
         if people:
-            self._ask_about_people(list(people), next(iter(people.values())))
-
-    def _ask_about_people(self, people: Sequence[str], sheet: Sheet) -> None:
-        some = listed([f'"{each}"' for each in people[:10]])
-        cause = f"{some} may be {'crafters, each with their bag' if len(people) > 1 else 'a crafter'}"
-        answer = Answer(f"owner={', '.join(people)}", "yes, into their bags")
-        self._answers.ask("owner", cause, sheet.table.place, people, [answer], "no, they name no owner")
+            self._answers.ask_about_people(list(people), next(iter(people.values())).table.place)
 
     def read(self, blank_count: int | None) -> list[Entry]:
         read = [(sheet, self._rows(sheet)) for sheet in self.sheets]
         counted_tabs = {sheet.table.grid.tab for sheet in self.sheets if counts_of(sheet)}
         for sheet, entries in read:
-            is_unclear = bool(counts_of(sheet)) or self._may_be_a_catalogue(sheet, counted_tabs)
-            if is_unclear and blank_count is None:
-                self._ask_about_sections(sheet, entries)
-            _fill_blank_counts(sheet, entries, blank_count if is_unclear else 1)
+            if not counts_of(sheet) and not self._may_be_a_catalogue(sheet, counted_tabs):
+                _fill_blank_counts(sheet, entries, 1)
+            elif not counts_of(sheet) and any(map(says_catalogue, titles_of(sheet.table)[-1:])):
+                self._account.remark(sheet.table.place, "this table says what things are, and counts none")
+                _fill_blank_counts(sheet, entries, blank_count or 0)
+            else:
+                if blank_count is None:
+                    self._ask_about_sections(sheet, entries)
+                _fill_blank_counts(sheet, entries, blank_count)
         if len(read) > 1:
             everything = _sums([*self._listed, *(entry for _, entries in read for entry in entries)])
             rows = len(self._listed) + sum(len(entries) for _, entries in read)
@@ -199,16 +191,10 @@ class StockTables:
     def _ask_about_sections(self, sheet: Sheet, entries: Sequence[Entry]) -> None:
         """Unknown names with no count, the first of them at the top, may head each crafter's rows."""
         blanks = [entry.name for entry in entries if entry.count is None]
-        is_headed = (
-            entries and (entries[0].count is None or entries[0].owner) and "owner" not in sheet.positions
-        )
-        if (
-            blanks
-            and is_headed
-            and counts_of(sheet)
-            and all(self._could_be_a_person(each) for each in blanks)
-        ):
-            self._ask_about_people(blanks, sheet)
+        if not blanks or "owner" in sheet.positions or not counts_of(sheet):
+            return
+        if (entries[0].count is None or entries[0].owner) and all(map(self._could_be_a_person, blanks)):
+            self._answers.ask_about_people(blanks, sheet.table.place)
 
     def _could_be_a_person(self, name: str) -> bool:
         return not self._loot.spelling.find(name) and " " not in (person_in(name) or " ")
@@ -246,14 +232,13 @@ class StockTables:
     ) -> bool:
         """A table that is not called a total, but is exactly half of all there is, and in fewer rows."""
         own = +_sums(entries)
-        if not own or any(entry.owner for entry in entries) or own + own != everything:
+        owners = {entry.owner for entry in entries}
+        if not own or (len(owners) == 1 and any(owners)) or own + own != everything:
             return False
         is_a_copy = rows == 2 * len(entries) and len(self.sheets) == 2 and len(own) < 3
-        if is_a_copy or self._answers.say("name", sheet.header("name")):
+        cause = "this table has just what the others add up to, so it may be their total"
+        if is_a_copy or self._is_held(sheet, cause):
             return False
-        self._ask_whether_to_read(
-            sheet, "this table has just what the others add up to, so it may be their total"
-        )
         everything.clear()
         return True
 
@@ -262,10 +247,9 @@ class StockTables:
         if self._items(sheet) <= held.keys() and (is_sure or self._agrees(sheet, held)):
             pass_over_table(sheet.table, self._account, "total")
             return []
-        if not self._answers.say("name", sheet.header("name")):
-            self._ask_whether_to_read(
-                sheet, "this looks like a table of totals, but the other tables add up differently"
-            )
+        if not self._is_held(
+            sheet, "this looks like a table of totals, but the other tables add up differently"
+        ):
             return []
         StockColumns(sheet, self._loot.spelling, self._loot.crafters).choose()
         _fill_blank_counts(sheet, entries := self._rows(sheet), blank_count if counts_of(sheet) else 1)
@@ -274,11 +258,7 @@ class StockTables:
     def _agrees(self, sheet: Sheet, held: Counter[str]) -> bool:
         """Whether it counts nothing, or one of its columns has just what is held."""
         items = [names.key(text_of(cell)) for cell in sheet.table.columns[sheet.positions["name"]]]
-        columns = [
-            sheet.table.columns[index]
-            for index in range(len(sheet.table.headers))
-            if sheet.could_be_counts(index)
-        ]
+        columns = [cells for index, cells in enumerate(sheet.table.columns) if sheet.could_be_counts(index)]
         return not columns or any(
             all(
                 text_of(cell) in (str(held[item]), NOT_WORKED_OUT)

@@ -11,7 +11,8 @@ from xml.parsers import expat
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from craftwise.errors import BadInput
-from craftwise.files.grids import NOT_WORKED_OUT, Grid
+from craftwise.files.doubts import errors_at
+from craftwise.files.sheets.grids import NOT_WORKED_OUT, Grid
 from craftwise.files.text import MAX_ROWS, Source, visible
 
 MAX_UNPACKED_BYTES = 100_000_000
@@ -46,10 +47,8 @@ _Range = tuple[tuple[int, int], tuple[int, int]]
 
 
 def workbook_grids(source: Source) -> list[Grid]:
-    try:
+    with errors_at(source.name):
         tabs = _tabs(source.data)
-    except BadInput as error:
-        raise BadInput(error.cause, place=source.name) from None
     if sum(bool(row) for rows in tabs.values() for row in rows or ()) > MAX_ROWS:
         raise BadInput(f"a file can have at most {MAX_ROWS:,} rows", place=source.name)
     return [

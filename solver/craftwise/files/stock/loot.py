@@ -6,23 +6,28 @@ from dataclasses import dataclass, replace
 
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
-from craftwise.files.entries import Entry, ValuesReader, stated_count
+from craftwise.files.doubts import errors_at
+from craftwise.files.entries import Entry, ValuesReader, stated_count, without_aside
+from craftwise.files.labels import is_totals_title, says_not_held, totalled
 from craftwise.files.lines import MAX_LINE, MAX_PARAGRAPH, Line
 from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
-from craftwise.files.owners import KnownCrafters, is_heading_word, is_party
 from craftwise.files.patterns import pattern
 from craftwise.files.spelling import Spelling
-from craftwise.files.totals import is_totals_title, totalled
+from craftwise.files.stock.owners import KnownCrafters, is_heading_word, is_party, person_in
 from craftwise.names import MAX_NAME
 
-_BETWEEN_ITEMS = pattern(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | & | \+ )(?![^\[(]*[\])]))")
-_OWNER_FIRST = pattern(r"([^:\[]{1,60}): (.+)")
+_BETWEEN_ITEMS = pattern(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | [&+/|] )(?![^\[(]*[\])]))")
+_OWNER_FIRST = pattern(r"([^:\[]{1,60}?)(?::| [-–—]| gets| takes| has| receives) (.+)")
+_OWNER_BETWEEN = pattern(r"(.+) \(([^()]+)\)( [x×] ?[0-9]+)")
+_SPEAKER = pattern(r"^\[[^\[\]]*[0-9]:[0-9]{2}[^\[\]]*\] (?:[^:]{1,40}: )?")
+"""A chat log's "[20:14] GM: "."""
 _OWNER_LAST = pattern(r"(.+?)(?: \(([^()]+)\)|(?: [-–—]|,| ->| →| to| for| @) ?([^,()]+?))\.?")
 _COUNT_LAST = pattern(
-    r"(.+?)([,;] ?(?:owner|cost|price|keep|soulbound)\b(?:[^,;]|[,;] ?(?=owner|cost|price|keep|soul))*?),? "
+    r"(.+?)([,;] ?(?:owner|cost|price|keep|soulbound)\b(?:[^,;]|[,;] ?(?=owner|cost|price|keep|soul))*?)(,?) "
     r"(?:([x×] ?[0-9]+|[0-9]+[x×]|\([x×]?[0-9]+\))|([0-9]+))\.?",
     re.IGNORECASE,
 )
+_COLUMN_HEADERS = pattern(r"(?:item|name)s? (?:qty|quantity|count|amount)|qty item", re.IGNORECASE)
 _ASIDE = pattern(r"(?:from|for|found|in|at|to|on|with|which|that) ")
 _MOST_COMMAS_IN_A_NAME = 3
 
@@ -59,12 +64,21 @@ class LootReader:
             else:
                 last = last if is_nested else line
                 titles = [*line.headings, *(label.text for label in labels)]
-                is_total = any(map(is_totals_title, titles[-1:]))
-                with line:
-                    (totals if is_total else entries).extend(
-                        self._items(line, self.crafters.of_titles(titles))
-                    )
+                if titles and not self._is_held(titles[-1], line):
+                    self.account.pass_over(line.file, "unwanted row", line.text, line.number)
+                    continue
+                with errors_at(line.place):
+                    items = self._items(line, self.crafters.of_titles(titles))
+                (totals if titles and is_totals_title(titles[-1]) else entries).extend(items)
         return entries, totals
+
+    def _is_held(self, title: str, line: Line) -> bool:
+        title = title.rstrip(":")
+        if len(title.split()) > 4 or not says_not_held(title):
+            return True
+        return self.crafters.answers.is_held(
+            title, f'what stands under "{title}" may not be held', line.place
+        )
 
     def _account_for_heading(self, line: Line) -> None:
         if crafter := self.crafters.named_by(line.text):
@@ -74,6 +88,10 @@ class LootReader:
 
     def _is_label(self, line: Line, below: Line | None) -> bool:
         """A heading in all but its markup: "From the cave:", a crafter's name, or a bullet over others."""
+        if line.text.startswith(("==", "--")) and line.text.endswith(("==", "--")):
+            return True
+        if _COLUMN_HEADERS.fullmatch(line.text):
+            return True
         if line.text.endswith(":"):
             return not self.spelling.find(line.text) and not belongs_in_a_book(line)
         if not below or line.starts_struck:
@@ -83,7 +101,9 @@ class LootReader:
             return heads_bullets or not self.spelling.find(line.text)
         if not heads_bullets or self._says_loot(line.text):
             return False
-        return line.may_be_prose or is_heading_word(line.text) or bool(self.crafters.named_by(line.text))
+        if line.may_be_prose or is_heading_word(line.text) or self.crafters.named_by(line.text):
+            return True
+        return line.text.isalpha() and not self.spelling.slip(line.text) and self._says_loot(below.text)
 
     def _no_loot(self, line: Line, beside: Sequence[Line], is_nested: bool) -> str | None:
         """What the line is, if it lists nothing. An item may have remarks nested under it."""
@@ -92,7 +112,8 @@ class LootReader:
         of = totalled(re.sub(r"[\s:=x×]*[0-9][0-9.,]*(?: \w+)?$", "", line.text))
         if of is not None and (not of or is_heading_word(of) or self.crafters.named(of)):
             return None if self.spelling.find(self.spelling.split(line.text)[0]) else "total"
-        if not (line.may_be_prose or is_nested) or self._says_loot(line.text):
+        is_a_sentence = line.bullet and line.text.count(" ") > 2 and re.fullmatch(r"\D*[.!?]", line.text)
+        if not (line.may_be_prose or is_nested or is_a_sentence) or self._says_loot(line.text):
             return None
         is_listed = is_nested or any(
             other.may_be_prose and abs(other.number - line.number) == 1 and self._says_loot(other.text)
@@ -116,7 +137,11 @@ class LootReader:
         """What one line lists. A lone "owner Ash" at its end goes for all of it."""
         if self.spelling.find(line.text):
             return [Entry(line.text, line.place, count=1, owner=owner, note=line.note or None)]
-        text, named = self._without_owner(line.text)
+        text, named = self._without_owner(_SPEAKER.sub("", line.text))
+        if (found := _OWNER_FIRST.fullmatch(text)) and self._may_be_a_new_owner(found[1], found[2]):
+            self.crafters.answers.ask_about_people([found[1]], line.place)
+            self.account.pass_over(line.file, "heading", found[1], line.number)
+            text = found[2]
         if belongs_in_a_book(replace(line, text=text) if named else line):
             raise BadInput("a formula, a recipe or a breakdown belongs in a book, not in a stock")
         entries = [self._item(piece, line) for piece in self.pieces(self._count_beside_its_name(text))]
@@ -126,12 +151,28 @@ class LootReader:
             entry.owner = entry.owner or named or owner
         return entries
 
+    def _may_be_a_new_owner(self, label: str, rest: str) -> bool:
+        """As in "Dee: Ruby x2". With no count it may be one name, as "Blueprint: Shovel" is."""
+        first = self.pieces(rest)[0]
+        is_counted = self.spelling.is_item(first) and not self.spelling.find(first)
+        is_a_name = person_in(label) == label and not self.spelling.find(label)
+        return (
+            is_a_name
+            and is_counted
+            and self._starts_with_an_item(rest)
+            and not self._is_known(f"{label}: {rest}")
+        )
+
+    def _starts_with_an_item(self, text: str) -> bool:
+        return bool(self.spelling.find(self.spelling.split(self.pieces(text)[0])[0]))
+
     def _count_beside_its_name(self, text: str) -> str:
         """ "Ruby, owner Ash x3" as "Ruby x3, owner Ash". A bare figure may be part of a name: "Player 2"."""
         if not (found := _COUNT_LAST.fullmatch(text)) or not REMARK.search(found[2]) or self._is_known(text):
             return text
-        item, remarks, marked, bare = found.groups()
-        if bare and not self.crafters.is_known(re.sub(r".*owner:? ", "", remarks, flags=re.IGNORECASE)):
+        item, remarks, comma, marked, bare = found.groups()
+        owner = re.sub(r".*owner:? ", "", remarks, flags=re.IGNORECASE)
+        if bare and not comma and not self.crafters.is_known(owner):
             return text
         if self.spelling.split(item)[0] != item:
             raise BadInput("the count is given twice")
@@ -143,20 +184,21 @@ class LootReader:
         if entry.marks - {"unidentified"}:
             raise BadInput('"hidden" and "retired" belong in a book, not in a stock')
         is_defined_here = entry.values is not None or entry.marks
+        aside = entry.name.removeprefix(without_aside(entry.name)).strip(" ,.;!-–—")
         entry.name, entry.count = self.spelling.split(entry.name, exactly=bool(is_defined_here))
+        if aside and aside not in entry.name:
+            self.account.pass_over(line.file, "aside", aside, line.number)
         entry.owner = entry.owner or owner
         return entry
 
     def _without_owner(self, text: str) -> tuple[str, str | None]:
         """As in "Ash: Ruby x2" or "Ruby x2 (Ash)", where Ash is known. "Gems: Ruby x2" has none."""
-        if self.spelling.find(text):
+        if self._is_known(text):
             return text, None
+        if (found := _OWNER_BETWEEN.fullmatch(text)) and (crafter := self.crafters.named(found[2])):
+            return found[1] + found[3], crafter
         found = _OWNER_FIRST.fullmatch(text)
-        if (
-            found
-            and is_heading_word(found[1])
-            and self.spelling.find(self.spelling.split(self.pieces(found[2])[0])[0])
-        ):
+        if found and is_heading_word(found[1]) and self._starts_with_an_item(found[2]):
             return found[2], None
         if found and not self.spelling.find(found[1]) and (crafter := self.crafters.named(found[1])):
             return found[2], crafter

@@ -8,6 +8,7 @@ from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
+from craftwise.files.doubts import errors_at
 from craftwise.files.entries import Entry, checked_name
 from craftwise.files.numbers import read_whole
 from craftwise.files.text import Source, visible
@@ -56,21 +57,18 @@ def _fields(document: Mapping[str, Any]) -> Mapping[str, Any]:
 
 def _bag(actor: Mapping[str, Any], file: str, account: Account) -> list[Entry]:
     entries = []
-    place = file
-    try:
+    with errors_at(file) as at:
         owner = _name(actor["name"], "the actor's name")
         for number, item in enumerate(actor["items"], 1):
-            place = f"{file}, item {number}"
+            at.place = f"{file}, item {number}"
             name = _name(item.get("name"), "its name")
             if (quantity := _value(_fields(item).get("quantity"))) is None:
                 account.pass_over(file, "uncounted item", name)
             else:
-                entries.append(Entry(name, place, count=_count(quantity, name), owner=owner))
-        items, place = len(entries), f"{file}, currency"
+                entries.append(Entry(name, at.place, count=_count(quantity, name), owner=owner))
+        items, at.place = len(entries), f"{file}, currency"
         for coin, count in (each for holder in (actor, *actor["items"]) for each in _coins(holder)):
-            entries.append(Entry(coin, place, count=count, owner=owner))
-    except BadInput as error:
-        raise BadInput(error.cause, place=place) from None
+            entries.append(Entry(coin, at.place, count=count, owner=owner))
     coins = ", and the coins" if len(entries) > items else ""
     account.remark(file, f"read {counted(items, 'item')} with a quantity{coins}, into the bag of {owner}")
     return entries

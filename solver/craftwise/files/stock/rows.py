@@ -6,16 +6,20 @@ from dataclasses import replace
 
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.errors import BadInput
-from craftwise.files import item_rows
+from craftwise.files.doubts import errors_at
 from craftwise.files.entries import NOTHING, Entry, checked_name
-from craftwise.files.grids import text_of
-from craftwise.files.loot import LootReader
-from craftwise.files.owners import PARTY, is_heading_word, is_party
+from craftwise.files.labels import totalled
 from craftwise.files.quoting import unquoted
-from craftwise.files.sheets import NO, YES, Row, Sheet
-from craftwise.files.stock_columns import counts_of
-from craftwise.files.tables import joined
-from craftwise.files.totals import totalled
+from craftwise.files.sheets import item_rows
+from craftwise.files.sheets.grids import text_of
+from craftwise.files.sheets.sheet import NO, YES, Row, Sheet
+from craftwise.files.sheets.tables import joined
+from craftwise.files.stock.columns import counts_of
+from craftwise.files.stock.loot import LootReader
+from craftwise.files.stock.owners import PARTY, is_heading_word, is_party
+
+_GONE = frozenset(("sold", "spent", "consumed", "used up", "lost", "gone", "destroyed", "given away"))
+_DITTO = frozenset(('"', "''", "〃", "^", "ditto", "same"))
 
 
 class StockRows:
@@ -28,23 +32,34 @@ class StockRows:
         self._sums = {role: {0} for role in self._counts}
         """For each column of counts, what it has added up to after each row so far."""
         self._sum = Counter[str]()
+        self._owner_above = ""
+        self._gone = self._rows_marked_gone()
+
+    def _rows_marked_gone(self) -> dict[int, str]:
+        """The rows that say "Sold" in an unused column, or "yes" under "Sold?", each with that word."""
+        table, gone = self._sheet.table, {}
+        for index, header in self._sheet.free.items():
+            word = header.lower().rstrip("?")
+            marks = YES - {"1", "1.0"} if word in _GONE else _GONE
+            for (number, _), cell in zip(table.body, table.columns[index], strict=False):
+                if isinstance(cell, str) and cell.strip().lower() in marks:
+                    gone[number] = word if word in _GONE else cell.strip()
+        return gone
 
     def read(self) -> list[Entry]:
         """A blank among the counts is left as None."""
         entries: list[Entry] = []
         read = 0
         for row in self._sheet.rows(self._account):
-            try:
+            with errors_at(row.place):
                 name = row.text("name")
                 if self._is_heading(row, name):
                     continue
-                if kind := self._no_item(row, name):
+                if kind := self._no_item(row, name) or self._no_longer_held(row):
                     row.pass_over(self._account, kind)
                     continue
                 entries += self._entries(row, name)
                 read += 1
-            except BadInput as error:
-                raise BadInput(error.cause, place=row.place) from None
         self._sheet.account_for(self._account, read, self._role_in_words)
         return entries
 
@@ -65,7 +80,8 @@ class StockRows:
             )
             return True
         is_prose = text.endswith(":") or (
-            self._counts and (len(text.split()) > 4 or re.search(r": |\.$", text))
+            self._counts
+            and (len(text.split()) > 4 or re.search(r": |\.$|(?i:\b(?:updated|edited|as of)\b)", text))
         )
         is_word = is_party(text) or ((self._counts or not self._sheet.table.header) and is_heading_word(text))
         if (is_word or is_prose) and not self._loot.spelling.is_item(text) and totalled(text) is None:
@@ -91,17 +107,25 @@ class StockRows:
             return "total"
         if of is None or self._loot.spelling.find(name):
             return None
-        is_of_a_group = (
+        if (
             is_party(of)
             or is_heading_word(of)
             or self._loot.crafters.named(of)
             or self._loot.spelling.find(of)
-        )
+        ):
+            return "total"
         is_uncounted = self._counts and not any(row.text(role) for role in self._counts)
-        is_labelled = not name.lower().startswith(("total ", "sum ")) or re.search(
-            r"[:(]| for |weight|value|cost|pieces", name.lower()
+        could_be_a_name = re.match(
+            r"(?!.*(?:[:(]| for |weight|value|cost|pieces))(?:total|sum) ", name.lower()
         )
-        return "total" if is_of_a_group or is_uncounted or is_labelled or self._adds_up(row) else None
+        return "total" if is_uncounted or not could_be_a_name or self._adds_up(row) else None
+
+    def _no_longer_held(self, row: Row) -> str | None:
+        if not (word := self._gone.get(row.number)):
+            return None
+        cause = f'a row that is marked "{word}" may not be held'
+        is_held = self._sheet.layout.answers.is_held(self._sheet.header("name"), cause, row.place)
+        return None if is_held else "unwanted row"
 
     def _adds_up(self, row: Row) -> bool:
         """Whether its counts are those of some run of the rows just above it."""
@@ -118,12 +142,16 @@ class StockRows:
         if said.formula and said.formula.core:
             said.formula = said.formula.model_copy(update={"core": unquoted(said.formula.core)})
         owner = row.text("owner")
+        owner = self._owner_above = (owner.lower() in _DITTO and self._owner_above) or owner
         said.owner = checked_name(owner, "an owner") if owner else self._owner
         if "keep" in self._sheet.positions and (keep := row.text("keep").lower()) not in NOTHING:
             keeps_all = not keep[0].isdigit() and keep in (*YES, "all", "keep")
             said.keep = "all" if keeps_all else 0 if keep in NO else row.whole("keep", MAX_COUNT)
         said.soulbound = "soulbound" in self._sheet.positions and row.flag("soulbound")
-        counts = {role: row.whole(role, MAX_COUNT) for role in self._counts}
+        counts = {
+            role: 1 if bag is not None and row.text(role).lower() in YES else row.whole(role, MAX_COUNT)
+            for role, bag in self._counts.items()
+        }
         for role, count in counts.items():
             self._sum[role] += count or 0
             self._sums[role].add(self._sum[role])

@@ -13,13 +13,13 @@ from craftwise.files.definitions import Definitions
 from craftwise.files.documents import is_json, open_document
 from craftwise.files.doubts import Answers
 from craftwise.files.entries import Entry, ValuesReader
-from craftwise.files.loot import LootReader
-from craftwise.files.owners import KnownCrafters
-from craftwise.files.sheets import no_header
+from craftwise.files.sheets.finder import TableFinder
+from craftwise.files.sheets.sheet import no_header
 from craftwise.files.spelling import MAX_SLIPS, Spelling, slip_for
-from craftwise.files.stock_columns import owners_in, stock_layout
-from craftwise.files.stock_tables import StockTables
-from craftwise.files.table_finder import TableFinder
+from craftwise.files.stock.columns import owners_in, stock_layout
+from craftwise.files.stock.loot import LootReader
+from craftwise.files.stock.owners import KnownCrafters
+from craftwise.files.stock.tables import StockTables
 from craftwise.files.text import SAVE_AS_UTF8, Source
 from craftwise.report import counted
 
@@ -52,10 +52,8 @@ class StockReader:
         self.notes: list[str] = []
         self.slips: dict[str, str] = {}
         self._definitions, self._answers = definitions, answers
-        self._spelling, self._crafters = (
-            Spelling(definitions.book, corrections),
-            KnownCrafters(crafters, answers),
-        )
+        self._spelling = Spelling(definitions.book, corrections)
+        self._crafters = KnownCrafters(crafters, answers)
 
     def read(self, sources: Sequence[Source], blank_count: int | None) -> tuple[Lot, ...]:
         entries = self._entries(sources, blank_count)
@@ -72,7 +70,7 @@ class StockReader:
         documents = []
         for source in sources:
             if is_json(source):
-                from craftwise.files.foundry import read_actors
+                from craftwise.files.stock.foundry import read_actors
 
                 entries += read_actors(source, self.account)
             else:
@@ -121,7 +119,7 @@ class StockReader:
                 entry.name = meant
         if plurals:
             some = ", ".join(f'"{typed}" as {meant}' for typed, meant in list(plurals.items())[:5])
-            self.account.remark("Plurals", f"read {some}{' and so on' * (len(plurals) > 5)}")
+            self.account.remark("Names", f"read {some}{' and so on' * (len(plurals) > 5)}")
 
     def _spell_owners(self, entries: Sequence[Entry]) -> None:
         typed = {entry.owner for entry in entries if entry.owner}
@@ -139,6 +137,7 @@ class StockReader:
         for owner in new[:MAX_SLIPS] if self._crafters.known else ():
             if crafter := slip_for(owner, self._crafters.known, shortest=3):
                 self.slips[owner] = crafter
+                self.notes.append(f'"{owner}" is no crafter so far; did you mean "{crafter}"?')
 
     def _note_undefined(self, entries: Sequence[Entry], sources: Sequence[Source]) -> None:
         items = self._definitions.book.items
