@@ -40,6 +40,8 @@ class Turn(Frozen):
     """Above 1 where the text lets one roll count for several intervals."""
     in_the_story: bool = False
     """The table settles it, as it does finding a component, so a downtime waits for its word."""
+    out_of_turn: bool = False
+    """It departs from the schedule, so it is taken only when it is named."""
     component: str | None = None
     """What it finds and will use up, which may come out of the bags."""
 
@@ -117,7 +119,7 @@ class Tally(NamedTuple):
     """A project's components so far, by name."""
 
     gathered: Counter[str]
-    """Found, bought or made in play."""
+    """Found, bought or made in play, and not yet in a bag."""
     used_up: Counter[str]
 
 
@@ -142,7 +144,7 @@ class Play(Generic[P, T, H, S]):
     turns: Callable[[Setup[P, T, H], S], tuple[Turn, ...]]
     """The advised turn first; none once the project is over."""
     referee: Callable[[Setup[P, T, H], S, Turn, Roll | None, int], tuple[S, tuple[Event, ...]]]
-    """Applies a turn, which may be `adjusted`, its roll, and the intervals that the roll counts for."""
+    """Applies a turn on offer, perhaps `adjusted`, with its roll and the intervals that it counts for."""
     standing: Callable[[Setup[P, T, H], S], Standing]
     elapsed: Callable[[Setup[P, T, H], S], float]
     """`Standing.elapsed` without the cost of a forecast."""

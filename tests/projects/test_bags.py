@@ -114,3 +114,35 @@ def test_a_component_is_found_in_the_bags_one_at_a_time():
     give(campaign, {"Gold": 1})
     edited = campaign.projects.edit("Work", data, from_bags=True).project
     assert (edited.next[0].name, held(campaign, "Ruby", "Gold")) == ("work", {("Ruby", None): 1})
+
+
+def test_a_dropped_project_gives_up_what_it_has_made_and_found():
+    campaign = playing("artifact", changed(SWORD, crew__0__assistants={"celestial": 20}))
+    give(campaign, {"Bone": 2})
+    while sum(held(campaign, "Bone").values()):
+        due = campaign.projects.status().next
+        turn = next((each for each in due if each.component == "Bone"), due[0])
+        campaign.projects.play(turn=turn.name, from_bags=turn.component == "Bone")
+    campaign.projects.drop("Work")
+    parts = ("Hilt", "Bone", "Forge", "Sword")
+    assert held(campaign, *parts) == {("Hilt", None): 1, ("Bone", None): 1, ("Forge", None): 1}
+    campaign.journal.undo()
+    assert not held(campaign, *parts)
+
+
+@pytest.mark.parametrize(("rolls", "katanas"), [(1, 0), (2, 1), (3, 1)])
+def test_an_item_that_is_crafted_outlasts_its_dropped_project(rolls, katanas):
+    campaign = playing("wod", KATANA)
+    for _ in range(rolls):
+        campaign.projects.play(successes=9)
+    campaign.projects.drop("Work")
+    assert sum(held(campaign, "Katana").values()) == katanas
+
+
+def test_a_batch_that_an_edit_no_longer_needs_in_full_still_reaches_the_bag():
+    data = changed(ARMOURY, want={"Flare": 2}, repair={}, items__Flare__blueprint="read")
+    campaign = playing("overseer", data)
+    assert campaign.projects.play().project.next[0].label == "Work on Flare ×2 for a day"
+    campaign.projects.edit("Work", changed(data, want={"Flare": 1}))
+    assert campaign.projects.play(successes=9).project.status == "finished"
+    assert held(campaign, "Flare") == {("Flare", None): 2}

@@ -196,3 +196,46 @@ def test_a_stored_project_keeps_crafting_its_unnamed_components():
     assert projects.edit("ring", two_dots).project.gauges[-1].total == 4
     assert len(projects.edit("ring", two_dots | {"unnamed": "find"}).project.gauges) == 1
     assert len(projects.start("artifact", two_dots, "new").project.gauges) == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "data", "changes", "said"),
+    [
+        ("wod", KATANA, {"house_rules__ones_cancel": False}, "House rules, ones cancel: not given → no."),
+        (
+            "overseer",
+            ARMOURY,
+            {"items__Flare__for_sale": False, "items__Flare__blueprint": "read"},
+            "for sale",
+        ),
+        ("stages", SHIP, {"stages__design__difficulty": 0}, "Stages, design, difficulty: not given → 0."),
+        ("stages", SHIP, {"project__deadline": 300}, "Project, deadline: not given → 300."),
+    ],
+)
+def test_an_edit_to_0_or_false_is_an_edit(game, data, changes, said):
+    edited = playing(game, data).projects.edit("Work", changed(data, **changes))
+    assert said in " ".join(edited.entry.details)
+
+
+def test_a_default_that_is_spelt_out_is_no_edit():
+    assert (
+        playing("wod", KATANA).projects.edit("Work", changed(KATANA, blueprint__source="drawn")).entry is None
+    )
+
+
+def test_an_edits_house_rule_goes_over_the_one_given_at_the_start():
+    projects = playing("wod", KATANA, house_rules={"Ones cancel": False, "botch_resets": False}).projects
+    projects.edit("Work", changed(KATANA, house_rules__ones_cancel=True))
+    assert projects.status().house_rules == {"botch_resets": False}
+
+
+def test_an_edit_past_the_budget_says_that_what_is_spent_counts():
+    projects = playing("overseer", PISTOL).projects
+    projects.play()
+    with pytest.raises(Refused, match="The 1 point and the time spent so far come off the budget"):
+        projects.edit("Work", changed(PISTOL, budget__points=33))
+
+
+def test_the_only_project_needs_no_name_to_be_edited(craftwise):
+    playing("wod", changed(KATANA, artisan__crafts=5))
+    assert "Artisan, crafts: 5 → 4." in craftwise("project", "edit", "katana").out

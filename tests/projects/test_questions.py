@@ -54,6 +54,24 @@ def test_traits_beside_a_file_are_not_passed_over(craftwise):
     assert "in the project's file" in craftwise("overseer", "plan", "armoury", "--resolve", "9").err
 
 
+@pytest.mark.parametrize(
+    ("question", "start"),
+    [
+        ("wod plan uzi --crafts 99", "crafts: this should be at most"),
+        ("wod plan uzi --goal soak", "goal: the ranged chart has no soak"),
+        ("wod plan uzi --blueprint lost", "blueprint: unknown source"),
+        ("artifact plan --rating 3 --kind Solr", 'kind: unknown kind "Solr"; did you mean "Solar"?'),
+        ("artifact plan --rating 2 --material steel", "material: unknown magical material"),
+        ("artifact plan --rating 2 --occult -1", "occult: this should be at least"),
+        ("overseer plan C+2000 --tools X", "tools: unknown Rank"),
+        ("overseer plan C+2000 --skill -1", "skill: this should be at least"),
+        ("overseer plan X+20", '"X+20"'),
+    ],
+)
+def test_a_slip_with_no_file_names_the_option(question, start, craftwise):
+    assert " ".join(craftwise(*question.split()).err.split()).startswith(f"Error: {start}")
+
+
 def four_dots(unnamed=None, part=None, **artifact):
     artifacts = {"Gun": {"rating": 4} | artifact} | (
         {"Core": {"rating": 3} | part} if part is not None else {}

@@ -4,7 +4,7 @@ import pytest
 
 from craftwise.campaign.answers import OutOfDate
 from craftwise.errors import BadInput, Refused
-from tests.projects.tables import KATANA, PISTOL, RING, SHIP, changed, give, playing
+from tests.projects.tables import KATANA, PISTOL, RING, SHIP, SWORD, changed, give, new_campaign, playing
 
 
 @pytest.mark.parametrize(
@@ -159,3 +159,25 @@ def test_with_no_goal_the_successes_of_upgrading_can_be_spent():
     projects.play(turn="buy damage")
     ended = projects.play(turn="buy damage").project
     assert (ended.status, ended.notes) == ("finished", ("Upgrades: +1 Damage (×2).",))
+
+
+def test_a_stale_roll_is_told_who_acted_since():
+    campaign = new_campaign(crafters=["Ash", "Bo"])
+    campaign.projects.start("wod", KATANA, "Work")
+    seen = campaign.journal.position()
+    assert campaign.projects.play(successes=4, by="bo").entry.crafter == "Bo"
+    campaign.projects.edit("Work", changed(KATANA, artisan__crafts=5), by="Ash")
+    with pytest.raises(OutOfDate, match="Edited the project Work, by Ash"):
+        campaign.projects.play(successes=1, seen=seen)
+    campaign.journal.undo()
+    with pytest.raises(OutOfDate, match="Bo, on Work: Blueprinting"):
+        campaign.projects.play(successes=1, seen=seen)
+
+
+def test_dice_never_go_to_another_artifact_while_a_component_waits_to_be_found():
+    data = changed(SWORD, artifacts__Hilt__plans="complete", artifacts__Hilt__components=["Bone"] * 2)
+    projects = playing("artifact", changed(data, artifacts__Hilt__reusable=[])).projects
+    assert [turn.name for turn in projects.status().next if turn.pool] == ["work-3"]
+    with pytest.raises(BadInput, match="takes no dice: Find Bone"):
+        projects.play(successes=5)
+    assert projects.play(turn="work", successes=5).played[0].turn == "work-3"

@@ -213,6 +213,14 @@ def test_anothers_roll_appears_and_leaves_tapped_dice_alone(page, campaign):
     assert campaign.projects.status().turns == 2
 
 
+def test_an_artifacts_roll_is_clear_of_the_tab_bar(page, campaign):
+    campaign.projects.start("artifact", "sentinel-armour", "Armour")
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto("/projects?name=Armour")
+    button = page.get_by_role("button", name="Roll for me").bounding_box()
+    assert button["y"] + button["height"] <= page.get_by_role("link", name="Bags").bounding_box()["y"]
+
+
 def test_a_project_is_edited_in_its_filled_form(page, campaign):
     tracking_katana(page, campaign)
     page.get_by_text("Give the successes instead").click()

@@ -6,7 +6,8 @@ call takes a `project`, that is a path, a sample's name or the same data as a fi
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
@@ -17,6 +18,7 @@ from craftwise.api.setups import Draft, GivenProject, Options, open_draft, sampl
 from craftwise.campaign import located
 from craftwise.errors import BadInput, about
 from craftwise.files.projects import is_a_name, sample_name, sample_source
+from craftwise.model import InvalidFields
 from craftwise.report import listed
 
 if TYPE_CHECKING:
@@ -43,10 +45,6 @@ def _given(traits: Traits) -> dict[str, Any]:
     return {key: value for key, value in (traits or {}).items() if value is not None}
 
 
-def _limit(time_limit: float | None) -> float | None:
-    return Question.of(time_limit=time_limit).time_limit
-
-
 def _with_a_file(game: str, project: GivenProject, traits: Traits, options: Options) -> Draft:
     if given := _given(traits):
         with about(next(iter(given))):
@@ -62,6 +60,31 @@ def quick(draft: Draft, subject: object, traits: Traits = None) -> tuple[Draft, 
     data, assumed = write(subject, _given(traits), draft.tables)
     words = [f"{key} {value}" for key, value in assumed.items()]
     return draft.of(data), (f"This assumes {listed(words)}.",) if words else ()
+
+
+@contextmanager
+def _naming(traits: Traits) -> Iterator[None]:
+    """With no file, a fault is about the trait that was given, and not the key that it went into."""
+    try:
+        yield
+    except BadInput as error:
+        keys = [
+            "skill" if key in ("science", "occult") and key not in _given(traits) else key
+            for key in error.path
+        ]
+        if not (trait := next((key for key in reversed(keys) if key in _given(traits)), None)):
+            raise
+        fault = error.errors[error.path] if isinstance(error, InvalidFields) else error
+        BadInput.__init__(fault, fault.cause, place=str(trait), tip=fault.tip)
+        fault.path = (trait,)
+        raise fault from None
+
+
+def _planned(draft: Draft, traits: Traits, time_limit: float | None, **more: int) -> Any:
+    with _naming(traits):
+        return draft.game.plan(
+            draft.setup(), time_limit=Question.of(time_limit=time_limit).time_limit, **more
+        )
 
 
 def sample(draft: Draft, name: str) -> Draft:
@@ -102,7 +125,7 @@ def artifact_plan(
 ) -> ArtifactPlan:
     """Who works on what, and when it is done. With a `rating`, `traits` has the artificer's and its keys."""
     draft, notes = _artifact(project, rating, traits, options)
-    plan: ArtifactPlan = draft.game.plan(draft.setup(), time_limit=_limit(time_limit))
+    plan: ArtifactPlan = _planned(draft, traits, time_limit)
     return plan.model_copy(update={"tree": plan.tree.model_copy(update={"notes": notes + plan.tree.notes})})
 
 
@@ -130,7 +153,7 @@ def _is_a_price(project: GivenProject) -> bool:
     try:
         read_price(project)
     except BadInput:
-        return False
+        return "+" in project  # A slip in a price is told as one, and not as a missing file.
     return True
 
 
@@ -150,7 +173,7 @@ def overseer_plan(
         )
     else:
         draft = _with_a_file("overseer", project, traits, options)
-    plan: OverseerPlan = draft.game.plan(draft.setup(), time_limit=_limit(time_limit))
+    plan: OverseerPlan = _planned(draft, traits, time_limit)
     return plan.model_copy(update={"notes": notes + plan.notes, "account": draft.account})
 
 
@@ -190,7 +213,7 @@ def wod_plan(
             draft = draft.of(project)
     else:
         draft = _with_a_file("wod", project, traits, options)
-    plan: WodPlan = draft.game.plan(draft.setup(), time_limit=_limit(time_limit))
+    plan: WodPlan = _planned(draft, traits, time_limit)
     return plan.model_copy(update={"notes": notes + plan.notes})
 
 
@@ -198,8 +221,7 @@ def stages_plan(
     project: GivenProject, *, seed: int = 0, time_limit: float | None = None, **options: Unpack[Options]
 ) -> StagesPlan:
     """How long a five-stage project takes, and who should work on which stage."""
-    draft = _draft("stages", project, options)
-    plan: StagesPlan = draft.game.plan(draft.setup(), seed=seed, time_limit=_limit(time_limit))
+    plan: StagesPlan = _planned(_draft("stages", project, options), None, time_limit, seed=seed)
     return plan
 
 

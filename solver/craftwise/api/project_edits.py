@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from craftwise.report import listed
+from craftwise.report import listed, number
 
 MOST_LINES = 30
 
 
 def changes_in_words(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
-    """Such as "crew, Ayla, craft: 5 → 6." A whole table that came or went takes one line."""
+    """Such as "Crew, Ayla, craft: 5 → 6." A whole table that came or went takes one line."""
     lines = list(_changes(before, after, ()))
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1:,} more changes."]
@@ -28,16 +28,14 @@ def _changes(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[str]:
     if before == after:
         return
     where = ", ".join(path).replace("_", " ")
+    where = where[:1].upper() + where[1:]
     if isinstance(before, Mapping) and isinstance(after, Mapping):
         for key in {**before, **after}:
             yield from _changes(before.get(key), after.get(key), (*path, key))
-    elif isinstance(before or after, Mapping):
-        rows = before or after
-        plain = not any(isinstance(value, Mapping | list) for value in rows.values()) and "name" not in rows
-        what = f" ({listed([f'{key} {value}' for key, value in rows.items()])})" if plain else ""
-        yield f"{'Removed' if before else 'Added'} {where}{what}."
-    elif before or after or (before is not None and after is not None):
-        yield f"{where[0].upper()}{where[1:]}: {_shown(before)} → {_shown(after)}."
+    elif isinstance(before, Mapping) or isinstance(after, Mapping):
+        yield f"{where}: {'removed' if before else 'added'}."
+    else:
+        yield f"{where}: {_shown(before)} → {_shown(after)}."
 
 
 def _shown(value: Any) -> str:
@@ -45,4 +43,6 @@ def _shown(value: Any) -> str:
         return listed(list(map(str, value))) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, float):
+        return number(value)
     return "not given" if value is None else str(value)

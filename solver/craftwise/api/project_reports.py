@@ -76,7 +76,7 @@ def _turn_in_words(taken: Taken, rolled: str = "rolled") -> str:
 
 def _event_line(event: Event, count: int = 1) -> Line:
     text = f"For the GM: {event.text}" if event.secret else event.text
-    return Line(f"{text} (×{count:,})" if count > 1 else text, event.tone)
+    return Line(f"{text.removesuffix('.')}, {count:,} times." if count > 1 else text, event.tone)
 
 
 def elapsed_in_words(status: Status) -> str:

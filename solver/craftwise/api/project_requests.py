@@ -36,6 +36,8 @@ class StartProject(Action):
 class OnProject(Action):
     seen: Seen | None = None
     """Where the journal stood when the player looked. If the project has changed since, nothing is done."""
+    by: str | None = None
+    """The crafter who asks for it, to be named in the journal."""
 
 
 class EditProject(OnProject):
@@ -51,7 +53,7 @@ class TakeTurn(OnProject):
     name: str | None = None
     faces: Faces | None = None
     turn: str | None = None
-    """With None, the advised one or, with dice in hand, the first that is a roll."""
+    """With None, the advised one or, with dice in hand, the first roll that is not out of turn."""
     successes: Annotated[int, Field(ge=0, le=MAX_SUCCESSES)] | None = None
     """What the dice came to, in place of `faces`. Automatic and additional successes are added to it."""
     botch: bool = False

@@ -80,16 +80,30 @@ def _bags(ledger: Ledger, row: Row) -> "ProjectBags":
     return ProjectBags(ledger, row["crafter"])
 
 
+def _signed(ledger: Ledger, request: OnProject, text: str) -> tuple[str, str | None]:
+    """An entry's text, with the crafter who asked for it, if any."""
+    if not request.by:
+        return text, None
+    from craftwise.campaign.party import Party
+
+    crafter = Party(ledger).crafter(request.by, "by")
+    return f"{crafter}, on {text}" if isinstance(
+        request, TakeTurn | Downtime
+    ) else f"{text}, by {crafter}", crafter
+
+
 def _setup(draft: Draft, taken: Mapping[str, int]) -> AnySetup:
     """What has come out of the bags is owned, whatever the file says."""
     setup, components = draft.setup(), play_of(draft.game).components
     return replace(setup, project=components.owning(setup.project, taken)) if taken and components else setup
 
 
-def _unused(row: Row, sitting: Sitting) -> Counter[str]:
-    """The pieces from the bags that have not been used up, and go back when the project ends."""
-    taken, components = Counter(json.loads(row["taken"])), sitting.play.components
-    return taken - components.tally(sitting.setup, sitting.state).used_up if taken and components else taken
+def _as_json(**columns: Mapping[str, Any]) -> Row:
+    return {column: json.dumps(dict(value)) for column, value in columns.items()}
+
+
+def _taken(row: Row) -> Counter[str]:
+    return Counter(json.loads(row["taken"]))
 
 
 class Projects:
@@ -151,8 +165,7 @@ class Projects:
         for _, each in draft.table_changes:
             changes = overlaid(changes, each)
         stored = {"file": draft.data, "tables": changes, "house_rules": draft.house_rules}
-        stored |= {"catalogue": draft.catalogue, "taken": taken}
-        row |= {column: json.dumps(dict(value)) for column, value in stored.items()}
+        row |= _as_json(**stored, catalogue=draft.catalogue, taken=taken)
         row["dice_key"] = dice_key(name, game.name, play.goal(setup))
         with self._file.acting(request.token) as ledger:
             refuse_twin(ledger, name)
@@ -162,7 +175,7 @@ class Projects:
             bags = _bags(ledger, row).take(taken)
             done = ledger.record(
                 "project",
-                f"Started the project {name} ({game.name})",
+                f"Started the project {name}",
                 crafter=crafter,
                 details=bags,
                 notes=[*draft.account, *([_NOTHING_IN_THE_BAGS] if request.from_bags and not taken else [])],
@@ -184,20 +197,17 @@ class Projects:
             )
             new = written.as_of_format(row["format"])
             notes = [*new.account] if new is written else [_STILL_CRAFTS]
-            taken = had = Counter(json.loads(row["taken"]))
+            new = new.edited_from(old)
+            taken = had = _taken(row)
             if request.from_bags:
-                components = sitting.play.components
-                gathered = (
-                    components.tally(sitting.setup, sitting.state).gathered if components else Counter()
-                )
-                taken = self._from_bags(row, new, had, gathered)
+                taken = self._from_bags(row, new, had, sitting.tally().gathered)
                 notes += [_NOTHING_IN_THE_BAGS] if taken == had else []
-            details = changes_in_words(old.tidied(), new.tidied())
+            details = changes_in_words(old.in_full(), new.in_full())
             details += ["It has a new catalogue."] if new.catalogue != old.catalogue else []
             if not details and taken == had:
                 return _Outcome(notes=["Nothing has changed.", *notes])
             events = sitting.edit(_setup(new, taken))
-            stored = {"file": new.data, "catalogue": new.catalogue, "taken": taken}
+            stored = {"file": new.data, "house_rules": new.house_rules, "catalogue": new.catalogue}
             return _Outcome(
                 "edit",
                 f"Edited the project {row['name']}",
@@ -205,7 +215,7 @@ class Projects:
                 notes,
                 events,
                 spent=taken - had,
-                columns={column: json.dumps(dict(value)) for column, value in stored.items()},
+                columns=_as_json(**stored, taken=taken),
             )
 
         return self._sit(request.name, request, change)
@@ -247,14 +257,16 @@ class Projects:
 
     @takes(DropProject)
     def drop(self, request: DropProject) -> Done:
-        """Give a project up, or clear away one that is over. Its entries stay in the journal."""
+        """Give a project up, or clear away one that is over. What it still holds goes into a bag."""
         with self._file.acting(request.token) as ledger:
             row, bags = _as_seen(ledger, request.name, request), list[str]()
-            if json.loads(row["taken"]) and not row["over"]:
-                bags = _bags(ledger, row).put(_unused(row, self._sitting(ledger, row)), "Back into")
+            if not row["over"]:
+                gathered, used_up = self._sitting(ledger, row).tally()
+                bags = _bags(ledger, row).put(_taken(row) + gathered - used_up)
             ledger.delete("progress", row["id"])
             ledger.delete("projects", row["id"])
-            return ledger.record("project", f"Dropped the project {row['name']}", details=bags)
+            text, crafter = _signed(ledger, request, f"Dropped the project {row['name']}")
+            return ledger.record("project", text, crafter=crafter, details=bags)
 
     @takes(ClearDice)
     def clear(self, request: ClearDice) -> Done:
@@ -282,7 +294,7 @@ class Projects:
 
     def _sitting(self, ledger: Ledger, row: Row) -> Sitting:
         draft = Draft.stored(row, ledger)
-        play, setup = play_of(draft.game), _setup(draft, json.loads(row["taken"]))
+        play, setup = play_of(draft.game), _setup(draft, _taken(row))
         state = validated(play.state, json.loads(row["state"]), draft.place)
         counts = row["turns"], row["rolls"], row["clock"]
         return Sitting(play, setup, state, *counts, saved_rolls(ledger, row), self._file.rng)
@@ -304,7 +316,7 @@ class Projects:
             with self._file.acting(request.token) as ledger:
                 if project_row(ledger, row["id"]) != row or saved_rolls(ledger, row) != sitting.saved:
                     continue  # Another action got in first.
-                done, bags = _write(ledger, row, sitting, outcome)
+                done, bags = _write(ledger, row | outcome.columns, sitting, outcome, request)
             played = tuple(
                 each.model_copy(
                     update={"events": tuple(e for e in each.events if self._file.gm or not e.secret)}
@@ -329,7 +341,7 @@ class Projects:
             turns=sitting.turns,
             next=sitting.offered(),
             saved=saved.faces if saved else None,
-            taken=json.loads(row["taken"]),
+            taken=_taken(row),
             secrets=tuple(secrets),
             house_rules=sitting.setup.house_rules.changed(),
         )
@@ -339,15 +351,16 @@ def _as_seen(ledger: Ledger, name: str | None, request: OnProject) -> Row:
     row = project_named(ledger, name)
     with Since(ledger, request.seen) as since:
         since.rely_on(f"the project {row['name']}", "projects", row["id"])
-        if not isinstance(
-            request, EditProject
-        ):  # Turns that were taken meanwhile are no hindrance to an edit.
+        # Turns that were taken meanwhile are no hindrance to an edit.
+        if not isinstance(request, EditProject):
             since.rely_on(f"the project {row['name']}", "progress", row["id"])
             since.rely_on("the list of house rules", "settings", "house_rules")
     return row
 
 
-def _write(ledger: Ledger, row: Row, sitting: Sitting, outcome: _Outcome) -> tuple[Done, list[str]]:
+def _write(
+    ledger: Ledger, row: Row, sitting: Sitting, outcome: _Outcome, request: OnProject
+) -> tuple[Done, list[str]]:
     """Store an action, and return it with what it did to the bags."""
     over = not sitting.offered()
     events = [*outcome.events, *(event for each in sitting.taken for event in each.events)]
@@ -358,11 +371,14 @@ def _write(ledger: Ledger, row: Row, sitting: Sitting, outcome: _Outcome) -> tup
     if over or outcome.spent or any(event.made for event in events):
         bags = _bags(ledger, row)
         lines += bags.take(outcome.spent)
-        lines += bags.put(_unused(row | outcome.columns, sitting), "Back into") if over else []
+        if over and (taken := _taken(row)):
+            lines += bags.put(taken - sitting.tally().used_up, "Back into")
         lines += bags.receive(events)
+    text, crafter = _signed(ledger, request, outcome.text)
     done = ledger.record(
         outcome.action,
-        outcome.text,
+        text,
+        crafter=crafter,
         details=[*outcome.details, *lines],
         notes=outcome.notes,
         dice=[each.roll.faces for each in sitting.taken if each.roll and each.roll.faces],

@@ -174,9 +174,24 @@ class Draft:
         project: dict[str, Any] = self._without_catalogue().project.model_dump(
             mode="json", exclude_unset=True, exclude_none=True
         )
+        return project | {"house_rules": self._own_rules()}
+
+    def _own_rules(self) -> dict[str, Any]:
         own: object = next((table for key, table in self.data.items() if field_key(key) == "house_rules"), {})
-        rules = validated(self.game.house_rules, own).model_dump(mode="json", exclude_unset=True)
-        return project | {"house_rules": rules}
+        return validated(self.game.house_rules, own).model_dump(mode="json", exclude_unset=True)
+
+    def in_full(self) -> dict[str, Any]:
+        """As `tidied`, with the defaults and the catalogue's rows, so that it compares by meaning."""
+        project: dict[str, Any] = self.setup().project.model_dump(mode="json")
+        return project | {"house_rules": self._own_rules()}
+
+    def edited_from(self, old: Draft) -> Draft:
+        """A house rule that an edit changes in the file goes over one that was given to `start`."""
+        self.setup()  # A fault in the file's rules is told with the file's name.
+        changed = {rule for rule, _ in self._own_rules().items() ^ old._own_rules().items()}
+        return replace(
+            self, house_rules={k: v for k, v in self.house_rules.items() if field_key(k) not in changed}
+        )
 
     def toml(self) -> str:
         import tomli_w

@@ -172,7 +172,7 @@ class _Edit:
         more = self.new.rules.opening(after.artifact, work.practice)[1] - had
         if more < 0:
             refuse(
-                f"the work on {after.name} has built on {had:,} successes of plans",
+                f"the work on {after.name} has built on {had:,} successes of plans, so they stay",
                 "artifacts",
                 after.name,
                 "plans",

@@ -81,12 +81,20 @@ def turns(setup: ArtifactSetup, state: ArtifactState) -> tuple[Turn, ...]:
     ]
     for job in others[:_MOST_DETOURS]:
         other = Referee(staffing, state, unpacked(state.runs).next_task[job])
-        offered += [turn for kind in other.kinds() for turn in _turns(other, kind, ", out of turn")]
+        offered += [turn for kind in other.kinds() for turn in map(_out_of_turn, _turns(other, kind))]
     rest = Turn(name="wait", label="Let periods pass with no work", most_intervals=MAX_PERIODS_A_ROLL)
     return (*offered, rest) if offered else ()
 
 
-def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
+def _out_of_turn(turn: Turn) -> Turn:
+    return (
+        turn.model_copy(update={"label": f"{turn.label}, out of turn", "out_of_turn": True})
+        if turn.pool
+        else turn
+    )
+
+
+def _turns(at: Referee, kind: TurnKind) -> list[Turn]:
     name = f"{kind}-{at.task.job + 1}" if len(at.staffing.parts.copies) > 1 else kind
     team, artifact = at.task.team, at.copy.artifact
     people = [at.rules.crew[member].name for member in team.members]
@@ -105,7 +113,7 @@ def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
         rating = studied_rating(artifact)
         study = Turn(
             name=name,
-            label=f"{people[0]} {verb} a copy for {at.label}, at difficulty {rating}{aside}",
+            label=f"{people[0]} {verb} a copy for {at.label}, at difficulty {rating}",
             pool=at.rules.study_pool(team.lead),
             sum=at.rules.study_sum(team.lead),
             difficulty=rating,
@@ -116,7 +124,7 @@ def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
     automatic = at.team_roll.automatic
     period = Turn(
         name=name,
-        label=f"{' + '.join(people)}: {at.label}, {stage} at difficulty {difficulty}{aside}",
+        label=f"{' + '.join(people)}: {at.label}, {stage} at difficulty {difficulty}",
         pool=at.pool(),
         sum=at.rules.pool_sum(team, artifact, stage, at.rules.tables.study_dice if work.bonus_rolls else 0),
         bonus=f"the assistants add {counted(automatic, 'success', 'successes')}" if automatic else "",
@@ -129,10 +137,6 @@ def _turns(at: Referee, kind: TurnKind, aside: str = "") -> list[Turn]:
 def _referee(
     setup: ArtifactSetup, state: ArtifactState, turn: Turn, roll: Roll | None, periods: int
 ) -> Ruling:
-    if not state.runs:
-        raise Refused("the project is finished")
-    if not 1 <= periods <= turn.most_intervals:
-        raise Refused(f"this can count for at most {counted(turn.most_intervals, 'period')}")
     if turn.name == "wait":
         return referee.wait(_staffing(setup), state, periods)
     return referee.apply(_staffing(setup), state, turn, roll, periods)

@@ -22,5 +22,5 @@ def project(
     artificer = {key: value for key, value in given.items() if key in Artificer.model_fields}
     artifact = {key: value for key, value in given.items() if key not in artificer}
     name = f"{rating}-dot artifact"
-    crew = [{"name": "The artificer"} | assumed | artificer]
+    crew = [{"name": "Artificer"} | assumed | artificer]
     return {"make": {name: 1}, "crew": crew, "artifacts": {name: {"rating": rating} | artifact}}, assumed

@@ -98,7 +98,7 @@ class Referee:
             state = state.model_copy(update={"tools": (*state.tools, name)})
         else:
             state = state.model_copy(update={"found": state.found | {job: (*state.found.get(job, ()), name)}})
-        return state, (Event(text=f"Found for {self.label}: {name}.", tone="good"),)
+        return state, (Event(text=f"Found for {self.label}: {name}."),)
 
     def study(self, roll: Roll, difficulty: int) -> Ruling:
         """Studying takes no period of its own."""
@@ -191,7 +191,9 @@ class Referee:
         if before.progress < marks.building:
             for name in self._revealed(after.progress)[len(self._revealed(before.progress)) :]:
                 text = f"The design of {self.label} reveals a component: {name}."
-                events.append(Event(text=text, tone="good"))
+                events.append(
+                    Event(text=text, tone="good" if self.staffing.parts.nodes[name].named else "plain")
+                )
             if after.progress >= marks.building:
                 events.append(Event(text=f"The design of {self.label} is complete.", tone="good"))
         return events

@@ -92,7 +92,7 @@ def _note(each: Component, reusable: bool) -> str:
     elif each.count:
         words += [f"{each.count:,} to craft"] if each.count > 1 or each.owned else []
         words.append(counted(each.successes or 0, "success", "successes"))
-        words += [f"{each.plans:,} from plans"] if each.plans else []
+        words += [f"besides {each.plans:,} from plans"] if each.plans else []
         words += [f"{each.done:,} done"] if each.done else []
         if 0 < each.revealed < len(each.components):
             words.append(f"{each.revealed} of {len(each.components)} components revealed")

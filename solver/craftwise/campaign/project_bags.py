@@ -1,5 +1,6 @@
 """What a project takes out of the bags, and what it puts into them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.party import Party, Pile
 from craftwise.campaign.wording import in_words, whose
 from craftwise.errors import Refused, about
+from craftwise.names import MAX_NAME
 from craftwise.play import Event
 
 
@@ -23,13 +25,14 @@ class ProjectBags:
         return self._crafter if self._crafter in self._party.crafters else None
 
     def _spelt(self, name: str) -> str:
-        return books.spelling(self._ledger, name) or name
+        # The names that a project gives to unnamed components can be longer than a player's may.
+        return books.spelling(self._ledger, name) or name[:MAX_NAME]
 
     def free(self, name: str) -> int:
         return sum(each.free for each in self._party.own(self._spelt(name), self.owner) if not each.soulbound)
 
     def take(self, counts: Mapping[str, int]) -> list[str]:
-        """Each of these methods returns lines for the journal."""
+        """Like `put` and `receive`, it returns lines for the journal."""
         lines = []
         for name, count in counts.items():
             if self.free(name) < count:
@@ -44,16 +47,17 @@ class ProjectBags:
         return lines
 
     def put(self, counts: Mapping[str, int], how: str = "Into") -> list[str]:
-        spelt = {self._spelt(name): count for name, count in counts.items()}
+        spelt = Counter[str]()
+        for name, count in counts.items():
+            spelt[self._spelt(name)] += count
         for name, count in spelt.items():
             self._party.add(Pile(name, self.owner), count)
         return [f"{how} {whose(self.owner)}: {in_words(spelt)}."] if spelt else []
 
     def receive(self, events: Iterable[Event]) -> list[str]:
-        made: dict[str, int] = {}
+        made = Counter[str]()
         for event in events:
-            for name, count in event.made:
-                made[name] = made.get(name, 0) + count
+            made.update(dict(event.made))
             if event.reworked and not books.is_held(self._ledger, self._spelt(event.reworked)):
                 made[event.reworked] = 1
         return self.put(made)

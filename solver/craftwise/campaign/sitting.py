@@ -1,6 +1,7 @@
 """A project's turns, played in memory through its game's referee. Nothing here touches the file."""
 
 import random
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from craftwise.dice.sums import sum_in_words
 from craftwise.errors import BadInput, Refused, TurnedDown, about
 from craftwise.game import Setup, fault, names_its_file
 from craftwise.model import Frozen
-from craftwise.play import Event, Standing, Turn
+from craftwise.play import Event, Standing, Tally, Turn
 from craftwise.report import counted, dice_text
 
 MAX_TURNS = 20_000
@@ -75,6 +76,14 @@ class _Loaded(random.Random):
         return self.waiting.pop(0) if self.waiting else self._fresh.randint(a, b)
 
 
+def _short_for(typed: str, turns: Mapping[str, Turn]) -> Turn | None:
+    """Numbers may be left out: "find Ruby" is as its label begins, and "tick" does for the only "tick 2"."""
+    short = names.key(typed)
+    labelled = [turn for turn in turns.values() if names.key(turn.label).startswith(f"{short}, ")]
+    numbered = [turn for name, turn in turns.items() if name.rstrip("0123456789- ") == short]
+    return labelled[0] if labelled else numbered[0] if len(numbered) == 1 else None
+
+
 @dataclass
 class Sitting:
     play: AnyPlay
@@ -107,6 +116,10 @@ class Sitting:
             self._standing = self.state, self.play.standing(self.setup, self.state)
         return self._standing[1]
 
+    def tally(self) -> Tally:
+        components = self.play.components
+        return components.tally(self.setup, self.state) if components else Tally(Counter(), Counter())
+
     def edit(self, setup: Setup[Any, Any, Any]) -> tuple[Event, ...]:
         """Go on under another setup. Before the first turn, nothing binds it."""
         play, old, state = self.play, self.setup, self.state
@@ -125,17 +138,16 @@ class Sitting:
         return saved if saved and saved.turns == self.turns else None
 
     def choose(self, typed: str | None, with_dice: bool) -> Turn:
-        """The turn of that name, or else the advised one; with dice in hand, the first that is a roll."""
+        """The turn of that name, or else the advised one; with dice in hand, the first roll that is due."""
         offered = self.offered()
         if not offered:
             raise Refused("this project is over")
         if typed is None:
-            return next((each for each in offered if each.pool or not with_dice), offered[0])
+            rolls = (each for each in offered if each.pool and not each.out_of_turn)
+            return next(rolls, offered[0]) if with_dice else offered[0]
         by_name = {each.name: each for each in self.play.turns(self.setup, self.state)}
-        # "find Ruby" needs no artifact's number, and may be the first thing to find.
-        labelled = (e for e in by_name.values() if names.key(e.label).startswith(f"{names.key(typed)}, "))
         with about("turn"):
-            turn = next(labelled, None) or by_name[names.choose("turn", typed, by_name)]
+            turn = _short_for(typed, by_name) or by_name[names.choose("turn", typed, by_name)]
         if turn not in offered:
             raise Refused(
                 f'the dice for "{offered[0].name}" were rolled and stay saved, so that turn comes next'
@@ -192,7 +204,10 @@ class Sitting:
         try:
             if turn.pool is None:
                 if dice is not None:
-                    raise BadInput(f'"{turn.name}" takes no dice')
+                    raise BadInput(
+                        f"this turn takes no dice: {turn.label}",
+                        tip="take it first, or name a roll with --turn",
+                    )
             elif dice is not None and self.rolls not in self.saved:
                 thrown, dice_were = self._given(turn, turn.pool, dice)
             else:
@@ -226,7 +241,7 @@ class Sitting:
                 self.clock = max(self.clock, end)
                 break
             if not supplied and turn.in_the_story:
-                return f"The downtime stops here, for the table to settle: {turn.label}."
+                return f"The downtime stops here, as the table must settle this. {turn.label}."
             if len(self.taken) == MAX_TURNS:
                 return f"The downtime stops here: one can have at most {MAX_TURNS:,} turns."
             self.take(turn)

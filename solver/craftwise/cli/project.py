@@ -9,7 +9,7 @@ from craftwise.api.project_answers import Played
 from craftwise.api.resolve import open_campaign
 from craftwise.api.setups import GAMES
 from craftwise.cli.acting import show_done
-from craftwise.cli.options import Campaign, Gm, HouseRule, Json, ProjectFile, Seed, Tables, examples
+from craftwise.cli.options import Campaign, Gm, HouseRule, Json, Seed, Tables, examples
 from craftwise.cli.setups import Catalogue, Columns
 from craftwise.cli.styles import printable
 from craftwise.cli.terminal import show, write
@@ -22,6 +22,13 @@ Which = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The project
 FromBags = Annotated[
     bool, typer.Option("--from-bags", help="Take the components that the bags hold, and count them as owned.")
 ]
+
+
+def _before_a_file(words: list[str], what: str) -> tuple[str | None, str]:
+    """The `what`, which may be left out, and the file."""
+    if len(words) > 2:
+        raise BadInput(f"give a {what} and one file")
+    return words[0] if len(words) == 2 else None, words[-1]
 
 
 def _show(played: Played, as_json: bool) -> None:
@@ -52,11 +59,8 @@ def start(
     as_json: Json = False,
 ) -> None:
     """Begin a project. The campaign keeps a copy of its file."""
-    if len(words) > 2:
-        raise BadInput("give a game and one file")
     played = open_campaign(campaign).projects.start(
-        words[0] if len(words) == 2 else None,
-        words[-1],
+        *_before_a_file(words, "game"),
         name=name,
         crafter=crafter,
         from_bags=from_bags,
@@ -70,8 +74,12 @@ def start(
 
 @app.command(epilog=examples("project edit katana my-katana.toml"))
 def edit(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The project.")],
-    file: ProjectFile,
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[NAME] FILE", help="The changed file, after the project if several are under way."
+        ),
+    ],
     from_bags: FromBags = False,
     catalogue: Catalogue = None,
     column: Columns = None,
@@ -79,12 +87,9 @@ def edit(
     as_json: Json = False,
 ) -> None:
     """Play on under a changed file: another crew, dots, workshop, plans, components or goal."""
-    _show(
-        open_campaign(campaign).projects.edit(
-            name, file, from_bags=from_bags, catalogue=catalogue, columns=column
-        ),
-        as_json,
-    )
+    name, file = _before_a_file(words, "project")
+    projects = open_campaign(campaign).projects
+    _show(projects.edit(name, file, from_bags=from_bags, catalogue=catalogue, columns=column), as_json)
 
 
 @app.command(epilog=examples("project export katana > my-katana.toml"))

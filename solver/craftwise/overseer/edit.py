@@ -19,10 +19,11 @@ from craftwise.play import Event, Tally, refuse
 _ROLLED = ("read", "make", "repair")
 
 
-def planned_steps(setup: OverseerSetup) -> list[Step]:
+def planned_steps(setup: OverseerSetup, spent: str = "") -> list[Step]:
+    """`spent` explains a budget that is only what is left of the file's."""
     best = plan(setup)
     if not best.works:
-        refuse(refusal(best), "budget" if best.shortfalls else "want")
+        refuse(*((spent + refusal(best), "budget") if best.shortfalls else (refusal(best), "want")))
     return [Step(action=step.action, items=step.items, times=step.times) for step in best.steps]
 
 
@@ -31,7 +32,8 @@ def tally(setup: OverseerSetup, state: State) -> Tally:
     for step in state.done():
         for name, count in step.items.items() if step.action == "make" else ():
             used_up.update({part: n * count * step.times for part, n in shop.parts.get(name, {}).items()})
-    return Tally(state.obtained() - state.delivered(shop), used_up)
+    spare = state.obtained() - state.delivered(shop)
+    return Tally(Counter({name: spare[name] for name in spare if name in shop.project.items}), used_up)
 
 
 def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Outcome:
@@ -147,7 +149,9 @@ def _later_steps(setup: OverseerSetup, shop: Workshop, state: State) -> list[Ste
         return []
     rest = _rest(setup, shop, held, delivered, left)
     rest = replace(rest, project=rest.project.model_copy(update={"budget": _budget_left(shop, state)}))
-    later = planned_steps(rest)
+    later = planned_steps(
+        rest, f"The {state.spent.in_words()} and the time spent so far come off the budget. "
+    )
     last = next((step.action for step in reversed(state.steps) if step.action in (*_ROLLED, "rest")), None)
     first = next((step.action for step in later if step.action in _ROLLED), None)
     return [Step(action="rest"), *later] if last == first == "read" else later

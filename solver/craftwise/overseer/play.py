@@ -51,7 +51,7 @@ def standing(setup: OverseerSetup, state: State) -> Standing:
     shop, (unit, hours) = Workshop.of(setup), _unit(state)
     going = state.at < len(state.steps)
     gauges = [Gauge(label="Steps", done=state.at, total=len(state.steps))]
-    notes = [f"Spent so far: {state.spent.in_words()}."]
+    notes = [f"Spent{' so far' if going else ''}: {state.spent.in_words()}."]
     time = _to_go(shop, state) if going else None
     if going:
         gauges += _gauges(shop, state)
@@ -85,7 +85,7 @@ def _gauges(shop: Workshop, state: State) -> list[Gauge]:
     gauges = [times_made] if step.times > 1 else []
     gauges.append(Gauge(label=f"Making {step.what}", done=work.successes, total=max(1, design.making_dc)))
     if shop.rules.ones_spoil_making:
-        gauges.append(Gauge(label="1s, of those that spoil it", done=work.ones, total=design.making_dc + 1))
+        gauges.append(Gauge(label="1s toward spoiling it", done=work.ones, total=design.making_dc + 1))
     if design.most_rolls:
         gauges.append(Gauge(label="Rolls used", done=work.rolls, total=design.most_rolls))
     return gauges
@@ -142,18 +142,14 @@ def _owning(project: Project, counts: Mapping[str, int]) -> Project:
     return project.model_copy(update={"items": items})
 
 
-def _goal(setup: OverseerSetup) -> list[str]:
-    return [*setup.project.want, *setup.project.repair]
-
-
 PLAY = Play(
-    State,
-    start,
-    turns,
-    referee,
-    standing,
-    elapsed,
-    edit.carry_over,
-    _goal,
-    Components(_needs, _owning, edit.tally),
+    state=State,
+    start=start,
+    turns=turns,
+    referee=referee,
+    standing=standing,
+    elapsed=elapsed,
+    edit=edit.carry_over,
+    goal=lambda setup: [*setup.project.want, *setup.project.repair],
+    components=Components(_needs, _owning, edit.tally),
 )

@@ -117,10 +117,6 @@ def referee(setup: OverseerSetup, state: State, turn: Turn, roll: Roll | None, i
     shop = Workshop.of(setup)
     if turn.name not in (each.name for each in allowed(shop, state)):
         raise Refused(f'"{turn.name}" cannot be done now')
-    if intervals != 1:
-        raise Refused("in this game a roll counts for one interval")
-    if (roll is None) != (turn.pool is None):
-        raise Refused(f'"{turn.name}" takes {"a" if turn.pool else "no"} roll')
     step = state.steps[state.at]
     if turn.name == "rest":
         return _rest(shop, state, step)
@@ -190,7 +186,7 @@ def _resolve(shop: Workshop, state: State, design: Design, roll: Roll) -> Outcom
     work = state.work
     missed = max(0, design.reader.resolve_dc + work.rolls - roll.successes)
     state = _after(state, phase="rolling", rolls=work.rolls + 1, penalty=work.penalty + missed)
-    tired = Event(text=f"Missed by {missed}: the penalty is now {state.work.penalty}.", tone="warn")
+    tired = Event(text=f"Missed by {missed}: the penalty is now {state.work.penalty}.")
     return state, (tired,) if missed else ()
 
 

@@ -69,10 +69,8 @@ def _referee(
     stage = referee.next_to_roll(project, state)
     if requirement := _ticks(project, state).get(turn.name):
         state, events = referee.tick_off(project, state, requirement)
-    elif not stage or stage.name != turn.name:
+    elif not stage or not roll or stage.name != turn.name:
         raise Refused(f'it is not the turn of "{turn.name}"')
-    elif roll is None or intervals != 1:
-        raise Refused(f"{stage.title} takes one roll for each interval")
     else:
         state, events = referee.make_roll(project, state, stage, roll, turn.difficulty)
     return state, tuple(events)
@@ -118,12 +116,12 @@ def _standing(setup: StagesSetup, state: State) -> Standing:
 
 
 PLAY = Play(
-    State,
-    _start,
-    _turns,
-    _referee,
-    _standing,
-    _elapsed,
-    carry_over,
-    lambda setup: [StagedProject(setup).name],
+    state=State,
+    start=_start,
+    turns=_turns,
+    referee=_referee,
+    standing=_standing,
+    elapsed=_elapsed,
+    edit=carry_over,
+    goal=lambda setup: [StagedProject(setup).name],
 )

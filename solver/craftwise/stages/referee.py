@@ -129,7 +129,7 @@ def make_roll(
         at_work=(),
         due=None,
     )
-    text = f"{stage.title}: {net:+}, now {progress} of {stage.successes}.{remark}"
+    text = f"{stage.title}: {'−' if net < 0 else '+'}{abs(net)}, now {progress} of {stage.successes}.{remark}"
     events = [Event(text=text)]
     if roll.botch:
         events.append(Event(text=f"A botch: {stage.title} suffers a setback of the GM's choice.", tone="bad"))

@@ -120,7 +120,9 @@ class Desk:
         def store(token: str) -> Played:
             try:
                 if self.editing:
-                    return projects.edit(name, draft.data, self.from_bags, seen=self.seen, token=token)
+                    return projects.edit(
+                        name, draft.data, self.from_bags, seen=self.seen, by=crafter(), token=token
+                    )
                 return projects.start(
                     draft.game.name, draft.data, name, crafter(), self.from_bags, token=token
                 )

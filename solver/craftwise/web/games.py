@@ -18,6 +18,12 @@ from craftwise.web.visit import campaign, has_campaign
 blueprint = Blueprint("games", __name__)
 
 
+@blueprint.app_template_filter()
+def sample_title(name: str) -> str:
+    """Such as "Full plate" or "AK-47"."""
+    return name.upper() if name[-1].isdigit() else name.replace("-", " ").capitalize()
+
+
 def _desk(game: str) -> Desk:
     return Desk.blank(game) if game in GAMES else abort(404, "There is no such game.")
 
@@ -39,7 +45,7 @@ def start(name: str) -> ResponseReturnValue:
     desk = _desk(name)
     if sample := request.args.get("sample"):
         draft, notes = games.sample(desk.draft, sample), tuple[str, ...]()
-        desk.title = PurePath(draft.place or "").stem.replace("-", " ").capitalize()
+        desk.title = sample_title(PurePath(draft.place or sample).stem)
     elif "quick" in request.args:
         try:
             draft, notes = games.quick(desk.draft, request.args["quick"])

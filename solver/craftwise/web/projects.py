@@ -16,7 +16,7 @@ from craftwise.web.forms import Fault, figure
 from craftwise.web.forms_desk import Desk
 from craftwise.web.guards import gm_only
 from craftwise.web.jobs import slow
-from craftwise.web.visit import act, campaign, see, tell
+from craftwise.web.visit import act, campaign, crafter, see, tell
 
 MAX_ENTRIES_SHOWN = 20
 _OF_A_ROLL = ("faces", "successes", "botch", "ones", "extra", "difficulty")
@@ -79,7 +79,7 @@ def play() -> ResponseReturnValue:
 @blueprint.post("/projects/drop")
 def drop() -> ResponseReturnValue:
     form = request.form
-    act(lambda token: campaign().projects.drop(form["name"], seen=form["seen"], token=token))
+    act(lambda token: campaign().projects.drop(form["name"], seen=form["seen"], by=crafter(), token=token))
     return see(url_for("games.index"))
 
 
@@ -118,13 +118,13 @@ def _act(name: str, token: str) -> Played:
             if button == "downtime" and not length:
                 raise BadInput("give the downtime's length as a number")
         time = figure(length) if button == "downtime" else None
-        return projects.downtime(name, time, "supplied" in form, seen=form["seen"], token=token)
+        return projects.downtime(name, time, "supplied" in form, seen=form["seen"], by=crafter(), token=token)
     if "rolls" not in form:
         typed = {key: value for key, value in typed.items() if key not in _OF_A_ROLL}
     elif button == "dice" and not has_dice and "faces" in form:
         with about("faces"):
             raise BadInput("tap in the dice that you rolled, or let Craftwise roll")
-    return projects.play(name, turn=form["turn"], seen=form["seen"], token=token, **typed)
+    return projects.play(name, turn=form["turn"], seen=form["seen"], by=crafter(), token=token, **typed)
 
 
 def _tell(played: Played) -> None:

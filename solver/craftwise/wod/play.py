@@ -95,17 +95,15 @@ def standing(setup: WodSetup, state: State) -> Standing:
     return over.model_copy(update=going | {"notes": (*over.notes, *notes)})
 
 
-def elapsed(setup: WodSetup, state: State) -> float:
-    return state.day
-
-
 def _needs(setup: WodSetup) -> dict[str, int]:
     """An item that exists already is the one thing that can come out of a bag."""
     return {setup.project.item.name: 1} if setup.project.item_exists else {}
 
 
 def _tally(setup: WodSetup, state: State) -> Tally:
-    return Tally(Counter(), Counter(_needs(setup) if state.stage == "destroyed" else {}))
+    on_the_bench = state.stage == "upgrading" and not setup.project.item_exists
+    crafted = Counter([setup.project.item.name] if on_the_bench else [])
+    return Tally(crafted, Counter(_needs(setup) if state.stage == "destroyed" else {}))
 
 
 PLAY = Play(
@@ -114,7 +112,7 @@ PLAY = Play(
     turns=turns,
     referee=referee,
     standing=standing,
-    elapsed=elapsed,
+    elapsed=lambda _, state: state.day,
     edit=carry_over,
     goal=lambda setup: [setup.project.item.name],
     components=Components(_needs, lambda project, _: project, _tally),

@@ -21,7 +21,7 @@ def project(item: str, given: Mapping[str, Any], tables: Tables) -> tuple[dict[s
         data["blueprint"] = {"source": source}
     if goal := artisan.pop("goal", None):
         data["upgrade"] = {"goal": [goal] if isinstance(goal, str) else goal}
-    # Whoever gives no dots at all means an artisan who has somewhere to setup.
+    # An artisan of whom nothing is said has a workshop, as most items need one.
     usual = USUAL if artisan else USUAL | {"workshop": 2}
     assumed = {key: dots for key, dots in usual.items() if key not in artisan}
     return {"artisan": assumed | artisan} | data, assumed

@@ -54,11 +54,10 @@ def allowed_upgrade(setup: WodSetup) -> Upgrading | None:
 def start(setup: WodSetup) -> State:
     sequence, upgrade = stages(setup), upgrading(setup)
     exists = setup.project.item_exists
-    if (
-        limits := upgrade_limits(setup, sequence, upgrade)
-        if upgrade and exists
-        else making_limits(setup, sequence)
-    ):
+    limits = (
+        upgrade_limits(setup, sequence, upgrade) if upgrade and exists else making_limits(setup, sequence)
+    )
+    if limits:
         raise Refused(" ".join(limit.in_words() for limit in limits))
     return begin(setup, sequence, day=0)
 
@@ -93,7 +92,7 @@ def legal_turns(setup: WodSetup, state: State) -> dict[str, Turn]:
     spend = ", and spend the successes on the goal" if upgrade.after(state.upgrades).goal else ""
     turns = {STOP: Turn(name=STOP, label=f"Stop upgrading{spend}")}
     if difficulty := upgrade.difficulty(state.upgrade_rolls):
-        label = "Upgrading: Perception + Crafts; a botch destroys the item"
+        label = "Upgrading, which risks the item: Perception + Crafts"
         dice, summed = pool(setup, upgrade.dice, difficulty), pool_sum(setup, "Perception")
         turns[ROLL] = Turn(name=ROLL, label=label, pool=dice, sum=summed, difficulty=difficulty)
     for name in affordable(setup, state, upgrade):
@@ -114,10 +113,6 @@ def affordable(setup: WodSetup, state: State, upgrade: Upgrading) -> list[Upgrad
 def referee(setup: WodSetup, state: State, turn: Turn, roll: Roll | None, intervals: int = 1) -> Outcome:
     if turn.name not in legal_turns(setup, state):
         raise Refused(f'"{turn.name}" is not a turn that this project can take now')
-    if (roll is None) != (turn.pool is None):
-        raise Refused(f'"{turn.name}" takes {"a" if turn.pool else "no"} roll')
-    if roll and intervals != 1:
-        raise Refused("each roll counts for one day")
     if roll and (left := stages_left(setup, state)):
         return _gather(setup, state, left, roll, turn.name == WILLPOWER)
     upgrade = upgrading(setup)
