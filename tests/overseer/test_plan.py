@@ -177,7 +177,7 @@ def test_a_plan_reads_as_a_player_would_say_it(craftwise):
     assert "Make 6 items and 1 set of tools; buy 1 item; repair 1 item" in said
     assert "Flare (DC 5, about 1 hour) with 19 dice (Intelligence 10 + Science 8 + specialty 1). " in said
     assert "specialty 1): rest once the penalty reaches 11." in said
-    assert "11 days 23 hours on average" in said and "by day 12 " in said
+    assert "11 days and 23 hours on average" in said and "by day 12 " in said
 
 
 def test_a_saving_of_ranks_that_costs_points_says_so():

@@ -208,7 +208,7 @@ def test_a_stored_project_keeps_crafting_its_unnamed_components():
             {"items__Flare__for_sale": False, "items__Flare__blueprint": "read"},
             "for sale",
         ),
-        ("stages", SHIP, {"stages__design__difficulty": 0}, "Stages, design, difficulty: not given → 0."),
+        ("stages", SHIP, {"stages__design__difficulty": 0}, "Stages, design: added."),
         ("stages", SHIP, {"project__deadline": 300}, "Project, deadline: not given → 300."),
     ],
 )
@@ -224,7 +224,7 @@ def test_a_default_that_is_spelt_out_is_no_edit():
 
 
 def test_an_edits_house_rule_goes_over_the_one_given_at_the_start():
-    projects = playing("wod", KATANA, house_rules={"Ones cancel": False, "botch_resets": False}).projects
+    projects = playing("wod", KATANA, house_rules={"ones_cancel": False, "botch_resets": False}).projects
     projects.edit("Work", changed(KATANA, house_rules__ones_cancel=True))
     assert projects.status().house_rules == {"botch_resets": False}
 

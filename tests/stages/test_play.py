@@ -51,7 +51,7 @@ class Table:
 def test_alice_is_done_in_week_5():
     table = Table([person("Alice", 3, 3, 3)], minimum=3)
     said = [table.enter(read_faces(faces)) for faces in ALICE]
-    assert [text.split()[1] for text in said] == ["+1,", "+3,", "-2,", "+1,", "+1,"]
+    assert [text.split()[1] for text in said] == ["+1,", "+3,", "−2,", "+1,", "+1,"]
     assert ["is done" in text for text in said] == [False] * 4 + [True]
     assert "must hold them" in said[1]
     assert "delayed" in said[2]

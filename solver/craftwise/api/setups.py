@@ -189,9 +189,7 @@ class Draft:
         """A house rule that an edit changes in the file goes over one that was given to `start`."""
         self.setup()  # A fault in the file's rules is told with the file's name.
         changed = {rule for rule, _ in self._own_rules().items() ^ old._own_rules().items()}
-        return replace(
-            self, house_rules={k: v for k, v in self.house_rules.items() if field_key(k) not in changed}
-        )
+        return replace(self, house_rules={k: v for k, v in self.house_rules.items() if k not in changed})
 
     def toml(self) -> str:
         import tomli_w
