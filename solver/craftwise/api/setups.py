@@ -178,7 +178,7 @@ class Draft:
 
     def _own_rules(self) -> dict[str, Any]:
         own: object = next((table for key, table in self.data.items() if field_key(key) == "house_rules"), {})
-        return validated(self.game.house_rules, own).model_dump(mode="json", exclude_unset=True)
+        return dict(validated(self.game.house_rules, own).model_dump(mode="json", exclude_unset=True))
 
     def in_full(self) -> dict[str, Any]:
         """As `tidied`, with the defaults and the catalogue's rows, so that it compares by meaning."""
