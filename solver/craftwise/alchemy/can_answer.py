@@ -7,7 +7,7 @@ from craftwise.model import Frozen
 
 
 class Fix(Frozen):
-    kind: Literal["core", "tool", "short", "slots", "piece"]
+    kind: Literal["core", "tool", "short", "slots", "piece", "gamble"]
     text: str
     material: str | None = None
     elements: dict[str, int] | None = None

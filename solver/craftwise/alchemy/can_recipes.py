@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.can_answer import Prospect, Reach
+from craftwise.alchemy.can_answer import Fix, Prospect, Reach
 from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.luck.brief import hint_for
+from craftwise.alchemy.plans.scope import salvage, wholes_first
 from craftwise.alchemy.recipes.makeable import Makeable, makeable
+from craftwise.alchemy.recipes.reachable import reachable
 from craftwise.optimise.deadline import Deadline
 
 
@@ -18,7 +20,24 @@ def recipe_rows(
     for name, found in makeable(bench, items, deadline).items():
         row, other = _row(name, found), by_formula.get(name)
         rows[name] = row if other is None else _either(row, other)
+    for name in _behind_gambles(bench, {**by_formula, **rows}):
+        if name in rows and not (rows[name].prepared_odds or rows[name].near_miss):
+            fix = Fix(kind="gamble", text="it takes luck with a formula: plan gives the chance")
+            rows[name] = rows[name].model_copy(update={"near_miss": fix})
     return rows
+
+
+def _behind_gambles(bench: Bench, rows: Mapping[str, Prospect]) -> set[str]:
+    """What recipes and trades could give if the gambles came off, and could not if they all failed."""
+    sure = [name for name, row in rows.items() if name in bench.formulas and row.prepared_odds == 1]
+    gambles = [name for name, row in rows.items() if name in bench.formulas and 0 < row.prepared_odds < 1]
+    if not gambles:
+        return set()
+    supply = salvage(bench, bench.usable, wholes_first(bench))
+    lucky, unlucky = (
+        reachable(bench, supply, [*formulas, *bench.recipes]).pieces for formulas in (sure + gambles, sure)
+    )
+    return {name for name in lucky if lucky[name] > unlucky[name] == supply[name]}
 
 
 def _row(name: str, found: Makeable) -> Prospect:

@@ -107,7 +107,7 @@ def can_report(answer: CanAnswer, everything: bool = False) -> list[Block]:
     if (rows := found["out"]) and everything:
         blocks += [Heading("Out of reach"), Items([row.formula for row in rows])]
     elif rows or (not everything and any(len(each) > _MOST_ROWS for each in found.values())):
-        out = f"{counted(len(rows), noun.lower())} out of reach."
+        out = f"{counted(len(rows), noun.lower())} out of reach." if rows else "Long lists show only names."
         blocks.append(Line(out, "quiet", tip="--all lists everything."))
     return blocks + _notes(answer, noun)
 

@@ -2,16 +2,21 @@
 
 import json
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from craftwise.alchemy.bench import AlchemyRules
 from craftwise.alchemy.luck import choosing, widening
+from craftwise.alchemy.luck.answer import BestFind, Luck
 from craftwise.alchemy.luck.chance import with_chances
-from craftwise.alchemy.luck.sampling import wilson_error
+from craftwise.alchemy.luck.sampling import wilson_interval
 from craftwise.alchemy.plans.planner import plan
+from craftwise.alchemy.plans.report import report
 from craftwise.files.alchemy import read_bench
+from craftwise.optimise.deadline import Deadline
+from craftwise.report import Line
 from tests.alchemy.benches import BOOK, BREASTPLATE, ROD_AND_INGOTS, SIX_MATERIALS, bench_of
 from tests.alchemy.luck.playing import chances
 from tests.alchemy.luck.slow import KINDS, best_play, world
@@ -136,8 +141,51 @@ def test_a_saved_portent_leaves_nothing_to_roll_first():
     assert (answer.roll_first, answer.expected_cost) == ((), answer.cost)
 
 
-def test_past_a_dozen_pieces_there_is_no_chance():
-    assert chances(bench_of("Twig x13", LAMPS), {"Lamp": 13}).chance is None
+def said(answer):
+    return " ".join(block.text for block in report(answer) if isinstance(block, Line))
+
+
+def test_past_a_dozen_crafts_there_is_no_chance_and_the_answer_says_so():
+    answer = chances(bench_of("Twig x13", LAMPS), {"Lamp": 13})
+    assert answer.chance is None
+    assert "Lucky dice may still do it" in said(answer)
+
+
+def test_a_formula_that_makes_many_counts_as_its_crafts():
+    bench = bench_of("Twig x2", LAMPS.replace("Capacity 1", "Capacity 1, Makes 10"))
+    two_crafts = chances(bench_of("Twig x2", LAMPS), {"Lamp": 2}).chance
+    assert chances(bench, {"Lamp": 15}).chance == pytest.approx(two_crafts)
+
+
+@pytest.mark.parametrize("looks", [0, 1, 3, 10, 30])
+def test_a_time_limit_leaves_only_what_is_true_and_spoils_no_later_answer(looks):
+    class Soon(Deadline):
+        seen = count()
+        passed = property(lambda self: next(self.seen) >= looks)
+
+    bench = bench_of(f"Twig x3\nStone x{looks + 1}", LAMPS + "Stone []")
+    sure = plan(bench, {"Lamp": 3})
+    cut, whole = with_chances(bench, sure, deadline=Soon()), with_chances(bench, sure)
+    assert (cut.luck.cut_short, whole.luck.cut_short) == (True, False)
+    assert "The time ran out" in said(cut)
+    assert cut.chance in (None, whole.chance)
+    assert whole.chance == pytest.approx(best_play(bench, {"Lamp": 3}), abs=1e-5)
+
+
+def test_a_mean_cost_says_whether_it_is_an_estimate(party):
+    exact, sampled = (
+        chances(bench_of(ROD_AND_INGOTS + "\nIron Plate"), {"Shovel": 1}),
+        chances(party, {"Tent": 2}),
+    )
+    assert (exact.works, exact.luck.cost_estimated, exact.luck.cost_error) == (True, False, 0)
+    assert sampled.luck.cost_estimated
+    assert 0 < sampled.luck.cost_error < 0.1 * sampled.expected_cost
+    assert "estimate" in said(chances(party, {"Blunderbuss": 1}))
+
+
+def test_the_best_find_is_never_at_least_more_than_something(party):
+    find = Luck(best_find=BestFind(material="Ruby", chance=0.9999))
+    assert "at least 99.9%" in said(plan(party, {"Tent": 1}).model_copy(update={"chance": 0.7, "luck": find}))
 
 
 def test_the_best_find_can_be_a_missing_core():
@@ -171,5 +219,5 @@ def test_boxes_that_are_cut_short_still_hold_the_chance(monkeypatch):
 
 
 def test_the_wilson_interval():
-    assert wilson_error(50, 100) == pytest.approx(0.0962, abs=1e-4)
-    assert wilson_error(0, 20) == pytest.approx(0.1611, abs=1e-4)
+    assert wilson_interval(50, 100) == pytest.approx((0.5, 0.0962), abs=1e-4)
+    assert wilson_interval(0, 20) == pytest.approx((0.1611 / 2, 0.1611 / 2), abs=1e-4)

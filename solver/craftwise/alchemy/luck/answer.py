@@ -4,6 +4,9 @@ from pydantic import Field
 
 from craftwise.model import Frozen
 
+MOST_CRAFTS = 12
+"""Of all the goals together. Past it no chance is worked out."""
+
 
 class DiceAdvice(Frozen):
     """What to do on some rolls of the first formula."""
@@ -35,6 +38,12 @@ class BestFind(Frozen):
 class Luck(Frozen):
     estimated: bool = False
     """The chance comes from sampled rolls. Otherwise it is exact, or `chance_error` is a hard bound."""
+    cut_short: bool = False
+    """The time ran out. What is here holds, but the chance, the costs or the best find may be missing."""
+    cost_estimated: bool = False
+    """`expected_cost` and `lost` come from sampled rolls."""
+    cost_error: float | None = None
+    """Of `expected_cost`, as a half-width at 95%. None if too few rolls were sampled to tell."""
     lost: float = 0
     """The mean cost of what a failure has spent."""
     at_stake: dict[str, int] = Field(default_factory=dict)

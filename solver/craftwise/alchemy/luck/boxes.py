@@ -11,11 +11,11 @@ leaves the boxes (no 1) × (any roll) and (a 1) × (no 1).
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from copy import copy
 from typing import NamedTuple
 
-from craftwise.alchemy.luck.quest import Quest
+from craftwise.alchemy.luck.quest import Box, Quest
 from craftwise.alchemy.luck.rolls import BITS, KEEPS_A_PIECE, serving, telling_portents
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Action
@@ -28,8 +28,8 @@ from craftwise.alchemy.search.moves import weightless_shelf
 from craftwise.dice.hands import Hand
 from craftwise.optimise.deadline import Deadline
 
-Box = Mapping[str, frozenset[Hand]]
 _MOST_REOPENED, _WORK_FOR_HELPERS = 3, 450
+_WORK_A_SOLVER_SECOND = 400
 _FEW_SIZES = 10
 _STEPS_A_NAT = 10
 """A portent is priced at −log of its chance, and so many steps weigh as much as 1 of that."""
@@ -58,7 +58,7 @@ class Boxes:
         self.lost: list[Box] = []
         self._hopes = {name: telling_portents(quest.bench, name) for name in quest.leads}
         self._unsettled: list[Box] = []
-        self._waiting: list[Box] = [self._every_roll(quest.leads) | dict(within or {})]
+        self._waiting: list[Box] = [quest.every_roll(quest.leads) | dict(within or {})]
 
     def lose(self, formula: str, rolls: Set[Hand]) -> None:
         """Before splitting: these rolls are known to lose, whatever the other dice."""
@@ -73,7 +73,7 @@ class Boxes:
         A helper that needs no luck is only asked to keep pieces, as each portent makes a solve slower.
         """
         bench, helpers = self.quest.bench, [n for n in self.quest.helpers if n not in self.quest.bench.saved]
-        if not helpers or not 0 < len(self.lost) <= _MOST_REOPENED:
+        if self._waiting or not helpers or not 0 < len(self.lost) <= _MOST_REOPENED:
             return self
         shelf = weightless_shelf(bench, self.quest.scope.supply)
         asks = [Ask.making(bench.book, name) for name in helpers]
@@ -83,18 +83,15 @@ class Boxes:
             name: [p for p in telling_portents(bench, name) if BITS[p.effect] & KEEPS_A_PIECE or not is_sure]
             for name, is_sure in zip(helpers, sure, strict=True)
         }
-        more.won, more.lost, more._unsettled = [*self.won], [], self.open
+        more.won, more.lost, more._unsettled = [*self.won], [], [*self._unsettled]
         more._waiting = sorted(
-            ({**box, **self._every_roll(helpers)} for box in self.lost), key=self.quest.share
+            ({**box, **self.quest.every_roll(helpers)} for box in self.lost), key=self.quest.share
         )
         return more.split(Work(_WORK_FOR_HELPERS)) if more.solve_work <= _WORK_FOR_HELPERS else self
 
-    def _every_roll(self, formulas: Sequence[str]) -> dict[str, frozenset[Hand]]:
-        return {name: frozenset(self.quest.waiting(name)) for name in formulas}
-
     @property
     def solve_work(self) -> float:
-        """Each portent of a formula is in the model, with its ways to fill the slots.
+        """A guess at one solve's work. Each portent is in the model, with its ways to fill the slots.
 
         Where formulas compete for pieces of many sizes, a solve is far slower.
         """
@@ -121,9 +118,10 @@ class Boxes:
         return sum(self.quest.share({name: box[name] for name in box if name != formula}) for box in boxes)
 
     def split(self, work: Work) -> Boxes:
-        while self._waiting and work.allows(self.solve_work):
+        while self._waiting and work.allows(self.quest.solve_work):
             box = self._waiting.pop()
             found = self.quest.likeliest({name: self._prices(name, box[name]) for name in box})
+            work.left -= _WORK_A_SOLVER_SECOND * found.work
             if found.actions is not None:
                 self._waiting += self._win(box, found.actions)
                 self._waiting.sort(key=self.quest.share)

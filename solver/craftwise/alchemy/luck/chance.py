@@ -1,13 +1,20 @@
 """Adds to a plan what the dice can do for it."""
 
 from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.luck.answer import MOST_CRAFTS, Luck
+from craftwise.alchemy.luck.work import given_up_at
 from craftwise.alchemy.plans.answer import Plan
-
-MOST_CRAFTS = 12
-"""What rolling first saves is not worked out for a longer sure plan."""
+from craftwise.optimise.deadline import Deadline
 
 
-def with_chances(bench: Bench, plan: Plan, *, incense: bool = False, full_moon: bool = False) -> Plan:
+def with_chances(
+    bench: Bench,
+    plan: Plan,
+    *,
+    incense: bool = False,
+    full_moon: bool = False,
+    deadline: Deadline | None = None,
+) -> Plan:
     """For a sure plan, what rolling first saves; with none, the chance of the best way of play."""
     crafts = sum(step.times for step in plan.steps or () if step.craft)
     if plan.works:
@@ -19,7 +26,12 @@ def with_chances(bench: Bench, plan: Plan, *, incense: bool = False, full_moon: 
     if not bench.formulas:
         return plan.model_copy(update={"chance": 0.0, "chance_error": 0.0})
 
-    from craftwise.alchemy.luck import outlook
+    deadline = deadline or Deadline()
+    plan = plan.model_copy(update={"luck": Luck(incense=incense, full_moon=full_moon, cut_short=True)})
+    if not deadline.passed:
+        from craftwise.alchemy.luck import outlook
 
-    add = outlook.with_savings if plan.works else outlook.with_gamble
-    return add(bench, plan, incense=incense, full_moon=full_moon)
+        with given_up_at(deadline):
+            for fuller in (outlook.savings if plan.works else outlook.gamble)(bench, plan):
+                plan = fuller
+    return plan

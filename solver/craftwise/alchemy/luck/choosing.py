@@ -7,64 +7,64 @@ It is best play for one piece of each goal when nothing else can be rolled for, 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, compress
 
+from craftwise.alchemy.luck.answer import MOST_CRAFTS
 from craftwise.alchemy.luck.boxes import Boxes
 from craftwise.alchemy.luck.policy import Policy
 from craftwise.alchemy.luck.prepared import prepare
 from craftwise.alchemy.luck.quest import Quest
-from craftwise.alchemy.luck.sampling import draw, wilson_error
+from craftwise.alchemy.luck.sampling import draw, wilson_interval
 from craftwise.alchemy.luck.widening import search_in_full, search_in_part, with_rescues
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Action
 from craftwise.dice.hands import hands
 from craftwise.optimise.deadline import Deadline
 
-MOST_PIECES = 12
-"""Of all the goals together. Past it no chance is worked out."""
-_BOXES, _SEEDS, _SAMPLES = 1_100, 150, 600
+_BOXES, _SEEDS, _SAMPLES = 2_200, 150, 600
 """The work for each part."""
 _SOLVES_A_GOAL = 3
 """Each goal multiplies the boxes by about this."""
-_NARROW_BOUNDS = 0.02
+_SMALL_ERROR = 0.01
 _SAME_CHANCE = 1e-6
 
 
 def best_policy(quest: Quest) -> Policy | None:
-    """None if the goals are too many."""
-    if sum(quest.lacking.values()) > MOST_PIECES:
+    """None if the goals are too many. The boxes go first where they are likely to finish, and else last."""
+    if sum(quest.crafts.values()) > MOST_CRAFTS:
         return None
-    boxes = _without_hopeless_rolls(quest)
-    solves = _SOLVES_A_GOAL ** len(quest.leads)
-    may_finish = not quest.has_copies and (len(quest.leads) < 2 or solves * boxes.solve_work <= _BOXES)
-    if may_finish or len(quest.leads) < 2 or boxes.solve_work <= _SEEDS:
-        boxes.split(Work(_BOXES if may_finish else _SEEDS))
-    helped = boxes.with_helpers() if may_finish else boxes
-    policy = _rolling_once(boxes if helped.open_share > boxes.open_share + _NARROW_BOUNDS / 2 else helped)
-    seeds = _moves_of(helped)
-    one_roll_each = not (quest.has_copies or quest.helpers or quest.scope.inputs & {*quest.leads})
-    if policy.at_least > 1 - _SAME_CHANCE or (one_roll_each and not boxes.open):
-        return replace(policy, seeds=seeds)
+    boxes, work = _without_hopeless_rolls(quest), Work(_BOXES)
+    one_lead, work_to_finish = len(quest.leads) < 2, _SOLVES_A_GOAL ** len(quest.leads) * boxes.solve_work
+    boxes_first = not quest.has_copies and (one_lead or work_to_finish <= _BOXES / 2)
+    if boxes_first or one_lead or boxes.solve_work <= _SEEDS:
+        boxes.split(work if boxes_first else Work(_SEEDS))
+    once = _rolling_once(boxes, boxes.with_helpers() if boxes_first else boxes)
+    if once.at_least > 1 - _SAME_CHANCE or (quest.one_roll_each and not boxes.open):
+        return once
 
-    searched = search_in_full(quest, seeds)
-    if searched is None:
-        seeds += _more_seeds(quest)
-        little_to_gain = bool(boxes.won) and not (boxes.open or quest.has_copies)
-        searched = search_in_part(quest, seeds, 1 / 3 if little_to_gain else 1)
-        if searched and not little_to_gain and (_sees_all_dice(searched) or not one_roll_each):
-            searched = with_rescues(searched)
-    return _better(replace(policy, seeds=seeds), searched)
-
-
-def _better(by_boxes: Policy, searched: Policy | None) -> Policy:
-    """Wide bounds are narrowed by sampling, unless the search is ahead and can do all that the boxes can."""
-    is_ahead = searched is not None and searched.at_least > by_boxes.at_least + _SAME_CHANCE
-    if searched and is_ahead and (_sees_all_dice(searched) or searched.quest.has_copies):
+    searched = _searched(quest, once.seeds, little_to_gain=boxes_first and bool(boxes.won))
+    if searched and _is_ahead(searched, once) and (_sees_all_dice(searched) or quest.has_copies):
         return searched
-    if by_boxes.error > _NARROW_BOUNDS / 2:
-        by_boxes = _sampled(by_boxes)
-    return searched if searched and searched.at_least > by_boxes.at_least + _SAME_CHANCE else by_boxes
+    if once.error > _SMALL_ERROR and not boxes_first and boxes.solve_work <= _BOXES / 2:
+        once = _rolling_once(boxes.split(work), boxes)
+    if once.error > _SMALL_ERROR:
+        once = _sampled(once)
+    return searched if searched and _is_ahead(searched, once) else once
+
+
+def _searched(quest: Quest, seeds: Sequence[Action], *, little_to_gain: bool) -> Policy | None:
+    if in_full := search_in_full(quest, seeds):
+        return in_full
+    policy = search_in_part(quest, [*seeds, *_more_seeds(quest)], 1 / 3 if little_to_gain else 1)
+    if policy and not little_to_gain and (_sees_all_dice(policy) or not quest.one_roll_each):
+        return with_rescues(policy)
+    return policy
+
+
+def _is_ahead(policy: Policy, other: Policy) -> bool:
+    return policy.at_least > other.at_least + _SAME_CHANCE
 
 
 def _sees_all_dice(policy: Policy) -> bool:
@@ -87,11 +87,14 @@ def _without_hopeless_rolls(quest: Quest) -> Boxes:
     return boxes
 
 
-def _rolling_once(boxes: Boxes) -> Policy:
+def _rolling_once(unhelped: Boxes, helped: Boxes) -> Policy:
+    """The helpers are rolled for too, unless that leaves the bounds much wider."""
+    boxes = unhelped if helped.open_share > unhelped.open_share + _SMALL_ERROR else helped
     quest, relied_on = boxes.quest, {name for each in boxes.won for name in each.relies_on}
     helpers = [name for name in quest.helpers if name in relied_on and name not in quest.bench.saved]
+    error = boxes.open_share / 2
     return Policy(
-        quest, boxes.won_share + boxes.open_share / 2, boxes.open_share / 2, boxes=boxes, helpers=helpers
+        quest, boxes.won_share + error, error, boxes=boxes, helpers=helpers, seeds=_moves_of(helped)
     )
 
 
@@ -115,13 +118,10 @@ def _sampled(policy: Policy) -> Policy:
     quest, boxes = policy.quest, policy.boxes
     assert boxes is not None
     count = max(1, int(_SAMPLES / quest.solve_work))
-    formulas = [*quest.leads, *policy.helpers]
-    rolled = [
-        {name: box.get(name, frozenset(quest.waiting(name))) for name in formulas} for box in boxes.open
-    ]
+    every_roll = quest.every_roll([*quest.leads, *policy.helpers])
+    rolled = [{name: box.get(name, rolls) for name, rolls in every_roll.items()} for box in boxes.open]
     found = [quest.with_dice(dice).likeliest({}) for dice in draw(quest, rolled, count)]
-    wins = sum(each.actions is not None for each in found)
-    unsettled = sum(each.actions is None and not each.proven for each in found)
-    error = boxes.open_share * (wilson_error(wins, count) + unsettled / count)
-    chance = boxes.won_share + boxes.open_share * wins / count
+    share, error = wilson_interval(sum(each.actions is not None for each in found), count)
+    unsettled = sum(each.actions is None and not each.proven for each in found) / count
+    chance, error = boxes.won_share + boxes.open_share * share, boxes.open_share * (error + unsettled)
     return replace(policy, chance=chance, error=error, estimated=True) if error < policy.error else policy

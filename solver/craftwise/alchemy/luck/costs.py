@@ -5,12 +5,16 @@ has a *guess*: what its formulas cost as direct crafts, whose mean is known exac
 planned are spread evenly over the guesses, and only tell how far the guesses are out.
 """
 
+from __future__ import annotations
+
+import math
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, stdev
+from typing import NamedTuple
 
 from craftwise.alchemy.items import TICKS
-from craftwise.alchemy.luck.boxes import Box
-from craftwise.alchemy.luck.quest import Quest
+from craftwise.alchemy.luck.feeding import may_prepare
+from craftwise.alchemy.luck.quest import Box, Quest
 from craftwise.alchemy.luck.rolls import KEEPS_ALL
 from craftwise.alchemy.luck.sampling import draw
 from craftwise.alchemy.plans.replay import play
@@ -19,9 +23,24 @@ from craftwise.dice.hands import Hand, places
 _WORK = 80
 _FEWEST_PLANS, _MOST_PLANS = 2, 10
 _DRAWS_A_PLAN = 20
+_FEWEST_FOR_AN_ERROR = 5
 
 
-def mean_cost(quest: Quest, boxes: Sequence[Box], *, direct: bool = False) -> float | None:
+class MeanCost(NamedTuple):
+    mean: float
+    error: float | None
+    """The half-width at 95%: 0 if exact, and None if the sample is too small or too even to tell."""
+
+    @classmethod
+    def of(cls, ticks: Sequence[float]) -> MeanCost:
+        count, mean = len(ticks), max(0, fmean(ticks)) / TICKS
+        if count < _FEWEST_FOR_AN_ERROR or max(ticks) - min(ticks) < 1:
+            return cls(mean, None)
+        students_t = 1.96 + 2.5 / (count - 2)
+        return cls(mean, students_t * stdev(ticks) / math.sqrt(count) / TICKS)
+
+
+def mean_cost(quest: Quest, boxes: Sequence[Box], *, direct: bool = False) -> MeanCost | None:
     """Over the rolls in `boxes`, all of which leave a sure plan. For one `direct` craft, the guesses do."""
     guesses = {name: _guesses(quest, name) for name in quest.leads}
     boxes = [{n: rolls for n, rolls in box.items() if _tells(quest, n, rolls)} for box in boxes]
@@ -37,7 +56,7 @@ def mean_cost(quest: Quest, boxes: Sequence[Box], *, direct: bool = False) -> fl
 
     mean = fmean(map(mean_guess, boxes), [quest.share(box) for box in boxes])
     if direct:
-        return mean / TICKS
+        return MeanCost(mean / TICKS, None if may_prepare(quest.bench) else 0)
 
     def miss(dice: dict[str, Hand]) -> float | None:
         rolled = quest.with_dice(dice)
@@ -47,7 +66,7 @@ def mean_cost(quest: Quest, boxes: Sequence[Box], *, direct: bool = False) -> fl
     plans = int(max(_FEWEST_PLANS, min(_MOST_PLANS, _WORK / quest.solve_work / max(1, len(guesses)))))
     drawn = sorted(draw(quest, boxes, plans * _DRAWS_A_PLAN), key=guess)
     misses = [each for each in map(miss, drawn[_DRAWS_A_PLAN // 2 :: _DRAWS_A_PLAN]) if each is not None]
-    return max(0, mean + fmean(misses)) / TICKS if misses else None
+    return MeanCost.of([mean + each for each in misses]) if misses else None
 
 
 def _tells(quest: Quest, formula: str, rolls: frozenset[Hand]) -> bool:

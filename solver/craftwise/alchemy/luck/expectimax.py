@@ -207,7 +207,7 @@ class Expectimax:
             return value
         if self.is_done(bag):
             return self._done
-        if self._may_give_up and (depth > _MOST_MOVES_DEEP or self.work.left <= 0):
+        if self._may_give_up and (depth > _MOST_MOVES_DEEP or not self.work.allows(0)):
             raise OutOfWork
         self._values[bag] = None
         live, value, options, preparing = self.live(bag), self._nothing, [], False

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import TICKS
-from craftwise.alchemy.luck.answer import DiceAdvice, Luck, PieceOdds
+from craftwise.alchemy.luck.answer import MOST_CRAFTS, DiceAdvice, PieceOdds
 from craftwise.alchemy.luck.boxes import Boxes
 from craftwise.alchemy.luck.brief import hint_for, in_brief
-from craftwise.alchemy.luck.costs import mean_cost
+from craftwise.alchemy.luck.costs import MeanCost, mean_cost
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax
 from craftwise.alchemy.luck.finds import best_find
 from craftwise.alchemy.luck.play import Progress, from_here, policy_of
@@ -30,48 +30,52 @@ _MOST_OPTIONS = 7
 _STOP = "stop, with nothing spent"
 
 
-def with_savings(bench: Bench, plan: Plan, *, incense: bool, full_moon: bool) -> Plan:
+def savings(bench: Bench, plan: Plan) -> Iterator[Plan]:
+    """The sure plan, with what it costs on average after rolling first."""
+    assert plan.luck is not None
     quest = Progress.begin(bench, plan.goals).quest(bench)
     unrolled = tuple(name for name in quest.leads if name not in bench.saved)
     if not unrolled or not plan.cost:
-        return plan.model_copy(update={"expected_cost": plan.cost})
-    quest = with_rituals(quest, incense=incense, full_moon=full_moon)
-    mean = mean_cost(
-        quest, [{name: frozenset(quest.waiting(name)) for name in quest.leads}], direct=plan.step_count == 1
-    )
-    return plan.model_copy(
-        update={
-            "expected_cost": None if mean is None else round(min(mean, plan.cost), 2),
-            "roll_first": unrolled,
-            "luck": Luck(incense=incense, full_moon=full_moon),
-        }
-    )
+        yield plan.model_copy(update={"expected_cost": plan.cost, "luck": None})
+        return
+    quest = with_rituals(quest, incense=plan.luck.incense, full_moon=plan.luck.full_moon)
+    cost = mean_cost(quest, [quest.every_roll(quest.leads)], direct=plan.step_count == 1)
+    cost = cost and cost._replace(mean=min(cost.mean, plan.cost))
+    yield _with_luck(_with_cost(plan, cost), cut_short=False).model_copy(update={"roll_first": unrolled})
 
 
-def with_gamble(bench: Bench, plan: Plan, *, incense: bool, full_moon: bool) -> Plan:
-    progress = from_here(bench, Progress.begin(bench, plan.goals, incense=incense, full_moon=full_moon))
-    policy = policy_of(bench, progress)
+def gamble(bench: Bench, plan: Plan) -> Iterator[Plan]:
+    """Ever fuller answers, of which a time limit leaves the last: the chance, the costs, the best find."""
+    assert plan.luck is not None
+    progress = Progress.begin(bench, plan.goals, incense=plan.luck.incense, full_moon=plan.luck.full_moon)
+    policy = policy_of(bench, from_here(bench, progress))
     if policy is None:
-        return plan
-    quest, cost = policy.quest, None
-    luck = Luck(estimated=policy.estimated, incense=incense, full_moon=full_moon)
+        yield _with_luck(plan, cut_short=False)
+        return
     first = _roll_first(policy) if policy.chance else ()
+    chance = {"chance": round(policy.chance, 6), "chance_error": round(policy.error, 6), "roll_first": first}
+    plan = _with_luck(plan.model_copy(update=chance), estimated=policy.estimated)
+    yield plan
+    if first and not policy.estimated:
+        plan = _with_luck(plan, options=_options(policy, first[0]))
     if policy.chance and policy.search:
-        cost, luck = _from_runs(policy.search, list(playouts(policy.search, _RUNS, _WORK_FOR_RUNS)), luck)
+        plan = _with_runs(plan, policy.search)
     elif policy.boxes and policy.boxes.won:
-        cost = mean_cost(quest, [each.box for each in policy.boxes.won])
-    options = _options(policy, first[0]) if first and not policy.estimated else ()
-    return plan.model_copy(
-        update={
-            "chance": round(policy.chance, 6),
-            "chance_error": round(policy.error, 6),
-            "expected_cost": None if cost is None else round(cost, 2),
-            "roll_first": first,
-            "luck": luck.model_copy(
-                update={"options": options, "best_find": best_find(policy, plan.shopping or ())}
-            ),
-        }
-    )
+        plan = _with_cost(plan, mean_cost(policy.quest, [each.box for each in policy.boxes.won]))
+    yield plan
+    yield _with_luck(plan, best_find=best_find(policy, plan.shopping or ()), cut_short=False)
+
+
+def _with_luck(plan: Plan, **update: object) -> Plan:
+    assert plan.luck is not None
+    return plan.model_copy(update={"luck": plan.luck.model_copy(update=update)})
+
+
+def _with_cost(plan: Plan, cost: MeanCost | None) -> Plan:
+    if cost is None:
+        return plan
+    plan = _with_luck(plan, cost_estimated=cost.error != 0, cost_error=cost.error and round(cost.error, 2))
+    return plan.model_copy(update={"expected_cost": round(cost.mean, 2)})
 
 
 def _roll_first(policy: Policy) -> tuple[str, ...]:
@@ -87,25 +91,24 @@ def _roll_first(policy: Policy) -> tuple[str, ...]:
     )
 
 
-def _from_runs(search: Expectimax, runs: Sequence[Playout], luck: Luck) -> tuple[float | None, Luck]:
-    """The mean cost of a success, and `luck` with each piece's odds and what the failures spend."""
-    quest = search.menu.quest
-    won, lost = (
-        [
-            hand_after(search.menu, run.moves)
-            for run in [run for run in runs if run.won == outcome][:_COSTED_RUNS]
-        ]
-        for outcome in (True, False)
-    )
+def _with_runs(plan: Plan, search: Expectimax) -> Plan:
+    """From seeded runs: the mean cost of a success, what the failures spend, and each piece's odds."""
+    quest, runs = search.menu.quest, list(playouts(search, _RUNS, _WORK_FOR_RUNS))
+    won = [hand_after(search.menu, run.moves) for run in [run for run in runs if run.won][:_COSTED_RUNS]]
+    lost = [hand_after(search.menu, run.moves) for run in [run for run in runs if not run.won][:_COSTED_RUNS]]
+    if won:
+        plan = _with_cost(plan, MeanCost.of([quest.cost(hand) for hand in won]))
     at_stake: Counter[str] = Counter()
     for hand in lost:
         at_stake |= Counter(quest.spent(hand))
-    update = {
-        "lost": round(fmean(map(quest.cost, lost)) / TICKS, 2) if lost else 0,
-        "at_stake": dict(sorted(at_stake.items())),
-        "stages": _stages(quest, runs),
-    }
-    return fmean(map(quest.cost, won)) / TICKS if won else None, luck.model_copy(update=update)
+    if not at_stake:
+        return plan
+    return _with_luck(
+        plan,
+        lost=round(fmean(map(quest.cost, lost)) / TICKS, 2),
+        at_stake=dict(sorted(at_stake.items())),
+        stages=_stages(quest, runs) if sum(quest.lacking.values()) <= MOST_CRAFTS else (),
+    )
 
 
 def _stages(quest: Quest, runs: Sequence[Playout]) -> tuple[PieceOdds, ...]:

@@ -11,7 +11,8 @@ from functools import lru_cache
 from pydantic import Field
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.luck.choosing import MOST_PIECES, best_policy
+from craftwise.alchemy.luck.answer import MOST_CRAFTS
+from craftwise.alchemy.luck.choosing import best_policy
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax
 from craftwise.alchemy.luck.policy import Policy
 from craftwise.alchemy.luck.quest import Quest
@@ -129,7 +130,7 @@ def next_step(bench: Bench, progress: Progress) -> Roll | Make | Done | Stop:
         return _roll_then_plan(quest, progress, None) or lost
     policy = policy_of(bench, progress)
     if policy is None:
-        return Stop(f"There is no sure plan, and the dice are counted for at most {MOST_PIECES} pieces.")
+        return Stop(f"There is no sure plan, and the dice are counted for at most {MOST_CRAFTS} crafts.")
     if not policy.chance + policy.error:
         return _NO_WAY_FOUND
     if policy.search:

@@ -21,7 +21,9 @@ from craftwise.alchemy.search.asks import Ask
 from craftwise.dice.hands import Hand
 from craftwise.optimise.deadline import Deadline
 
-MOST_HELPERS = 8
+Box = Mapping[str, frozenset[Hand]]
+"""A set of rolls for each of some formulas."""
+_MOST_HELPERS = 8
 _BRANCHES = 300
 """A question about the dice takes dozens of solves, so each gives up after this many branches."""
 _PLAIN = Throw.plain()
@@ -79,11 +81,25 @@ class Quest:
             return name in cores or not any(values), max((values[e] for e in elements), default=0)
 
         others = [name for name in self.scope.formulas if name not in self.leads]
-        return sorted(others, key=promise, reverse=True)[:MOST_HELPERS]
+        return sorted(others, key=promise, reverse=True)[:_MOST_HELPERS]
+
+    @cached_property
+    def crafts(self) -> dict[str, int]:
+        """How many crafts each lacking goal takes. For one with no formula, its pieces."""
+        formulas = self.bench.formulas
+        return {
+            name: math.ceil(count / formulas[name].makes) if name in formulas else count
+            for name, count in self.lacking.items()
+        }
 
     @cached_property
     def has_copies(self) -> bool:
-        return any(self.lacking[name] > self.bench.formulas[name].makes for name in self.leads)
+        return any(self.crafts[name] > 1 for name in self.leads)
+
+    @cached_property
+    def one_roll_each(self) -> bool:
+        """Whether the goals' first rolls are all the dice there will be."""
+        return not (self.has_copies or self.helpers or self.scope.inputs & {*self.leads})
 
     @cached_property
     def solve_work(self) -> float:
@@ -106,6 +122,9 @@ class Quest:
         """The dice for the formula's next craft."""
         saved = self.bench.saved.get(formula)
         return {saved: 1.0} if saved else self.throw(formula).chances
+
+    def every_roll(self, formulas: Iterable[str]) -> dict[str, frozenset[Hand]]:
+        return {name: frozenset(self.waiting(name)) for name in formulas}
 
     def share(self, rolls: Mapping[str, Iterable[Hand]]) -> float:
         """The chance that each of these formulas gets one of its rolls."""

@@ -1,12 +1,14 @@
 """A plan's chances as report blocks."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
-from craftwise.alchemy.luck.answer import DiceAdvice, Luck
+from craftwise.alchemy.luck.answer import MOST_CRAFTS, DiceAdvice, Luck
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.report import Block, Facts, Line, Tree, listed, number, percent, times
 
-_MOST_ROLLS_LISTED = 8
+_MOST_ROLLS_LISTED, _MOST_AT_STAKE_LISTED = 8, 10
+_MORE_TIME = "A longer --time-limit, or none, gives it."
 _ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
 
 
@@ -18,50 +20,79 @@ def gamble_blocks(answer: Plan) -> list[Block]:
     goals = listed([times(item, count) for item, count in answer.goals.items()])
     rituals = listed([*["incense"] * luck.incense, *["a full moon"] * luck.full_moon])
     how = "if you roll first" if answer.roll_first else "with the saved dice"
+    how += f" (with {rituals})" if rituals else ""
     facts = [
         ("Roll first", _roll_first(answer)),
-        ("Mean cost", "" if answer.expected_cost is None else f"about {_rough(answer.expected_cost)}"),
-        ("A failure spends", _at_stake(luck) if answer.chance < 1 else ""),
+        ("Mean cost", _mean_cost(answer, luck)),
+        ("A failure spends", _at_stake(answer, luck)),
     ]
     return [
-        Line(f"{goals}: {chance_text(answer)}, {how}{f' (with {rituals})' if rituals else ''}.", "warn"),
+        Line(f"{goals}: {chance_text(answer)}, {how}.", "warn"),
         Facts([fact for fact in facts if fact[1]]),
-        Tree(goals, percent(answer.chance), [*_first_roll(answer, luck), *_stages(luck)]),
+        Tree(goals, _chance(answer), [*_first_roll(answer, luck), *_stages(luck)]),
     ]
 
 
 def find_blocks(answer: Plan) -> list[Block]:
-    find = answer.luck and answer.luck.best_find
-    if not find:
+    """What follows the shopping list: the best find, or why something about the dice is missing."""
+    luck = answer.luck
+    if luck is None:
         return []
-    outcome = "make it sure" if find.chance == 1 else f"raise the chance to at least {percent(find.chance)}"
+    if luck.cut_short:
+        what = "its chance" if answer.chance is None else "the rest"
+        return [Line(f"The time ran out before {what} was worked out.", "warn", tip=_MORE_TIME)]
+    if answer.chance is None:
+        return [
+            Line(f"Lucky dice may still do it. No chance is worked out past {MOST_CRAFTS} crafts.", "warn")
+        ]
+    if (find := luck.best_find) is None:
+        return []
+    at_least = percent(min(find.chance, 0.999))
+    outcome = "make it sure" if find.chance == 1 else f"raise the chance to at least {at_least}"
     return [Line(f"The best single find is one {find.material}, which would {outcome}.")]
 
 
 def saving_blocks(answer: Plan) -> list[Block]:
-    if not answer.roll_first or answer.expected_cost is None or answer.cost is None:
+    if answer.luck and answer.luck.cut_short:
+        return [Line("The time ran out before what rolling first saves was worked out.", "quiet")]
+    if not (answer.roll_first and answer.luck) or answer.expected_cost is None or answer.cost is None:
         return []
-    saving = answer.cost - answer.expected_cost
-    if saving < 0.01 * answer.cost:
+    if answer.expected_cost > 0.99 * answer.cost:
         return []
+    roll, saving = listed(answer.roll_first), _rough(answer.cost - answer.expected_cost)
+    cost = _mean_cost(answer, answer.luck)
     return [
-        Line(
-            f"Roll for {listed(answer.roll_first)} first, and plan again: "
-            f"that saves about {_rough(saving)} on average, for a cost of {_rough(answer.expected_cost)}."
-        )
+        Line(f"Roll for {roll} first, and plan again: that saves about {saving}, for a mean cost of {cost}.")
     ]
 
 
 def chance_text(answer: Plan) -> str:
+    if answer.luck and answer.luck.estimated:
+        return (
+            f"{_chance(answer)} (estimated, ±{number(max(0.1, 100 * (answer.chance_error or 0)), 1)} points)"
+        )
+    return _chance(answer)
+
+
+def _chance(answer: Plan) -> str:
     chance, error = answer.chance or 0, answer.chance_error or 0
     if answer.luck and answer.luck.estimated:
-        return f"about {percent(chance)} (estimated, ±{number(100 * error, 1)} points)"
-    low, high = percent(max(0, chance - error)), percent(chance + error)
-    return percent(chance) if low == high else f"between {low} and {high}"
+        return f"about {percent(chance)}"
+    low, high = percent(max(0, chance - error)), percent(min(1, chance + error))
+    return high if low == high or high.startswith("<") else f"between {low} and {high}"
+
+
+def _mean_cost(answer: Plan, luck: Luck) -> str:
+    if answer.expected_cost is None:
+        return ""
+    if not luck.cost_estimated:
+        return number(answer.expected_cost, 2)
+    error = "a rough estimate" if luck.cost_error is None else f"estimated, ±{_rough(luck.cost_error)}"
+    return f"about {_rough(answer.expected_cost)} ({error})"
 
 
 def _rough(cost: float) -> str:
-    return number(cost, 0 if cost >= 20 else 1 if cost >= 1 else 2)
+    return number(cost, 0 if cost >= 10 else 1 if cost >= 1 else 2)
 
 
 def _roll_first(answer: Plan) -> str:
@@ -72,16 +103,20 @@ def _roll_first(answer: Plan) -> str:
     )
 
 
-def _at_stake(luck: Luck) -> str:
+def _at_stake(answer: Plan, luck: Luck) -> str:
     if not luck.at_stake:
-        return "nothing"
-    pieces = ", ".join(times(item, count) for item, count in luck.at_stake.items())
-    return f"about {_rough(luck.lost)} on average, out of {pieces}"
+        is_unknown = luck.cut_short and answer.expected_cost is None
+        return "" if is_unknown or answer.chance == 1 else "nothing"
+    pieces = [times(item, count) for item, count in luck.at_stake.items()]
+    if len(pieces) > _MOST_AT_STAKE_LISTED + 1:
+        pieces[_MOST_AT_STAKE_LISTED:] = [f"{len(pieces) - _MOST_AT_STAKE_LISTED} other things"]
+    return f"about {_rough(luck.lost)} on average, out of {listed(pieces)}"
 
 
 def _first_roll(answer: Plan, luck: Luck) -> list[Tree]:
     if not luck.options:
-        return []
+        then = [Tree("plan again, with those dice saved")]
+        return [Tree(f"Roll for {listed(answer.roll_first)}", "", then)] if answer.roll_first else []
     most = max(luck.options, key=lambda option: len(option.rolls))
     branches = [
         Tree(
@@ -113,13 +148,11 @@ def _rolls(option: DiceAdvice, options: Sequence[DiceAdvice], is_the_rest: bool)
 
 
 def _stages(luck: Luck) -> list[Tree]:
-    branches = [
-        Tree(
-            f"{_ORDINALS.get(place, f'{place}th')}: {stage.item or 'as the dice decide'}",
-            _about(stage.chance),
-        )
-        for place, stage in enumerate(luck.stages, 1)
-    ]
+    """Pieces in a row that read the same share a line."""
+    branches, lines = [], [(stage.item or "any goal", _about(stage.chance)) for stage in luck.stages]
+    for (item, odds), run in groupby(enumerate(lines, 1), key=lambda each: each[1]):
+        first, *others = (_ORDINALS.get(place, f"{place}th") for place, _ in run)
+        branches.append(Tree(f"{' to '.join([first, *others[-1:]])}: {item}", odds))
     return [Tree("Piece by piece", "each once those before it are made", branches)] if branches else []
 
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from craftwise.alchemy.luck.boxes import Box
 from craftwise.alchemy.luck.expectimax import STOP, Expectimax
 from craftwise.alchemy.luck.menu import Menu, MenuMove
-from craftwise.alchemy.luck.quest import Quest
+from craftwise.alchemy.luck.quest import Box, Quest
 from craftwise.alchemy.luck.work import Work
 from craftwise.dice.hands import Hand
 from craftwise.dice.simulate import generator
@@ -26,12 +25,11 @@ class Playout(NamedTuple):
     """Dice like those that wait at the end."""
 
 
-def wilson_error(wins: int, runs: int) -> float:
-    """How far the far end of the Wilson interval, at 95%, is from `wins / runs`."""
+def wilson_interval(wins: int, runs: int) -> tuple[float, float]:
+    """Its middle and its half-width, at 95%."""
     share, spread = wins / runs, _Z_95**2 / runs
     middle = (share + spread / 2) / (1 + spread)
-    half_width = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
-    return half_width + abs(middle - share)
+    return middle, math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
 
 
 def playouts(search: Expectimax, most: int, work: float) -> Iterator[Playout]:

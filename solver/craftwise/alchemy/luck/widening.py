@@ -13,7 +13,7 @@ from craftwise.alchemy.luck.kinds import Kinds
 from craftwise.alchemy.luck.menu import Menu
 from craftwise.alchemy.luck.policy import Policy
 from craftwise.alchemy.luck.quest import Quest
-from craftwise.alchemy.luck.sampling import hand_after, playouts, wilson_error
+from craftwise.alchemy.luck.sampling import hand_after, playouts, wilson_interval
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.moves import Action, Follow
 from craftwise.alchemy.referee import Move
@@ -63,7 +63,7 @@ def search_in_part(
         is_poor = all(policy.chance < _POOR_CHANCE for policy in policies)
         found = list(_broadening(menu, Work(effort * _SEARCH / (1 if is_poor else 3))))
         policies += found
-    if is_poor and not found:
+    if is_poor and not found and not quest.one_roll_each:
         policies += filter(None, [_myopic(menu, Work(effort * _RUNS))])
     return max(reversed(policies), key=lambda policy: policy.at_least, default=None)
 
@@ -73,6 +73,8 @@ def with_rescues(policy: Policy) -> Policy:
     quest, search = policy.quest, policy.search
     if search is None or search.is_best_play or policy.estimated:
         return policy
+    if search.breadth == _NARROW_TO_BROAD[0] and set(search.menu.formulas) <= set(quest.goals):
+        return policy  # The goals alone took all the work, so none is left for a helper.
     lost = (run for run in playouts(search, _RUNS_FOR_DEAD_ENDS, _RESCUES) if not run.won)
     rescues: list[Action] = []
     for run in islice(lost, int(_RESCUES / quest.solve_work)):
@@ -109,8 +111,8 @@ def _myopic(menu: Menu, work: Work) -> Policy | None:
     wins = [run.won for run in playouts(search, _MOST_RUNS, work.left)]
     if len(wins) < _FEWEST_RUNS:
         return None
-    error = wilson_error(sum(wins), len(wins))
-    return Policy(menu.quest, sum(wins) / len(wins), error, estimated=True, search=search, seeds=menu.seeds)
+    chance, error = wilson_interval(sum(wins), len(wins))
+    return Policy(menu.quest, chance, error, estimated=True, search=search, seeds=menu.seeds)
 
 
 def _hardest_first(quest: Quest) -> list[str]:
