@@ -9,6 +9,7 @@ from craftwise.alchemy.plans import planner
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.api.requests import Pieces, Question, counted, meant_by, takes
 from craftwise.errors import BadInput, about
+from craftwise.optimise.deadline import Deadline
 
 
 class Goals(Question):
@@ -34,10 +35,13 @@ class Goals(Question):
 @takes(Goals)
 def plan(bench: Bench, request: Goals) -> Plan:
     """The cheapest sure way to the goals or, with none, their chance and how to play for it."""
+    deadline = Deadline.after(request.time_limit)
     answer = _sure_plan(bench, request)
     if not request.chances:
         return answer
-    return with_chances(bench, answer, incense=request.incense, full_moon=request.full_moon)
+    return with_chances(
+        bench, answer, incense=request.incense, full_moon=request.full_moon, deadline=deadline
+    )
 
 
 def _sure_plan(bench: Bench, request: Goals) -> Plan:

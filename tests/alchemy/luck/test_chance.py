@@ -151,6 +151,16 @@ def test_past_a_dozen_crafts_there_is_no_chance_and_the_answer_says_so():
     assert "Lucky dice may still do it" in said(answer)
 
 
+def test_goals_that_no_roll_can_help_have_no_chance_however_many():
+    answer = chances(bench_of("Log", LAMPS + "Log -> Plank"), {"Plank": 20})
+    assert (answer.chance, "Lucky" in said(answer)) == (0, False)
+
+
+def test_the_command_keeps_to_its_time_limit(craftwise):
+    answer = craftwise("plan", "Shovel x8", "--time-limit", "0.001", "--json").json
+    assert answer["chance"] is None
+
+
 def test_a_formula_that_makes_many_counts_as_its_crafts():
     bench = bench_of("Twig x2", LAMPS.replace("Capacity 1", "Capacity 1, Makes 10"))
     two_crafts = chances(bench_of("Twig x2", LAMPS), {"Lamp": 2}).chance

@@ -6,7 +6,10 @@ import pytest
 
 from craftwise.alchemy.can import can
 from craftwise.alchemy.can_report import can_report, sections, unlocked_lines
+from craftwise.alchemy.items import Part, Recipe
 from craftwise.alchemy.luck import prepared
+from craftwise.alchemy.luck.brief import hint_for
+from craftwise.alchemy.moves import Follow
 from craftwise.alchemy.odds import odds
 from craftwise.alchemy.plans.planner import plan
 from craftwise.dice.hands import hands
@@ -111,3 +114,20 @@ def test_a_thousand_recipes_fit_on_a_screen_and_say_nothing_of_dice():
     assert len(text) < 2_000
     assert not any(word in text for word in ("ortent", "Capacity", "Mean", "Ritual", "ormula"))
     assert "Thing 999" in repr(can_report(answer, everything=True))
+
+
+def test_what_a_recipe_makes_from_a_gamble_is_not_out_of_reach():
+    book = "Twig [1 Wood]\nLamp: [2 Wood], Capacity 1\nLamp -> Beacon\nBeacon -> Tower\nLamp + Gold -> Crown"
+    found = sections(can(bench_of("Twig", book)))
+    assert [row.formula for row in found["near"]] == ["Beacon", "Tower"]
+    assert [row.formula for row in found["out"]] == ["Crown"]
+
+
+def test_a_hint_claims_no_order_that_the_plan_does_not_have():
+    def step(product, shop=None):
+        return Follow(Recipe(ingredients=(Part(item="Coin"),), products=(Part(item=product),)), {}, shop), 1
+
+    ore, coal, bar, sword = step("Ore", "Stall"), step("Coal"), step("Bar"), step("Sword")
+    assert hint_for("Sword", [ore, coal, bar, sword]) == "trade for Ore, then craft Coal and Bar first"
+    assert hint_for("Sword", [coal, ore, bar, sword]) == "trade for Ore, and craft Coal and Bar first"
+    assert hint_for("Ore", [ore]) == "trade for one"

@@ -48,6 +48,9 @@ def gamble(bench: Bench, plan: Plan) -> Iterator[Plan]:
     """Ever fuller answers, of which a time limit leaves the last: the chance, the costs, the best find."""
     assert plan.luck is not None
     progress = Progress.begin(bench, plan.goals, incense=plan.luck.incense, full_moon=plan.luck.full_moon)
+    if not progress.quest(bench).scope.formulas:
+        yield plan.model_copy(update={"chance": 0.0, "chance_error": 0.0, "luck": None})
+        return
     policy = policy_of(bench, from_here(bench, progress))
     if policy is None:
         yield _with_luck(plan, cut_short=False)

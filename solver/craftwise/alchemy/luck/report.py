@@ -29,7 +29,7 @@ def gamble_blocks(answer: Plan) -> list[Block]:
     return [
         Line(f"{goals}: {chance_text(answer)}, {how}.", "warn"),
         Facts([fact for fact in facts if fact[1]]),
-        Tree(goals, _chance(answer), [*_first_roll(answer, luck), *_stages(luck)]),
+        Tree(goals, _chance(answer), [*_first_roll(answer, luck), *_stages(luck)], outward=True),
     ]
 
 
