@@ -30,6 +30,11 @@ def drum(page, control, taps, apart):
         page.mouse.click(box["x"] + min(box["width"] / 2, 30), box["y"] + box["height"] / 2)
 
 
+def cut_off(page):
+    """From now on the page hears of nobody else's action, as on a phone that has dozed."""
+    page.route("**/pulse", lambda route: route.abort())
+
+
 def add_loot(page, text):
     page.get_by_role("link", name="Add loot").click()
     page.get_by_label("Type or paste it").fill(text)

@@ -3,6 +3,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 from playwright.sync_api import sync_playwright
 
 from craftwise.api.campaign import Campaign
@@ -20,9 +21,15 @@ def campaign():
     return Campaign(Path("campaign.craftwise").absolute(), seed=1)
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+
+
 @pytest.fixture
-def app(campaign):
+def app(campaign, compiled_templates):
     app = create_app(campaign)
+    app.jinja_env.bytecode_cache = compiled_templates
     app.testing = True
     return app
 

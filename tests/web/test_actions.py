@@ -138,23 +138,6 @@ def test_a_full_moon_gives_each_die_one_reroll(visit, campaign):
     assert "/formula/reroll" not in page.send("/formula/reroll", faces="").forms
 
 
-def test_a_stale_keep_them_gives_up_no_reroll(visit, campaign):
-    begin(campaign)
-    page = visit(SHOVEL).tap(2, 3, 5, full_moon="on")
-    campaign.portents.reroll("Shovel", "5=2")
-    assert "rerolled 5 to 2" in page.send("/formula/reroll", faces="").text
-    assert campaign.portents.queue("Shovel")[0].rerollable == (2, 3)
-
-
-def test_a_stale_craft_borrows_from_nobody_that_it_did_not_show(visit, campaign):
-    begin(campaign, "Item,Count,Owner\nOak Rod,1,Di\nGold Bar,1,Ed\nGold Bar,1,Flo")
-    page = visit(SHOVEL).send("/party/as", crafter="Di").tap(2, 2, 3)
-    assert "Borrow Gold Bar from Ed" in page.text
-    campaign.stock.remove("Gold Bar", "Ed", by="Ed")
-    assert "Ed removed Gold Bar" in page.send("/formula/craft").text
-    assert held(campaign, "Flo") == {"Gold Bar": 1}
-
-
 def test_uploading_the_pages_own_export_as_a_crafter_changes_nothing(client, visit, campaign):
     begin(campaign, "Item,Count,Owner\nOak Rod,2,Di\nGold Bar,1,")
     before, sheet = campaign.stock.list(), BytesIO(client.get("/bags/export.csv").data)

@@ -7,7 +7,13 @@ from playwright.sync_api import expect
 
 from craftwise import progress
 from craftwise.errors import BadInput
-from craftwise.web import jobs
+from craftwise.web import jobs, plans
+from tests.web.pages import begin
+
+
+def weigh(finish):
+    while not finish.wait(0.01):
+        progress.tick("Weighing", 1, 4)
 
 
 @pytest.fixture
@@ -18,8 +24,7 @@ def finish(app, monkeypatch):
     @app.get("/long/<outcome>")
     @jobs.slow("A long solve", back="/bags")
     def long(outcome):
-        while not finish.wait(0.01):
-            progress.tick("Weighing", 1, 4)
+        weigh(finish)
         if outcome == "bad":
             raise BadInput("too heavy")
         if outcome == "fault":
@@ -74,3 +79,13 @@ def test_in_a_browser_it_can_be_cancelled_or_waited_for(finish, page):
     page.goto("/long/good")
     finish.set()
     page.get_by_text("the answer").wait_for()
+
+
+def test_cancelling_leads_back_to_what_was_typed(finish, page, campaign, monkeypatch):
+    begin(campaign)
+    page.goto("/plans")
+    monkeypatch.setattr(plans, "plan", lambda *_, **__: weigh(finish))
+    page.get_by_label("Goal 1", exact=True).fill("Shovel x2")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_label("Goal 1", exact=True)).to_have_value("Shovel x2")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.browsing import in_both_browsers, press, tap, tap_in
+from tests.web.browsing import cut_off, in_both_browsers, press, tap, tap_in
 from tests.web.pages import BOOK, begin, held
 
 NAMES = "[data-name]:visible"
@@ -80,3 +80,30 @@ def test_a_second_waiting_portent_is_shown(page, campaign):
     campaign.journal.undo(made.entry.id)
     page.goto("/")
     expect(page.locator("#waiting [data-name]")).to_have_text(["Shovel", "Shovel"])
+
+
+def test_a_page_says_so_while_it_is_cut_off(page, campaign):
+    begin(campaign)
+    cut_off(page)
+    page.goto("/bags")
+    expect(page.get_by_text("may be out of date")).to_be_visible()
+    page.unroute("**/pulse")
+    expect(page.get_by_text("may be out of date")).to_be_hidden()
+
+
+def test_with_the_slots_full_the_fix_is_a_piece_that_would_do(page, campaign):
+    begin(campaign, "Dew x3", "Dew [1 Water]\nFlask: [3 Water], Capacity 2")
+    campaign.portents.roll("Flask", (1, 2, 4))
+    page.goto("/")
+    expect(page.locator("#waiting")).to_contain_text("2 Water or more")
+
+
+def test_every_roll_of_a_long_downtime_can_be_reached(page, campaign):
+    begin(campaign)
+    campaign.projects.start("stages", "manse", "Manse")
+    rolls = campaign.projects.downtime("Manse", supplied=True).entry.details
+    assert len(rolls) > 100
+    page.goto("/journal")
+    page.get_by_role("link", name="Show all of it").click()
+    expect(page.locator("main")).to_contain_text(rolls[len(rolls) // 2])
+    expect(page.locator("main")).to_contain_text(rolls[-1])

@@ -74,7 +74,7 @@ def test_a_wishlist_asks_for_each_worth_beside_it(page, campaign):
 
 
 def test_a_book_of_recipes_shows_nothing_of_portents(page, campaign):
-    begin(campaign, "Oak Log x2\nBench", RECIPES)
+    begin(campaign, "Oak Log x2\nBench", RECIPES, crafters=["Di", "Ed"])
     for address in ("/party", "/bags", "/plans?goal=Pickaxe", "/formula?name=Plank", "/loot", "/"):
         page.goto(address)
         page.locator(".tabs").wait_for()
@@ -82,6 +82,8 @@ def test_a_book_of_recipes_shows_nothing_of_portents(page, campaign):
             re.compile("portent|capacity|incense|moon|dice|roll|Earth", re.IGNORECASE)
         )
     page.get_by_role("link", name="Pickaxe").click()
+    press(page, "Di")
+    expect(page.get_by_role("heading", name="The plan")).to_be_in_viewport()
     press(page, "Carry it out")
     page.get_by_role("heading", name="Bags").wait_for()
     assert held(campaign) == {"Bench": 1, "Pickaxe": 1, "Plank": 3, "Stick": 2}

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import add_loot, drum, in_both_browsers, press, tap_in
+from tests.web.browsing import add_loot, cut_off, drum, in_both_browsers, press, tap_in
 from tests.web.pages import begin, held
 
 
@@ -147,3 +147,77 @@ def test_a_did_you_mean_can_be_tapped_and_enter_does_not_take_it(scriptless, cam
     press(scriptless, "Use Shovel")
     expect(scriptless.get_by_label("Goal 1", exact=True)).to_have_value("Shovel")
     scriptless.get_by_role("button", name="Carry it out").wait_for()
+
+
+def test_a_stale_keep_them_gives_up_no_reroll(page, campaign):
+    begin(campaign)
+    campaign.portents.roll("Shovel", (2, 3, 5), full_moon=True)
+    cut_off(page)
+    page.goto("/formula?name=Shovel")
+    campaign.portents.reroll("Shovel", "5=2")
+    page.get_by_label("Keep these dice").check()
+    press(page, "Keep them")
+    expect(page.locator(".error")).to_contain_text("rerolled 5 to 2")
+    assert campaign.portents.queue("Shovel")[0].rerollable == (2, 3)
+
+
+def test_a_stale_craft_borrows_from_nobody_that_it_did_not_show(page, campaign):
+    begin(campaign, "Item,Count,Owner\nOak Rod,1,Di\nGold Bar,1,Ed\nGold Bar,1,Flo")
+    campaign.portents.roll("Shovel", (2, 2, 3), crafter="Di")
+    page.request.post("/party/as", form={"crafter": "Di"})
+    cut_off(page)
+    page.goto("/formula?name=Shovel")
+    expect(page.locator("#craft")).to_contain_text("Borrow Gold Bar from Ed")
+    campaign.stock.remove("Gold Bar", "Ed", by="Ed")
+    press(page, "Craft Shovel")
+    expect(page.get_by_role("alert")).to_contain_text("Ed removed Gold Bar")
+    expect(page.locator("#craft")).to_contain_text("Borrow Gold Bar from Flo")
+    assert held(campaign, "Flo") == {"Gold Bar": 1}
+
+
+def test_use_these_dice_never_rolls_though_the_tapped_die_was_put_away(page, campaign):
+    begin(campaign)
+    page.goto("/formula?name=Shovel&incense=on")
+    page.get_by_role("radiogroup", name="Fourth die").get_by_label("6").check()
+    page.get_by_label("Incense").uncheck()
+    press(page, "Use these dice")
+    page.get_by_text("Tap a face for each die").wait_for()
+    assert not campaign.portents.queue("Shovel")
+
+
+def test_a_ritual_goes_along_to_a_formula_that_is_opened_before_the_odds_come(page, campaign):
+    begin(campaign)
+    page.goto("/")
+    page.route("**/?search=*", lambda route: route.fulfill(status=204))  # No new page comes.
+    page.get_by_label("Full moon").check()
+    page.get_by_role("link", name="Shovel").click()
+    page.get_by_role("heading", name="The portent").wait_for()
+    expect(page.get_by_label("Full moon")).to_be_checked()
+
+
+def test_a_mistaken_goal_is_in_view_with_its_message(page, campaign):
+    begin(campaign)
+    page.goto("/plans")
+    page.get_by_label("Goal 1", exact=True).fill("Shovl x2")
+    page.keyboard.press("Enter")
+    expect(page.locator("[aria-invalid]")).to_be_focused()
+    expect(page.locator("[aria-invalid]")).to_be_in_viewport(ratio=1)
+
+
+def test_ones_own_campaign_after_the_sample_keeps_its_file_through_a_question(page, campaign):
+    begin(campaign)
+    page.goto("/party/start")
+    page.get_by_label("The campaign’s name").fill("Tuesday")
+    sheet = {"name": "bags.csv", "mimeType": "text/csv", "buffer": b"Item,Qty\nCoal,4\nRuby,\n"}
+    page.get_by_label("What you hold").set_input_files(sheet)
+    press(page, "Start our own")
+    page.get_by_label("A blank is one piece").check()
+    press(page, "Start our own")
+    press(page, "Start the campaign")
+    page.get_by_text("Stock: 5 pieces").wait_for()
+    page.go_back()
+    page.get_by_text("That page is no longer kept").wait_for()
+    page.goto("/party/start")
+    press(page, "campaign.craftwise")
+    page.get_by_text("The table now plays campaign.craftwise").wait_for()
+    assert held(campaign) == {"Oak Rod": 1, "Iron Ingot": 3}

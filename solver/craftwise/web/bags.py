@@ -27,10 +27,8 @@ def show() -> ResponseReturnValue:
     wanted = names.key(search)
     bags: dict[str | None, list[Holding]] = {name: [] for name in (None, *crafter_names()) if not search}
     holdings = [each for each in at.stock if each.count or each.keep]
-    if (
-        request.args.get("name") in at.book.items
-        and not (stepped := _holding(at, request.args["name"])).count
-    ):
+    named = request.args.get("name", "")
+    if named in at.book.items and not (stepped := _holding(at, named)).count:
         # A row that was just counted down to nothing stays, so that the next does not slide under the thumb.
         holdings = sorted({*holdings, stepped}, key=lambda each: (each.item, each.soulbound))
     for holding in holdings:

@@ -8,11 +8,16 @@ from craftwise.web.visit import whole
 blueprint = Blueprint("dice", __name__)
 
 
+def any_tapped(name: str) -> bool:
+    """A die that has since been put away counts, as the button still says "Use these dice"."""
+    return any(field.startswith(f"{name}-") for field in request.form)
+
+
 def tapped(name: str, count: int) -> list[int] | None:
     """None if Craftwise is to roll. Once any die is tapped it never does, whichever button was pressed."""
-    faces = [request.form.get(f"{name}-{place + 1}") for place in range(count)]
-    if not any(faces) and "tapped" not in request.form:
+    if not any_tapped(name) and "tapped" not in request.form:
         return None
+    faces = [request.form.get(f"{name}-{place + 1}") for place in range(count)]
     if not all(faces):
         raise BadInput("tap a face for each die")
     return [whole(face or "", 1, 6) for face in faces]

@@ -25,21 +25,22 @@ blueprint = Blueprint("formulas", __name__, url_prefix="/formula")
 def show() -> ResponseReturnValue:
     at = bench()
     if (name := at.book.find(request.args.get("name", ""))) in at.book.makers and name not in at.formulas:
-        return see(address("/plans", goal=name))  # A recipe rolls no portent: all there is to it is a plan.
+        # A recipe rolls no portent: all there is to it is a plan.
+        return see(address("/plans", goal=name, **rituals()))
     return _page({}, at)
 
 
 def _page(errors: Errors, at: Bench | None = None) -> str:
     at, asked = at or bench(), request.args
     name = at.formula_named(request.values.get("name", ""))
-    portent, *later = (campaign().portents.queue(name, crafter=at.crafter) if has_campaign() else ()) or [
-        None
-    ]
+    queue = campaign().portents.queue(name, crafter=at.crafter) if has_campaign() else ()
+    portent = queue[0] if queue else None
+    trial_dice = None if has_campaign() else asked.get("dice")
     moon = portent if portent and portent.rerollable else None
     choice = choose(
         at,
         name,
-        portent.dice if portent else None if has_campaign() else asked.get("dice"),
+        portent.dice if portent else trial_dice,
         category=asked.get("category"),
         protect=asked.getlist("protect"),
         picked=asked.getlist("use"),
@@ -54,7 +55,8 @@ def _page(errors: Errors, at: Bench | None = None) -> str:
         formula=at.formulas[name],
         portent=portent,
         choice=choice,
-        later=later,
+        later=queue[1:],
+        plain=address("/formula", name=name, dice=trial_dice),
         seen=shown(at, answer, position()),
         failure=reports.failure_report(
             answer.model_copy(update={"shopping_for_sure": None}) if answer.dice else answer

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from craftwise.api.faces import Source, shipped_tables
@@ -41,7 +41,7 @@ def view() -> ResponseReturnValue:
     """It leads to the first page, as the address of the one before may name a secret."""
     if not may_be_gm():
         abort(403, "Only the GM's link opens the GM's view.")
-    response = redirect("/", 303)
+    response = see("/")
     remember(response, AS_PLAYER, "yes" if request.form["as"] == "player" else "")
     return response
 

@@ -124,6 +124,7 @@ def join() -> ResponseReturnValue:
 def _headers(response: Response) -> Response:
     response.headers.update(HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
-    if request.endpoint == "static" and response.status_code == 200:
+    if request.endpoint == "static" and response.status_code in (200, 304):
         response.mimetype = _STATIC_TYPES[PurePath(request.path).suffix]
+        response.headers["Cache-Control"] = "max-age=60"  # Too short to outlast an upgrade.
     return response

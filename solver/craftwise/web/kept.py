@@ -11,7 +11,7 @@ from flask import Blueprint, Response, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from craftwise.web.guards import is_gm, is_let_in
-from craftwise.web.visit import see, tell
+from craftwise.web.visit import see, table, tell
 
 MAX_PAGES = 500
 MAX_BYTES = 100_000_000
@@ -24,6 +24,7 @@ class KeptPage:
     html: bytes
     status: int
     gm: bool
+    table: str
 
 
 @dataclass
@@ -47,14 +48,15 @@ def _keep_a_forms_answer(response: Response) -> Response:
     is_page = response.mimetype == "text/html" and response.status_code in (200, 400)
     if request.method != "POST" or not is_page or not is_let_in():
         return response
-    id = current_app.extensions["kept"].keep(KeptPage(response.get_data(), response.status_code, is_gm()))
+    page = KeptPage(response.get_data(), response.status_code, is_gm(), table().tag)
+    id = current_app.extensions["kept"].keep(page)
     return current_app.make_response(redirect(url_for("kept.show", id=id), 303))
 
 
 @blueprint.get("/kept/<id>")
 def show(id: str) -> ResponseReturnValue:
     page: KeptPage | None = current_app.extensions["kept"].by_id.get(id)
-    if not page or (page.gm and not is_gm()):
+    if not page or (page.gm and not is_gm()) or page.table != table().tag:
         tell("That page is no longer kept.", "quiet")
         return see("/")
     return Response(page.html, page.status)

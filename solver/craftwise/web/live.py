@@ -6,7 +6,7 @@ is a *refresh*, and static/live.js patches in the difference. Refreshes give way
 
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from threading import Condition, Lock
 
@@ -115,9 +115,17 @@ def bar_alone() -> ResponseReturnValue:
 def _draw_the_bar(response: Response) -> Response:
     """Undo and the notices are drawn as a page is sent, since it may have been made some time ago."""
     if response.mimetype == "text/html" and _BAR in (html := response.get_data()):
-        log = None
-        with suppress(NoCampaign, TurnedDown):
-            log = campaign().journal.log(1)
-        bar = render_template("bar.html", log=log, notices=() if is_refresh() else notices().take())
+        bar = render_template("bar.html", **_latest(), notices=() if is_refresh() else notices().take())
         response.set_data(html.replace(_BAR, bar.encode(), 1))
     return response
+
+
+def _latest() -> dict[str, object]:
+    """The journal's last entry, and those that this visitor may undo and redo."""
+    try:
+        log = campaign().journal.log(1)
+    except (NoCampaign, TurnedDown):
+        return {}
+    offers = {"undo": log.next_undo, "redo": log.next_redo}
+    allowed = {name: entry for name, entry in offers.items() if entry and (is_gm() or not entry.gm_only)}
+    return {"last": log.entries[-1] if log.entries else None, **allowed}

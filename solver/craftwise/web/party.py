@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 import segno
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
@@ -45,7 +45,7 @@ def qr_code(link: str) -> Markup:
 
 @blueprint.post("/as")
 def choose() -> ResponseReturnValue:
-    response = redirect(here(), 303)
+    response = see(here())
     remember(response, CRAFTER, quote(request.form["crafter"]))
     return response
 

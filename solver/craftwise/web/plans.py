@@ -46,9 +46,11 @@ def show() -> ResponseReturnValue:
     rows = [
         TypedGoal(goal, count.strip() or "1", worth.strip()) for goal, count, worth in typed if goal.strip()
     ]
-    errors: Errors = {}
-    for place, row in enumerate(rows):
-        errors |= {f"{field}-{place}": error for field, error in _understand(row, at).items()}
+    errors = {
+        f"{field}-{place}": error
+        for place, row in enumerate(rows)
+        for field, error in _understand(row, at).items()
+    }
     answer = None
     if not errors and ("goal" in request.args or aim == "best"):
         try:

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from craftwise.api.applying import Applied
 from craftwise.api.faces import Plan
 from craftwise.api.reports import still_to_make
-from craftwise.web.dice import tapped
+from craftwise.web.dice import any_tapped, tapped
 from craftwise.web.jobs import slow
 from craftwise.web.mistakes import Errors, attempt
 from craftwise.web.visit import campaign, crafter, play, see, tell, whole
@@ -71,7 +71,7 @@ def take() -> ResponseReturnValue:
 
     if "clear" in form:
         return see(STEPS)
-    if "finish" in form and not any(name.startswith("die-") for name in form):
+    if "finish" in form and not any_tapped("die"):
         return _after(play(plans.carry_on, form["crafter"], quietly=True))
     return attempt(taken, _page, "dice")
 

@@ -4,6 +4,7 @@ import { isEdited, restoreDraft, saveDraft } from "./drafts.js";
 import { countOf, isBusy, showCount } from "./taps.js";
 
 const PULSE_MS = 500;
+const MISSES_TO_TELL = 4;
 const TIME_TO_NOTICE_MS = 600;
 const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 const bar = () => document.getElementById("bar");
@@ -14,13 +15,16 @@ async function keepTrue() {
   // A page that answers a form stays as it was made, but for its bar.
   const isKept = /^\/(kept|working)\//.test(bar().dataset.address);
   let shown = (isKept ? bar() : document.getElementById("made")).dataset.stamp;
+  let missed = 0;
   for (;;) {
     await pause(PULSE_MS);
     if (document.hidden) continue;
     try {
       const pulse = await fetch("/pulse");
-      if (!pulse.ok) return;
+      if (pulse.status === 403) return location.reload(); // Craftwise was started again, with a new link.
+      if (!pulse.ok) throw new Error(pulse.statusText);
       const stamp = await pulse.text();
+      missed = 0;
       if (stamp === shown || isBusy()) continue;
       if (viewOf(stamp) !== viewOf(shown)) return location.reload();
       const address = bar().dataset.address;
@@ -29,7 +33,9 @@ async function keepTrue() {
       show(fresh, { barAlone: isKept });
       shown = stamp;
     } catch {
-      await pause(4 * PULSE_MS); // The server is away, or the phone is off the network.
+      missed += 1; // The server is away, or the phone is off the network.
+    } finally {
+      document.getElementById("cut-off").hidden = missed < MISSES_TO_TELL;
     }
   }
 }
@@ -90,6 +96,7 @@ function patch(node, fresh, rowsLinger) {
     const stepper = rowsLinger && gone.tagName === "LI" && gone.querySelector("[data-steps]");
     if (stepper && !(countOf(stepper) && document.querySelector("[data-rest]"))) {
       showCount(stepper, 0);
+      gone.dataset.pieces = 0;
       lingering.add(gone);
     } else gone.remove();
   }

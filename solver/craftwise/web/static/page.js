@@ -5,7 +5,14 @@ import { fetchPage, show } from "./live.js";
 // A long solve: show its progress in place, and its answer when it ends.
 const working = document.querySelector("[data-progress]");
 let cancelled = false;
-working?.addEventListener("submit", () => (cancelled = true));
+// Cancelling leads back to the form that asked, with all that was typed in it.
+working?.addEventListener("submit", async (event) => {
+  cancelled = true;
+  if (!document.referrer || history.length < 2) return;
+  event.preventDefault();
+  await fetch(working.action, { method: "POST", redirect: "manual" });
+  history.back();
+});
 async function watch() {
   try {
     const reply = await fetch(working.dataset.progress);

@@ -93,7 +93,14 @@ function toast(text) {
   setTimeout(() => notice.remove(), 5000);
 }
 
-// A tick that changes the answer sends its form.
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-sends]")) target.form.requestSubmit();
+// A tick that changes the answer sends its form. A row that is tapped before the answer comes takes it along.
+document.addEventListener("change", ({ target: tick }) => {
+  if (!tick.matches("[data-sends]")) return;
+  for (const link of document.querySelectorAll(".formulas a")) {
+    const query = new URLSearchParams(link.search);
+    if (tick.checked) query.set(tick.name, tick.value);
+    else query.delete(tick.name);
+    link.search = query;
+  }
+  tick.form.requestSubmit();
 });
