@@ -14,7 +14,7 @@ import pytest
 from craftwise import progress
 from craftwise.api.campaign import Campaign
 from craftwise.campaign import formats
-from craftwise.errors import Refused
+from craftwise.errors import BadInput, Refused
 from tests.campaign.parties import BOOK, ONE_SHOVEL, bags, sample, saved, started
 
 COMMAND = [sys.executable, "-m", "craftwise"]
@@ -180,6 +180,17 @@ def test_an_export_replaces_nothing_but_an_ordinary_file():
     with pytest.raises(Refused, match="not an ordinary file"):
         started("Ruby").stock.export("bags.csv", overwrite=True)
     assert Path("pipe").is_fifo()
+
+
+@pytest.mark.parametrize(
+    "spoilt", ["crafters SET slots = '[9]'", "crafters SET capacity = 'x'", "journal SET uses = '[9]'"]
+)
+def test_damage_is_named_though_it_only_shows_later_in_play(spoilt):
+    campaign = sample(3)
+    with closing(sqlite3.connect(campaign.path)) as db:
+        db.executescript(f"UPDATE {spoilt}")
+    with pytest.raises(BadInput, match="seems damaged"):
+        campaign.journal.undo(earlier=5) if "journal" in spoilt else campaign.portents.list()
 
 
 def another_database(path):

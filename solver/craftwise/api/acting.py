@@ -28,12 +28,20 @@ Play = PartyAction
 
 @contextmanager
 def acting(
-    file: CampaignFile, request: PartyAction, *, write: bool = True, only: Typed | None = None
+    file: CampaignFile,
+    request: PartyAction,
+    *,
+    write: bool = True,
+    only: Typed | None = None,
+    seen: Seen | None = None,
 ) -> Iterator[Party]:
-    """The party, as far as the player saw it. Given `only` some pieces, it reads no more than they need."""
+    """The party, as far as the player saw it. Given `only` some pieces, it reads no more than they need.
+
+    `seen` goes over the request's, where the action has itself shown something since.
+    """
     typed = None if only is None else [each if isinstance(each, str) else each[0] for each in only]
     transaction = file.acting if write else file.reading
-    with transaction(request.token) as ledger, Since(ledger, request.seen) as since:
+    with transaction(request.token) as ledger, Since(ledger, seen or request.seen) as since:
         yield Party(ledger, since=since, only=typed)
 
 

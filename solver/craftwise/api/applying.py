@@ -260,10 +260,14 @@ def check_rolls(plan: Plan | None, typed: Iterable[object]) -> None:
 
 
 def _refuse_unless_agreed(plan: Plan, gamble: bool) -> None:
-    if not (plan.steps if plan.works else plan.chance):
-        raise Refused("there is no plan to apply")
+    must_be_a_plan(plan)
     if not plan.works:
         must_agree(gamble)
+
+
+def must_be_a_plan(plan: Plan) -> None:
+    if not (plan.steps if plan.works else plan.chance):
+        raise Refused("there is no plan to apply")
 
 
 def must_agree(gamble: bool) -> None:

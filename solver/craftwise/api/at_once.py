@@ -41,10 +41,14 @@ def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Pa
             queues[formula].append(fresh[-1][1])
         return queues[formula][0]
 
+    def take_dice(formula: str) -> Hand:
+        next_dice(formula)
+        return queues[formula].popleft()
+
     if plan.roll_first:
         bench, plan = _after_rolling_first(bench, plan, {name: next_dice(name) for name in plan.roll_first})
-    carried = roll_through(bench, plan, lambda formula: next_dice(formula) and queues[formula].popleft())
-    with acting(file, request.model_copy(update={"seen": Seen(position=position)})) as party:
+    carried = roll_through(bench, plan, take_dice)
+    with acting(file, request, seen=Seen(position=position)) as party:
         thrown = {save(party, crafter, formula, dice, thrown=True).id for formula, dice in fresh}
         made = make_moves(party, party.bench(crafter), [(each.move, each.times) for each in carried])
         deeds = made.in_words(lambda saved: file.rolled if saved.id in thrown else "saved")

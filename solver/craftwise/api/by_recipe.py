@@ -4,12 +4,12 @@ from collections import Counter
 
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import MAX_COUNT, as_cost
+from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.moves import Action, judge
 from craftwise.alchemy.recipes.direct import cost_of
 from craftwise.alchemy.solve import solve
 from craftwise.alchemy.solve_recipe import best_step
-from craftwise.api.acting import acting, pieces_named
+from craftwise.api.acting import acting
 from craftwise.api.craft_request import Crafted, Followed, MakeItem
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
@@ -25,14 +25,13 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
     with acting(file, request, write=False) as party:
         crafter, position = party.actor(request.crafter), party.ledger.position()
         bench = party.bench(crafter, house_rules=request.house_rules)
-        protect = pieces_named(party, request.protect, "protect", unstated=MAX_COUNT)
-        exactly = None if request.exactly is None else pieces_named(party, request.exactly, "exactly")
+        protect, exactly = request.protected(party), request.insisted_on(party)
     has_formula = item in bench.book.formulas
-    if request.speaks_of_dice and not has_formula:
+    if request.speaks_of_dice:
+        if has_formula:
+            return None
         with about("formula"):
             raise BadInput(f"{item} is made by a recipe, which rolls no portent")
-    if request.speaks_of_dice:
-        return None
     answer = solve(bench, item, protect=protect, exactly=exactly, advice=not has_formula)
     if has_formula and not answer.step:
         return None
@@ -50,7 +49,7 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
         answer = Followed(**dict(answer, cost=cost, bound=cost, borrowed=loans), steps=steps)
         if not request.confirm or request.confirm(answer):
             seen = request.seen if request.seen and request.seen.changes else Seen.of(position, changes)
-            with acting(file, request.model_copy(update={"seen": seen})) as party:
+            with acting(file, request, seen=seen) as party:
                 made = make_moves(party, party.bench(party.actor(crafter)), actions)
                 done = made.record(party, "craft", crafter, f"{who(crafter)} {listed(made.in_words())}")
     crafts = (done.entry,) if done.entry else ()

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, model_validator
 
+from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.moves import Step
 from craftwise.alchemy.portents import category_named
 from craftwise.alchemy.solve import SolveAnswer
+from craftwise.api.acting import pieces_named
 from craftwise.api.portents import DiceToReroll, RollPortent
 from craftwise.api.requests import Pieces, PortentDice, Question, Settings
 from craftwise.campaign.answers import Done, Entry
+from craftwise.campaign.party import Party
 from craftwise.errors import BadInput, about
 
 
@@ -38,6 +42,12 @@ class MakeItem(RollPortent, Question):
     @property
     def speaks_of_dice(self) -> bool:
         return any((self.dice, self.reroll, self.incense, self.full_moon, self.category, self.portent))
+
+    def protected(self, party: Party) -> Counter[str]:
+        return pieces_named(party, self.protect, "protect", unstated=MAX_COUNT)
+
+    def insisted_on(self, party: Party) -> Counter[str] | None:
+        return None if self.exactly is None else pieces_named(party, self.exactly, "exactly")
 
     @model_validator(mode="after")
     def _one_source_of_dice(self) -> Self:

@@ -1,6 +1,6 @@
 """Who crafts: their feats, and the formulas that they have learnt."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import sub
 
 from pydantic import Field
@@ -16,8 +16,6 @@ from craftwise.campaign.wording import in_words, who
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen, Name, validated
 from craftwise.report import listed
-
-_ALL_KNOWN = "In this campaign everyone knows the whole book."
 
 
 class Crafter(Frozen):
@@ -141,42 +139,48 @@ class Crafters:
     @takes(Learn)
     def learn(self, request: Learn) -> Done:
         """What `everyone` learns is known to those who join later too."""
-        with acting(self._file, request) as party:
-            crafter = None if request.everyone else party.actor(request.crafter)
-            wanted = _learnable(party, request.formulas)
-            if not party.ledger.setting("must_learn"):
-                return Done(entry=None, notes=(_ALL_KNOWN,))
-            new, notes = [], []
-            for name in wanted:
-                if _knowers(party, name).keys() & {"", names.key(crafter or "")}:
-                    notes.append(f"{who(crafter)} knows {name} already.")
-                else:
-                    party.ledger.put("learnt", {"crafter": crafter or "", "formula": name})
-                    new.append(name)
-            return _record(party, "learn", crafter, "learnt", new, notes)
+        return self._each_formula(request, "learn", _learn, "knows {} already")
 
     @takes(Learn)
     def unlearn(self, request: Learn) -> Done:
         """Take back what was learnt. Where everyone knew it, the others go on knowing it."""
+        return self._each_formula(request, "unlearn", _unlearn, "does not know {}")
+
+    def _each_formula(
+        self, request: Learn, action: str, change: Callable[[Party, str | None, str], bool], why_not: str
+    ) -> Done:
         with acting(self._file, request) as party:
             crafter = None if request.everyone else party.actor(request.crafter)
             wanted = _learnable(party, request.formulas)
             if not party.ledger.setting("must_learn"):
-                return Done(entry=None, notes=(_ALL_KNOWN,))
-            lost, notes = [], []
-            for name in wanted:
-                knowers = _knowers(party, name)
-                theirs = [key for key in knowers if not crafter or key in ("", names.key(crafter))]
-                for key in theirs:
-                    party.ledger.delete("learnt", *knowers[key])
-                for other in party.crafters if crafter and "" in knowers else ():
-                    if other != crafter:
-                        party.ledger.put("learnt", {"crafter": other, "formula": name})
-                if theirs:
-                    lost.append(name)
-                else:
-                    notes.append(f"{who(crafter)} does not know {name}.")
-            return _record(party, "unlearn", crafter, "unlearnt", lost, notes)
+                return Done(entry=None, notes=("In this campaign everyone knows the whole book.",))
+            changed = [item for item in wanted if change(party, crafter, item)]
+            notes = tuple(f"{who(crafter)} {why_not.format(item)}." for item in wanted if item not in changed)
+            if not changed:
+                return Done(entry=None, notes=notes)
+            text = f"{who(crafter)} {'learnt' if action == 'learn' else 'unlearnt'} {listed(changed)}"
+            return party.ledger.record(action, text, crafter=crafter, notes=notes)
+
+
+def _learn(party: Party, crafter: str | None, item: str) -> bool:
+    """False if it is known already."""
+    if _knowers(party, item).keys() & {"", names.key(crafter or "")}:
+        return False
+    party.ledger.put("learnt", {"crafter": crafter or "", "formula": item})
+    return True
+
+
+def _unlearn(party: Party, crafter: str | None, item: str) -> bool:
+    """False if it was not known."""
+    knowers = _knowers(party, item)
+    theirs = [key for key in knowers if not crafter or key in ("", names.key(crafter))]
+    for key in theirs:
+        party.ledger.delete("learnt", *knowers[key])
+    if crafter and "" in knowers:
+        for other in party.crafters:
+            if other != crafter:
+                party.ledger.put("learnt", {"crafter": other, "formula": item})
+    return bool(theirs)
 
 
 def _without(had: Feats, lost: Feats) -> Feats | None:
@@ -199,14 +203,6 @@ def _knowers(party: Party, item: str) -> dict[str, tuple[str, str]]:
         for row in party.ledger.rows("learnt")
         if names.key(row["formula"]) == names.key(item)
     }
-
-
-def _record(
-    party: Party, action: str, crafter: str | None, verb: str, items: list[str], notes: list[str]
-) -> Done:
-    if not items:
-        return Done(entry=None, notes=tuple(notes))
-    return party.ledger.record(action, f"{who(crafter)} {verb} {listed(items)}", crafter=crafter, notes=notes)
 
 
 def checked_name(typed: str) -> str:

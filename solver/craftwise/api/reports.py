@@ -143,8 +143,9 @@ def roster_report(roster: Roster) -> list[Block]:
 
 
 def summary_report(summary: Summary) -> list[Block]:
+    counts = {"item": summary.items, "formula": summary.formulas, "recipe": summary.recipes}
     facts = [
-        ("Book", f"{counted(summary.items, 'item')}, {counted(summary.formulas, 'formula')}"),
+        ("Book", ", ".join(counted(count, what) for what, count in counts.items() if count) or "empty"),
         ("Formulas", "must be learnt" if summary.must_learn else "everyone knows them all"),
         ("Changed tables", ", ".join(summary.tables) or "none"),
     ]

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import MAX_COUNT
 from craftwise.alchemy.moves import AnyMove, judge
 from craftwise.alchemy.solve import SolveAnswer, solve
-from craftwise.api.acting import acting, all_changes, join_up, pieces_named
+from craftwise.api.acting import acting, all_changes, join_up
 from craftwise.api.craft_request import Crafted, MakeItem
 from craftwise.api.portents import DiceToReroll, Portents, refuse_other_dice, rerolled, roll_in, save
 from craftwise.campaign.answers import Done, Entry, OutOfDate
@@ -75,10 +74,7 @@ class PortentCraft:
                 raise OutOfDate(f"that portent for {self.formula} has been used or taken back")
             if self.saved:
                 refuse_other_dice(self.saved, request.dice)
-            self.protect = pieces_named(party, request.protect, "protect", unstated=MAX_COUNT)
-            self.exactly = (
-                None if request.exactly is None else pieces_named(party, request.exactly, "exactly")
-            )
+            self.protect, self.exactly = request.protected(party), request.insisted_on(party)
             if short := (self.exactly or Counter()) - bench.usable:
                 with about("exactly"):
                     raise OutOfDate(f"{who(bench.crafter)} is short of {in_words(short)}")
@@ -200,9 +196,10 @@ class PortentCraft:
 
     def _spend(self, answer: SolveAnswer, move: AnyMove) -> None:
         request, used, crafter = self.request, self.saved, self.bench.crafter
-        seen = request.seen if request.seen and request.seen.changes is not None else None
-        seen = seen or shown(self.bench, answer, (request.seen or self).position)
-        with acting(self.file, request.model_copy(update={"seen": seen})) as party:
+        seen = request.seen or Seen(position=self.position)
+        if seen.changes is None:
+            seen = shown(self.bench, answer, seen.position)
+        with acting(self.file, request, seen=seen) as party:
             party.since.concerns(self.formula)
             saved = party.portent(party.actor(crafter), self.formula)
             if (saved and (saved.id, saved.dice)) != (used and (used.id, used.dice)):

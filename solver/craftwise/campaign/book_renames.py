@@ -4,12 +4,13 @@ import json
 
 from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules
-from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
+from craftwise.alchemy.items import Book, Recipe
 from craftwise.campaign import books, rules
 from craftwise.campaign.book_edits import respelt
 from craftwise.campaign.book_secrets import Mentions
 from craftwise.campaign.ledger import Ledger
-from craftwise.errors import Refused
+from craftwise.campaign.party import Party, Pile
+from craftwise.campaign.shops import write_shop
 
 
 def rename(ledger: Ledger, old: str, new: str) -> None:
@@ -38,8 +39,7 @@ def rename(ledger: Ledger, old: str, new: str) -> None:
     for row in ledger.rows("shops"):
         trades = [Recipe.model_validate(each) for each in json.loads(row["trades"])]
         if any(spelling(name) != name for trade in trades for name in trade.mentions):
-            renamed = [trade.spelt(spelling).model_dump(mode="json") for trade in trades]
-            ledger.put("shops", dict(row, trades=json.dumps(renamed)))
+            write_shop(ledger, row["name"], [trade.spelt(spelling) for trade in trades], is_open=row["open"])
     for row in ledger.rows("settings"):
         if row["name"].startswith("plan.") and old in (plan := json.loads(row["value"]))["goals"]:
             counts = {
@@ -55,9 +55,4 @@ def rename(ledger: Ledger, old: str, new: str) -> None:
 def _carry_pieces(ledger: Ledger, old: str, new: str) -> None:
     for row in ledger.db.execute("SELECT * FROM holdings WHERE key = ?", (names.key(old),)).fetchall():
         ledger.delete("holdings", row["item"], row["owner"], row["soulbound"])
-        there = ledger.row("holdings", new, row["owner"], row["soulbound"]) or {"count": 0, "keep": 0}
-        count, keeps = row["count"] + there["count"], (row["keep"], there["keep"])
-        if count > MAX_COUNT:
-            raise Refused(f'a bag holds at most {MAX_COUNT:,} of "{new}"')
-        keep = "all" if "all" in keeps else min(sum(keeps), MAX_COUNT)
-        ledger.put("holdings", dict(row, item=new, count=count, keep=keep))
+        Party(ledger).add(Pile(new, row["owner"], row["soulbound"]), row["count"], row["keep"])

@@ -1,5 +1,6 @@
 """Telling a damaged campaign from a fault in Craftwise, once something unexpected has been raised."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -13,11 +14,7 @@ from craftwise.campaign.under_way import under_way
 
 def read_through(db: sqlite3.Connection) -> None:
     """Read every row as play would. Only a damaged file makes this raise."""
-    with closing(sqlite3.connect(":memory:")) as sound:
-        formats.upgrade(sound, 0)
-        for table in (*formats.KEYS, "hidden_names", "journal"):
-            columns = [name for _, name, *_ in sound.execute(f"PRAGMA table_info({table})")]
-            db.execute(f"SELECT {', '.join(columns)} FROM {table} LIMIT 1")
+    _check_columns(db)
     ledger = Ledger(db, gm=True)
     party = Party(ledger)
     for crafter in (None, *party.crafters):
@@ -27,5 +24,17 @@ def read_through(db: sqlite3.Connection) -> None:
     for project in listing(ledger):
         saved_rolls(ledger, project_row(ledger, project))
     ledger.entries("")
-    for (reversal,) in db.execute("SELECT reversal FROM journal"):
+    for reversal, uses in db.execute("SELECT reversal, uses FROM journal"):
         edits_in(reversal)
+        dict(json.loads(uses))
+
+
+def _check_columns(db: sqlite3.Connection) -> None:
+    """Each one that a new file has must be there. SQLite itself lets text into a column of numbers."""
+    with closing(sqlite3.connect(":memory:")) as new:
+        formats.upgrade(new, 0)
+        for table in (*formats.KEYS, "hidden_names", "journal"):
+            for _, column, kind, *_ in new.execute(f"PRAGMA table_info({table})"):
+                text = db.execute(f"SELECT 1 FROM {table} WHERE typeof({column}) = 'text'").fetchone()
+                if text and kind != "TEXT" and column != "keep":
+                    raise ValueError(f"{table}.{column} is not a number")

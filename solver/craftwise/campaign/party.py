@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
-from craftwise.alchemy.items import MAX_COUNT, Book
+from craftwise.alchemy.items import MAX_COUNT, Book, Values
 from craftwise.alchemy.view import in_play
 from craftwise.campaign.books import book_with_loot, stored_book
 from craftwise.campaign.ledger import Ledger, Row
@@ -229,7 +229,7 @@ class Party:
         """The crafter's feats, with any `more` added."""
         own = Feats()
         if row := self.ledger.row("crafters", crafter or ""):
-            own = Feats(tuple(json.loads(row["adds"])), tuple(json.loads(row["slots"])), row["capacity"])
+            own = Feats(_values(row["adds"]), _values(row["slots"]), int(row["capacity"]))
         with about("feats"):
             return Feats.read([*own.in_words(self.book), *more], self.book) if more else own
 
@@ -329,6 +329,11 @@ class Party:
 
 def both_keeps(one: Keep, other: Keep) -> Keep:
     return "all" if isinstance(one, str) or isinstance(other, str) else min(one + other, MAX_COUNT)
+
+
+def _values(stored: str) -> Values:
+    first, second, third, fourth, fifth = map(int, json.loads(stored))
+    return first, second, third, fourth, fifth
 
 
 def _is_for(stored: str | None, crafter: str | None) -> bool:

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from craftwise.alchemy.plans.report import report
 from craftwise.api import reports
-from craftwise.api.applying import NextStep, check_rolls, dice_for, is_one_action, must_agree
-from craftwise.cli.acting import may_ask
+from craftwise.api.applying import NextStep, check_rolls, dice_for, is_one_action, must_agree, must_be_a_plan
 from craftwise.cli.terminal import complain, confirm, note, preview, prompt, show
-from craftwise.errors import BadInput, Refused
+from craftwise.errors import BadInput
 from craftwise.report import Line
 
 if TYPE_CHECKING:
@@ -29,14 +28,15 @@ class Applying:
     rolls: list[str]
     """The table's dice, for the next rolls in turn."""
     afresh: bool
-    yes: bool
+    asks: bool
+    """Whether someone is there to be asked."""
     as_json: bool
 
     def run(
         self, goals: Sequence[str] | None, planned: Callable[[Bench], Plan], draw: Callable[[Plan], None]
     ) -> None:
         """Take up the plan for `goals`, if it is under way, or else show and begin the `planned` one."""
-        plans, asks = self.campaign.plans, may_ask(self.yes, self.as_json)
+        plans, asks = self.campaign.plans, self.asks
         self.crafter = self.campaign.crafters.actor(self.crafter)
         self.own_dice = self.own_dice or bool(self.rolls)
         check_rolls(None, self.rolls)
@@ -54,8 +54,7 @@ class Applying:
                 preview(report(plan))
             elif not self.as_json:
                 draw(plan)
-            if not (plan.works or plan.chance):
-                raise Refused("there is no plan to apply")
+            must_be_a_plan(plan)
             if not self._agreed(not plan.works, f"{reports.at_stake(plan)} Carry it out?".strip()):
                 return
             if is_one_action(plan) and not self.own_dice:
@@ -71,17 +70,16 @@ class Applying:
             note(f"These dice were not called for, and are not saved: {'; '.join(self.rolls)}.")
 
     def _agreed(self, is_gamble: bool, question: str) -> bool:
-        if may_ask(self.yes, self.as_json):
+        if self.asks:
             return confirm(question, default=self.gamble or not is_gamble)
         if is_gamble:
             must_agree(self.gamble)
         return True
 
     def _ask(self, step: NextStep) -> bool | str:
-        asks = may_ask(self.yes, self.as_json)
         if step.action == "make":
-            return not asks or confirm(f"{step.text} Go on?")
-        if self.rolls or not asks:
+            return not self.asks or confirm(f"{step.text} Go on?")
+        if self.rolls or not self.asks:
             return self.rolls.pop(0) if self.rolls else False
         while True:
             typed = prompt(f'{step.text} How did they fall? ("roll" lets Craftwise; "stop")').strip().lower()

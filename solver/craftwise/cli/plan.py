@@ -98,11 +98,19 @@ def plan_command(
         show_as(answer, lambda: report(answer), as_json, form)
 
     if apply:
+        from craftwise.cli.acting import may_ask
         from craftwise.cli.applying import Applying
 
         campaign = open_campaign(where.campaign, seed, where.gm)
         applying = Applying(
-            campaign, where.crafter, gamble, own_dice, list(rolls or ()), afresh, yes, as_json
+            campaign,
+            where.crafter,
+            gamble,
+            own_dice,
+            list(rolls or ()),
+            afresh,
+            may_ask(yes, as_json),
+            as_json,
         )
         applying.run(None if most or together or best else goals, planned, draw)
         return
