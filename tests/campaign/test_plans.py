@@ -184,3 +184,12 @@ def test_a_plan_whose_incense_has_gone_carries_on_with_three_dice():
     campaign.stock.set("Heartwood Incense", 0)
     assert campaign.plans.under_way().dice == 3
     assert campaign.plans.carry_on(ask=lambda step: (4, 4, 6) if step.dice else True).reached
+
+
+def test_a_search_that_was_cut_short_is_not_said_to_have_no_plan():
+    campaign = started("Oak Rod")
+    plan = planned(campaign, {"Ruby Ring": 1})
+    with pytest.raises(craftwise.Refused, match="no plan to apply"):
+        campaign.plans.apply(plan)
+    with pytest.raises(craftwise.Refused, match="cut short"):
+        campaign.plans.apply(plan.model_copy(update={"works": None, "proven": False, "chance": None}))

@@ -266,8 +266,11 @@ def _refuse_unless_agreed(plan: Plan, gamble: bool) -> None:
 
 
 def must_be_a_plan(plan: Plan) -> None:
-    if not (plan.steps if plan.works else plan.chance):
-        raise Refused("there is no plan to apply")
+    if plan.steps if plan.works else plan.chance:
+        return
+    if not plan.works and (not plan.proven or (plan.luck and plan.luck.cut_short)):
+        raise Refused("the search was cut short before it found a plan", tip="give a longer --time-limit")
+    raise Refused("there is no plan to apply")
 
 
 def must_agree(gamble: bool) -> None:

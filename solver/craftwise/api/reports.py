@@ -18,7 +18,6 @@ from craftwise.report import (
     dice_text,
     house_rule_lines,
     number,
-    percent,
 )
 
 if TYPE_CHECKING:
@@ -70,11 +69,11 @@ def at_stake(plan: Plan) -> str:
     if plan.works:
         rolls = any(step.craft for step in plan.steps or ())
         return "Lucky dice may spare pieces, or use others that cost less in all." if rolls else ""
+    from craftwise.alchemy.luck.report import chance_text
+
     pieces = plan.luck.at_stake if plan.luck else {}
     lost = f"it may have spent up to {in_words(pieces)}" if pieces else "it spends nothing"
-    return (
-        f"This works {percent(plan.chance or 0)} of the time. If it fails, {lost}, and its dice stay saved."
-    )
+    return f"This works {chance_text(plan)} of the time. If it fails, {lost}, and its dice stay saved."
 
 
 def still_to_make(step: NextStep) -> str:

@@ -55,7 +55,9 @@ class Applying:
             elif not self.as_json:
                 draw(plan)
             must_be_a_plan(plan)
-            if not self._agreed(not plan.works, f"{reports.at_stake(plan)} Carry it out?".strip()):
+            if asks and (at_stake := reports.at_stake(plan)):
+                preview([Line(at_stake, "warn")])
+            if not self._agreed(not plan.works, "Carry it out?"):
                 return
             if is_one_action(plan) and not self.own_dice:
                 done = plans.apply(plan, self.crafter, afresh=True, seen=seen)
@@ -78,7 +80,9 @@ class Applying:
 
     def _ask(self, step: NextStep) -> bool | str:
         if step.action == "make":
-            return not self.asks or confirm(f"{step.text} Go on?")
+            if self.asks:
+                preview([Line(step.text)])
+            return not self.asks or confirm("Go on?")
         if self.rolls or not self.asks:
             return self.rolls.pop(0) if self.rolls else False
         while True:

@@ -120,6 +120,7 @@ def plan_command(
         and not as_json
         and not (answer.proven if answer.works else answer.chance)
     ):
-        note("No plan reaches this." if answer.proven else "The search was cut short.")
+        none = "No sure plan reaches this." if answer.chance is None else "No plan reaches this."
+        note(none if answer.proven else "The search was cut short.")
     if answer.works is False and sum(answer.goals.values()) > 1 and not (most or together or as_json):
         note("To see how much of this fits, add --together.")
