@@ -221,3 +221,13 @@ def test_ones_own_campaign_after_the_sample_keeps_its_file_through_a_question(pa
     press(page, "campaign.craftwise")
     page.get_by_text("The table now plays campaign.craftwise").wait_for()
     assert held(campaign) == {"Oak Rod": 1, "Iron Ingot": 3}
+
+
+def test_another_category_leaves_the_page_where_it_was(page, campaign):
+    begin(campaign, "Oak Rod\nGold Bar")
+    campaign.portents.roll("Shovel", (1, 2, 4))
+    page.goto("/formula?name=Shovel")
+    page.evaluate("scrollTo(0, 80)")
+    page.get_by_role("link", name="Fours").click()
+    page.wait_for_url("**category=Fours")
+    assert page.evaluate("scrollY") == 80

@@ -1,7 +1,7 @@
 // Others' actions appear by themselves: see live.py. Afterwards the document gets the event "refreshed".
 
 import { isEdited, restoreDraft, saveDraft } from "./drafts.js";
-import { countOf, isBusy, showCount } from "./taps.js";
+import { countOf, isBusy, showCount, toast } from "./taps.js";
 
 const PULSE_MS = 500;
 const MISSES_TO_TELL = 4;
@@ -16,6 +16,7 @@ async function keepTrue() {
   const isKept = /^\/(kept|working)\//.test(bar().dataset.address);
   let shown = (isKept ? bar() : document.getElementById("made")).dataset.stamp;
   let missed = 0;
+  let warning;
   for (;;) {
     await pause(PULSE_MS);
     if (document.hidden) continue;
@@ -25,6 +26,7 @@ async function keepTrue() {
       if (!pulse.ok) throw new Error(pulse.statusText);
       const stamp = await pulse.text();
       missed = 0;
+      warning?.remove();
       if (stamp === shown || isBusy()) continue;
       if (viewOf(stamp) !== viewOf(shown)) return location.reload();
       const address = bar().dataset.address;
@@ -33,9 +35,9 @@ async function keepTrue() {
       show(fresh, { barAlone: isKept });
       shown = stamp;
     } catch {
-      missed += 1; // The server is away, or the phone is off the network.
-    } finally {
-      document.getElementById("cut-off").hidden = missed < MISSES_TO_TELL;
+      // The server is away, or the phone is off the network.
+      missed += 1;
+      if (missed === MISSES_TO_TELL) warning = toast("Craftwise is not answering, so this page may be out of date.");
     }
   }
 }

@@ -2,6 +2,7 @@
 
 const DOUBLE_TAP_MS = 500;
 const SETTLED_MS = 700;
+const TOAST_MS = 5000;
 const LONGEST_PRESS_MS = 5000; // A menu may swallow the end of the press that opened it.
 
 // The second half of a double tap lands on a shield, even if another page has come under the finger.
@@ -74,7 +75,8 @@ document.addEventListener("submit", (event) => {
       .catch(() => "Craftwise is not answering, so that tap may not have counted.");
     if (refusal) {
       showCount(form, Math.max(0, countOf(form) - by));
-      toast(refusal);
+      const notice = toast(refusal);
+      setTimeout(() => notice.remove(), TOAST_MS);
     }
     stepsUnderWay -= 1;
   });
@@ -87,10 +89,9 @@ export function showCount(stepper, count) {
 }
 
 /** A message that moves nothing. */
-function toast(text) {
+export function toast(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice bad toast", role: "alert", textContent: text });
-  document.body.append(notice);
-  setTimeout(() => notice.remove(), 5000);
+  return document.body.appendChild(notice);
 }
 
 // A tick that changes the answer sends its form. A row that is tapped before the answer comes takes it along.
