@@ -39,7 +39,8 @@ def test_nothing_moves_while_a_finger_is_down(page, campaign):
     page.get_by_role("button", name="One more Oak Rod").hover()
     page.mouse.down()
     campaign.loot.add("Gold Bar")
-    page.wait_for_timeout(1500)
+    for _ in range(2):  # The page has heard of the loot by the time that it asks again.
+        page.wait_for_event("response", lambda reply: reply.url.endswith("/pulse"))
     page.mouse.up()
     expect(page.locator(NAMES)).to_have_text(["Gold Bar", "Oak Rod"])
     assert held(campaign) == {"Gold Bar": 1, "Oak Rod": 2}
@@ -107,3 +108,13 @@ def test_every_roll_of_a_long_downtime_can_be_reached(page, campaign):
     page.get_by_role("link", name="Show all of it").click()
     expect(page.locator("main")).to_contain_text(rolls[len(rolls) // 2])
     expect(page.locator("main")).to_contain_text(rolls[-1])
+
+
+def test_an_open_page_loses_what_the_gm_hides_and_gets_it_back(page, campaign):
+    begin(campaign)
+    page.request.post("/gm/view", form={"as": "player"})
+    page.goto("/formula?name=Anvil")
+    campaign.viewed(gm=True).book.hide("Anvil")
+    expect(page.locator("h1")).to_have_text("That cannot be shown")
+    campaign.viewed(gm=True).book.reveal("Anvil")
+    expect(page.locator("h1")).to_have_text("Anvil")

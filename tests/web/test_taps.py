@@ -43,13 +43,15 @@ def test_a_row_counted_down_to_nothing_stays_under_the_thumb(page, campaign, apa
     assert held(campaign) == {"Iron Ingot": 1, "Oak Rod": 1}
 
 
-def test_nor_does_the_next_row_suffer_without_javascript(scriptless, campaign):
-    begin(campaign, "Gold Bar\nIron Ingot\nOak Rod")
+@pytest.mark.parametrize("apart", [200, 800])
+def test_nor_does_another_row_suffer_without_javascript(scriptless, campaign, apart):
+    others = {f"{name} {number}": 1 for name in ("Agate", "Pearl") for number in range(20)}
+    begin(campaign, "Item,Count\nGold Bar,1\n" + "\n".join(f"{name},1" for name in others))
     scriptless.goto("/bags")
     scriptless.get_by_role("button", name="One fewer Gold Bar").hover()
-    drum(scriptless, scriptless.get_by_role("button", name="One fewer Gold Bar"), 2, 200)
-    expect(scriptless.get_by_text("2 pieces")).to_be_visible()
-    assert held(campaign) == {"Iron Ingot": 1, "Oak Rod": 1}
+    drum(scriptless, scriptless.get_by_role("button", name="One fewer Gold Bar"), 2, apart)
+    expect(scriptless.get_by_text("40 pieces")).to_be_visible()
+    assert held(campaign) == others
 
 
 @in_both_browsers
@@ -100,6 +102,7 @@ def test_a_tapped_reroll_is_taken_and_its_button_is_clear_of_the_tabs(page, camp
     tap_in(page, 2, 2, 3, 5)
     press_where_it_is()
     page.locator("[name=faces][value='5']").check()
+    assert page.locator(".throw").bounding_box()["y"] > page.locator(".choice").last.bounding_box()["y"]
     tap_in(page, 4)
     press_where_it_is()
     expect(page.get_by_role("img", name="Dice: 2 2 3 4")).to_be_visible()

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge, SecurityError
 
 from craftwise.api.faces import AlreadyDone
-from craftwise.errors import TurnedDown
+from craftwise.errors import TurnedDown, Unknown
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
 from craftwise.web.live import bar_alone, is_refresh
 from craftwise.web.mistakes import sentence
@@ -35,17 +35,20 @@ def _repeat(repeat: AlreadyDone) -> ResponseReturnValue:
 
 @blueprint.app_errorhandler(TurnedDown)
 def _turned_down(error: TurnedDown) -> ResponseReturnValue:
-    if is_refresh():
-        return (
-            bar_alone() if request.method == "GET" else Response(sentence(error), 409, mimetype="text/plain")
-        )
+    cause, is_gone = sentence(error), isinstance(error, Unknown)
     if request.method == "POST":
-        tell(sentence(error), "bad")
+        if is_refresh():
+            return Response(cause, 409, mimetype="text/plain")
+        tell(cause, "bad")
         return see(here())
-    if notices().any_waiting() and request.path != "/":
+    if is_refresh() and not is_gone:
+        return bar_alone()
+    if not is_refresh() and notices().any_waiting() and request.path != "/":
         # The visitor's own action, such as an undo, has taken away what this page showed.
         return see(_SECTIONS.get(request.blueprint or "", "/"))
-    return render_template("mishap.html", title="That cannot be shown", cause=sentence(error)), 400
+    # The tabs and the bar read the campaign, which may be what is at fault.
+    frame = "base.html" if is_gone else "shell.html"
+    return render_template("mishap.html", frame=frame, title="That cannot be shown", cause=cause), 400
 
 
 @blueprint.app_errorhandler(HTTPException)
