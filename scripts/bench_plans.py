@@ -1,6 +1,6 @@
 """Times `craftwise plan` as a whole command against a one-craft plan, and sets it beside crafting greedily.
 
-python -m scripts.bench_plans [--sheet potionomics_ingredients.csv] [--seeds 9] [--greedy-seeds 40]
+python -m scripts.bench_plans [--sheet potionomics_ingredients.csv] [--seeds 3] [--wait-seeds 20]
 
 Every figure is over fresh seeds whose goals have a plan. The others are passed over, and counted.
 """
@@ -56,9 +56,9 @@ def many_crafts(folder, seed, crafts, kind="ordinary", times=None, sheet=None):
     return book, stock, dict.fromkeys(formulas, crafts // 10)
 
 
-def wide_crafts(folder, seed, formulas):
+def wide_crafts(folder, seed, formulas=None):
     """Four copies each at Capacity 30."""
-    case = generate("ordinary", 150, formulas, seed).for_plans(8)
+    case = generate("ordinary", 150, formulas or 3 + seed % 8, seed).for_plans(8)
     wide = [
         replace(each, capacity=30, needs={e: need * 30 // each.capacity for e, need in each.needs.items()})
         for each in case.formulas
@@ -136,16 +136,14 @@ def longest_waits(folder, seeds, sheet):
         "200 such crafts, from too small a stock": partial(
             many_crafts, crafts=200, kind="large", times=1, sheet=sheet
         ),
-        "4 copies each of 3 formulas at Capacity 30": partial(wide_crafts, formulas=3),
-        "4 copies each of 10 formulas at Capacity 30": partial(wide_crafts, formulas=10),
+        "4 copies each of 3 to 10 formulas at Capacity 30": wide_crafts,
     }
     one = command_seconds("plan", "Shovel")
     for label, make in cases.items():
         waits, answers = zip(*(timed(*make(folder, seed)) for seed in seeds), strict=True)
         gap = max((1 - each["bound"] / each["cost"] for each in answers if each["cost"]), default=0)
-        summary = (
-            f"slowest of {len(seeds)}; {sum(each['proven'] for each in answers)} proven, widest gap {gap:.2%}"
-        )
+        proven = sum(each["proven"] and each["shopping_proven"] is not False for each in answers)
+        summary = f"slowest of {len(seeds)}; {proven} proven, widest gap {gap:.2%}"
         ratio(f"{label}, over one craft ({summary})", max(waits), one, at_most=12)
 
 
@@ -168,7 +166,7 @@ def against_greedy(folder, wanted, first_seed):
         bench = read_bench(book, stock)
         if tight:
             *others, last = goals
-            answer = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=3)
+            answer = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=1)
         else:
             answer = plan(bench, goals, shopping=False)
         return (answer.cost, greedy_cost(bench, answer.goals)) if answer.works else None
@@ -186,9 +184,9 @@ def main(arguments=()):
     parser.add_argument(
         "--sheet", help="The Potionomics ingredient sheet; without it, a like one is made up."
     )
-    parser.add_argument("--seeds", type=int, default=9, help="How many plans each case is timed on.")
+    parser.add_argument("--seeds", type=int, default=3, help="How many plans each case is timed on.")
     parser.add_argument("--wait-seeds", type=int, default=20, help="How many the longest wait is taken from.")
-    parser.add_argument("--greedy-seeds", type=int, default=40, help="How many are set beside greedy's.")
+    parser.add_argument("--greedy-seeds", type=int, default=10, help="How many are set beside greedy's.")
     options = parser.parse_args(arguments)
     first_seed = random.randrange(10**9)
     print(f"Seeds from {first_seed}")

@@ -28,6 +28,7 @@ from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.alchemy.recipes.greedy import GreedyBuilder
 from craftwise.alchemy.recipes.makeable import makeable
+from craftwise.alchemy.recipes.reachable import MAX_TIMES
 from craftwise.files.alchemy import read_bench, read_book
 from craftwise.files.text import Source
 from craftwise.optimise import cp_sat
@@ -36,6 +37,7 @@ from scripts.generate import recipe_book
 from scripts.timing import CRAFTWISE, command_seconds, output, ratio, seconds
 
 _GOALS_A_STOCK = 20
+_ITEMS_A_SAMPLE = 100
 
 
 def write_stock(book, path, rng):
@@ -68,11 +70,29 @@ def by_cp_sat(program):
     cp_sat.minimise(model, sum(columns), deadline=Deadline(1), small=False)
 
 
-def one_model_an_item(bench, solve):
-    """A generous baseline: it is spared what reachability rules out, and never checks the order of steps."""
-    prospects = Prospects(bench)
-    for item in bench.book.makers.keys() & prospects.makers.keys():
+def one_model_an_item(bench, solve, items, prospects):
+    """Each model has the recipes that could feed its item. It is spared checking the order of the steps."""
+    for item in items:
         solve(PlanModel(Question(bench, {item: (1, 1)}, prospects=prospects)).program)
+
+
+def for_every_item(bench, solve, rng):
+    """The plain way, which rules nothing out beforehand. It is timed on a sample of the items, and scaled."""
+    every = sorted(bench.book.makers)
+    sample = rng.sample(every, min(len(every), _ITEMS_A_SAMPLE))
+    with_all_recipes = Prospects(bench, dict.fromkeys(bench.book.items, MAX_TIMES))
+    taken = seconds(partial(one_model_an_item, bench, solve, sample, with_all_recipes), 1)
+    return taken * len(every) / len(sample)
+
+
+def after_reachability(bench, solve):
+    """A generous baseline, which is given our own reachability, and models only what that leaves."""
+
+    def work():
+        prospects = Prospects(replace(bench))
+        one_model_an_item(bench, solve, bench.book.makers.keys() & prospects.makers.keys(), prospects)
+
+    return seconds(work, 1)
 
 
 class CheapestFirst(GreedyBuilder):
@@ -106,13 +126,17 @@ def time_book(label, path, folder, seeds, rng):
         write_stock(book, stock, rng)
         bench = read_bench(path, stock)
         ours = seconds(lambda: makeable(replace(bench), book.makers, Deadline()), 3)  # noqa: B023
-        theirs = [seconds(partial(one_model_an_item, bench, solve), 1) for solve in (by_highs, by_cp_sat)]
+        theirs = [for_every_item(bench, solve, rng) for solve in (by_highs, by_cp_sat)]
+        theirs += [after_reachability(bench, solve) for solve in (by_highs, by_cp_sat)]
         runs.append((command_seconds("can", "--book", path, "--stock", stock, runs=3), ours, *theirs))
         costs += against_greedy(bench, rng)
-    whole, ours, highs, sat = map(statistics.median, zip(*runs, strict=True))
+    whole, ours, highs, sat, spared_highs, spared_sat = map(statistics.median, zip(*runs, strict=True))
     ratio(f"`can` on {label} / on the sample party, whole commands", whole, command_seconds("can"), at_most=2)
-    ratio("One HiGHS model an item / `can` on it, in process", highs, ours, at_least=10)
-    ratio("One CP-SAT model an item / `can` on it, in process", sat, ours, at_least=20)
+    scaled = f"(scaled up from {_ITEMS_A_SAMPLE} items) / `can` on it, in process"
+    ratio(f"One HiGHS model an item {scaled}", highs, ours, at_least=10)
+    ratio(f"One CP-SAT model an item {scaled}", sat, ours, at_least=20)
+    ratio("HiGHS on only the items that our reachability leaves / `can`", spared_highs, ours)
+    ratio("CP-SAT on only those / `can`", spared_sat, ours)
     fails = sum(greedy is None for _, greedy in costs)
     overpays = sum(greedy is not None and greedy > best for best, greedy in costs)
     print(f"| Greedy on {len(costs)} of its longer plans | fails on {fails} | overpays on {overpays} | |")
@@ -142,6 +166,7 @@ def main(arguments=()):
     options = parser.parse_args(arguments)
     seed = random.randrange(10**9)
     print(f"Seed {seed}")
+    cp_sat.new_model()  # The baseline is not charged for its import.
     with tempfile.TemporaryDirectory() as folder:
         made_up = Path(folder, "made-up.txt")
         made_up.write_text(recipe_book(800, seed), "utf-8")

@@ -13,6 +13,7 @@ from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.glop import Relaxation
 from craftwise.optimise.integer import minimise_program
 from craftwise.optimise.program import Program, total
+from craftwise.optimise.solution import Patience
 
 
 @pytest.fixture(params=["SCIP", "CP-SAT"])
@@ -123,3 +124,11 @@ def test_a_difference_of_one_counts_where_floats_cannot_hold_it():
             model.add_hint(pick, pick.index < 3)
         found = minimise(model, weighted(picks, costs), deadline=Deadline())
         assert (found.proven, found.bound) == (True, sum(sorted(costs)[:3]))
+
+
+def test_a_search_stops_at_a_solution_that_is_good_enough():
+    program, objective = market_split()
+    found = minimise_program(
+        program, objective, deadline=Deadline(3600), patience=Patience(good_enough=10**6)
+    )
+    assert (found.works, found.proven) == (True, False)

@@ -8,11 +8,12 @@ from functools import partial
 from craftwise.optimise import cp_sat, scip
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.program import Program, Terms, total
-from craftwise.optimise.solution import Solution
+from craftwise.optimise.solution import Patience, Solution
 
 _ROUGH_WEIGHT = 10_000
 _EFFORT_A_NODE = 0.001
 _MODEST_COUNTS = (1_000, 1_000_000)
+_UNTIL_PROVEN = Patience()
 
 
 def minimise_program(
@@ -21,21 +22,19 @@ def minimise_program(
     *,
     deadline: Deadline,
     hint: Sequence[int] | None = None,
-    nodes: int | None = None,
-    gap: float = 0,
+    patience: Patience = _UNTIL_PROVEN,
 ) -> Solution:
     """By SCIP, which is the faster on flows, or by CP-SAT where floats would not be exact.
 
-    `hint` is a solution to start from. The search may give up after about so many `nodes`, or once it is
-    within this share (`gap`) of its bound.
+    `hint` is a solution to start from.
     """
     if scip.suits(program, objective):
-        found = scip.minimise(program, objective, deadline, hint, nodes, gap)
+        found = scip.minimise(program, objective, deadline, hint, patience)
         if found and (found.values is None or _is_exact(program, objective, found.values)):
             return found
         # Round a cycle that costs nothing SCIP may go on for ever.
         for most in _MODEST_COUNTS if found and program.has_cycles else ():
-            modest = scip.minimise(program.capped(most), objective, deadline, None, nodes, gap)
+            modest = scip.minimise(program.capped(most), objective, deadline, None, patience)
             if found and modest and modest.values and _is_exact(program, objective, modest.values):
                 if total(objective, modest.values) == found.bound:
                     return replace(found, values=modest.values)
@@ -43,12 +42,16 @@ def minimise_program(
     if max(map(abs, objective.values()), default=0) > _ROUGH_WEIGHT:
         # Rough weights settle whether there is a solution, and give one that bounds CP-SAT's columns.
         rough = minimise_program(
-            program, _roughly(objective), hint=hint, nodes=nodes, deadline=deadline.share(0.5)
+            program,
+            _roughly(objective),
+            hint=hint,
+            patience=Patience(patience.nodes),
+            deadline=deadline.share(0.5),
         )
         if rough.works is False:
             return rough
         hint = _best_of(objective, hint, rough.values)
-    found = _by_cp_sat(program, objective, deadline, hint, nodes)
+    found = _by_cp_sat(program, objective, deadline, hint, patience.nodes)
     return replace(found, values=tuple(hint)) if hint and found.values is None else found
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.program import Program, Terms, linear_solver, total
-from craftwise.optimise.solution import Solution, milliseconds_left, watched
+from craftwise.optimise.solution import Patience, Solution, milliseconds_left, watched
 
 # SCIP reckons in floats, to a tolerance. A weight above half of its inverse could hide a difference of 1.
 _USUAL_TOLERANCE, _FINE_TOLERANCE = 1e-6, 1e-9
@@ -29,7 +29,7 @@ _SCIP: dict[str, object] = {
 }
 _MANY_COLUMNS = 2_000
 # With more, branching is slow. Cuts raise the bound, and a restart drops the columns that it rules out.
-_SCIP_ON_MANY_COLUMNS = _SCIP | {
+_ON_MANY_COLUMNS: dict[str, object] = {
     "presolving/maxrestarts": -1,
     "presolving/restartfac": 0.01,
     "presolving/immrestartfac": 0.03,
@@ -37,6 +37,9 @@ _SCIP_ON_MANY_COLUMNS = _SCIP | {
     "separating/maxroundsroot": 30,
     "separating/aggregation/freq": 0,
 }
+# From a fair solution, searching near it finds a better one sooner than diving does.
+_DIVES = "adaptive conflict distribution farkas frac guided linesearch objpscost pscost rootsol veclen"
+_WITHOUT_DIVING: dict[str, object] = {f"heuristics/{kind}diving/freq": -1 for kind in _DIVES.split()}
 
 
 def suits(program: Program, objective: Terms) -> bool:
@@ -53,8 +56,7 @@ def minimise(
     objective: Terms,
     deadline: Deadline,
     hint: Sequence[int] | None,
-    nodes: int | None,
-    gap: float,
+    patience: Patience,
 ) -> Solution | None:
     """None if SCIP gets into numerical trouble."""
     from ortools.linear_solver.pywraplp import MPSolverParameters
@@ -65,12 +67,11 @@ def minimise(
         solver.Objective().SetCoefficient(columns[column], weight)
     if hint:
         solver.SetHint(columns, hint)
-    tuning = _SCIP_ON_MANY_COLUMNS if len(columns) > _MANY_COLUMNS and not gap else _SCIP
-    settings = tuning | {"limits/totalnodes": nodes or -1}
+    settings = _settings(program, patience, has_hint=bool(hint))
     solver.SetSolverSpecificParametersAsString("\n".join(f"{name} = {settings[name]}" for name in settings))
     solver.SetTimeLimit(milliseconds_left(deadline))
     exactness = MPSolverParameters()
-    exactness.SetDoubleParam(exactness.RELATIVE_MIP_GAP, gap)
+    exactness.SetDoubleParam(exactness.RELATIVE_MIP_GAP, patience.gap)
     if _largest_weight(program, objective) * _USUAL_TOLERANCE > 0.5:
         exactness.SetDoubleParam(exactness.PRIMAL_TOLERANCE, _FINE_TOLERANCE)
     status = watched(partial(solver.Solve, exactness), solver.InterruptSolve, deadline)
@@ -81,9 +82,20 @@ def minimise(
         return None
     values = tuple(round(column.solution_value()) for column in columns)
     bound = value = total(objective, values)
-    if gap or status != solver.OPTIMAL:
+    if patience.gap or status != solver.OPTIMAL:
         bound = min(value, round(solver.Objective().BestBound()))
     return Solution(values, bound == value, bound, work)
+
+
+def _settings(program: Program, patience: Patience, *, has_hint: bool) -> dict[str, object]:
+    settings = _SCIP | {"limits/totalnodes": patience.nodes or -1}
+    if patience.good_enough is not None:
+        settings["limits/primal"] = patience.good_enough
+        if has_hint:
+            settings |= _WITHOUT_DIVING
+    elif len(program.bounds) > _MANY_COLUMNS and not patience.gap:
+        settings |= _ON_MANY_COLUMNS
+    return settings
 
 
 def nodes_for(work: float, program: Program) -> int:

@@ -37,6 +37,18 @@ class Solution:
         return self.values[variable.index]
 
 
+@dataclass(frozen=True)
+class Patience:
+    """When a search may stop short of a proof, apart from its deadline."""
+
+    nodes: int | None = None
+    """After about so many branches."""
+    gap: float = 0
+    """Once it is within this share of its own bound."""
+    good_enough: int | None = None
+    """Once it has a solution that comes to no more than this."""
+
+
 def watched(solve: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
     """Solve in a thread, so that this one stays free to report progress and to hear Ctrl-C."""
     with ThreadPoolExecutor(1) as pool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from craftwise.alchemy.plans.copies import MAX_COPIES, add_copy, is_vast
-from craftwise.alchemy.plans.network import Grade, Job, Pool, openings
+from craftwise.alchemy.plans.network import Grade, Job, Tray, openings
 from craftwise.alchemy.plans.question import Question
 from craftwise.alchemy.plans.scope import needed_elements
 from craftwise.alchemy.portents import NO_HELP, Portent
@@ -25,7 +25,7 @@ def new_ledger() -> Ledger:
 
 @dataclass(frozen=True)
 class Batch:
-    """Jobs that share a pool."""
+    """Jobs that share a tray."""
 
     jobs: list[Job]
     kept: Mapping[str, int]
@@ -55,8 +55,8 @@ class Batcher:
         batches = []
         for (keeps_all, keeps_piece), group in groupby(sorted(attempts, key=keeps), key=keeps):
             alike = list(group)
-            pool, drawn = self._add_pool([name for name, _ in alike])
-            jobs = [job for attempt in alike if (job := self._add_job(*attempt, pool, most))]
+            tray, drawn = self._add_tray([name for name, _ in alike])
+            jobs = [job for attempt in alike if (job := self._add_job(*attempt, tray, most))]
             batch = Batch(jobs, self._keep_one_piece(jobs, drawn) if keeps_piece and not keeps_all else {})
             for name, terms in drawn.items():
                 batch.used[name].update(terms)
@@ -78,8 +78,8 @@ class Batcher:
         pieces = sum(scope.supply[name] for name in scope.items) + portents
         return min(MAX_TIMES, pieces * len(scope.formulas) * (portents + 1))
 
-    def _add_job(self, name: str, portent: Portent | None, pool: Pool, most: int) -> Job | None:
-        if not (ways := openings(self._bench, name, portent, pool)):
+    def _add_job(self, name: str, portent: Portent | None, tray: Tray, most: int) -> Job | None:
+        if not (ways := openings(self._bench, name, portent, tray)):
             return None
         most = 1 if portent else min(most, self._most_crafts)
         if name in self._question.goals and name not in self._scope.inputs:
@@ -87,10 +87,10 @@ class Batcher:
             most = min(most, -(-wanted // self._bench.formulas[name].makes))
         column = self._program.column(most)
         row = self._program.exactly({column: -1})
-        if most <= MAX_COPIES and is_vast(pool, ways, most, sum(n for _, n in self._question.goals.values())):
-            copies = [add_copy(self._program, row, pool, ways) for _ in range(most)]
+        if most <= MAX_COPIES and is_vast(tray, ways, most, sum(n for _, n in self._question.goals.values())):
+            copies = [add_copy(self._program, row, tray, ways) for _ in range(most)]
             return Job(name, portent, column, row, (), copies)
-        pool.largest_need = list(map(max, pool.largest_need, self._bench.formulas[name].needs))
+        tray.largest_need = list(map(max, tray.largest_need, self._bench.formulas[name].needs))
         return Job(name, portent, column, row, ways)
 
     def _keep_one_piece(self, jobs: Sequence[Job], drawn: Mapping[str, Terms]) -> dict[str, int]:
@@ -100,9 +100,9 @@ class Batcher:
         self._program.at_least({job.column: 1 for job in jobs} | dict.fromkeys(kept.values(), -1))
         return kept
 
-    def _add_pool(self, formulas: Sequence[str]) -> tuple[Pool, dict[str, Terms]]:
+    def _add_tray(self, formulas: Sequence[str]) -> tuple[Tray, dict[str, Terms]]:
         """Each piece counts for one element: it has a column for each, and all draw on the same stock."""
-        pool, items = Pool(), self._bench.book.items
+        tray, items = Tray(), self._bench.book.items
         drawn: dict[str, Terms] = {}
 
         def add_grade(element: int | None, value: int, materials: Iterable[str]) -> Grade:
@@ -120,12 +120,12 @@ class Batcher:
             for name in self._stocked:
                 if value := items[name].values[e]:
                     by_value.setdefault(value, []).append(name)
-            pool.grades[e] = [
+            tray.grades[e] = [
                 add_grade(e, value, by_value[value]) for value in sorted(by_value, reverse=True)
             ]
         for core in sorted({core for name in formulas if (core := self._bench.formulas[name].core)}):
             uses: list[tuple[int | None, int]] = [
                 (e, value) for e, value in enumerate(items[core].values) if value
             ]
-            pool.cores[core] = [add_grade(e, value, [core]) for e, value in uses or [(None, 0)]]
-        return pool, drawn
+            tray.cores[core] = [add_grade(e, value, [core]) for e, value in uses or [(None, 0)]]
+        return tray, drawn

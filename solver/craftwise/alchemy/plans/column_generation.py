@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from craftwise.alchemy.plans.model import Objective, PlanModel
-from craftwise.alchemy.plans.network import Arc, Job, Prices, grades_in
+from craftwise.alchemy.plans.network import Arc, Job, grades_in
+from craftwise.alchemy.plans.prices import Prices
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.glop import Relaxation, Relaxed
 from craftwise.optimise.program import Terms

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import comb
 
-from craftwise.alchemy.plans.network import Cover, Fill, Grade, Pool, Way
+from craftwise.alchemy.plans.network import Cover, Fill, Grade, Need, Tray, Way
 from craftwise.optimise.program import Program
 
 MAX_COPIES = 100
@@ -22,31 +22,31 @@ Copy = Mapping[int, Sequence[Grade]]
 """The grades that each of a copy's columns stands for."""
 
 
-def _rest(way: Way) -> tuple[tuple[tuple[int, int, int], ...], int]:
+def _rest(way: Way) -> tuple[tuple[Need, ...], int]:
     """The needs and the slots that a job's way leaves, once its first pieces are down."""
     match way[-1:]:
         case (Fill(_, needs, slots),):
             return needs, slots
         case (Cover(_, element, need, slots),):
-            return ((element, need, 0),), slots
+            return (Need(element, need, 0),), slots
     return (), 0
 
 
-def is_vast(pool: Pool, ways: Sequence[Way], copies: int, crafts_in_all: int) -> bool:
+def is_vast(tray: Tray, ways: Sequence[Way], copies: int, crafts_in_all: int) -> bool:
     """By the slots, and by an estimate of the arcs: every value from every amount, in each slot."""
     slots_a_copy = _SLOTS_A_COPY_IF_FEW if crafts_in_all <= _FEW_CRAFTS else _SLOTS_A_COPY
     for needs, slots in map(_rest, ways):
         if slots > slots_a_copy * copies:
             return True
         for element, need, own_slots in needs:
-            values, pieces = len(pool.grades[element]), slots + own_slots
-            amounts = min(need, comb(values + (need - 1) // pool.grades[element][0].value, values))
+            values, pieces = len(tray.grades[element]), slots + own_slots
+            amounts = min(need, comb(values + (need - 1) // tray.grades[element][0].value, values))
             if values * pieces * amounts > _ARCS_A_COPY * (copies + 5):
                 return True
     return False
 
 
-def add_copy(program: Program, job_row: int, pool: Pool, ways: Sequence[Way]) -> Copy:
+def add_copy(program: Program, job_row: int, tray: Tray, ways: Sequence[Way]) -> Copy:
     """At most one more craft for the job, which starts in one of its `ways`."""
     chosen = {program.column(1): way for way in ways}
     program.at_least(dict.fromkeys(chosen, -1), -1)
@@ -64,7 +64,7 @@ def add_copy(program: Program, job_row: int, pool: Pool, ways: Sequence[Way]) ->
     most = max(room.values())
     for element, short in lacking.items():
         pieces = {
-            program.column(most + max(own_room[element].values())): grade for grade in pool.grades[element]
+            program.column(most + max(own_room[element].values())): grade for grade in tray.grades[element]
         }
         copy |= {column: [grade] for column, grade in pieces.items()}
         shared_slots = program.column(most)

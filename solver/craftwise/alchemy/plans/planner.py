@@ -11,8 +11,9 @@ from craftwise.alchemy.items import MAX_COST, TICKS, as_cost
 from craftwise.alchemy.plans.answer import MAX_GOAL, Plan
 from craftwise.alchemy.plans.find import Found, find
 from craftwise.alchemy.plans.model import Objective, PlanModel
+from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.question import Question, exactly
-from craftwise.alchemy.plans.replay import play, replay
+from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.alchemy.plans.shopping_list import with_shopping_list
 from craftwise.alchemy.plans.unlimited import without_limit

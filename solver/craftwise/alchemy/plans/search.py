@@ -7,7 +7,8 @@ Column generation gives a lower bound. A plan costs at least that plus the *regr
 So arcs are let in by rising regret, until the best plan among them is too cheap for any arc still outside.
 
 Unless the user gave a time limit, it stops once it has done `USUAL_WORK` and is within 1% of its bound.
-Work is counted, not timed, so that the answer is the same on a slow or a busy machine.
+The gap that will do grows if even that would take long. Work is counted, not timed, so that the answer is
+the same on a slow or a busy machine.
 """
 
 from __future__ import annotations
@@ -15,7 +16,8 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, tee
+from dataclasses import replace
+from itertools import chain, islice, tee
 
 from craftwise.alchemy.plans.column_generation import ColumnGeneration
 from craftwise.alchemy.plans.model import Objective, PlanModel
@@ -24,18 +26,24 @@ from craftwise.optimise import scip
 from craftwise.optimise.deadline import Deadline, OutOfTime
 from craftwise.optimise.integer import minimise_program
 from craftwise.optimise.program import total
-from craftwise.optimise.solution import Solution
+from craftwise.optimise.solution import Patience, Solution
 
 USUAL_WORK = 1.8
 """In `Solution.work`'s units, which are about a second."""
 NEAR_ENOUGH = 0.01
 MAX_ARCS = 100_000
 _FIRST_ARCS = 300
+"""Each later round lets in three times as many."""
+_QUICK_ARCS, _SLOW_ARCS = 2_000, 4_000
+"""With more than the first a proof takes seconds; with more than the second, any search may."""
 _TRIAL_NODES = 200
+"""For each round but the last."""
 _LAST_TRIES = (1_000, 10_000, None)
+"""The nodes of each further search, once all arcs are in, until the plan is near enough."""
 _WORK_A_FILLING = 0.002
 _LEAST_WORK_AN_ARC, _MOST_WORK_AN_ARC = 0.00005, 0.0003
 _SLIGHT_WORK = 0.1
+"""So much can always be afforded."""
 
 
 def search(
@@ -75,7 +83,9 @@ class _Search:
         self._fractional_bound = -math.inf
         self._columns: dict[Arc, int] = {}
         self._rows: dict[Want, int] = {}
+        self._arcs_ever_priced: list[Arc] = []
         self._outside: Iterator[tuple[float, Arc]] = iter(())
+        """The arcs after `_next_arc` that are not yet in, each with its regret."""
         self._next_arc: tuple[float, Arc] | None = None
 
     def minimise(self) -> bool:
@@ -83,22 +93,24 @@ class _Search:
         if not self._price():
             return True
         arcs = _FIRST_ARCS
-        while True:
-            if self._would_fit(self._value() - 1, 2 * arcs):
-                arcs = min(2 * arcs, MAX_ARCS)
-            last = self._let_in(self._value() - 1, arcs) or arcs == MAX_ARCS
-            if self._can_afford_a_search():
-                self._improve(self._affordable_nodes() if last else _TRIAL_NODES)
-            elif self._is_within(self._near_enough()):
+        while not self._let_in_up_to(arcs) and arcs < MAX_ARCS:
+            if self._is_slow() and not self._is_near_enough():
+                self._improve(Patience(_TRIAL_NODES, good_enough=self._good_enough()))
+            elif self._can_afford_a_search():
+                self._improve(Patience(_TRIAL_NODES))
+            if self._is_within(0) or (self._is_near_enough() and not self._can_afford_a_search()):
                 return self._is_within(0)
-            elif not last:
-                self._improve(_TRIAL_NODES, NEAR_ENOUGH)
-            for nodes in _LAST_TRIES if last and not self._deadline.thorough else ():
-                if not self._is_within(self._near_enough()):
-                    self._improve(nodes, self._near_enough())
-            if last or self._is_within(0):
-                return self._is_within(0)
+            if self.best is None:
+                # The cheap arcs may all draw on something scarce. Other prices gave other fillings.
+                for arc in self._arcs_ever_priced:
+                    self._add(arc)
             arcs = min(3 * arcs, MAX_ARCS)
+        if self._can_afford_a_search():
+            self._improve(Patience(self._affordable_nodes()))
+        for nodes in () if self._deadline.thorough else _LAST_TRIES:
+            if not self._is_near_enough():
+                self._improve(Patience(nodes, gap=self._gap_that_will_do()))
+        return self._is_within(0)
 
     def break_ties(self, objectives: Sequence[Objective]) -> bool:
         """Whether they are proven too. An unproven plan is still tidied, among the arcs that are in."""
@@ -113,7 +125,7 @@ class _Search:
                 proven = proven and self._let_in(value, self._affordable_arcs())
                 if not self._can_afford_a_search():
                     return False
-                proven = self._solve(objective, self._affordable_nodes()).proven and proven
+                proven = self._solve(objective, Patience(self._affordable_nodes())).proven and proven
         return proven
 
     def flows(self) -> Flows:
@@ -132,13 +144,26 @@ class _Search:
             return self._impossible
         return self._value() - self.bound <= gap * min(abs(self._value()), abs(self.bound))
 
-    def _near_enough(self) -> float:
+    def _is_near_enough(self) -> bool:
+        return self._is_within(self._gap_that_will_do())
+
+    def _good_enough(self) -> int:
+        """The most that a plan can come to, and be within `NEAR_ENOUGH` of the bound."""
+        return math.floor(max(self.bound * (1 + NEAR_ENOUGH), self.bound / (1 + NEAR_ENOUGH)))
+
+    def _gap_that_will_do(self) -> float:
         """Nobody waits long to go from 1.1% to 1%, so the gap that will do grows with the work to be done."""
-        work = self.work_done + len(self._columns) * self._work_an_arc
-        return NEAR_ENOUGH * max(1, work / (2 * self._work_allowed))
+        arcs = len(self._columns)
+        work = self.work_done + arcs * self._work_an_arc
+        return NEAR_ENOUGH * max(1, work / (2 * self._work_allowed)) * max(1, arcs / _SLOW_ARCS)
 
     def _work_left(self) -> float:
         return max(_SLIGHT_WORK, self._work_allowed - self.work_done)
+
+    def _is_slow(self) -> bool:
+        """A proof among these arcs would take long, so a plan that is near enough is looked for first."""
+        is_large = len(self._columns) > _QUICK_ARCS and not self._deadline.thorough
+        return is_large or not self._can_afford_a_search()
 
     def _can_afford_a_search(self) -> bool:
         return len(self._columns) * self._work_an_arc <= self._work_left()
@@ -155,9 +180,9 @@ class _Search:
         """The least that a plan can come to if it uses an arc that has not been let in."""
         return self._fractional_bound + self._next_arc[0] if self._next_arc else math.inf
 
-    def _improve(self, nodes: int | None, gap: float = 0) -> None:
+    def _improve(self, patience: Patience) -> None:
         """One search among the arcs that are in, for a better plan and a higher bound."""
-        found = self._solve(self._objective, nodes, gap)
+        found = self._solve(self._objective, patience)
         inside = self._value() if found.proven else self.bound
         inside = inside if found.bound is None else max(inside, found.bound)
         least = min(inside, self._least_outside())
@@ -165,11 +190,13 @@ class _Search:
         if not self._impossible:
             self.bound = math.ceil(max(self.bound, least))
 
-    def _solve(self, objective: Objective, nodes: int | None, gap: float = 0) -> Solution:
+    def _solve(self, objective: Objective, patience: Patience) -> Solution:
         self._deadline.check()
-        nodes = min(filter(None, (nodes, self._most_nodes)), default=None)
+        patience = replace(
+            patience, nodes=min(filter(None, (patience.nodes, self._most_nodes)), default=None)
+        )
         found = minimise_program(
-            self._program, objective.terms, hint=self.best, nodes=nodes, gap=gap, deadline=self._deadline
+            self._program, objective.terms, hint=self.best, patience=patience, deadline=self._deadline
         )
         self.work_done += found.work
         work_an_arc = found.work / max(_FIRST_ARCS, len(self._columns))
@@ -180,11 +207,13 @@ class _Search:
             self.best = list(found.values)
         return found
 
-    def _would_fit(self, value: float, arcs: int) -> bool:
-        """Whether so many arcs are enough for `_let_in`. Nearly enough would have it all solved twice."""
+    def _let_in_up_to(self, arcs: int) -> bool:
+        """Whether every better plan's arcs are now in. Twice `arcs` may come in, if that spares a round."""
+        better, twice = self._value() - 1, min(2 * arcs, MAX_ARCS)
         self._outside, ahead = tee(self._outside)
-        beyond = next(islice(ahead, max(0, arcs - len(self._columns)), None), None)
-        return beyond is None or self._fractional_bound + beyond[0] > value
+        beyond = next(islice(ahead, max(0, twice - len(self._columns)), None), None)
+        twice_is_enough = beyond is None or self._fractional_bound + beyond[0] > better
+        return self._let_in(better, twice if twice_is_enough else arcs)
 
     def _let_in(self, value: float, arcs: int) -> bool:
         """Lets in the arcs of every plan that comes to `value` or less. False if `arcs` were too few."""
@@ -226,6 +255,7 @@ class _Search:
         self.bound = math.ceil(max(self.bound, priced.bound))
         for arc in priced.arcs:
             self._add(arc)
+        self._arcs_ever_priced = list(chain(*generation.fillings.values()))
         self._outside = priced.prices.by_regret(priced.reduced_costs)
         self._next_arc = next(self._outside, None)
         return True

@@ -35,10 +35,7 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
         if found.actions is not None or not found.proven:
             break
     if found.actions is None:
-        makeable = {job.formula for job in PlanModel(question).jobs} | {
-            name for offer in question.scope.offers for name in offer.recipe.gives
-        }
-        beyond = tuple(name for name in goals if name in bench.formulas and name not in makeable)
+        beyond = _beyond_reach(question)
         return answer.model_copy(update={"shopping_proven": found.proven, "beyond_reach": beyond})
 
     actions = _tidied(bench, goals, found, deadline) or found.actions
@@ -54,6 +51,13 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
             "not_learnt": tuple(sorted({*answer.not_learnt, *filter(bench.is_not_learnt, found.shopping)})),
         }
     )
+
+
+def _beyond_reach(question: Question) -> tuple[str, ...]:
+    """The goals whose formulas nothing that could be found would fill, and that no recipe gives."""
+    made = {job.formula for job in PlanModel(question).jobs}
+    made.update(name for offer in question.scope.offers for name in offer.recipe.gives)
+    return tuple(name for name in question.goals if name in question.bench.formulas and name not in made)
 
 
 def _tidied(

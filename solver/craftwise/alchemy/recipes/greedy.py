@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from craftwise.alchemy.bench import Offer
 from craftwise.alchemy.moves import Action, Break, Follow
-from craftwise.alchemy.plans.replay import play
+from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.scope import Prospects
+from craftwise.alchemy.recipes.reachable import needs_of
 from craftwise.alchemy.referee import Foul
 
 _MOST_TRIES = 300
@@ -59,21 +60,14 @@ class GreedyBuilder:
 
     def _ways_to(self, item: str) -> list[_Way]:
         if item not in self._ways:
-            prospects, items = self._prospects, self._bench.book.items
-            self._ways[item] = [
-                _Way(task, task.recipe.takes, task.recipe.tools, task.recipe.gives, prospects.times[task])
-                for task in prospects.makers.get(item, ())
-                if isinstance(task, Offer)
-            ] + [
-                _Way(
-                    None,
-                    {whole: 1},
-                    (),
-                    {each.item: each.count for each in items[whole].parts},
-                    prospects.supply[whole],
-                )
-                for whole in prospects.wholes.get(item, ())
-            ]
+            prospects, ways = self._prospects, []
+            for task in prospects.makers.get(item, ()):
+                if isinstance(task, Offer):
+                    ways.append(_Way(task, *needs_of(self._bench, task), prospects.times[task]))
+            for whole in prospects.wholes.get(item, ()):
+                parts = {part.item: part.count for part in self._bench.book.items[whole].parts}
+                ways.append(_Way(None, {whole: 1}, (), parts, prospects.supply[whole]))
+            self._ways[item] = ways
         return self._ways[item]
 
     def _held(self, item: str) -> int:
@@ -91,12 +85,10 @@ class GreedyBuilder:
         logged, stepped = len(self._log), len(self._steps)
         made = False
         for way in self._ways_to(item):
-            each = way.gives[item] - way.takes.get(item, 0)
-            if (
-                each > 0
-                and not (breaks_only and way.offer)
-                and (made := self._follow(way, -(-count // each)))
-            ):
+            gain = way.gives[item] - way.takes.get(item, 0)
+            if gain <= 0 or (breaks_only and way.offer):
+                continue
+            if made := self._follow(way, -(-count // gain)):
                 break
             for name, change in self._log[logged:]:
                 self._change[name] -= change
@@ -106,11 +98,8 @@ class GreedyBuilder:
 
     def _follow(self, way: _Way, times: int) -> bool:
         self._tries += 1
-        done = (
-            sum(n for each, n, _ in self._steps if each.offer == way.offer)
-            if way.offer and way.offer.shop
-            else 0
-        )
+        is_trade = way.offer and way.offer.shop
+        done = sum(n for each, n, _ in self._steps if each.offer == way.offer) if is_trade else 0
         if self._tries > _MOST_TRIES or done + times > way.most:
             return False
         chosen, tools = {}, []
@@ -140,11 +129,9 @@ class GreedyBuilder:
                 return member
             if self._prospects.pieces[member] >= count:
                 self._add(member, -held)
-                if (
-                    self._make(member, count - held, breaks_only=breaks_only)
-                    and self._held(member) >= count - held
-                ):
-                    self._add(member, held - count)
+                lacking = count - held
+                if self._make(member, lacking, breaks_only=breaks_only) and self._held(member) >= lacking:
+                    self._add(member, -lacking)
                     return member
                 self._add(member, held)
         return None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.moves import Action
-from craftwise.alchemy.plans.replay import play
+from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.alchemy.recipes.direct import cheapest_of, cost_of
 from craftwise.alchemy.recipes.greedy import GreedyBuilder
