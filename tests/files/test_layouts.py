@@ -2,7 +2,7 @@
 
 import pytest
 
-from craftwise.errors import BadInput
+from craftwise.errors import BadInput, Unknown
 from craftwise.files.alchemy import Doubt
 from tests.files.reading import bags, stock, xlsx
 
@@ -280,6 +280,8 @@ def test_typed_loot(text, expected):
     [
         ("Dee: 3 Oak Rods", "owner=Dee", "Dee: Oak Rod 3"),
         ("Dee: 3 Oak Rods", "owner=none", "Oak Rod 3"),
+        ("- Dee/  - Oak Rod x3", "owner=Dee", "Dee: Oak Rod 3"),
+        ("- Quiver/  - Oak Rod x3", "owner=none", "Oak Rod 3, Quiver 1"),
         ("# Loot/- Ruby x2/# Wishlist/- Shovel", "name=none", "Ruby 2"),
         ("- Ruby x2//Sold:/- Shovel", "name=Sold", "Ruby 2, Shovel 1"),
     ],
@@ -300,6 +302,12 @@ def test_a_tab_with_everybody_s_bags_is_not_added_to_theirs():
 def test_two_owners_in_one_cell_are_no_new_crafter():
     with pytest.raises(BadInput, match="several owners"):
         read("Item,Qty,Owner/Oak Rod,3,Ash/Ruby,2,Ash & Bo", crafters=())
+
+
+def test_a_misspelt_element_keeps_what_was_meant():
+    with pytest.raises(Unknown, match=r"loot\.txt, row 1: unknown element") as raised:
+        read("Gem [3 Erth]", "loot.txt")
+    assert (raised.value.typed, raised.value.meant) == ("Erth", "Earth")
 
 
 def test_an_aside_is_named_in_the_account():

@@ -13,7 +13,7 @@ from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
 from craftwise.alchemy.moves import Follow, judge, within_the_limit
 from craftwise.alchemy.recipes.direct import cheapest_move, cost_of, lacking
-from craftwise.api.acting import Play, acting
+from craftwise.api.acting import PartyAction, acting
 from craftwise.api.requests import Action, File, Words, counted, takes
 from craftwise.campaign import books, shops
 from craftwise.campaign.answers import Done, OutOfDate
@@ -45,7 +45,7 @@ class OneShop(Action):
     name: str
 
 
-class Trade(Play):
+class Trade(PartyAction):
     get: str | None = None
     """What is wanted, such as "Pearl x2". Where it comes in bundles, it is rounded up."""
     pay: str | None = None

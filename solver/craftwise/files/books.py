@@ -37,9 +37,8 @@ def read_book_files(
     for document in documents:
         said, passed = read_book_lines(document.lines, values)
         for line in passed:
-            account.pass_over(
-                line.file, "remark" if line.may_be_prose else "heading", line.text or "…", line.number
-            )
+            kind = "remark" if line.may_be_prose else "heading"
+            account.pass_over(line.file, kind, line.text or "…", line.number)
         written.append(said)
     known = {names.key(each.name) for said in written for each in said if isinstance(each, Entry)}
 
@@ -67,11 +66,7 @@ def _account_for(source: Source, said: Sequence[Written], account: Account) -> N
         "recipe": sum(isinstance(each, WrittenRecipe) for each in said),
         "group": sum(isinstance(each, WrittenGroup) for each in said),
     }
-    read = [counted(count, kind) for kind, count in counts.items() if count] or [
-        counted(len(entries), "item")
-    ]
-    account.remark(source.name, f"read {listed(read)}")
-    if (
-        odd := next((entry.name for entry in entries if not entry.name.isascii()), None)
-    ) and not source.is_unicode:
-        account.remark(source.name, f'this is not UTF-8. If "{odd}" looks wrong, {SAVE_AS_UTF8}')
+    read = [counted(count, kind) for kind, count in counts.items() if count]
+    account.remark(source.name, f"read {listed(read) if read else counted(len(entries), 'item')}")
+    if not source.is_unicode and (odd := [entry.name for entry in entries if not entry.name.isascii()]):
+        account.remark(source.name, f'this is not UTF-8. If "{odd[0]}" looks wrong, {SAVE_AS_UTF8}')

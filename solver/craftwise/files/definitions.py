@@ -73,7 +73,8 @@ class Definitions:
         )
         named.update(in_recipes := set(map(names.key, listed)))
         for entry in entries:
-            _settle_names(entry, is_known)
+            if entry.may_hold_count or (entry.formula and (entry.formula.core or entry.formula.tools)):
+                _settle_names(entry, is_known)
             entry.may_hold_count = entry.may_hold_count and names.key(entry.name) not in in_recipes
         items, members = self._items(entries, in_book=True), self._groups(groups)
         try:
@@ -100,9 +101,9 @@ class Definitions:
         by_key: dict[str, list[Entry]] = {}
         for entry in entries:
             by_key.setdefault(names.key(entry.name), []).append(entry)
-        items = dict(self.book.items)
+        items, find = dict(self.book.items), self.book.find
         for key, said in by_key.items():
-            known = self.book.find(key)
+            known = None if in_book else find(key)
             item = self._merged(said, items[known] if known else None, in_book)
             items[item.name] = item
             for entry in said:
@@ -120,26 +121,30 @@ class Definitions:
         return {group.name: group.members for group in first.values()}
 
     def _merged(self, said: list[Entry], known: Item | None, in_book: bool) -> Item:
-        defining = [
-            each
-            for each in said
-            if each.values is not None or each.marks or (in_book and not each.may_hold_count)
-        ]
-        name = known.name if known else best_spelling(each.name for each in defining or said)
-        changes: dict[str, Any] = {mark: True for each in defining for mark in each.marks}
-        if notes := {each.note for each in said if each.note}:
+        defining: list[str] = []
+        notes: set[str] = set()
+        stated: dict[str, list[tuple[Any, str]]] = {}
+        changes: dict[str, Any] = {}
+        for each in said:
+            if each.values is not None or each.marks or (in_book and not each.may_hold_count):
+                defining.append(each.name)
+            for mark in each.marks:
+                changes[mark] = True
+            if each.note:
+                notes.add(each.note)
+            for field in _PLURALS:
+                if (value := getattr(each, field)) is not None:
+                    stated.setdefault(field, []).append(
+                        (_parts(value) if field == "parts" else value, each.place)
+                    )
+        name = known.name if known else best_spelling(defining or [each.name for each in said])
+        if notes:
             changes["note"] = known.note if known and known.note else " ".join(sorted(notes))
-        for field in _PLURALS:
-            stated = [(value, each.place) for each in said if (value := getattr(each, field)) is not None]
-            if not stated:
-                continue
-            if field == "parts":
-                stated = [(_parts(listed), place) for listed, place in stated]
-            before = getattr(known, field, None)
-            if before is not None and before not in (NO_VALUES, ()):
-                self._agreed(name, field, [(before, self.places.get((name, field), "the book")), *stated])
+        for field, ways in stated.items():
+            if known and (before := getattr(known, field)) is not None and before not in (NO_VALUES, ()):
+                self._agreed(name, field, [(before, self.places.get((name, field), "the book")), *ways])
             else:
-                changes[field], self.places[name, field] = self._agreed(name, field, stated), stated[0][1]
+                changes[field], self.places[name, field] = self._agreed(name, field, ways), ways[0][1]
         if known is None:
             return Item(name=name, defined=bool(defining), **changes)
         if not known.defined and (defining or "formula" in changes):
@@ -179,7 +184,7 @@ class Definitions:
 def _settle_names(entry: Entry, is_known: Callable[[str], object]) -> None:
     """Where the name of a part, a core or a tool ends can be told once every name is known."""
     with errors_at(entry.place):
-        if (formula := entry.formula) and (formula.core or formula.tools):
+        if formula := entry.formula:
             core = formula.core and _whole_name(formula.core, "core", is_known)
             tools = tuple(_whole_name(tool, "tool", is_known) for tool in formula.tools)
             if (core, tools) != (formula.core, formula.tools):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 from craftwise import names
 from craftwise.errors import BadInput
@@ -20,15 +20,16 @@ _SAMPLE = 200
 """How many lines the kind of a text is told from."""
 _ELEMENTS_LINE = pattern(r"[\s\-*•>]{0,9}elements\s?:([^\[]*)", re.IGNORECASE)
 _STOCK_COLUMNS = ("name", "count", "cost", "owner", "keep", "soulbound")
+_HAS_VALUES = pattern(r"\[[0-9]")
+_COMMENT = pattern(r"\s*# ?[^\t,;|]*$|\s*# ")
 _JSON = pattern(r'\s*(?:\{\s*["}]|\[\s*[{"]|\[\s*\]\s*$)')
 _MARKDOWN = pattern(r"^\|?(?: *:?-+:? *\|)+|\[\[[^\[\]]+\]\]|~~[^~\n]+~~|\]\(|\A---\n", re.MULTILINE)
 
 
-@dataclass
-class Document:
+class Document(NamedTuple):
     source: Source
-    grids: list[Grid] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
+    grids: list[Grid]
+    lines: list[Line]
 
     def take_elements(self) -> Iterator[tuple[Elements, str]]:
         """Takes out the `Elements:` lines, which all else depends on. Gives their names and places."""
@@ -44,7 +45,7 @@ class Document:
                     yield _five(",".join((found[1], *map(text_of, cells[1:]))), f"{grid.place}, row {number}")
                 else:
                     rows.append((number, cells))
-            self.grids[index] = replace(grid, rows=rows)
+            self.grids[index] = grid._replace(rows=rows)
 
 
 def is_json(source: Source) -> bool:
@@ -59,7 +60,7 @@ def open_document(source: Source, layout: Layout, account: Account, *, quotes: b
         tabs = workbook_grids(source)
         for tab in filter(lambda tab: tab.hidden, tabs):
             account.pass_over(source.name, "hidden tab", tab.tab)
-        return Document(source, [tab for tab in tabs if not tab.hidden])
+        return Document(source, [tab for tab in tabs if not tab.hidden], [])
     if is_json(source):
         raise BadInput("this is JSON, which is read only as a stock: a Foundry VTT actor", place=source.name)
     lines, is_table = source.lines(), source.suffix in TABLE_SUFFIXES
@@ -68,34 +69,29 @@ def open_document(source: Source, layout: Layout, account: Account, *, quotes: b
 
         return Document(source, *read_notes(source.name, lines, account, quotes=quotes))
     if separator := _separator(lines, layout, is_table):
-        return Document(source, [text_grid(source.name, lines, separator)])
-    return Document(source, lines=read_lines(source.name, enumerate(lines, 1), quotes=quotes))
+        return Document(source, [text_grid(source.name, lines, separator)], [])
+    return Document(source, [], read_lines(source.name, enumerate(lines, 1), quotes=quotes))
 
 
 def _is_markdown(lines: Sequence[str], is_book: bool) -> bool:
     """Notes that are pasted have no name to tell by. A book's lines may hold anything in a quoted name."""
-    return any(
-        not is_book or found[0][0] in "|-:" for found in _MARKDOWN.finditer("\n".join(lines[:_SAMPLE]))
-    )
+    marks = _MARKDOWN.finditer("\n".join(lines[:_SAMPLE]))
+    return any(not is_book or found[0][0] in "|-:" for found in marks)
 
 
 def _separator(lines: Sequence[str], layout: Layout, is_table: bool) -> str | None:
     """The one that splits most lines, among those under which some line is a header."""
-    said = (
-        line[:100_000]
-        for line in lines
-        if line.strip(" \t,;") and not re.match(r"\s*# ?[^\t,;|]*$|\s*# ", line)
-    )
-    sample = [line for line in islice(said, _SAMPLE) if is_table or not re.search(r"\[[0-9]", line)]
+    said = (line[:100_000] for line in lines if line.strip(" \t,;") and not _COMMENT.match(line))
+    sample = [line for line in islice(said, _SAMPLE) if is_table or not _HAS_VALUES.search(line)]
 
     def is_header(line: str, separator: str) -> bool:
         cells = [cell.strip('" ') for cell in line.split(separator)]
-        if len(cells) < 2 or not any(layout.names(cell, "name") for cell in cells):
+        if len(cells) < 2 or not layout.has(cells, "name"):
             return False
         is_sure = layout.names(cells[0], "name", ALIAS) and (separator == "\t" or " " not in cells[1])
         return is_table or is_sure or sum(map(layout.knows, cells)) > 1
 
-    separators = [each for each in "\t;|," if any(is_header(line, each) for line in sample)]
+    separators = [each for each in "\t;|," if any(each in line and is_header(line, each) for line in sample)]
     if not separators and is_table:
         is_one_column = any(layout.names(line.strip('"'), "name", ALIAS) for line in sample[:5])
         separators = ["\t"] if is_one_column else list("\t;|,")

@@ -52,7 +52,7 @@ class BlankCounts(Doubt):
 
 
 class errors_at:
-    """`with errors_at(place):` gives that place to any `BadInput` raised inside, but for a `Doubt`."""
+    """`with errors_at(place):` gives that place to any `BadInput` raised inside that has none."""
 
     def __init__(self, place: str) -> None:
         self.place = place
@@ -61,8 +61,9 @@ class errors_at:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, BadInput) and not isinstance(error, Doubt):
-            raise BadInput(unmasked(error.cause), place=self.place) from None
+        if isinstance(error, BadInput) and not error.place:
+            # The error itself goes on, as an `Unknown` has the name that was meant.
+            BadInput.__init__(error, unmasked(error.cause), place=self.place, tip=error.tip)
 
 
 class Answers:

@@ -1,5 +1,6 @@
 """What one line or row says about an item, and the wording that lines and cells share."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -90,7 +91,10 @@ def checked_note(note: str) -> str | None:
 
 def best_spelling(spellings: Iterable[str]) -> str:
     """Mixed case over all small or all capital letters; beyond that any choice that ignores order will do."""
-    return min(spellings, key=lambda name: (name.isupper(), name.islower(), name))
+    ways = set(spellings)
+    return (
+        ways.pop() if len(ways) == 1 else min(ways, key=lambda name: (name.isupper(), name.islower(), name))
+    )
 
 
 def singulars(name: str) -> list[str]:
@@ -152,17 +156,15 @@ class ValuesReader:
         self._terms: dict[str, tuple[int, int]] = {}
 
     def __call__(self, text: str) -> Values:
-        if text.strip().lower() in NOTHING:
-            return NO_VALUES
-        terms = text.split(", ")
-        if not all(term in self._terms for term in terms):
-            terms = [term for each in _BETWEEN_VALUES.split(text) if (term := each.strip())]
-        figures: dict[int, int] = {}
-        for term in terms:
-            element, value = self._terms.get(term) or self._term(term)
-            if element in figures:
-                raise BadInput(f"{self.elements[element]} is given twice")
-            figures[element] = value
+        terms = [self._terms.get(term) for term in text.split(", ")]
+        if None in terms:
+            if text.strip().lower() in NOTHING:
+                return NO_VALUES
+            terms = [self._term(term) for each in _BETWEEN_VALUES.split(text) if (term := each.strip())]
+        figures = dict(filter(None, terms))
+        if len(figures) < len(terms):
+            (element, _), *_ = Counter(element for element, _ in filter(None, terms)).most_common(1)
+            raise BadInput(f"{self.elements[element]} is given twice")
         get = figures.get
         return (get(0, 0), get(1, 0), get(2, 0), get(3, 0), get(4, 0))
 
@@ -170,13 +172,16 @@ class ValuesReader:
         return any(names.key(each) in self._positions for each in text.split(","))
 
     def _term(self, term: str) -> tuple[int, int]:
+        """An element's position, and its value."""
+        if known := self._terms.get(term):
+            return known
         found = _VALUE.fullmatch(term) if len(term) <= 2 * names.MAX_NAME else None
         if not found:
             example = f"2 {self.elements[0]}, 1 {self.elements[1]}"
             raise BadInput(f'element values are written like "{example}", not "{term}"')
         element = found[2] or found[3]
         if names.key(element) not in self._positions:
-            raise BadInput(names.unknown("element", element, self.elements))
+            raise names.Unknown("element", element, self.elements)
         position = self._positions[names.key(element)]
         self._terms[term] = position, read_whole(found[1] or found[4], self.elements[position], MAX_VALUE)
         return self._terms[term]

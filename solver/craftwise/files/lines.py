@@ -26,6 +26,8 @@ _COMMENT_OR_NOTE = pattern(r" # |[,;] ?note: ?", re.IGNORECASE)
 
 @dataclass(slots=True)
 class Line:
+    """One line's text, and what its markup and its neighbours say of it."""
+
     text: str
     file: str
     number: int
@@ -59,11 +61,11 @@ def read_lines(file: str, numbered: Iterable[tuple[int, str]], *, quotes: bool =
             if heading := _HEADING.fullmatch(text):
                 lines.append(Line(heading[1], file, number, is_comment=True))
             continue
-        if bullet := _BULLET.match(text):
+        if bullet := not text[:1].isalpha() and _BULLET.match(text):
             text = text[bullet.end() :]
-        if quotes and len(text) <= MAX_LISTING:
+        if quotes and '"' in text and len(text) <= MAX_LISTING:
             text = masked(text)
-        if aside := _COMMENT_OR_NOTE.search(text):
+        if ("#" in text or "note:" in text.lower()) and (aside := _COMMENT_OR_NOTE.search(text)):
             text, note = text[: aside.start()], "" if "#" in aside[0] else unmasked(text[aside.end() :])
             if remarks := _AFTER_A_NOTE.search(note[-MAX_LINE:]):
                 text, note = text + remarks[0], note.removesuffix(remarks[0])
@@ -71,7 +73,7 @@ def read_lines(file: str, numbered: Iterable[tuple[int, str]], *, quotes: bool =
             text = re.sub(r"\*\*(.+?)\*\*", r"\1", text).strip()
         if "\t" in raw and re.search(r"\t[0-9]+$", raw.rstrip()):
             text = " x".join(text.rsplit(" ", 1))
-        if text.strip("-=_* "):
+        if says_something := text.strip("-=_* "):
             lines.append(Line(text, file, number, len(raw) - len(raw.lstrip()), bool(bullet), gap, note))
-        gap = not text.strip("-=_* ")
+        gap = not says_something
     return lines

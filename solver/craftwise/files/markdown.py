@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -53,9 +52,8 @@ class _Notes:
         self.grids: list[Grid] = []
         self.lines: list[Line] = []
         self._name, self._source, self._account, self._quotes = name, source, account, quotes
-        self._parser = MarkdownIt("commonmark", {"maxNesting": 3 * MAX_DEPTH}).enable(
-            ["table", "strikethrough"]
-        )
+        self._parser = MarkdownIt("commonmark", {"maxNesting": 3 * MAX_DEPTH})
+        self._parser.enable(["table", "strikethrough"])
         self._headings: dict[int, str] = {}
 
     def read(self) -> None:
@@ -65,9 +63,7 @@ class _Notes:
         for index, token in enumerate(tokens):
             row = token.map[0] + 1 if token.map else 0
             if token.level > 2 * MAX_DEPTH + 2 and row:
-                raise BadInput(
-                    f"lists can be nested at most {MAX_DEPTH} deep", place=f"{self._name}, row {row}"
-                )
+                raise BadInput(f"lists can be nested at most {MAX_DEPTH} deep", place=self._place(row))
             if token.type == "heading_open":
                 self._heading(token, tokens[index + 1].content, row)
             elif token.type == "paragraph_open":
@@ -88,19 +84,20 @@ class _Notes:
             self._paragraph(content, row, is_bullet=False)
             return
         level, text = int(token.tag[1]), self._plain(content).replace(_STRUCK, "").strip()
-        self._headings = {each: above for each, above in self._headings.items() if each < level} | {
-            level: text
-        }
-        self.lines.append(
-            Line(text, self._name, row, is_heading=True, headings=tuple(self._headings.values()))
-        )
+        self._headings = {each: above for each, above in self._headings.items() if each < level}
+        self._headings[level] = text
+        headings = tuple(self._headings.values())
+        self.lines.append(Line(text, self._name, row, is_heading=True, headings=headings))
+
+    def _place(self, row: int) -> str:
+        return f"{self._name}, row {row}"
 
     def _paragraph(self, content: str, row: int, is_bullet: bool) -> None:
         texts = [self._plain(line) for line in content.rstrip("\n").split("\n")]
         headings = tuple(self._headings.values())
         if len(texts) > 1 and all("|" in text for text in texts):
             rows = [text.strip("| ").replace(_STRUCK, STRUCK_OUT) for text in texts]
-            self.grids.append(replace(text_grid(self._name, rows, "|", row), headings=headings))
+            self.grids.append(text_grid(self._name, rows, "|", row)._replace(headings=headings))
             return
         for line in read_lines(self._name, enumerate(texts, row), quotes=self._quotes):
             source = self._source[line.number - 1]
@@ -127,15 +124,10 @@ class _Notes:
                 # The parser drops the cells that a row has beyond its header's.
                 written = re.split(r"(?<!\\)\|", self._source[rows[-1][0] - 1].strip("> ").removeprefix("|"))
                 if "".join(written[len(cells) :]).strip():
-                    raise BadInput(
-                        "this row has more cells than the header", place=f"{self._name}, row {rows[-1][0]}"
-                    )
+                    raise BadInput("this row has more cells than the header", place=self._place(rows[-1][0]))
         filled = [row for row in rows if any(row[1])]
-        caption = [
-            line.text
-            for line in self.lines[-1:]
-            if line.may_be_prose and line.number >= rows[0][0] - 2 and len(line.text.split()) < 5
-        ]
+        above = [line for line in self.lines[-1:] if line.may_be_prose and line.number >= rows[0][0] - 2]
+        caption = [line.text for line in above if len(line.text.split()) < 5]
         self.grids.append(Grid(self._name, filled, headings=(*self._headings.values(), *caption)))
 
     def _plain(self, markup: str) -> str:

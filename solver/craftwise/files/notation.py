@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from craftwise.alchemy.items import MAX_CAPACITY, MAX_COST, MAX_COUNT, Formula
 from craftwise.errors import BadInput
@@ -17,7 +18,7 @@ from craftwise.files.entries import (
     checked_yield,
     rounded_cost,
 )
-from craftwise.files.lines import Line
+from craftwise.files.lines import MAX_LINE, Line
 from craftwise.files.numbers import read_number, read_whole
 from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unquoted
@@ -39,6 +40,7 @@ _TOOLS = pattern(r"(?:^|[,;] ?)tools?\b ?:? ?(.*?)(?=[,;] ?(?:capacity|core)\b|\
 _DEFINES = pattern(r"[^\[]*\[(?:[^\]]*[0-9][^\]]*)?\](?:[,;.][^>→]*)?")
 _BREAKS = pattern(r"(.*?):? ?\bbreaks? (?:down )?(?:into|to) ?(?::(.*)|$)", re.IGNORECASE)
 _VALUES = pattern(r"(.*?) ?\[([^\[\]]*)\]((?:,? ?\(?[x×*] ?[^ \[\]]+| [0-9]+[x×])?)[,;.]?", re.IGNORECASE)
+_REMARK_WORD = pattern(f"cost|price|keep|owner|soulbound|{'|'.join(MARKS)}")
 REMARK = pattern(
     r"(?:[,;] ?|(?<=[\]0-9]) )"
     r"(?:(cost|price|keep) ?[:=]? ?([-−$€£.]?[0-9][^ ]*|(?<=keep )all)|(owner)(?: ?: ?| )([^,;]+)|"
@@ -50,37 +52,28 @@ REMARK = pattern(
 def read_book_lines(lines: Sequence[Line], values: ValuesReader) -> tuple[list[Written], list[Line]]:
     """What the lines define, in any order, and those that are passed over as a title, heading or prose."""
     written: list[Written] = []
-    passed, at = [line for line in lines if line.starts_struck], 0
+    passed, index = [line for line in lines if line.starts_struck], 0
     lines = [line for line in lines if not (line.is_comment or line.starts_struck)]
-    while at < len(lines):
-        line, at = lines[at], at + 1
-        if line.is_heading:
-            passed.append(line)
-            continue
-        with errors_at(line.place):
-            if listing := _recipe_or_group(line):
+    has_title = len(lines) > 1 and lines[1].after_gap
+    with errors_at("") as at:
+        while index < len(lines):
+            line, index = lines[index], index + 1
+            at.place = line.place
+            if line.is_heading:
+                passed.append(line)
+            elif listing := _recipe_or_group(line):
                 written.append(listing)
-                continue
-        line.check_length()
-        if breaks := _breaks(line):
-            with errors_at(line.place):
+            elif breaks := _breaks(line):
                 inline = [
                     replace(line, text=each.text, note="") for each in terms(breaks[2] or "", commas=True)
                 ]
-            listed = inline or _parts_under(lines, at - 1)
-            at += 0 if inline else len(listed)
-            with errors_at(line.place):
-                if not listed:
-                    raise BadInput('list the parts after the colon, or under this line, each after "- "')
-                whole = read_item(breaks[1], line, values)
-                whole.name = checked_name(unquoted(whole.name))
-            whole.parts = [_part(each, values) for each in listed]
-            written += [whole, *whole.parts]
-        elif _only_talks(line, is_title=at == 1 and len(lines) > 1 and lines[1].after_gap):
-            passed.append(line)
-        else:
-            with errors_at(line.place):
-                written += _definitions(line, values)
+                listed = inline or _parts_under(lines, index - 1)
+                index += 0 if inline else len(listed)
+                written += _breakdown(breaks[1], line, listed, values)
+            elif _only_talks(line, is_title=index == 1 and has_title):
+                passed.append(line)
+            else:
+                written += _definitions(Entry(line.text, at.place), line, values)
     return written, passed
 
 
@@ -103,6 +96,7 @@ def _recipe_or_group(line: Line) -> WrittenRecipe | WrittenGroup | None:
 
 
 def _only_talks(line: Line, *, is_title: bool) -> bool:
+    line.check_length()
     if line.text.endswith(":"):
         return not re.search(r"\b(?:into|breaks?)\b|[\[\]]", line.text, re.IGNORECASE)
     if line.note or not (is_title or line.may_be_prose) or REMARK.search(line.text):
@@ -117,7 +111,9 @@ def belongs_in_a_book(line: Line) -> bool:
 
 
 def _breaks(line: Line) -> re.Match[str] | None:
-    return _BREAKS.fullmatch(line.text) if "break" in line.text.lower() else None
+    return (
+        _BREAKS.fullmatch(line.text) if len(line.text) <= MAX_LINE and "break" in line.text.lower() else None
+    )
 
 
 def _parts_under(said: Sequence[Line], at: int) -> list[Line]:
@@ -149,6 +145,15 @@ def _parts_under(said: Sequence[Line], at: int) -> list[Line]:
     return listed
 
 
+def _breakdown(name: str, line: Line, listed: Sequence[Line], values: ValuesReader) -> list[Entry]:
+    if not listed:
+        raise BadInput('list the parts after the colon, or under this line, each after "- "')
+    whole = read_item(name, line, values)
+    whole.name = checked_name(unquoted(whole.name))
+    whole.parts = [_part(each, values) for each in listed]
+    return [whole, *whole.parts]
+
+
 def _part(line: Line, values: ValuesReader) -> Entry:
     line.check_length()
     with errors_at(line.place):
@@ -157,14 +162,14 @@ def _part(line: Line, values: ValuesReader) -> Entry:
     return part
 
 
-def _definitions(line: Line, values: ValuesReader) -> list[Entry]:
-    entry = Entry(line.text, line.place, note=checked_note(line.note))
+def _definitions(entry: Entry, line: Line, values: ValuesReader) -> list[Entry]:
+    entry.note = checked_note(line.note)
     _take_remarks(entry)
     if entry.owner or entry.keep is not None or entry.soulbound:
         raise BadInput("owner, keep and soulbound belong in a stock, not in a book")
     if found := _FORMULA.fullmatch(entry.name):
         return _formula(entry, found, values)
-    if re.search(r": ?\[[^\[\]]*\][,;.]?$", entry.name):
+    if ":" in entry.name and re.search(r": ?\[[^\[\]]*\][,;.]?$", entry.name):
         raise BadInput('a formula needs a Capacity, as in "], Capacity 3"; a material takes no colon')
     if _take_values(entry, values):
         raise BadInput("a count belongs in a stock or a list of parts, not on a material's line")
@@ -182,24 +187,36 @@ def _definitions(line: Line, values: ValuesReader) -> list[Entry]:
 
 def _formula(entry: Entry, found: re.Match[str], values: ValuesReader) -> list[Entry]:
     """Its core and tools stay as typed until every name is known."""
-    makes = _MAKES.search(found[3])
-    rest = found[3].replace(makes[0], "", 1) if makes else found[3]
-    tools = _TOOLS.search(rest)
+    capacity, core_text, makes, tools = _formula_end(found[3])
+    entry.name = checked_name(unquoted(found[1]))
+    written = [entry]
+    if "[" in core_text or "]" in core_text:
+        _take_values(core := Entry(core_text, entry.place), values)
+        core_text, core.name = core.name, unquoted(core.name, always=True)
+        written += [] if core.values is None else [core]
+    core_name = None if core_text.lower() in NOTHING else checked_name(core_text)
+    entry.formula = Formula(
+        needs=values(found[2]), capacity=capacity, core=core_name, makes=makes, tools=tools
+    )
+    return written
+
+
+@lru_cache(maxsize=256)
+def _formula_end(text: str) -> tuple[int, str, int, tuple[str, ...]]:
+    """The Capacity, core, yield and tools of "Capacity 3, Core Ruby, Makes 2, Tool Knife"."""
+    lowered = text.lower()
+    makes = _MAKES.search(text) if "makes" in lowered or "yield" in lowered else None
+    rest = text.replace(makes[0], "", 1) if makes else text
+    tools = _TOOLS.search(rest) if "tool" in lowered else None
     rest = (rest.replace(tools[0], "", 1) if tools else rest).lstrip(",; ")
     if not (end := _FORMULA_ENDS[0].fullmatch(rest) or _FORMULA_ENDS[1].fullmatch(rest)):
-        raise BadInput(f'a formula ends like "Capacity 3, Core n/a, Makes 2, Tool Knife", not "{found[3]}"')
-    core = Entry(end["core"] or "", entry.place)
-    _take_values(core, values)
-    entry.name = checked_name(unquoted(found[1]))
-    entry.formula = Formula(
-        needs=values(found[2]),
-        capacity=read_whole(end["capacity"], "Capacity", MAX_CAPACITY),
-        core=None if core.name.lower() in NOTHING else checked_name(core.name),
-        makes=checked_yield(read_whole(makes[1], "Makes", MAX_COUNT)) if makes else 1,
-        tools=tuple(checked_name(tool.text) for tool in terms(tools[1])) if tools else (),
+        raise BadInput(f'a formula ends like "Capacity 3, Core n/a, Makes 2, Tool Knife", not "{text}"')
+    return (
+        read_whole(end["capacity"], "Capacity", MAX_CAPACITY),
+        end["core"] or "",
+        checked_yield(read_whole(makes[1], "Makes", MAX_COUNT)) if makes else 1,
+        tuple(checked_name(tool.text) for tool in terms(tools[1])) if tools else (),
     )
-    core.name = unquoted(core.name, always=True)
-    return [entry] if core.values is None else [entry, core]
 
 
 def read_item(
@@ -215,7 +232,7 @@ def read_item(
 def _take_remarks(entry: Entry) -> None:
     """Moves ", cost 12, keep 1, owner Ash, soulbound" from the end of the entry's name to its fields."""
     taken = set()
-    while found := REMARK.search(entry.name):
+    while _REMARK_WORD.search(entry.name.lower()) and (found := REMARK.search(entry.name)):
         word = (found[1] or found[3] or found[5]).lower().replace("price", "cost")
         if word in taken:
             raise BadInput(f"{word} is given twice")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT, Part, Recipe
@@ -37,6 +38,8 @@ class Term:
 
 @dataclass(slots=True)
 class WrittenRecipe:
+    """A recipe or a trade, before its names and counts are told apart."""
+
     place: str
     ingredients: list[Term]
     products: list[Term]
@@ -44,8 +47,7 @@ class WrittenRecipe:
     limit: int | None = None
 
 
-@dataclass(slots=True)
-class WrittenGroup:
+class WrittenGroup(NamedTuple):
     place: str
     name: str
     members: list[str]
@@ -192,9 +194,8 @@ class Recipes:
         return Part(item=checked_name(best_spelling(spellings)), count=count or 1)
 
     def _first_known(self, forms: Iterable[str]) -> str | None:
-        return next(
-            (each for each in forms if names.key(each) in self._spellings or self._defined(each)), None
-        )
+        known = (each for each in forms if names.key(each) in self._spellings or self._defined(each))
+        return next(known, None)
 
     def _recipe(self, written: WrittenRecipe) -> Recipe:
         ingredients, products, tools = (
@@ -205,9 +206,5 @@ class Recipes:
             raise BadInput("a tool takes no count: one piece serves")
         if sum(part.count for part in ingredients) > MAX_COUNT or sum(p.count for p in products) > MAX_COUNT:
             raise BadInput(f"a recipe can take, and give, at most {MAX_COUNT:,} pieces")
-        return Recipe(
-            ingredients=ingredients,
-            products=products,
-            tools=tuple(tool.item for tool in tools),
-            limit=written.limit,
-        )
+        kept = tuple(tool.item for tool in tools)
+        return Recipe(ingredients=ingredients, products=products, tools=kept, limit=written.limit)

@@ -42,6 +42,7 @@ _COLUMNS = {
     "tools": column("tool, tools"),
 }
 _NO_LIMIT = frozenset((*NOTHING - {"none"}, "unlimited", "no limit", "any", "many", "plenty", "∞", "yes"))
+_EXAMPLES = 'A trade is "Shell x5 -> Pearl, at most 2"; a price is "Lens, 5 gp"'
 _AMOUNT = r"[0-9](?:[0-9.,]*[0-9])?"
 _COINS = pattern(rf"({_AMOUNT}) ?([^\W\d_x×][^0-9+,;]*|x\w[^0-9+,;]*)[,;+ ]*")
 _LISTED = pattern(
@@ -71,10 +72,7 @@ class _ShopReader:
         for table in (table for grid in document.grids for table in finder.tables(grid)):
             written += self._table(table)
         if not written:
-            cause = (
-                'this shop has no trades. A line reads like "Shell x5 -> Pearl, at most 2" or "Lens, 5 gp"'
-            )
-            raise BadInput(cause, place=source.name)
+            raise BadInput(f"this shop has no trades. {_EXAMPLES}", place=source.name)
         trades = Recipes(written, self._is_known).read()
         for trade, each in zip(trades, written, strict=True):
             for group in filter(None, map(self._book.find_group, trade.gives)):
@@ -96,19 +94,13 @@ class _ShopReader:
         if line.is_comment:
             return []
         with errors_at(line.place):
-            if not (line.is_heading or line.starts_struck) and (
-                trade := read_recipe(line) or self._priced(line)
-            ):
+            is_spare = line.is_heading or line.starts_struck
+            if not is_spare and (trade := read_recipe(line) or self._priced(line)):
                 return [trade]
-            is_title = line.text.endswith(":") or (
-                is_first and not line.bullet and not self._is_known(line.text)
-            )
-            is_talk = (is_title or line.may_be_prose) and not re.search("[0-9]", line.text)
-            if not (is_talk or line.is_heading or line.starts_struck):
-                raise BadInput(
-                    f'cannot read "{line.text}". A trade is "Shell x5 -> Pearl, at most 2"; '
-                    'a price is "Lens, 5 gp"'
-                )
+            is_title = is_first and not line.bullet and not self._is_known(line.text)
+            may_talk = is_title or line.text.endswith(":") or line.may_be_prose
+            if not is_spare and (not may_talk or re.search("[0-9]", line.text)):
+                raise BadInput(f'cannot read "{line.text}". {_EXAMPLES}')
         self._account.pass_over(line.file, "remark", line.text or "…", line.number)
         return []
 
@@ -166,11 +158,8 @@ class _ShopReader:
 
     def _row(self, row: Row) -> Iterator[WrittenRecipe]:
         bundle = row.whole("yield", MAX_COUNT)
-        goods = (
-            products_in(row.text("name"))
-            if bundle is None
-            else [Term(row.text("name"), checked_yield(bundle))]
-        )
+        name = row.text("name")
+        goods = products_in(name) if bundle is None else [Term(name, checked_yield(bundle))]
         tools = listed_terms(row, "tools", commas=True)
         if row.text("cost").lower() not in NOTHING:
             stock = row.text("count").lower()

@@ -10,8 +10,8 @@ make a table that has none.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from craftwise.errors import BadInput
 from craftwise.files.labels import totalled
@@ -33,8 +33,7 @@ def _at(cells: Sequence[Cell], index: int) -> Cell:
     return cells[index] if index < len(cells) else ""
 
 
-@dataclass(frozen=True)
-class TableFinder:
+class TableFinder(NamedTuple):
     layout: Layout
     is_item: Callable[[str], object] = lambda text: False
     is_heading: Callable[[str], object] = lambda text: False
@@ -50,11 +49,11 @@ class TableFinder:
 
     def _cut(self, grid: Grid, rows: list[GridRow], left: int) -> Iterator[Table]:
         for table in self._stacked(grid, rows, left):
-            if not (cuts := self._cuts(table)):
+            if cuts := self._cuts(table):
+                for part in table.split([0, *cuts]):
+                    yield from self._cut(grid, part.rows, part.left)
+            else:
                 yield table
-                continue
-            for part in table.split([0, *cuts]):
-                yield from self._cut(grid, part.rows, part.left)
 
     def _stacked(self, grid: Grid, rows: list[GridRow], left: int) -> Iterator[Table]:
         table = Table(grid, left=left)
@@ -79,10 +78,9 @@ class TableFinder:
             if above.header and (above.body or self._words(above.header[1]) > 1):
                 return False
             filled = filled_in(cells)
-            return (
-                len(filled) > 2 and self.layout.names(filled[0], "name", ALIAS) and not self._has_item(filled)
-            )
-        if not any(self.layout.names(cell, "name") for cell in cells):
+            starts_with_names = self.layout.names(filled[0], "name", ALIAS)
+            return starts_with_names and len(filled) > 2 and not self._has_item(filled)
+        if not self.layout.has(cells, "name"):
             return len(cells) > 1 and self._is_header_in_other_words(cells, above, below, after_gap)
         filled = filled_in(cells)
         if self._has_item(filled[:1]):
@@ -110,9 +108,7 @@ class TableFinder:
         lead = _at(cells, names_at)
         if self._has_item([lead]):
             return False
-        if self.layout.names(lead, "name", ALIAS) or any(
-            self.layout.names(each, "count", ALIAS) for each in cells
-        ):
+        if self.layout.names(lead, "name", ALIAS) or self.layout.has(cells, "count", ALIAS):
             return True
         nearby = [below, *(cells for _, cells in above.body[-_MAX_TITLES - 1 :])]
         if any(any(map(is_figure, _under(cells, other))) for other in nearby):
@@ -126,35 +122,24 @@ class TableFinder:
         """Such as "Gegenstand, Anzahl": words where the next row has figures or items."""
         if len(filled := filled_in(cells)) < 2:
             return False
-        has_count = any(self.layout.names(cell, "count", ALIAS) for cell in filled)
+        has_count = self.layout.has(filled, "count", ALIAS)
         is_first = not above.header or not above.body
         if not (has_count or after_gap or not above.header):
             return False
         under = _under(cells, below)
         is_over_data = any(map(is_figure, under)) or (is_first and self._has_item(under))
-        has_header_word = (
-            after_gap and any(map(self._is_only_a_header, filled[1:])) and len(filled_in(below)) > 1
-        )
-        return (
-            (is_over_data or has_header_word)
-            and not self._has_item(filled)
-            and not re.search("[0-9]", joined(filled[1:]))
-        )
+        starts_anew = after_gap and len(filled_in(below)) > 1 and any(map(self._is_only_a_header, filled[1:]))
+        is_data = self._has_item(filled) or re.search("[0-9]", joined(filled[1:]))
+        return (is_over_data or starts_anew) and not is_data
 
     def _is_only_a_header(self, cell: Cell) -> bool:
         """Unlike "Wood", "Bag" or "Keep", which may well stand in a row of data."""
-        return self.layout.names(cell, "owner", ALIAS) or (
-            self.layout.knows(cell) and not self.layout.meaning(cell)
-        )
+        is_unused = self.layout.knows(cell) and not self.layout.meaning(cell)
+        return is_unused or self.layout.names(cell, "owner", ALIAS)
 
     def _has_item(self, cells: Sequence[Cell]) -> bool:
-        return any(
-            isinstance(cell, str)
-            and cell
-            and not self.layout.names(cell, "name")
-            and self.is_item(text_of(cell))
-            for cell in cells
-        )
+        words = (cell for cell in cells if isinstance(cell, str) and cell)
+        return any(not self.layout.names(word, "name") and self.is_item(text_of(word)) for word in words)
 
     def _words(self, cells: Sequence[Cell]) -> int:
         return sum(self.layout.knows(cell) and not self.layout.names(cell, "keep") for cell in cells)
@@ -165,10 +150,8 @@ class TableFinder:
             titles = above.rows
             above.header, above.body = None, []
             return titles
-        start = len(above.body)
-        while start > max(0, len(above.body) - _MAX_TITLES) and self._could_be_a_title(
-            above.body[start - 1][1]
-        ):
+        start, earliest = len(above.body), max(0, len(above.body) - _MAX_TITLES)
+        while start > earliest and self._could_be_a_title(above.body[start - 1][1]):
             start -= 1
         start = self._first_title(above, start, header_row)
         titles, above.body[start:] = above.body[start:], []
@@ -177,12 +160,10 @@ class TableFinder:
     def _is_only_titles(self, table: Table) -> bool:
         """Titles such as "Loot" or "Name, Ash" look like a header, until a real one comes."""
         header = filled_in(table.header[1]) if table.header else []
-        is_weak = len(header) < 2 and not any(self.layout.names(cell, "name", ALIAS) for cell in header)
+        is_weak = len(header) < 2 and not self.layout.has(header, "name", ALIAS)
         if table.body and not is_weak and not (len(header) == 2 and self.is_heading(joined(header))):
             return False
-        return not any(
-            self._has_item(cells) and not self.is_heading(joined(cells)) for _, cells in table.body
-        )
+        return not any(self._has_item(row) and not self.is_heading(joined(row)) for _, row in table.body)
 
     def _could_be_a_title(self, cells: Sequence[Cell]) -> bool:
         if any(map(is_figure, cells)):
@@ -200,26 +181,23 @@ class TableFinder:
         if gaps:
             return gaps[0] if has_figures else gaps[-1]
         if has_figures and rows[-1][0] == header_row - 1:
-            return start + any(
-                totalled(joined(cells)) is not None for _, cells in above.body[start : start + 1]
-            )
-        return len(above.body) - (start < len(above.body) and bool(self.is_heading(joined(rows[-1][1]))))
+            is_total = start < len(above.body) and totalled(joined(above.body[start][1])) is not None
+            return start + 1 if is_total else start
+        ends_in_a_title = start < len(above.body) and self.is_heading(joined(rows[-1][1]))
+        return len(above.body) - 1 if ends_in_a_title else len(above.body)
 
     def _cuts(self, table: Table) -> list[int]:
         """The columns at which another table starts."""
         header = table.header[1] if table.header else ()
-        is_empty = [
-            _at(header, index) == "" and not filled_in(cells) for index, cells in enumerate(table.columns)
-        ]
+        is_empty = [_at(header, at) == "" and not filled_in(each) for at, each in enumerate(table.columns)]
         cuts = [0]
         for index in range(1, len(is_empty)):
             if is_empty[index] or all(is_empty[cuts[-1] : index]):
                 continue
             end = is_empty.index(True, index) if any(is_empty[index:]) else len(is_empty)
             before, after = header[cuts[-1] : index], header[index:end]
-            if self._repeats(before, after) or (
-                is_empty[index - 1] and self._stands_alone(table, before, index, end)
-            ):
+            is_apart = is_empty[index - 1]
+            if self._repeats(before, after) or (is_apart and self._stands_alone(table, before, index, end)):
                 cuts.append(index)
         return cuts[1:]
 
@@ -227,29 +205,26 @@ class TableFinder:
         """As "Item, Qty" does after "Item, Qty", and "Material, Amount" too."""
         if not (after and (filled := filled_in(before))):
             return False
+        roles = self.layout.roles(filled)
+        if roles.count("name") != 1:
+            return False
         if header_key(text_of(filled[0])) == header_key(text_of(after[0])):
-            return sum(self.layout.names(cell, "name") for cell in filled) == 1 and any(
-                self.layout.names(cell, "name") for cell in after
-            )
-        roles = [
-            [each.role for cell in side if (each := self.layout.meaning(cell))]
-            for side in (filled, after[:2])
-        ]
-        return roles[0].count("name") == 1 and roles[0][:2] == roles[1] and set(roles[1]) == {"name", "count"}
+            return self.layout.has(after, "name")
+        return roles[:2] == self.layout.roles(after[:2]) and set(roles[:2]) == {"name", "count"}
 
     def _stands_alone(self, table: Table, before: Sequence[Cell], start: int, end: int) -> bool:
         """Beyond an empty column there may be another table, or just more columns of this one."""
         layout = self.layout
         rows = [cells[start:end] for _, cells in (*filter(None, [table.header]), *table.body)]
         top = [cells for cells in rows if filled_in(cells)][: _MAX_TITLES + 2]
-        both_count = all(any(layout.names(cell, "count") for cell in side) for side in (before, top[0]))
+        both_count = layout.has(before, "count") and layout.has(top[0], "count")
         if both_count and end - start > 1 and len(filled_in(before)) > 1:
             return True
-        if not any(layout.names(cell, "name") for cell in before) and self._words(before):
+        if not layout.has(before, "name") and self._words(before):
             return False
         for cells, below in pairwise([*top, ()]):
-            if any(layout.names(cell, "name") for cell in cells) and not any(map(is_figure, cells)):
-                is_sure = cells is top[0] and any(layout.names(cell, "name", ALIAS) for cell in cells)
+            if layout.has(cells, "name") and not any(map(is_figure, cells)):
+                is_sure = cells is top[0] and layout.has(cells, "name", ALIAS)
                 if is_sure or any(map(is_figure, _under(cells, below))) or self._has_item(below[:1]):
                     return True
         return any(self._has_item(cells[:1]) and re.search("[0-9]", joined(cells)) for cells in top)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from craftwise import names
 from craftwise.errors import BadInput
@@ -37,8 +37,7 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _NOT_TEXT.fullmatch(text, 1) else text
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """A text file's table, or one tab of a workbook, without its empty rows."""
 
     place: str

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from craftwise.files.sheets.grids import Cell
 OWN, ALIAS, VAGUE = range(3)
 """How surely a header names its role. Where a table has several for one role, the surest is read."""
 
+_NO_LETTERS = pattern(r"[\W_]+")
 _REMARK = pattern(r"\((.*?)\)|\[(.*?)\]")
 _SOMETHING_ELSE = pattern(
     r"\b(?:id|uid|sku|row|index|line|pages?|pg|weight|wt|lbs?|kg|oz|mass|bulk|load|size|volume|slots?|length|"
@@ -24,8 +24,7 @@ _SOMETHING_ELSE = pattern(
 )
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """The headers that a role goes by: its own word first."""
 
     aliases: Sequence[str]
@@ -45,7 +44,7 @@ def column(aliases: str, vague: str = "", remarks: str = ".*") -> Column:
 
 def header_key(header: str) -> str:
     """Headers match whatever their case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", names.key(header)) or names.key(header)
+    return _NO_LETTERS.sub("", key := names.key(header)) or key
 
 
 def words_of(header: str) -> str:
@@ -88,6 +87,12 @@ class Layout:
     def names(self, cell: Cell, role: str, at_least: int = VAGUE) -> bool:
         meaning = self.meaning(cell)
         return meaning is not None and meaning.role == role and meaning.sureness <= at_least
+
+    def has(self, cells: Sequence[Cell], role: str, at_least: int = VAGUE) -> bool:
+        return any(self.names(cell, role, at_least) for cell in cells)
+
+    def roles(self, cells: Sequence[Cell]) -> list[str]:
+        return [meaning.role for cell in cells if (meaning := self.meaning(cell))]
 
     def knows(self, cell: Cell) -> bool:
         """Whether it is any word that headers are made of."""

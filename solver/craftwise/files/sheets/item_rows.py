@@ -25,7 +25,8 @@ _COST = column(
     r"credits|caps|\W|usd|eur|gbp)(?: each)?",
 )
 _NOT_AN_ELEMENT = pattern(r"\b(?:total|sum|no|nr)\b|#|^column ")
-_OF_A_WHOLE_ROW = pattern(r"\b(?:(?:sub)?total|sum|all|stack|line|ext(?:ended)?|combined)\b")
+_OF_A_WHOLE_ROW = r"\b(?:(?:sub)?total|sum|all|stack|line|ext(?:ended)?|combined)\b"
+_MAY_BE_A_COST = pattern(rf"(?!.*{_OF_A_WHOLE_ROW})(?:.*\b(?:cost|price)\b|(?:value|worth) ?\()")
 
 
 def item_columns(elements: Sequence[str]) -> dict[str, Column]:
@@ -50,17 +51,10 @@ def has_element_columns(sheet: Sheet) -> bool:
 
 def settle_cost(sheet: Sheet) -> None:
     """A row's total price is no cost, and "Sell price" may be one."""
-    headers = {index: words_of(header) for index, header in sheet.free.items()}
-    if "cost" not in sheet.positions and (
-        doubtful := [
-            index
-            for index, words in headers.items()
-            if re.search(r"\b(?:cost|price)\b|^(?:value|worth) ?\(", words)
-            and not _OF_A_WHOLE_ROW.search(words)
-            and sheet.has_figures(index)
-        ]
-    ):
-        sheet.ask("cost", f"{sheet.quoted(doubtful, 'or')} may be what one piece costs", doubtful)
+    if "cost" not in sheet.positions:
+        priced = sheet.headed(lambda header: _MAY_BE_A_COST.match(words_of(header)))
+        if doubtful := [*filter(sheet.has_figures, priced)]:
+            sheet.ask("cost", f"{sheet.quoted(doubtful, 'or')} may be what one piece costs", doubtful)
     sheet.check_coins("cost")
 
 
@@ -83,15 +77,12 @@ def other_elements(sheet: Sheet) -> list[int]:
         raise BadInput(cause, place=sheet.table.place)
     if len(found) == 5 or "values" in sheet.positions or "needs" in sheet.positions:
         return []
-    strays = {
-        index: header for index, header in stray_figures(sheet).items() if not sheet.layout.meaning(header)
-    }
+    strays = {index: each for index, each in stray_figures(sheet).items() if not sheet.layout.meaning(each)}
     if found:
         return [index for index in strays if min(found) - 1 <= index <= max(found) + 1]
     classic = set(map(header_key, ELEMENTS))
-    return (
-        list(strays) if any(header_key(each) in classic or len(each) == 1 for each in strays.values()) else []
-    )
+    has_an_element = any(header_key(each) in classic or len(each) == 1 for each in strays.values())
+    return list(strays) if has_an_element else []
 
 
 def like_elements(sheet: Sheet, indexes: Sequence[int], elements: Sequence[str]) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from craftwise.errors import BadInput
 from craftwise.files import numbers
 from craftwise.files.account import Account
-from craftwise.files.doubts import ROLES, Answer, errors_at
+from craftwise.files.doubts import ROLES, Answer
 from craftwise.files.labels import is_total_label
 from craftwise.files.patterns import pattern
 from craftwise.files.sheets import grids
@@ -21,13 +22,17 @@ from craftwise.report import listed
 YES = frozenset(("yes", "y", "true", "x", "1", "1.0", "✓", "✔"))
 NO = frozenset(("no", "n", "false", "0", "0.0", *NO_FIGURE))
 COIN = pattern(r"(?<=[0-9]) ?([cesgp]p|g|gold|silver|copper|coins|credits)\.?$", re.IGNORECASE)
+_MEANINGS_OF_NONE = {
+    "name": "pass the table over",
+    "count": "each row is one piece",
+    "owner": "they are nobody's in particular",
+}
 _PIECES = pattern(r" ?(?:pcs|pieces?|units?)\.?$")
 _UNIT = pattern(r" (?:pcs|pieces?|units?|left|ea|each|\(.*\))$")
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """One row's cells by role. A role that the sheet lacks reads as blank."""
+class Row(NamedTuple):
+    """One row's cells by role, to be read within `errors_at(row.place)`. A role that it lacks is blank."""
 
     sheet: "Sheet"
     number: int
@@ -44,6 +49,8 @@ class Row:
     def text(self, role: str) -> str:
         if (cell := self.cell(role)) in ("", STRUCK_OUT):
             return ""
+        if isinstance(cell, str) and cell.isalnum():
+            return cell
         if cell == NOT_WORKED_OUT:
             raise BadInput(
                 f'the formula under "{self.sheet.header(role)}" has never been worked out; open the '
@@ -56,16 +63,13 @@ class Row:
         if (text := self.text(role)) in NO_FIGURE:
             return None
         text = text if text.isdigit() else COIN.sub("", text)
-        with errors_at(self.place):
-            return numbers.read_number(text, self.sheet.header(role), most, self._mark(role, text))
+        return numbers.read_number(text, self.sheet.header(role), most, self._mark(role, text))
 
     def whole(self, role: str, most: int) -> int | None:
         if (text := self.text(role)) in NO_FIGURE:
             return None
-        if not text.isdigit():
-            text = _PIECES.sub("", text).strip("xX× ") or text
-        with errors_at(self.place):
-            return numbers.read_whole(text, self.sheet.header(role), most, self._mark(role, text))
+        text = text if text.isdigit() else _PIECES.sub("", text).strip("xX× ") or text
+        return numbers.read_whole(text, self.sheet.header(role), most, self._mark(role, text))
 
     def flag(self, role: str) -> bool:
         word = self.text(role).lower()
@@ -85,7 +89,7 @@ class Row:
         return "." if self.sheet.table.grid.separator == "," and "," not in text else ""
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     """Each column goes to one role at most. The user's answers come first."""
 
@@ -169,23 +173,15 @@ class Sheet:
         headers = [self.table.headers[index] for index in indexes]
         cause = cause if self.table.header else f"no header row was found, and {cause}"
         answers = [*more, *(Answer(f"{role}={each}", f"{each} has the {role}s") for each in headers)]
-        none = {
-            "name": "pass the table over",
-            "count": "each row is one piece",
-            "owner": "they are nobody's in particular",
-        }
-        self.layout.answers.ask(
-            role, cause, self.table.place, headers, answers, none.get(role, f"read no {role}s")
-        )
+        none = _MEANINGS_OF_NONE.get(role, f"read no {role}s")
+        self.layout.answers.ask(role, cause, self.table.place, headers, answers, none)
 
     def quoted(self, indexes: Sequence[int], joint: str = "and") -> str:
         return listed([f'"{self.table.headers[index]}"' for index in indexes[:10]], joint)
 
     def _may_list_pieces(self, unknown: Sequence[int]) -> bool:
         """Not so a block of facts, whose own cells are header words: "Session, 12"."""
-        if self.candidates("count") or any(
-            self.layout.names(each, "owner", ALIAS) for each in self.table.headers
-        ):
+        if self.candidates("count") or self.layout.has(self.table.headers, "owner", ALIAS):
             return True
         has_facts = any(map(self.layout.knows, self.table.texts(0)))
         return bool(self.table.header) and not has_facts and any(map(self.could_be_counts, unknown))
@@ -207,9 +203,8 @@ class Sheet:
         """Whole numbers for the most part, though some cells may say "lots" or "3 pcs"."""
         texts = self.table.texts(index)
         wholes = sum(text == NOT_WORKED_OUT or numbers.is_whole(_UNIT.sub("", text)) for text in texts)
-        return wholes > 0 and 2 * wholes >= len(texts) + any(
-            re.search("[0-9][.,][0-9]", text) for text in texts
-        )
+        has_fractions = any(re.search("[0-9][.,][0-9]", text) for text in texts)
+        return wholes > 0 and (2 * wholes > len(texts) if has_fractions else 2 * wholes >= len(texts))
 
     def check_coins(self, role: str) -> None:
         """Costs are all in one unit, so "5 gp" beside "3 sp" cannot be read."""
@@ -224,9 +219,8 @@ class Sheet:
     def decimal_marks(self) -> str:
         """Those that the numbers in its used columns prove."""
         cells = {cell for index in self.positions.values() for cell in self.table.columns[index]}
-        return "".join(
-            sorted(numbers.decimal_marks(text_of(each) for each in cells if isinstance(each, str)))
-        )
+        texts = (text_of(cell) for cell in cells if isinstance(cell, str))
+        return "".join(sorted(numbers.decimal_marks(texts)))
 
     def rows(self, account: Account) -> Iterator[Row]:
         """All but comments, rules and what is struck out. A row's name may be blank."""
@@ -238,10 +232,8 @@ class Sheet:
             if str(cells[0]).startswith(("# ", "```")) and not any(map(is_figure, cells)):
                 row.pass_over(account, "comment")
             elif len(cells) > width and joined(cells[width:]):
-                cause = (
-                    f'this row has more cells than the header; quote any cell that holds a "{grid.separator}"'
-                )
-                raise BadInput(cause, place=row.place)
+                tip = f'quote any cell that holds a "{grid.separator}"'
+                raise BadInput(f"this row has more cells than the header; {tip}", place=row.place)
             elif name == STRUCK_OUT:
                 account.pass_over(grid.place, "struck-out row", "…", number)
             elif text_of(name).strip("-:= ") or joined(cells).strip("-:= "):
@@ -261,9 +253,8 @@ class Sheet:
     def account_for(self, account: Account, rows: int, shown: Callable[[str], str] = str) -> None:
         table = self.table
         in_order = sorted(self.positions, key=self.positions.__getitem__)
-        account.read_table(
-            table.grid.place, table.row, {shown(role): self.header(role) for role in in_order}, rows
-        )
+        columns = {shown(role): self.header(role) for role in in_order}
+        account.read_table(table.grid.place, table.row, columns, rows)
         for number, cells in table.titles:
             account.pass_over(table.grid.place, "title", joined(cells), number)
         for index, header in self.free.items():

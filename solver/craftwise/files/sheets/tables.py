@@ -13,8 +13,10 @@ NO_FIGURE = frozenset(("", "-", "–", "—", "n/a", "N/A"))
 _FIGURE = pattern(r"\s*[-−+$€£x×]? ?[0-9][0-9.,'’ \xa0]*(?:[x×%$€£]|[cesgp]p|lbs?|kg)?\s*")
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
+    """Its `titles` are the rows above its header that belong to it."""
+
     grid: Grid
     header: GridRow | None = None
     body: list[GridRow] = field(default_factory=list)
@@ -63,16 +65,12 @@ class Table:
         def part(rows: Sequence[GridRow], start: int, end: int | None) -> list[GridRow]:
             return [(number, some) for number, cells in rows if filled_in(some := cells[start:end])]
 
-        return [
-            Table(
-                self.grid,
-                next(iter(part(list(filter(None, [self.header])), start, end)), None),
-                part(self.body, start, end),
-                part(self.titles, start, end),
-                self.left + start,
-            )
-            for start, end in zip([0, *starts[1:]], [*starts[1:], None], strict=True)
-        ]
+        tables = []
+        for start, end in zip([0, *starts[1:]], [*starts[1:], None], strict=True):
+            header = part([self.header] if self.header else [], start, end)
+            body, titles = part(self.body, start, end), part(self.titles, start, end)
+            tables.append(Table(self.grid, header[0] if header else None, body, titles, self.left + start))
+        return tables
 
     @property
     def rows(self) -> list[GridRow]:

@@ -63,7 +63,7 @@ def stock_layout(elements: Sequence[str], answers: Answers) -> Layout:
 def owners_in(table: Table, layout: Layout) -> set[str]:
     """Those whom an Owner column names, if this is a table of items."""
     headers = [table.written_header(index) for index in range(len(table.headers))]
-    if not any(layout.names(header, "name") for header in headers):
+    if not layout.has(headers, "name"):
         return set()
     owners = (table.texts(index) for index, header in enumerate(headers) if layout.names(header, "owner"))
     return {text for texts in owners for text in texts if not says_totals(text)}
@@ -114,9 +114,8 @@ class StockColumns:
         if bags:
             bags |= dict.fromkeys(filter(sheet.could_be_counts, sheet.headed(_is_the_party_s)), PARTY)
         if len(set(bags.values())) < len(bags):
-            raise BadInput(
-                f"two of {sheet.quoted(list(bags))} are one crafter's; keep one", place=self.table.place
-            )
+            cause = f"two of {sheet.quoted(list(bags))} are one crafter's; keep one"
+            raise BadInput(cause, place=self.table.place)
         if "count" not in sheet.positions:
             sheet.positions |= {BAG + owner: index for index, owner in bags.items()}
 
@@ -198,9 +197,8 @@ class StockColumns:
             others = [index for index in doubtful if not self._is_beside_the_point(index)]
             others = [index for index in others if not self._is_sum(index, [*bags, *set(others) - {index}])]
             others = [index for index in others if not self._is_sum(index, bags)]
-            self._ask_for_bags(
-                f"the figures under {sheet.quoted(others)} may be bags too", others, "pass them over"
-            )
+            cause = f"the figures under {sheet.quoted(others)} may be bags too"
+            self._ask_for_bags(cause, others, "pass them over")
         elif "count" in sheet.positions:
             people = self._people(doubtful)
             is_told = self.answers.say("count", sheet.header("count"))
@@ -211,9 +209,8 @@ class StockColumns:
             if item_rows.has_element_columns(sheet):
                 doubtful = [*filter(self._is_like_a_count, doubtful)]
             if doubtful:
-                self._ask_for_count(
-                    f"the whole numbers under {sheet.quoted(doubtful)} may be counts", doubtful
-                )
+                cause = f"the whole numbers under {sheet.quoted(doubtful)} may be counts"
+                self._ask_for_count(cause, doubtful)
 
     def _is_beside_the_point(self, index: int) -> bool:
         header = self.table.headers[index]
@@ -221,13 +218,9 @@ class StockColumns:
 
     def _people(self, indexes: Sequence[int]) -> list[int]:
         """The columns whose headers could be people's names, or the party's."""
-        return [
-            index
-            for index in indexes
-            if (header := self.table.headers[index]) != self.table.letter(index)
-            and not self._is_beside_the_point(index)
-            and (person_in(header) or _is_the_party_s(header))
-        ]
+        headed = ((index, self.table.headers[index]) for index in indexes if self.table.written_header(index))
+        people = (index for index, header in headed if person_in(header) or _is_the_party_s(header))
+        return [*filterfalse(self._is_beside_the_point, people)]
 
     def _is_sum(self, total: int, parts: Sequence[int]) -> bool:
         def figure(cell: object) -> int:
@@ -239,9 +232,7 @@ class StockColumns:
 
     def _as_bags(self, indexes: Sequence[int]) -> Answer:
         headers = ", ".join(self.table.headers[index] for index in indexes)
-        return Answer(
-            f"owner={headers}", "each is a crafter's bag" if len(indexes) > 1 else "it is a crafter's bag"
-        )
+        return Answer(f"owner={headers}", f"{'each' if len(indexes) > 1 else 'it'} is a crafter's bag")
 
     def _ask_for_bags(self, cause: str, indexes: Sequence[int], none: str) -> None:
         if indexes:
@@ -258,9 +249,7 @@ class StockColumns:
             return
         headed = sheet.candidates("owner")
         with_crafters = [index for index in headed if self._holds_crafters(index, self._crafters.is_known)]
-        sheet.take(
-            "owner", with_crafters or [index for index in headed if sheet.has_words(index)] or headed[:1]
-        )
+        sheet.take("owner", with_crafters or [*filter(sheet.has_words, headed)] or headed[:1])
         if "owner" in sheet.positions:
             return
         if doubtful := [*filter(self._may_name_owners, sheet.free)]:

@@ -37,16 +37,10 @@ def read_actors(source: Source, account: Account) -> list[Entry]:
 
 
 def _is_actor(data: Any) -> bool:
-    if not (
-        isinstance(data, dict) and isinstance(data.get("name"), str) and isinstance(data.get("items"), list)
-    ):
+    items = data.get("items") if isinstance(data, dict) and isinstance(data.get("name"), str) else None
+    if not isinstance(items, list) or not all(isinstance(each, dict) for each in items):
         return False
-    has_fields = [
-        isinstance(each, dict) and ("system" in each or "data" in each) for each in (data, *data["items"])
-    ]
-    return all(isinstance(each, dict) for each in data["items"]) and (
-        any(has_fields[1:]) or has_fields == [True]
-    )
+    return any("system" in each or "data" in each for each in items or [data])
 
 
 def _fields(document: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
@@ -32,8 +33,7 @@ _ASIDE = pattern(r"(?:from|for|found|in|at|to|on|with|which|that) ")
 _MOST_COMMAS_IN_A_NAME = 3
 
 
-@dataclass
-class LootReader:
+class LootReader(NamedTuple):
     spelling: Spelling
     crafters: KnownCrafters
     values: ValuesReader
@@ -103,7 +103,11 @@ class LootReader:
             return False
         if line.may_be_prose or is_heading_word(line.text) or self.crafters.named_by(line.text):
             return True
-        return line.text.isalpha() and not self.spelling.slip(line.text) and self._says_loot(below.text)
+        if not line.text.isalpha() or self.spelling.slip(line.text) or not self._says_loot(below.text):
+            return False
+        if line.bullet:  # "Dee" over her things, or "Quiver" over its arrows?
+            self.crafters.answers.ask_about_people([line.text], line.place)
+        return not line.bullet
 
     def _no_loot(self, line: Line, beside: Sequence[Line], is_nested: bool) -> str | None:
         """What the line is, if it lists nothing. An item may have remarks nested under it."""
@@ -129,9 +133,8 @@ class LootReader:
         pieces = self.pieces(text)
         named = [self.spelling.split(each)[0] for each in pieces if len(each) <= MAX_NAME]
         is_sure = len(pieces) > 1 or self.spelling.is_item(text)
-        return bool(is_sure and named) and all(
-            self.spelling.find(each) or _could_be_a_name(each) for each in named
-        )
+        are_names = all(self.spelling.find(each) or _could_be_a_name(each) for each in named)
+        return is_sure and bool(named) and are_names
 
     def _items(self, line: Line, owner: str | None) -> list[Entry]:
         """What one line lists. A lone "owner Ash" at its end goes for all of it."""
@@ -225,11 +228,8 @@ class LootReader:
                 pieces.append(piece)
             at = end + 1
         bare = [re.sub(r" ?\[.*\]| \(.*\)$|, .*", "", piece) for piece in pieces]
-        sure = [
-            each
-            for each, piece in zip(bare, pieces, strict=True)
-            if "[" in piece or self.spelling.is_item(each)
-        ]
+        both = zip(bare, pieces, strict=True)
+        sure = [each for each, piece in both if "[" in piece or self.spelling.is_item(each)]
         unsure = [each for each in bare if each not in sure and not self.spelling.slip(each.rstrip("."))]
         first_is_closed = bool(pieces and re.search(r"[0-9\]]", pieces[0])) and bare[0] in sure
         return pieces if pieces and (not unsure or len(sure) > 1 or first_is_closed) else [text]

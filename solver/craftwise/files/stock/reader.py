@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from craftwise import names
@@ -79,15 +80,10 @@ class StockReader:
             self._definitions.name_elements(elements, place)
 
         finder = TableFinder(layout, self._spelling.is_item, self._crafters.named)
-        found = [
-            [table for grid in document.grids for table in finder.tables(grid)] for document in documents
-        ]
-        self._crafters.meet(
-            owner for tables in found for table in tables for owner in owners_in(table, layout)
-        )
-        loot = LootReader(
-            self._spelling, self._crafters, ValuesReader(self._definitions.elements), self.account
-        )
+        found = [[table for grid in each.grids for table in finder.tables(grid)] for each in documents]
+        self._crafters.meet(owner for table in chain(*found) for owner in owners_in(table, layout))
+        values = ValuesReader(self._definitions.elements)
+        loot = LootReader(self._spelling, self._crafters, values, self.account)
         files = []
         for document, tables in zip(documents, found, strict=True):
             listed, totals = loot.read(document.lines)
@@ -151,14 +147,9 @@ class StockReader:
             self.notes.append(f'{places[name]}: nothing defines "{name}", so {what}{meant}')
         if len(places) > MAX_SLIPS:
             self.notes.append(f"nothing defines {len(places) - MAX_SLIPS:,} more of the stock's items either")
-        odd = {entry.name: entry.place for entry in entries if not entry.name.isascii()}
-        for source in sources:
-            unknown = (
-                name
-                for name, place in odd.items()
-                if place.startswith(source.name) and not self._spelling.find(name)
-            )
-            if (name := next(unknown, "")) and not source.is_unicode:
+        for source in (each for each in sources if not each.is_unicode):
+            own = (entry.name for entry in entries if entry.place.startswith(source.name))
+            if name := next((each for each in own if not (each.isascii() or self._spelling.find(each))), ""):
                 self.notes.append(f'{source.name} is not UTF-8, so "{name}" may be garbled: {SAVE_AS_UTF8}')
 
 

@@ -50,8 +50,9 @@ class StockRows:
         """A blank among the counts is left as None."""
         entries: list[Entry] = []
         read = 0
-        for row in self._sheet.rows(self._account):
-            with errors_at(row.place):
+        with errors_at("") as at:
+            for row in self._sheet.rows(self._account):
+                at.place = row.place
                 name = row.text("name")
                 if self._is_heading(row, name):
                     continue
@@ -98,12 +99,12 @@ class StockRows:
             if any(row.text(role).lower() not in NO for role in self._counts):
                 raise BadInput(f'"{self._sheet.header("name")}" is blank')
             return "nameless row"
-        of, whose = totalled(name), totalled(row.text("owner"))
+        of, whose = totalled(name), totalled(owner) if (owner := row.text("owner")) else None
         if name.lower() in ("all", "everything", "all items") and self._adds_up(row):
             of = ""
         if (of is None and whose is None) or row.text("soulbound"):
             return None
-        if whose is not None and not self._loot.crafters.is_known(row.text("owner")):
+        if whose is not None and not self._loot.crafters.is_known(owner):
             return "total"
         if of is None or self._loot.spelling.find(name):
             return None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from craftwise import names
 from craftwise.errors import BadInput
@@ -54,7 +55,7 @@ class StockTables:
         self._totals = [sheet for sheet in self.sheets if self._calls_itself_totals(sheet)]
         if len(self._totals) == len(self.sheets) and not listed:
             self._totals = []
-        self.sheets = [sheet for sheet in self.sheets if not any(sheet is each for each in self._totals)]
+        self.sheets = [sheet for sheet in self.sheets if sheet not in self._totals]
         if len(self.sheets) > 1:
             self.sheets = list(filter(self._is_stock, self.sheets))
         for sheet in self.sheets:
@@ -70,16 +71,11 @@ class StockTables:
             if len(starts) > 1:
                 return [each for part in table.split(starts) for each in self._named(part, layout)]
         top, *below = (cells for _, cells in table.rows[len(table.titles) :][:2])
-        across = [
-            index
-            for index, cell in enumerate(top)
-            if self._loot.spelling.find(text_of(cell)) and not layout.knows(cell)
-        ]
+        find = self._loot.spelling.find
+        across = [index for index, cell in enumerate(top) if find(text_of(cell)) and not layout.knows(cell)]
         if len(across) > 1 and any(is_figure(cell) for cells in below for cell in cells[across[0] :][:1]):
-            cause = (
-                "the items stand across the top here, but are read only down a column; turn the table round"
-            )
-            self._answers.ask("name", cause, table.place, [], [], "pass the table over")
+            cause = "the items stand across the top here, but are read only down a column"
+            self._answers.ask("name", f"{cause}; turn the table round", table.place, [], [], "pass it over")
         elif sheet.take_names(is_item):
             return [sheet]
         pass_over_table(table, self._account)
@@ -90,9 +86,8 @@ class StockTables:
         titles = [joined(cells) for _, cells in table.titles]
         if len({crafters.named_by(title) for title in titles} - {None}) > 1:
             titles = []
-        return crafters.named(sheet.header("name")) or crafters.of_titles(
-            filter(None, [table.grid.tab, *table.grid.headings, *titles])
-        )
+        titles = [*filter(None, [table.grid.tab, *table.grid.headings, *titles])]
+        return crafters.named(sheet.header("name")) or crafters.of_titles(titles)
 
     def _calls_itself_totals(self, sheet: Sheet) -> bool:
         """By a title, or by having "Total" for its only counts."""
@@ -102,16 +97,10 @@ class StockTables:
         if says_everything(sheet.table.grid.tab) and sheet.candidates("count"):
             return True
         headers = [header for index, header in sheet.free.items() if sheet.could_be_counts(index)]
-        is_plain = len(headers) == 1 and not sheet.candidates("owner") and not self._owner(sheet)
-        return (
-            is_plain
-            and totalled(headers[0]) is not None
-            and totalled(headers[0]) not in ("weight", "value", "cost", "price")
-            and self._repeats_the_others(sheet)
-        )
-
-    def _repeats_the_others(self, sheet: Sheet) -> bool:
-        return all(self._mentions[item] > 1 for item in self._items(sheet))
+        if len(headers) != 1 or sheet.candidates("owner") or self._owner(sheet):
+            return False
+        counts_totals = totalled(headers[0]) not in (None, "weight", "value", "cost", "price")
+        return counts_totals and all(self._mentions[item] > 1 for item in self._items(sheet))
 
     def _items(self, sheet: Sheet) -> set[str]:
         texts = sheet.table.texts(sheet.positions["name"])
@@ -139,27 +128,21 @@ class StockTables:
             pass_over_table(sheet.table, self._account, "unwanted row")
         return is_held
 
+    def _has_owners(self, sheet: Sheet) -> bool:
+        return "owner" in sheet.positions or any(counts_of(sheet).values()) or bool(self._owner(sheet))
+
     def _ask_about_titles(self) -> None:
         """Tabs or titles that could be people's names. In notes, only a known crafter's heading counts."""
-        unowned = [
-            sheet
-            for sheet in self.sheets
-            if "owner" not in sheet.positions
-            and not any(counts_of(sheet).values())
-            and not self._owner(sheet)
-        ]
-        tabs = {sheet.table.grid.tab for sheet in self.sheets}
-        people = {
-            person: sheet
-            for sheet in unowned
-            if len(tabs) > 1 and (person := person_in(sheet.table.grid.tab))
-        }
-        titled = {
-            person: sheet
-            for sheet in unowned
-            for title in [joined(cells) for _, cells in sheet.table.titles[-1:]]
-            if (person := person_in(title)) and not re.search(r"[^aiosu]s$", title.lower())
-        }
+        has_tabs = len({sheet.table.grid.tab for sheet in self.sheets}) > 1
+        people: dict[str, Sheet] = {}
+        titled: dict[str, Sheet] = {}
+        for sheet in filterfalse(self._has_owners, self.sheets):
+            if has_tabs and (person := person_in(sheet.table.grid.tab)):
+                people[person] = sheet
+            title = joined(sheet.table.titles[-1][1]) if sheet.table.titles else ""
+            is_plural = re.search(r"[^aiosu]s$", title.lower())
+            if title and not is_plural and (person := person_in(title)):
+                titled[person] = sheet
         if len(titled) > 1 or (titled and any(map(self._owner, self.sheets))):
             people |= titled
         if people:
@@ -204,10 +187,8 @@ class StockTables:
         if not any(names.key(entry.name) in held for entry in totals):
             return list(totals)
         if not all(names.key(entry.name) in held for entry in totals):
-            cause = (
-                "these totals have items that nothing else has; list those elsewhere, or remove the totals"
-            )
-            raise BadInput(cause, place=totals[0].place)
+            cause = "these totals have items that nothing else has"
+            raise BadInput(f"{cause}; list those elsewhere, or remove the totals", place=totals[0].place)
         for entry in totals:
             file, _, row = entry.place.rpartition(", row ")
             self._account.pass_over(file, "total", entry.name, int(row))
@@ -259,14 +240,8 @@ class StockTables:
         """Whether it counts nothing, or one of its columns has just what is held."""
         items = [names.key(text_of(cell)) for cell in sheet.table.columns[sheet.positions["name"]]]
         columns = [cells for index, cells in enumerate(sheet.table.columns) if sheet.could_be_counts(index)]
-        return not columns or any(
-            all(
-                text_of(cell) in (str(held[item]), NOT_WORKED_OUT)
-                for item, cell in zip(items, cells, strict=True)
-                if held[item]
-            )
-            for cells in columns
-        )
+        sums = {row: (str(held[item]), NOT_WORKED_OUT) for row, item in enumerate(items) if held[item]}
+        return not columns or any(all(text_of(cells[row]) in sums[row] for row in sums) for cells in columns)
 
 
 def _sums(entries: Sequence[Entry]) -> Counter[str]:
