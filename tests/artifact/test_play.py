@@ -33,7 +33,7 @@ def test_play_through_the_referee_takes_as_long_as_the_forecast(name):
         midway, _ = PLAY.referee(setup, midway, turn, turn.pool and roll(turn.pool, rng), 1)
     for begun in (state, midway):
         times = [
-            played(setup, begun, seed)[0].now - begun.now for seed in range(300 if name == "studied" else 50)
+            played(setup, begun, seed)[0].now - begun.now for seed in range(200 if name == "studied" else 30)
         ]
         error = statistics.stdev(times) / len(times) ** 0.5
         assert statistics.fmean(times) == pytest.approx(

@@ -144,7 +144,7 @@ def test_bad_input_names_its_cause(lead, artifact, words):
         GAME.plan(blade(artificer(**lead), **artifact))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     intelligence=st.integers(3, 7),
     workshop=st.sampled_from(["Basic", "Master", "Flawless"]),

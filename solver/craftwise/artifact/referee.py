@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from craftwise.artifact.rules import Marks, explosion_damage
+from craftwise.artifact.rules import Marks, TeamRoll, explosion_damage
 from craftwise.artifact.schedule.tasks import Habits, Part, Practice, Task
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.state import ArtifactState, Work, packed, unpacked
@@ -35,9 +35,12 @@ class Referee:
         self.staffing, self.rules, self.state, self.task = staffing, staffing.rules, state, task
         self.copy = staffing.parts.copies[task.job]
         self.label = staffing.parts.label(self.copy)
-        self.team_roll = self.rules.team_roll(task.team, self.copy.artifact)
         self.reusable = staffing.parts.nodes[self.copy.name].reusable
         self.begun = task.job in state.works
+
+    @cached_property
+    def team_roll(self) -> TeamRoll:
+        return self.rules.team_roll(self.task.team, self.copy.artifact)
 
     @cached_property
     def position(self) -> Position:
@@ -264,10 +267,12 @@ def wait(staffing: Staffing, state: ArtifactState, periods: int) -> Ruling:
 
 def settled(staffing: Staffing, state: ArtifactState, events: tuple[Event, ...]) -> Ruling:
     """Finishes what has all its successes and components, and moves `now` on to the next roll."""
-    for job in sorted(state.works):
+    for job, work in sorted(state.works.items()):
+        marks, _ = staffing.rules.opening(staffing.parts.copies[job].artifact, work.practice)
+        if work.progress < marks.total:
+            continue
         referee = Referee(staffing, state, unpacked(state.runs).next_task[job])
-        work, marks, _ = referee.position
-        if work.progress >= marks.total and not (referee.unfound or referee.uncrafted):
+        if not (referee.unfound or referee.uncrafted):
             state, more = referee.finish()
             events += more
     heads = ready(staffing, state)
