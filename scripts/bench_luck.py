@@ -1,6 +1,6 @@
 """Times plans that count the dice, as whole commands, against a one-craft plan and plain Monte Carlo.
 
-    python -m scripts.bench_luck [--seed N] [--books 3]
+    python -m scripts.bench_luck [--seed N] [--books 3] [--runs 3]
 
 Plain Monte Carlo plays runs with `plan`: it rolls for the goals, and follows a sure plan for them all or
 else for any one piece. It is timed on a few runs, and scaled to the runs that the stated error would take.
@@ -30,7 +30,8 @@ ON_THE_SAMPLE = [
     ("eight Shovels", {"Shovel": 8}, 0.03),
 ]
 ERROR_ON_FRESH_BOOKS = 0.002
-TIMED_RUNS = 20
+SECONDS_OF_RUNS = 3
+"""Plain Monte Carlo is timed for about so long."""
 
 
 def plain_run(bench, goals, rng):
@@ -52,27 +53,28 @@ def plain_run(bench, goals, rng):
 
 def monte_carlo_seconds(bench, goals, chance, error):
     """Three runs in `1 / error` are the fewest that bound a chance near 0."""
-    rng, started = random.Random(0), time.perf_counter()
-    for _ in range(TIMED_RUNS):
+    rng, started, timed_runs = random.Random(0), time.perf_counter(), 0
+    while time.perf_counter() - started < SECONDS_OF_RUNS:
         plain_run(bench, goals, rng)
+        timed_runs += 1
     runs = max(1.96**2 * chance * (1 - chance) / error**2, 3 / error)
-    return runs * (time.perf_counter() - started) / TIMED_RUNS
+    return runs * (time.perf_counter() - started) / timed_runs
 
 
-def timed_plan(goals, *files):
+def timed_plan(goals, runs, *files):
     """The command's time, and its answer."""
     arguments = ["plan", *(f"{name} x{count}" for name, count in goals.items()), *files, "--json"]
-    answer = json.loads(output(CRAFTWISE, *arguments))
-    return seconds(lambda: output(CRAFTWISE, *arguments), 3), answer
+    printed = []
+    return seconds(lambda: printed.append(output(CRAFTWISE, *arguments)), runs), json.loads(printed[0])
 
 
 def chance_text(answer):
     return f"{100 * answer['chance']:.3g}% ± {100 * answer['chance_error']:.2g}"
 
 
-def on_the_sample(one_craft):
+def on_the_sample(one_craft, runs):
     for label, goals, error in ON_THE_SAMPLE:
-        took, answer = timed_plan(goals)
+        took, answer = timed_plan(goals, runs)
         ratio(f"`plan`, {label} ({chance_text(answer)}) / a one-craft plan", took, one_craft, at_most=10)
         plain = monte_carlo_seconds(read_bench(), goals, answer["chance"], error)
         ratio(f"Monte Carlo to ±{100 * error:g} points, scaled up / `plan`, {label}", plain, took)
@@ -86,11 +88,11 @@ def on_fresh_books(one_craft, count, rng, books):
             book, stock = generate("ordinary", 40, 60, rng.randrange(10**9)).write(folder)
             bench = read_bench(book, stock)
             gambles = sorted(
-                (row for row in can(bench).formulas if 0 < row.odds < 1), key=lambda row: -row.odds
+                (row for row in can(bench, advice=False).formulas if 0 < row.odds < 1), key=lambda row: -row.odds
             )
             if len(gambles) >= count:
                 goals = {row.formula: 1 for row in gambles[:count]}
-                took, answer = timed_plan(goals, "--book", book, "--stock", stock)
+                took, answer = timed_plan(goals, 1, "--book", book, "--stock", stock)
                 plain = monte_carlo_seconds(bench, goals, answer["chance"], ERROR_ON_FRESH_BOOKS)
                 results.append((took, plain, answer["chance_error"]))
     took, plain, errors = zip(*results, strict=True)
@@ -108,9 +110,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int)
     parser.add_argument("--books", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=3, help="of each command on the sample party")
     options = parser.parse_args()
     one_craft, rng = command_seconds("plan", "Shovel"), random.Random(options.seed)
-    on_the_sample(one_craft)
+    on_the_sample(one_craft, options.runs)
     for count in (3, 6):
         on_fresh_books(one_craft, count, rng, options.books)
     imports = seconds(lambda: output(sys.executable, "-c", "import numpy, typer, pydantic.main"))
