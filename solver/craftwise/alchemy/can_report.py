@@ -185,7 +185,9 @@ def _unlocked_report(answer: CanAnswer, everything: bool) -> list[Block]:
     shown = answer.unlocked if everything else answer.unlocked[:_MOST_ROWS]
     changes = [_changes(each, answer.rolls_portents) for each in shown]
     prepares = any(each.get("At once") != each.get("Chance") for each in changes)
-    columns = [what for what in changes[0] if prepares or what != "At once"]
+    columns = [what for what in changes[0] if any(each[what][0] != each[what][1] for each in changes)]
+    if not prepares and "At once" in columns:
+        columns.remove("At once")
     rows = [
         (each.formula, *(_change_text(*changed[what]) for what in columns))
         for each, changed in zip(shown, changes, strict=True)

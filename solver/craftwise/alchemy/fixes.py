@@ -121,8 +121,13 @@ def _near_misses(
     A shortfall leads only if pieces for it would fit. Otherwise one larger piece does, if any would do.
     """
     book, shelf = bench.book, weightless_shelf(bench, bench.usable)
-    effects = [Effect(), *(Effect(adds=adds) for adds in _SHORTFALLS)]
-    effects.insert(6, Effect(extra_slots=1))
+    # The smallest fix first: none, 1 of an element, a slot, up to `NEAR` in all, and then one more piece.
+    effects = [
+        Effect(),
+        *(Effect(adds=adds) for adds in _SHORTFALLS if sum(adds) == 1),
+        Effect(extra_slots=1),
+    ]
+    effects += [Effect(adds=adds) for adds in _SHORTFALLS if sum(adds) > 1]
     first_piece = len(effects)
     sizes = [_only(e, size) for size in range(1, NEAR + 1) for e in range(5)]
     sizes += [size for size in _known_sizes(book) if max(size) > NEAR]

@@ -14,6 +14,8 @@ from craftwise.report import (
     percent,
 )
 
+_HOW = "plan says how."
+
 
 def odds_report(answer: OddsAnswer) -> list[Block]:
     if not answer.learnt:
@@ -32,10 +34,13 @@ def odds_report(answer: OddsAnswer) -> list[Block]:
     )
     odds = f"{at_least(answer.odds, answer.proven)}{' at once' if prepares else ''}"
     blocks: list[Block] = [Heading(f"{answer.formula}: {odds}{ritual}{mean}")]
+    if answer.prepared_odds == 1 and not any(each.odds for each in answer.rituals):
+        blocks.append(Line("Prepared: 100%. Other things must be broken or crafted first.", "good", tip=_HOW))
+        return blocks + house_rule_lines(answer.house_rules)
     if prepares:
         chance = at_least(answer.prepared_odds, answer.prepared_proven)
         text = f"Prepared: {chance}, if you roll first, and then break and craft what the dice call for."
-        blocks.append(Line(text, "good" if answer.prepared_odds else "plain", tip="plan says how."))
+        blocks.append(Line(text, "good" if answer.prepared_odds else "plain", tip=_HOW))
     if answer.prepared_odds:
         rows = [
             (

@@ -231,3 +231,15 @@ def test_boxes_that_are_cut_short_still_hold_the_chance(monkeypatch):
 def test_the_wilson_interval():
     assert wilson_interval(50, 100) == pytest.approx((0.5, 0.0962), abs=1e-4)
     assert wilson_interval(0, 20) == pytest.approx((0.1611 / 2, 0.1611 / 2), abs=1e-4)
+
+
+def test_goals_that_are_too_many_to_search_are_settled_by_the_boxes(monkeypatch):
+    names = ["Lamp", "Wand", "Pole"]
+    book = "Twig [1 Wood]\n" + "".join(f"{name}: [2 Wood], Capacity 1\n" for name in names)
+    bench, goals = bench_of("Twig x6", book), dict.fromkeys(names, 1)
+    whole = chances(bench_of("Twig x7", book), goals)
+    monkeypatch.setattr(choosing, "_SOLVES_A_GOAL", 100)
+    monkeypatch.setattr(choosing, "_SEEDS", 0)
+    monkeypatch.setattr(widening, "_SEARCH", 0)
+    answer = chances(bench, goals)
+    assert (answer.chance, answer.chance_error) == (pytest.approx(whole.chance), 0)

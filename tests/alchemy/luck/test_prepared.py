@@ -11,6 +11,7 @@ from craftwise.alchemy.luck import prepared
 from craftwise.alchemy.luck.brief import hint_for
 from craftwise.alchemy.moves import Follow
 from craftwise.alchemy.odds import odds
+from craftwise.alchemy.odds_report import odds_report
 from craftwise.alchemy.plans.planner import plan
 from craftwise.dice.hands import hands
 from craftwise.files.alchemy import read_bench
@@ -131,3 +132,14 @@ def test_a_hint_claims_no_order_that_the_plan_does_not_have():
     assert hint_for("Sword", [ore, coal, bar, sword]) == "trade for Ore, then craft Coal and Bar first"
     assert hint_for("Sword", [coal, ore, bar, sword]) == "trade for Ore, and craft Coal and Bar first"
     assert hint_for("Ore", [ore]) == "trade for one"
+
+
+def test_loot_shows_only_the_columns_that_it_changes():
+    book = "Twig [1 Wood]\nPeg: [1 Wood], Capacity 1"
+    (_, table) = can_report(can(bench_of("Twig x3", book), before=bench_of("Twig", book)))
+    assert [list(row) for row in table.rows] == [["Peg", "1 → 3"]]
+
+
+def test_odds_has_no_table_of_noughts_where_only_a_plan_will_do(party):
+    heading, line = odds_report(odds(party, "Crossbow"))
+    assert (heading.text, line.text[:14]) == ("Crossbow: 0% at once", "Prepared: 100%")

@@ -17,7 +17,7 @@ from craftwise.alchemy.luck.feeding import may_prepare
 from craftwise.alchemy.luck.quest import Box, Quest
 from craftwise.alchemy.luck.rolls import KEEPS_ALL
 from craftwise.alchemy.luck.sampling import draw
-from craftwise.alchemy.plans.replay import play
+from craftwise.alchemy.plans.playing import play
 from craftwise.dice.hands import Hand, places
 
 _WORK = 80

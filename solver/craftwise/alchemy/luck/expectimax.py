@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from craftwise.alchemy.luck.kinds import State
+from craftwise.alchemy.luck.kinds import PackedBag
 from craftwise.alchemy.luck.menu import Menu, MenuMove
 from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.rolls import ANY_ROLL
@@ -28,7 +28,8 @@ from craftwise.alchemy.moves import Break
 from craftwise.alchemy.referee import Move
 from craftwise.dice.hands import Hand, hands
 
-Worth = NDArray[np.float64]
+Chances = NDArray[np.float64]
+"""With an axis for each formula that is rolled for. An axis of length 1 makes no difference."""
 Axes = int
 """A set of axes, with one bit for each."""
 
@@ -51,10 +52,7 @@ class Breadth(NamedTuple):
     window: int = 100
     """So many goals are rolled for and worked on at a time, in order."""
     beam: int = 1_000
-    """On each roll, only so many handfuls are tried: those of the weakest pieces.
-
-    With helpers, those of known plans are tried too: a weak piece says little of what a helper takes.
-    """
+    """On each roll, only so many handfuls are tried: those of the weakest pieces."""
     myopic: bool = False
     """Look no further than the next piece of a goal. Values are then no longer chances."""
 
@@ -78,7 +76,7 @@ class Axis:
         self.waiting, self.fresh = self._weights(waiting), self._weights(fresh)
         self._running = {True: list(accumulate(self.waiting)), False: list(accumulate(self.fresh))}
 
-    def _weights(self, chances: Mapping[Hand, float]) -> Worth:
+    def _weights(self, chances: Mapping[Hand, float]) -> Chances:
         classes = [self._classes[dice] for dice in chances]
         return np.bincount(classes, list(chances.values()), self.size).astype(float)
 
@@ -100,7 +98,7 @@ class Edge(NamedTuple):
     axis: Axes
     classes: int
     """The classes of roll that allow it, with one bit for each."""
-    gate: Worth
+    gate: Chances
     """Its discount where the roll allows it, and 0 elsewhere."""
 
 
@@ -135,14 +133,13 @@ class Expectimax:
         self._helper_axes = sum(1 << axis for axis, name in enumerate(self.rolled) if name not in quest.goals)
         self._wanted = kinds.packed(quest.wanted)
         self._dearest = max(quest.bench.book.costs[kind] for kind in kinds.members) or 1
-        self._always = menu.seeded if len(menu.formulas) > len(self._goal_axes) else set()
         self._groups = list(self._grouped())
         self._nothing, self._done = np.zeros((1,) * len(self.axes)), np.ones((1,) * len(self.axes))
-        self._values: dict[State, Worth | None] = {}
-        self._means: dict[tuple[State, Axes], Worth] = {}
-        self._live: dict[State, Axes] = {}
-        self._options: dict[State, list[tuple[Edge, Worth]]] = {}
-        self._best: dict[State, NDArray[np.intp]] = {}
+        self._values: dict[PackedBag, Chances | None] = {}
+        self._means: dict[tuple[PackedBag, Axes], Chances] = {}
+        self._live: dict[PackedBag, Axes] = {}
+        self._options: dict[PackedBag, list[tuple[Edge, Chances]]] = {}
+        self._best: dict[PackedBag, NDArray[np.intp]] = {}
         self._may_give_up = True
         self.first_value = self.value(kinds.first_bag)
         self._may_give_up = False
@@ -154,14 +151,14 @@ class Expectimax:
         broad = breadth.beam == Breadth().beam and breadth.window >= len(menu.quest.leads)
         return everything and broad and len(menu.formulas) == len(scope.formulas)
 
-    def has_met(self, bag: State) -> bool:
+    def has_met(self, bag: PackedBag) -> bool:
         """A myopic search meets its bags only as play comes to them."""
         return bag in self._values or self.breadth.myopic
 
-    def is_done(self, bag: State) -> bool:
+    def is_done(self, bag: PackedBag) -> bool:
         return self.menu.kinds.holds(bag, self._wanted)
 
-    def live(self, bag: State) -> Axes:
+    def live(self, bag: PackedBag) -> Axes:
         """The formulas whose dice wait. A goal that has saved dice, or may be spent again, has no turn."""
         if (live := self._live.get(bag)) is None:
             live, room = self._helper_axes, self.breadth.window
@@ -169,7 +166,8 @@ class Expectimax:
                 lacking = not self.menu.kinds.holds(bag, wanted)
                 if out_of_turn or (lacking and room > 0):
                     live |= axis
-                room -= lacking
+                if lacking:
+                    room -= 1
             self._live[bag] = live
         return live
 
@@ -181,7 +179,7 @@ class Expectimax:
             value = self._averaged(value, place, known)
         return round(float(value.item()), 6)
 
-    def best(self, bag: State) -> NDArray[np.intp]:
+    def best(self, bag: PackedBag) -> NDArray[np.intp]:
         """For each class of the waiting rolls, the place of the best option, or `STOP`."""
         if bag not in self._best:
             value = self.value(bag)
@@ -190,7 +188,7 @@ class Expectimax:
                 best[(edge.gate * worth == value) & (value > 0)] = place
         return self._best[bag]
 
-    def options_under(self, bag: State, dice: Mapping[str, Hand]) -> tuple[list[int], list[str]]:
+    def options_under(self, bag: PackedBag, dice: Mapping[str, Hand]) -> tuple[list[int], list[str]]:
         """The options that may be best under these dice, and the other formulas whose dice decide which."""
         best = self.best(bag)
         for place, (name, axis) in enumerate(zip(self.rolled, self.axes, strict=True)):
@@ -199,10 +197,10 @@ class Expectimax:
         deciding = [name for place, name in enumerate(self.rolled) if (best != best.take([0], place)).any()]
         return np.unique(best).tolist(), deciding
 
-    def option(self, bag: State, place: int) -> Edge:
+    def option(self, bag: PackedBag, place: int) -> Edge:
         return self._options[bag][place][0]
 
-    def value(self, bag: State, depth: int = 0) -> Worth:
+    def value(self, bag: PackedBag, depth: int = 0) -> Chances:
         if (value := self._values.get(bag)) is not None:
             return value
         if self.is_done(bag):
@@ -225,7 +223,7 @@ class Expectimax:
         self._values[bag], self._options[bag] = value, options
         return value
 
-    def _tried(self, bag: State, group: EdgeGroup, live: Axes) -> list[Edge]:
+    def _tried(self, bag: PackedBag, group: EdgeGroup, live: Axes) -> list[Edge]:
         kinds = self.menu.kinds
         if group.axis & ~live or (group.enough is not None and kinds.holds(bag, group.enough)):
             return []
@@ -236,13 +234,15 @@ class Expectimax:
         tried, served = [], [0] * self.breadth.beam
         for edge in fitting:
             # served[n] has the classes of roll that already have more than n edges.
-            if (classes := edge.classes & ~served[-1]) or edge.entry in self._always:
+            if classes := edge.classes & ~served[-1]:
                 tried.append(edge)
                 for count in range(len(served)):
                     served[count], classes = served[count] | classes, served[count] & classes
         return tried
 
-    def _worth(self, after: State, edge: Edge, group: EdgeGroup, live: Axes, depth: int) -> Worth | None:
+    def _worth(
+        self, after: PackedBag, edge: Edge, group: EdgeGroup, live: Axes, depth: int
+    ) -> Chances | None:
         """The value of the next bag, over the rolls that are new there. None for going round in a circle."""
         if self.breadth.myopic and group.for_a_goal:
             return self._done
@@ -257,7 +257,7 @@ class Expectimax:
             self._means[after, new] = mean
         return mean
 
-    def _averaged(self, value: Worth, place: int, weights: Worth) -> Worth:
+    def _averaged(self, value: Chances, place: int, weights: Chances) -> Chances:
         if value.shape[place] == 1:
             return value
         return np.asarray((value.swapaxes(place, -1) @ weights)[..., None].swapaxes(place, -1))
@@ -269,7 +269,7 @@ class Expectimax:
         for entry in entries:
             most_used |= Counter(entry.used)
         alike: dict[tuple[bool, str, type], list[MenuMove]] = {}
-        for entry in sorted(entries, key=lambda entry: (self._strength(entry), self._discount(entry) * -1)):
+        for entry in sorted(entries, key=lambda entry: (self._strength(entry), -self._discount(entry))):
             for_a_goal = any(entry.gives.get(name, 0) > entry.consumed.get(name, 0) for name in quest.goals)
             alike.setdefault((not for_a_goal, entry.item, type(entry.move)), []).append(entry)
         for (prepares, item, kind), some in sorted(alike.items(), key=lambda each: each[0][:2]):

@@ -22,12 +22,13 @@ def best_find(policy: Policy, shopping: Sequence[Purchase]) -> BestFind | None:
     """Tries the cores on the shopping list, and the strongest piece of each element that it lacks."""
     if sum(each.count for each in shopping) < 2:
         return None
-    tasks = {name: _with(policy.quest, name) for name in _candidates(policy.quest, shopping)[:_MOST_TRIED]}
-    for name, quest in tasks.items():
+    quests = {name: _with(policy.quest, name) for name in _candidates(policy.quest, shopping)[:_MOST_TRIED]}
+    for name, quest in quests.items():
         if quest.likeliest({}).actions is not None:
             return BestFind(material=name, chance=1)
     finds = [
-        BestFind(material=name, chance=_at_least(quest, policy, len(tasks))) for name, quest in tasks.items()
+        BestFind(material=name, chance=_at_least(quest, policy, len(quests)))
+        for name, quest in quests.items()
     ]
     best = max(finds, key=lambda each: each.chance, default=None)
     return best if best and best.chance > policy.chance + policy.error else None

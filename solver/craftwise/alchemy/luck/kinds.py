@@ -18,7 +18,7 @@ from craftwise.alchemy.moves import Action, Break
 from craftwise.alchemy.plans.scope import wholes_first, wholes_of
 from craftwise.alchemy.referee import Move
 
-State = int
+PackedBag = int
 _SPARE_BITS = 12
 """A count has this much room to grow."""
 _FEW_TIMES = 5
@@ -84,7 +84,7 @@ class Kinds:
         self._shifts = {tally: place * self._width for place, tally in enumerate(tallies)}
         self.guards = self.packed(dict.fromkeys(tallies, 1 << self._width - 1))
         """The top bit of each column. A bag has them all set, and loses one if it gives more than it has."""
-        self.first_bag: State = self.guards + self.packed(self.counts)
+        self.first_bag: PackedBag = self.guards + self.packed(self.counts)
 
     def bags_at_most(self) -> int:
         """About how many bags a search could meet, if each product is made a few times."""
@@ -94,7 +94,7 @@ class Kinds:
     def packed(self, counts: Mapping[str, int] | Mapping[Tally, int]) -> int:
         return sum(count << self._shifts[tally] for tally, count in counts.items())
 
-    def holds(self, bag: State, packed: int) -> bool:
+    def holds(self, bag: PackedBag, packed: int) -> bool:
         return (bag - packed) & self.guards == self.guards
 
     def merged(self, pieces: Mapping[str, int]) -> Counter[Tally]:

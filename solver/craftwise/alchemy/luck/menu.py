@@ -36,13 +36,15 @@ from craftwise.optimise.deadline import Deadline
 
 _MOST_CHOICES_OF_MEMBERS = 4
 _ASKS_AT_ONCE = 6
+_TO_BE_MADE = 4
+"""A piece that is not in the bag weighs so many times more."""
 _WORK_A_SEARCH, _WORK_AN_ASK, _WORK_A_HANDFUL, _WORK_A_LOOK = 1.5, 0.15, 0.4, 0.0005
 Caps = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True, eq=False)
 class MenuMove:
-    """A move in kinds. `needs` and `change` are packed as a bag is."""
+    """An *entry* of the menu: a move in kinds. `needs` and `change` are packed as a bag is."""
 
     move: AnyMove
     item: str
@@ -74,17 +76,13 @@ class Menu:
         self.complete = True
         """Whether every handful is here."""
         self.entries: list[MenuMove] = []
-        self.seeded: set[MenuMove] = set()
-        """The crafts that came from `seeds`."""
         for left, name in zip(range(len(formulas), 0, -1), formulas, strict=True):
             share = Work(work.left / left)
             work.left -= share.left
             known = [kinds.in_kinds(m) for m, _ in seeds if isinstance(m, Move) and m.formula == name]
             moves = [*filter(None, known), *self._handfuls(name, share)]
             for move in {frozenset(move.pieces.items()): move for move in moves}.values():
-                crafts = list(self._crafts(move))
-                self.entries += crafts
-                self.seeded.update(crafts[:1] if move in known else ())
+                self.entries += self._crafts(move)
             work.left += max(0, share.left)
         follows = [move for move, _ in seeds if isinstance(move, Follow) and move.offer in offers]
         follows += [move for offer in offers for move in self._follows(offer)]
@@ -122,7 +120,9 @@ class Menu:
         slots = max(ask.most_pieces(effect, bench.feats) for (effect,) in groups)
         held = {kind: min(count, slots) for kind, count in self._supply.items()}
         # What is in the bag goes before what must be made, and weak pieces go before strong ones.
-        weights = {kind: (1 + kinds.strength[kind]) * (1 if kinds.counts[kind] else 4) for kind in held}
+        weights = {
+            kind: (1 + kinds.strength[kind]) * (1 if kinds.counts[kind] else _TO_BE_MADE) for kind in held
+        }
         shelf = Shelf(Lot(weights[kind], kind, held[kind], bench.book.items[kind].values) for kind in held)
 
         searches = [_Lawler(held) for _ in groups]

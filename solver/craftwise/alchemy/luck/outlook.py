@@ -27,6 +27,8 @@ from craftwise.report import listed
 _RUNS, _COSTED_RUNS = 2_000, 200
 _WORK_FOR_RUNS = 150
 _MOST_OPTIONS = 7
+_EVER_COARSER = (2, 1, -1)
+"""Decimal places to which chances must agree. At the last, all do."""
 _STOP = "stop, with nothing spent"
 
 
@@ -48,12 +50,10 @@ def gamble(bench: Bench, plan: Plan) -> Iterator[Plan]:
     """Ever fuller answers, of which a time limit leaves the last: the chance, the costs, the best find."""
     assert plan.luck is not None
     progress = Progress.begin(bench, plan.goals, incense=plan.luck.incense, full_moon=plan.luck.full_moon)
-    if not progress.quest(bench).scope.formulas:
-        yield plan.model_copy(update={"chance": 0.0, "chance_error": 0.0, "luck": None})
-        return
     policy = policy_of(bench, from_here(bench, progress))
     if policy is None:
-        yield _with_luck(plan, cut_short=False)
+        no_dice = {} if progress.quest(bench).scope.formulas else {"chance": 0.0, "chance_error": 0.0}
+        yield _with_luck(plan, cut_short=False).model_copy(update=no_dice)
         return
     first = _roll_first(policy) if policy.chance else ()
     chance = {"chance": round(policy.chance, 6), "chance_error": round(policy.error, 6), "roll_first": first}
@@ -152,7 +152,7 @@ def _options(policy: Policy, formula: str) -> tuple[DiceAdvice, ...]:
             dice: _as_boxed(policy, policy.boxes, formula, dice, bool(direct.under(0, dice)))
             for dice in chances
         }
-    for places in (2, 1, -1):
+    for places in _EVER_COARSER:
         alike: dict[tuple[float, str], list[Hand]] = {}
         for dice, (chance, advice) in outlooks.items():
             alike.setdefault((round(chance, places), advice), []).append(dice)

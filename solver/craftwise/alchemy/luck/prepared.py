@@ -25,9 +25,12 @@ from craftwise.optimise.deadline import Deadline
 _SOLVES_A_FORMULA = 6
 _LIKELIEST_FIRST = sorted(
     (portent for portent in PORTENTS if not BITS[portent.effect] & KEEPS_A_PIECE),
-    key=lambda portent: sum(portent.effect.adds) + portent.effect.adds_anywhere or 2,
+    key=lambda portent: (sum(portent.effect.adds) + portent.effect.adds_anywhere) or 2,
 )
-"""One die of a face, then the straights and pairs, then three. Keeping pieces never helps the last craft."""
+"""By the dice of a face that they need, where a straight or a triple counts as two.
+
+Keeping pieces never helps the last craft.
+"""
 
 
 @dataclass(frozen=True)

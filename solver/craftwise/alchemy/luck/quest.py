@@ -26,6 +26,8 @@ Box = Mapping[str, frozenset[Hand]]
 _MOST_HELPERS = 8
 _BRANCHES = 300
 """A question about the dice takes dozens of solves, so each gives up after this many branches."""
+_STEPS_A_PIECE = 100
+"""One more piece of a goal is worth so many steps."""
 _PLAIN = Throw.plain()
 
 
@@ -174,8 +176,8 @@ class Quest:
         """A sure plan for as many pieces of the goals as have one."""
 
         def most_pieces(model: PlanModel) -> list[Objective]:
-            terms = {**model.steps().terms, **dict.fromkeys(model.goals.values(), -100)}
-            return [Objective(terms, floor=-100 * sum(self.goals.values()))]
+            terms = {**model.steps().terms, **dict.fromkeys(model.goals.values(), -_STEPS_A_PIECE)}
+            return [Objective(terms, floor=-_STEPS_A_PIECE * sum(self.goals.values()))]
 
         return self._find(most_pieces, self._feeding, in_part=True).actions or ()
 

@@ -1,7 +1,7 @@
 """A plan's chances as report blocks."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import compress, groupby
 
 from craftwise.alchemy.luck.answer import MOST_CRAFTS, DiceAdvice, Luck
 from craftwise.alchemy.plans.answer import Plan
@@ -18,7 +18,7 @@ def gamble_blocks(answer: Plan) -> list[Block]:
     if answer.works or not answer.chance or luck is None:
         return []
     goals = listed([times(item, count) for item, count in answer.goals.items()])
-    rituals = listed([*["incense"] * luck.incense, *["a full moon"] * luck.full_moon])
+    rituals = listed(list(compress(("incense", "a full moon"), (luck.incense, luck.full_moon))))
     how = "if you roll first" if answer.roll_first else "with the saved dice"
     how += f" (with {rituals})" if rituals else ""
     facts = [
@@ -87,12 +87,12 @@ def _mean_cost(answer: Plan, luck: Luck) -> str:
         return ""
     if not luck.cost_estimated:
         return number(answer.expected_cost, 2)
-    error = "a rough estimate" if luck.cost_error is None else f"estimated, ±{_rough(luck.cost_error)}"
-    return f"about {_rough(answer.expected_cost)} ({error})"
+    error = "" if luck.cost_error is None else f", ±{_rough(luck.cost_error)}"
+    return f"about {_rough(answer.expected_cost)} (estimated{error})"
 
 
 def _rough(cost: float) -> str:
-    return number(cost, 0 if cost >= 10 else 1 if cost >= 1 else 2)
+    return number(cost, 0 if cost >= 10 else 1 if cost >= 0.1 else 2)
 
 
 def _roll_first(answer: Plan) -> str:

@@ -9,6 +9,7 @@ from craftwise.alchemy.luck.work import Work
 from craftwise.dice.hands import hands
 
 _BOXES = 600
+_TIE_BREAK = 1e-5
 
 
 def with_rituals(quest: Quest, *, incense: bool, full_moon: bool) -> Quest:
@@ -23,10 +24,11 @@ def with_rituals(quest: Quest, *, incense: bool, full_moon: bool) -> Quest:
         fresh = replace(bench, saved={each: bench.saved[each] for each in bench.saved if each != name})
         alone = replace(quest.alone(name), bench=fresh, throws={name: Throw.plain(dice)})
         boxes = Boxes(alone).split(Work(_BOXES / len(formulas))).with_helpers()
-        cheapness = score.real + score.imag / (1 - 2 * score.imag.min())
+        works, cost = score.real, -score.imag
+        cheapness = works - cost / (1 + 2 * cost.max())
         worths = {
-            hand: max(works, boxes.chance_with(name, hand)) + 1e-5 * cheap
-            for hand, works, cheap in zip(hands(dice), score.real, cheapness, strict=True)
+            hand: max(at_once, boxes.chance_with(name, hand)) + _TIE_BREAK * cheap
+            for hand, at_once, cheap in zip(hands(dice), works, cheapness, strict=True)
         }
         throws[name] = Throw.under_the_moon(worths, together=bench.house_rules.reroll_together)
     return replace(quest, throws=throws)

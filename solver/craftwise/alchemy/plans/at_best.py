@@ -23,6 +23,7 @@ from craftwise.optimise.deadline import Deadline
 
 _IN_THE_BAG, _BROKEN_OUT, _CRAFTED = 1, 256, 4096
 """The trouble that a piece is. A crafted one is that much trouble for each craft that it is deep."""
+_WORK_A_SEARCH, _WORK_A_LOT, _WORK_AN_ASK = 2, 1 / 150, 1 / 20
 _MOST_FOR_STRENGTH = 32
 """A piece's values are added to its trouble, which leaves the stronger ones for a plan's other crafts."""
 
@@ -78,7 +79,8 @@ class AtBest:
         alike: dict[tuple[Portent | None, ...], list[str]] = {}
         for name in sorted(formulas):
             alike.setdefault(tuple(saved_portents(bench, name)) or (None,), []).append(name)
-        if not self.work.affords(len(alike) * (2 + (len(bag) + len(depths)) / 150) + len(formulas) / 20):
+        a_search = _WORK_A_SEARCH + _WORK_A_LOT * (len(bag) + len(depths))
+        if not self.work.affords(a_search * len(alike) + _WORK_AN_ASK * len(formulas)):
             return BestMoves({}, set(formulas))
 
         found, shelf = BestMoves({}, set()), self._shelf(bag, depths)
@@ -100,7 +102,7 @@ class AtBest:
         depths: Mapping[str, int],
     ) -> dict[str, Hopes]:
         """Each formula under each of the portents. The moves are worked out only as they are asked for."""
-        if not self.work.affords(2 + len(formulas) / 10):
+        if not self.work.affords(_WORK_A_SEARCH + 2 * _WORK_AN_ASK * len(formulas)):
             return {name: Hopes(list(portents), dict.fromkeys(portents).get) for name in formulas}
         shelf = self._shelf(bag, depths)
         search = self._search(shelf, formulas, portents)

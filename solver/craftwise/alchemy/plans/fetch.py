@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from craftwise.alchemy.moves import Action, Break, judge
 from craftwise.alchemy.plans.at_best import AtBest
-from craftwise.alchemy.plans.replay import play
+from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.scope import salvage, wholes_of
 from craftwise.alchemy.referee import Foul, Move
 
 _MOST_FETCHES = 40
 _MOST_STAND_INS = 3
 _MOST_SEARCHES = 3
+_WORK_A_FETCH, _WORK_A_MOVE = 0.03, 0.06
 _WORK_FOR_SEARCHES = 60
 """In all. They settle few formulas, so most of the work is left to the planner."""
 
@@ -49,7 +50,7 @@ class Fetcher:
             return None
         self._broken.sort(key=self._places.__getitem__)
         actions: list[Action] = [*((Break(whole), 1) for whole in self._broken), *self._crafts]
-        if not self._at_best.work.affords(0.06 * len(actions)):
+        if not self._at_best.work.affords(_WORK_A_MOVE * len(actions)):
             return None
         try:
             hand = play(self._bench, actions[:-1] if last else actions).hand
@@ -140,4 +141,4 @@ class Fetcher:
 
     def _may_go_on(self) -> bool:
         self._fetches += 1
-        return self._fetches <= _MOST_FETCHES and self._at_best.work.affords(0.03)
+        return self._fetches <= _MOST_FETCHES and self._at_best.work.affords(_WORK_A_FETCH)
