@@ -88,7 +88,8 @@ def on_fresh_books(one_craft, count, rng, books):
             book, stock = generate("ordinary", 40, 60, rng.randrange(10**9)).write(folder)
             bench = read_bench(book, stock)
             gambles = sorted(
-                (row for row in can(bench, advice=False).formulas if 0 < row.odds < 1), key=lambda row: -row.odds
+                (row for row in can(bench, advice=False).formulas if 0 < row.odds < 1),
+                key=lambda row: -row.odds,
             )
             if len(gambles) >= count:
                 goals = {row.formula: 1 for row in gambles[:count]}
