@@ -23,9 +23,6 @@ class PartyAction(Action):
     """The crafter who asks for it, to be named in the journal."""
 
 
-Play = PartyAction
-
-
 @contextmanager
 def acting(
     file: CampaignFile,

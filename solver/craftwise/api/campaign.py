@@ -16,6 +16,8 @@ from craftwise.campaign import DEFAULT_FILE
 from craftwise.campaign.ledger import CampaignFile
 
 if TYPE_CHECKING:
+    import sqlite3
+
     from craftwise.alchemy.bench import Bench
     from craftwise.alchemy.items import Book
     from craftwise.api.applying import Plans
@@ -30,6 +32,13 @@ if TYPE_CHECKING:
     from craftwise.api.shops import Shops
 
 
+def _read_through(db: sqlite3.Connection) -> None:
+    """Imported only once something has gone wrong."""
+    from craftwise.campaign.damage import read_through
+
+    read_through(db)
+
+
 class Campaign:
     """Each part is imported when it is first used, which keeps commands quick to start."""
 
@@ -38,7 +47,7 @@ class Campaign:
     ) -> None:
         """`seed` makes its dice repeatable. Only with `gm` does it show what is hidden from the players."""
         self.path = Path(path)
-        self._file = CampaignFile(self.path, seed, gm)
+        self._file = CampaignFile(self.path, _read_through, seed, gm)
         self.journal = Journal(self._file)
 
     @property

@@ -230,6 +230,7 @@ class CampaignFile:
     """A campaign's file, and the dice that Craftwise rolls for it."""
 
     path: Path
+    read_through: store.ReadThrough
     seed: int | None = None
     gm: bool = False
     """Whether the GM is looking, and so sees the secrets."""
@@ -257,11 +258,11 @@ class CampaignFile:
 
     @contextmanager
     def reading(self, token: str | None = None) -> Iterator[Ledger]:
-        with store.transaction(self.path, write=False) as db:
+        with store.transaction(self.path, self.read_through, write=False) as db:
             yield Ledger(db, token, self.gm)
 
     @contextmanager
     def acting(self, token: str | None = None) -> Iterator[Ledger]:
         """Holds the write lock, so nothing slow belongs inside."""
-        with store.transaction(self.path, write=True) as db:
+        with store.transaction(self.path, self.read_through, write=True) as db:
             yield Ledger(db, token, self.gm)

@@ -8,7 +8,7 @@ import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from craftwise import progress
 from craftwise.campaign import formats
 from craftwise.errors import BadInput, Refused, TurnedDown
 
+ReadThrough = Callable[[sqlite3.Connection], None]
+"""Reads every row, and raises only if the file is damaged."""
 MAX_WAIT_SECONDS = 60
 _NOT_A_CAMPAIGN = "this is not a Craftwise campaign"
 _SIGNS_OF_DAMAGE = (sqlite3.Error, ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
@@ -29,14 +31,14 @@ _UNUSABLE = {
 
 
 @contextmanager
-def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, read_through: ReadThrough, *, write: bool) -> Iterator[sqlite3.Connection]:
     """One consistent view of the campaign. What is written is kept only if the block ends without error.
 
     A file of an older format is upgraded by the first action that changes it. Reading leaves it as it is.
     """
     if not path.is_file():
         raise BadInput('there is no campaign here; start one with "craftwise new"', place=str(path))
-    with _explained(path), closing(_connect(path.absolute())) as db:
+    with _explained(path, read_through), closing(_connect(path.absolute())) as db:
         _when_unlocked(db, "BEGIN IMMEDIATE" if write else "BEGIN")
         version = _check_format(db, path)
         if version < formats.VERSION and not write:
@@ -148,7 +150,7 @@ def _check_format(db: sqlite3.Connection, path: Path) -> int:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explained(path: Path, read_through: ReadThrough | None = None) -> Iterator[None]:
     """A spoilt row fails wherever it comes to be used. A fault of ours looks alike, and is let through."""
     try:
         yield
@@ -159,16 +161,15 @@ def _explained(path: Path) -> Iterator[None]:
             raise BadInput(_NOT_A_CAMPAIGN, place=str(path)) from None
         if _code(error) in _UNUSABLE:
             raise Refused(f"{path} {_UNUSABLE[_code(error)]}. Nothing was changed") from None
-        damage = error if _code(error) == sqlite3.SQLITE_CORRUPT else path.is_file() and _damage(path)
+        is_corrupt = _code(error) == sqlite3.SQLITE_CORRUPT
+        damage = error if is_corrupt else read_through and _damage(path, read_through)
         if not damage:
             raise
         raise BadInput(f"this file seems damaged ({damage}); use a copy of it", place=str(path)) from error
 
 
-def _damage(path: Path) -> str | None:
+def _damage(path: Path, read_through: ReadThrough) -> str | None:
     """What first goes wrong in reading the whole file, if anything does."""
-    from craftwise.campaign.damage import read_through
-
     try:
         with closing(_connect(path.absolute())) as db:
             _when_unlocked(db, "BEGIN")
