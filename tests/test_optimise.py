@@ -1,6 +1,5 @@
 import itertools
 import random
-import signal
 import threading
 
 import pytest
@@ -66,7 +65,7 @@ def test_ctrl_c_stops_a_solve_and_leaves_nothing_running():
 
     def press_ctrl_c(*tick):
         ticks.append(tick)
-        signal.raise_signal(signal.SIGINT)
+        raise KeyboardInterrupt  # A real signal is ignored where the tests run in the background.
 
     with progress.watched(press_ctrl_c), pytest.raises(KeyboardInterrupt):
         minimise_program(*market_split(), deadline=Deadline(3600))
