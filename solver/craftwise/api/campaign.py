@@ -47,7 +47,7 @@ class Campaign:
     ) -> None:
         """`seed` makes its dice repeatable. Only with `gm` does it show what is hidden from the players."""
         self.path = Path(path)
-        self._file = CampaignFile(self.path, _read_through, seed, gm)
+        self._file = CampaignFile(self.path, seed, gm, _read_through)
         self.journal = Journal(self._file)
 
     @property

@@ -225,15 +225,22 @@ def _matching(table: str) -> str:
     return " AND ".join(f"{column} = ?" for column in KEYS[table])
 
 
+def _read_settings(db: sqlite3.Connection) -> None:
+    for (value,) in db.execute("SELECT value FROM settings"):
+        json.loads(value)
+    dict(Ledger(db).setting("house_rules", {}))
+
+
 @dataclass(frozen=True)
 class CampaignFile:
     """A campaign's file, and the dice that Craftwise rolls for it."""
 
     path: Path
-    read_through: store.ReadThrough
     seed: int | None = None
     gm: bool = False
     """Whether the GM is looking, and so sees the secrets."""
+    read_through: store.ReadThrough = _read_settings
+    """Tells damage from a fault of ours. The default is enough for whoever reads only the settings."""
 
     @cached_property
     def rng(self) -> random.Random:
