@@ -234,3 +234,12 @@ def test_another_category_leaves_the_page_where_it_was(page, campaign):
     page.get_by_role("link", name="Fours").click()
     page.wait_for_url("**category=Fours")
     assert page.evaluate("scrollY") == 80
+
+
+def test_a_misspelt_element_in_loot_is_mended_with_a_tap(page, campaign):
+    begin(campaign)
+    page.goto("/loot")
+    page.get_by_label("Type or paste it").fill("Odd Gem [3 Erth]")
+    press(page, "Preview")
+    press(page, "Use Earth")
+    expect(page.get_by_label("Type or paste it")).to_have_value("Odd Gem [3 Earth]")
