@@ -166,9 +166,8 @@ def against_greedy(folder, wanted, first_seed):
         bench = read_bench(book, stock)
         if tight:
             *others, last = goals
-            answer = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=1)
-        else:
-            answer = plan(bench, goals, shopping=False)
+            goals = plan_most(bench, last, dict.fromkeys(others, 2), time_limit=1).goals
+        answer = plan(bench, goals, shopping=False)
         return (answer.cost, greedy_cost(bench, answer.goals)) if answer.works else None
 
     for label, tight in (("50 crafts, pieces to spare", False), ("as much as the stock allows", True)):

@@ -34,7 +34,7 @@ NEAR_ENOUGH = 0.01
 MAX_ARCS = 100_000
 _FIRST_ARCS = 300
 """Each later round lets in three times as many."""
-_QUICK_ARCS, _SLOW_ARCS = 2_000, 4_000
+_QUICK_ARCS, _SLOW_ARCS = 1_500, 4_000
 """With more than the first a proof takes seconds; with more than the second, any search may."""
 _TRIAL_NODES = 200
 """For each round but the last."""
@@ -166,7 +166,9 @@ class _Search:
         return is_large or not self._can_afford_a_search()
 
     def _can_afford_a_search(self) -> bool:
-        return len(self._columns) * self._work_an_arc <= self._work_left()
+        """Among many arcs a proof takes longer for each."""
+        arcs = len(self._columns)
+        return arcs * self._work_an_arc * max(1, arcs / _QUICK_ARCS) <= self._work_left()
 
     def _affordable_arcs(self) -> int:
         return int(min(MAX_ARCS, self._work_left() / self._work_an_arc))
