@@ -2,8 +2,10 @@
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.luck.answer import MOST_CRAFTS, Luck
+from craftwise.alchemy.luck.feeding import crafts_for
 from craftwise.alchemy.luck.work import given_up_at
 from craftwise.alchemy.plans.answer import Plan
+from craftwise.alchemy.plans.scope import Prospects
 from craftwise.optimise.deadline import Deadline
 
 
@@ -23,12 +25,13 @@ def with_chances(
         )
     if plan.works is None or (plan.works and not 0 < crafts <= MOST_CRAFTS):
         return plan
-    if not bench.formulas:
+    too_many = not plan.works and sum(crafts_for(bench, plan.goals).values()) > MOST_CRAFTS
+    if not bench.formulas or (too_many and not Prospects(bench).scope(plan.goals).formulas):
         return plan.model_copy(update={"chance": 0.0, "chance_error": 0.0})
 
-    deadline = deadline or Deadline()
-    plan = plan.model_copy(update={"luck": Luck(incense=incense, full_moon=full_moon, cut_short=True)})
-    if not deadline.passed:
+    luck = Luck(incense=incense, full_moon=full_moon, cut_short=not too_many)
+    plan, deadline = plan.model_copy(update={"luck": luck}), deadline or Deadline()
+    if not (too_many or deadline.passed):
         from craftwise.alchemy.luck import outlook
 
         with given_up_at(deadline):

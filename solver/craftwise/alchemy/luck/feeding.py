@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
 def may_prepare(bench: Bench) -> bool:
     """Whether anything could be broken, made or bought on the way to a craft."""
     return bool(bench.recipes or feeders_of(bench) or any(bench.usable[name] for name in bench.book.parts))
+
+
+def crafts_for(bench: Bench, goals: Mapping[str, int]) -> dict[str, int]:
+    """How many crafts each goal takes. For one with no formula, its pieces."""
+    return {
+        name: math.ceil(count / bench.formulas[name].makes) if name in bench.formulas else count
+        for name, count in goals.items()
+    }
 
 
 def feeders_of(bench: Bench) -> set[str]:

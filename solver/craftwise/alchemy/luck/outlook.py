@@ -51,10 +51,7 @@ def gamble(bench: Bench, plan: Plan) -> Iterator[Plan]:
     assert plan.luck is not None
     progress = Progress.begin(bench, plan.goals, incense=plan.luck.incense, full_moon=plan.luck.full_moon)
     policy = policy_of(bench, from_here(bench, progress))
-    if policy is None:
-        no_dice = {} if progress.quest(bench).scope.formulas else {"chance": 0.0, "chance_error": 0.0}
-        yield _with_luck(plan, cut_short=False).model_copy(update=no_dice)
-        return
+    assert policy is not None
     first = _roll_first(policy) if policy.chance else ()
     chance = {"chance": round(policy.chance, 6), "chance_error": round(policy.error, 6), "roll_first": first}
     plan = _with_luck(plan.model_copy(update=chance), estimated=policy.estimated)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.chances import RollCosts
-from craftwise.alchemy.luck.feeding import feeding, solve_work
+from craftwise.alchemy.luck.feeding import crafts_for, feeding, solve_work
 from craftwise.alchemy.luck.rolls import Effects, RollChances, Throw, effects_by_roll
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.find import Aims, Found, find
@@ -87,12 +87,7 @@ class Quest:
 
     @cached_property
     def crafts(self) -> dict[str, int]:
-        """How many crafts each lacking goal takes. For one with no formula, its pieces."""
-        formulas = self.bench.formulas
-        return {
-            name: math.ceil(count / formulas[name].makes) if name in formulas else count
-            for name, count in self.lacking.items()
-        }
+        return crafts_for(self.bench, self.lacking)
 
     @cached_property
     def has_copies(self) -> bool:
