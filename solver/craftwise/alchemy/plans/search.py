@@ -105,12 +105,18 @@ class _Search:
                 for arc in self._arcs_ever_priced:
                     self._add(arc)
             arcs = min(3 * arcs, MAX_ARCS)
+        self._search_all_the_arcs()
+        return self._is_within(0)
+
+    def _search_all_the_arcs(self) -> None:
+        """For a proof, if that can be afforded, and then for as long as the plan is not near enough."""
         if self._can_afford_a_search():
             self._improve(Patience(self._affordable_nodes()))
-        for nodes in () if self._deadline.thorough else _LAST_TRIES:
+            if self._deadline.thorough or self._most_nodes:
+                return
+        for nodes in [self._most_nodes] if self._most_nodes else _LAST_TRIES:
             if not self._is_near_enough():
                 self._improve(Patience(nodes, gap=self._gap_that_will_do()))
-        return self._is_within(0)
 
     def break_ties(self, objectives: Sequence[Objective]) -> bool:
         """Whether they are proven too. An unproven plan is still tidied, among the arcs that are in."""
