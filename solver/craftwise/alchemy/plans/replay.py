@@ -8,7 +8,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.answer import Plan
-from craftwise.alchemy.plans.playing import play as play
+from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.tree import tree_of
 from craftwise.alchemy.referee import Foul
 
