@@ -4,7 +4,9 @@ import pytest
 
 from craftwise.errors import BadInput, Unknown
 from craftwise.files.alchemy import Doubt
-from tests.files.reading import bags, stock, xlsx
+from craftwise.files.book_export import book_rows
+from craftwise.files.export import as_csv, as_xlsx, stock_csv, stock_xlsx
+from tests.files.reading import bags, book, stock, xlsx
 
 PARTY = "Oak Rod 3, Ruby 2"
 OWNED = "Ash: Oak Rod 3, Bo: Ruby 2"
@@ -29,6 +31,11 @@ def read(data, name="a.csv", crafters=("Ash", "Bo"), **options):
         "Item,Qty (needed),Have/Oak Rod,5,3/Ruby,20,2",
         "Item,Qty,Max,Left/Oak Rod,3,9,3/Ruby,2,9,2",
         "Thing,Qty/Oak Rod,3/Ruby,2",
+        "Item,Qty/Oak Rod,3/Ruby,2/Number of items,5",
+        "Qty,Item/3,Oak Rod/2,Ruby/Total,5",
+        "Item,Qty,Owner/Oak Rod,3,Whole party/Ruby,2,???",
+        "Item,Qty,Where/Oak Rod,3,Cellar/Ruby,2,Waterdeep",
+        "Party level,5/Item,Qty/Oak Rod,3/Ruby,2",
         "Oak Rod x3/Ruby x2",
         "Item,Qty/Oak Rod,3//Qty,Item,Notes/2,Ruby,red",
         "Item,Qty/Oak Rod,3/Qty,Item/2,Ruby",
@@ -101,6 +108,8 @@ def test_the_party_s_sheet(data):
         "Character,Ash/Level,5//Item,Qty,Owner/Oak Rod,3,/Ruby,2,Bo",
         'Character,Items/Ash,Oak Rod x3/Bo,"Ruby, Ruby"',
         "Item,Qty,Owner/Oak Rod,3,Ash./Ruby,2,bo",
+        "Item,Qty/Oak Rod (Ash),3/Ruby (Bo),2",
+        "Item,Qty,Owner/Oak Rod,3,Ash/Ash carries,3,/Ruby,2,Bo",
         "Item,Qty,Owner/Oak Rod,3,Ash/,3,Ash Total/Ruby,2,Bo/Ruby,2,Total",
         "Item,Qty,Character,Player/Oak Rod,3,Ash,Sam/Ruby,2,Bo,Kim",
         "Item,Qty,Owner/Oak Rod,3,Ash/Ruby,2,Bo//Item,Total/Oak Rod,3/Ruby,2",
@@ -137,6 +146,20 @@ def test_a_bag_for_each_crafter(data):
         ("Oak Rod,3/Ruby,2", "count=column B", PARTY),
         ("#,Item/3,Oak Rod/2,Ruby", "count=#", PARTY),
         ("Gem,Qty/Opal,3", "name=Gem", "Opal 3"),
+        ("Item,Qty,Used,Now/Oak Rod,6,3,3/Ruby,9,7,2", "count=Now", PARTY),
+        ("Also 3 Oak Rods in the cart/Item,Qty/Ruby,2", "name=asides", PARTY),
+        ("Item,Qty/Ruby,2//Also 3 Oak Rods in the cart,", "name=asides", PARTY),
+        ("Item,Qty,,/Ruby,2,Oak Rod,3", "name=asides", PARTY),
+        ("Opal,3/Item,Qty/Ruby,2", "name=asides", "Opal 3, Ruby 2"),
+        ("Item,Qty,,,/Ruby,2,,Odd Gem,3", "name=none", "Ruby 2"),
+        ("Item,Qty,Location/Oak Rod,3,Ash/Ruby,2,Bo", "owner=Location", OWNED),
+        ("Item,Qty/Oak Rod (Dee),3", "owner=Dee", "Dee: Oak Rod 3"),
+        ("Dee's bag/Item,Qty/Oak Rod,3", "owner=Dee", "Dee: Oak Rod 3"),
+        ("Item,Ash qty,Bo qty/Oak Rod,3,/Ruby,,2", "owner=Ash qty, Bo qty", OWNED),
+        ("Owner:,Ash/Item,Qty/Oak Rod,3//Owner:,Bo/Item,Qty/Ruby,2", "owner=Ash, Bo", OWNED),
+        ("Item,Qty,Owner/Oak Rod,3,Ash/Ruby,2,Bo//Ash,3,/Bo,2,", "name=none", OWNED),
+        ("Item,Qty,Owner/Oak Rod,3,Ash/Ruby,2,Bo//Totals,,/Oak Rod,3,/Ruby,2,", "name=none", OWNED),
+        ("Item,Qty,Owner/Ruby,1,Ash/Ruby,1,Ash/Ruby,1,Ahs", "owner=Ahs is Ash", "Ash: Ruby 3"),
         ("Item,Ash,Bo,Total/Oak Rod,3,,3/Ruby,,2,2", "owner=Ash, Bo", OWNED),
         ("Item,Qty,Ash,Bo/Oak Rod,3,3,/Ruby,2,,2", "owner=Ash, Bo", OWNED),
         ("Name,Item,Qty/Ash,Oak Rod,3/Bo,Ruby,2", "owner=Name", OWNED),
@@ -166,7 +189,7 @@ def test_a_bag_for_each_crafter(data):
         ("Item,Qty,Price/Oak Rod,3,1 sp/Ruby,2,5 gp", "cost=none", PARTY),
         ("Item,Qty/Oak Rod,3/Ruby,2//Name,Class/Mayor Tull,Noble", "name=none", PARTY),
         ({"Ash": ROD, "Bo": RUBY}, "owner=Ash, Bo", OWNED),
-        ({"Attic": ROD, "Cellar": RUBY}, "owner=none", PARTY),
+        ({"Loft": ROD, "Crypt": RUBY}, "owner=none", PARTY),
         ({"Bag": ROD + RUBY[1:], "Wishlist": [["Item", "Qty"], ["Shovel", 1]]}, "name=none", PARTY),
         ({"Cart": ROD, "Camp": RUBY, "Party": ROD + RUBY[1:]}, "name=none", PARTY),
     ],
@@ -234,8 +257,13 @@ def test_what_a_row_says_of_its_owner_and_keep_is_told_from_silence():
         ("**Ash**/- Oak Rod x3//**Bo:**/- Ruby x2", OWNED),
         ("- Ash/  - Oak Rod x3/- [[Bo]]/  - Ruby x2", OWNED),
         ("- Ash/- Oak Rod x3//**Bo**//|Item|Qty|/|-|-|/|Ruby|2|", OWNED),
-        ("We found Shovel x3 in the cave.//## Ash's Tomb/- **Wood:** Oak Rod x3/- two ==Rubies==", PARTY),
+        ("We lost a Shovel in 3 days.//## Ash's Tomb/- **Wood:** Oak Rod x3/- two ==Rubies==", PARTY),
         ("- Ash: Oak Rod x3/- Ruby x2 (Bo)", OWNED),
+        ("- Oak Rod x3 [Ash]/- Ruby x2 [Bo]", OWNED),
+        ("## Notes/- The smith is called Tull/- Oak Rod x3/## Loot/- Ruby x2", PARTY),
+        ("- Oak Rod x3/|Item|Qty|/|-|-|/|Ruby|2|", PARTY),
+        ("- Oak Rod x3 ^a1/- Ruby x2[^1]/- 5 items in total/## To do/- [ ] Find the cat", PARTY),
+        ("She had 2 Ruby Eyes, and 20 gp.//- 3 Oak Rods from the mine/- 2 Rubies (9 gp each)", PARTY),
         ("## Ash/- Oak Rod x3/## Cart/- Ruby x2", "Ruby 2, Ash: Oak Rod 3"),
         ("- Ash/  - Oak Rod x3/- Ruby x2", "Ruby 2, Ash: Oak Rod 3"),
         ("|Item|Holder|/|-|-|/|Ruby|Ash|//|Item|Qty|/|-|-|/|Oak Rod|3|", "Oak Rod 3, Ash: Ruby 1"),
@@ -250,6 +278,15 @@ def test_markdown_notes(text, expected):
     ("text", "expected"),
     [
         ("3 Oak Rods/2 rubies", PARTY),
+        ("3 oak rods from the mine, 2x Ruby - red", PARTY),
+        ("Oak Rod x3, Ruby x2, worth 50 gp/Total: 3 Oak Rods, 2 Rubies", PARTY),
+        ("Oak Rod, owner Ash x3, cost 4, Ruby, owner Bo x2", OWNED),
+        ("Ship owner Deed", "Ship owner Deed 1"),
+        ("three Oak Rods, two rubies", PARTY),
+        ("Oak Rod(s) (qty 3)/Ruby x2 (Polished)", PARTY),
+        ("Oak Rod, owner Ash: 3/Ruby, Bo, 2", OWNED),
+        ("Oak Rod, owned by Ash x3/Ruby (held by Bo) x2", OWNED),
+        ("2 Rubby; 3 Oak Rods/Bag of 3 Rubies", "Bag of 3 Rubies 1, Oak Rod 3, Rubby 2"),
         ("Oak Rod x3 - from the mine/Ruby x2, found in a chest", PARTY),
         ("Oak Rod, owner Ash x3/Ruby x2, owner Bo.", OWNED),
         ("Oak Rod x3, owner Ash, Ruby x2, owner Bo", OWNED),
@@ -280,6 +317,14 @@ def test_typed_loot(text, expected):
     [
         ("Dee: 3 Oak Rods", "owner=Dee", "Dee: Oak Rod 3"),
         ("Dee: 3 Oak Rods", "owner=none", "Oak Rod 3"),
+        ("# Day 1/We found 3 Oak Rods, and Ruby x2 too.", "name=asides", PARTY),
+        ("# Day 1/We found 3 Oak Rods.//- Ruby x2", "name=none", "Ruby 2"),
+        ("Ash took 3 Oak Rods/Bo looted two Rubies there", "name=asides", OWNED),
+        ("## Ruby x2/Red.", "name=asides", "Ruby 2"),
+        ("## Ahs/- Ruby x2", "owner=none", "Ruby 2"),
+        ("Ruby x2 (Dee)", "owner=Dee", "Dee: Ruby 2"),
+        ("Ruby x2, owner Ahs", "owner=Ahs is Ash", "Ash: Ruby 2"),
+        ("Ruby x2, owner Ahs", "owner=Ahs is new", "Ahs: Ruby 2"),
         ("- Dee/  - Oak Rod x3", "owner=Dee", "Dee: Oak Rod 3"),
         ("- Quiver/  - Oak Rod x3", "owner=none", "Oak Rod 3, Quiver 1"),
         ("# Loot/- Ruby x2/# Wishlist/- Shovel", "name=none", "Ruby 2"),
@@ -330,3 +375,11 @@ def test_a_formula_that_was_never_worked_out_is_not_0():
     with pytest.raises(BadInput, match=r'row 2: the formula under "Qty" has never been worked out'):
         read({"Bag": [["Item", "Qty"], ["Ruby", "=1+1"]]})
     assert bags(read({"Bag": [["Item", "Qty", "Weight"], ["Ruby", 2, "=B2*3"]]})) == "Ruby 2"
+
+
+def test_an_item_called_total_survives_export():
+    loaded = stock("Ruby x2\nTotal x2\nSum x4", "a.txt", under="Ruby [3 Earth]\nTotal [3 Earth]\nSum []")
+    for export, name in ((stock_csv, "a.csv"), (stock_xlsx, "a.xlsx")):
+        assert bags(stock(export(loaded.book, loaded.stock), name)) == "Ruby 2, Sum 4, Total 2"
+    rows = book_rows(loaded.book)
+    assert book(as_csv(rows), "a.csv") == book(as_xlsx(rows, "Book"), "a.xlsx") == loaded.book

@@ -31,18 +31,19 @@ _COUNTED_IF_KNOWN = (
     rf"{_COUNT}[xX]? ?(?P<name>\D.*)",
     rf"(?P<name>.+?)(?: ?[:,;=] ?| [-–—] | ){_COUNT}",
     rf"(?P<name>.+?) ?\({_COUNT}\)",
+    rf"(?P<name>.+?),? \(?(?i:qty|quantity|count):? {_COUNT}\)?",
 )
 _LIKELY = [pattern(form) for form in _COUNTED_IF_KNOWN]
 _PLAINLY_COUNTED = pattern(r"(.+) x([0-9]{1,9})")
 _AFTER_COUNT = pattern(
     r"(?<=[0-9])(?:[.,;!]| \((?![xX×]? ?[0-9]+[xX×]?\))[^()]*\)[.,;]?|(?: #[^\W\d]\S*)+|"
-    r",? (?:[-–—] |(?:from|for|found|in|at) )\D.*)$"
+    r",? (?:[-–—] |(?:from|for|found|in|at) )\D.*|,? (?:worth|@) [0-9][^,;]*)$"
 )
 """The end of a sentence, or an aside such as "(from the mine)"."""
 _DIGIT = pattern("[0-9]")
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ves", "ff"), ("teeth", "tooth"),
-    ("feet", "foot"), ("'s", ""),
+    ("feet", "foot"), ("'s", ""), ("(s)", ""),
 )  # fmt: skip
 _BETWEEN_VALUES = pattern(r" ?(?:,(?![0-9]{3}\b)|(?<![0-9]),|[;+&/]) ?(?:and )?| and ")
 _VALUE = pattern(rf"({_FIGURE}) ?(\D.*)|(.+?):? ({_FIGURE})")

@@ -7,6 +7,7 @@ from io import BytesIO, StringIO
 
 from craftwise.alchemy.bench import Holding
 from craftwise.alchemy.items import Book
+from craftwise.files.labels import is_total_label
 from craftwise.files.sheets.grids import guarded
 
 Rows = Sequence[Sequence[str | int | Decimal | None]]
@@ -53,7 +54,8 @@ def as_xlsx(rows: Rows, tab_name: str) -> bytes:
         for row, cells in enumerate(rows):
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):
-                    tab.write_string(row, column, cell, bold if row == header else as_text)
+                    text = guarded(cell) if is_total_label(cell) else cell
+                    tab.write_string(row, column, text, bold if row == header else as_text)
                 elif cell is not None:
                     tab.write_number(row, column, float(cell))
         tab.freeze_panes(header + 1, 1)

@@ -4,7 +4,7 @@ from craftwise import names
 from craftwise.files.patterns import pattern
 
 _TOTAL = r"(?:(?:sub|grand|running)[- ]?)?totals?|sums?|\u03c3|∑"
-_ONLY_ALONE = r"tot|(?:\w+ )?(?:in all|altogether)|overall|combined|average|gesamt|summe"
+_ONLY_ALONE = r"tot|(?:\w+ )?(?:in all|altogether|all together)|overall|combined|average|gesamt|summe"
 _LABEL = pattern(rf"[\W_]*(?:{_TOTAL}|{_ONLY_ALONE})[\W_]*")
 _ANY_WORD = pattern(r"tot|sum|\u03c3|∑|all\b|altogether|combined|average|gesamt")
 _IN_A_LABEL = pattern(rf"\W*(?:{_TOTAL})\b\W*(?:(?:for|of) )?(.*?)\W*|(.*?)(?:'s)?\W+(?:{_TOTAL})\W*")
@@ -13,6 +13,20 @@ _EVERYTHING = pattern(r"(?:all|everything|master)\b")
 _NOT_HELD = pattern(r"\b(?:wish\w*|wanted|needed|shopping|to buy|for sale|sold|spent|used up|consumed)\b")
 _NOT_OURS = pattern(r"^old\b|\bold\W*$|\b(?:copy|backup|archive|shops?|market|merchants?|vendors?)\b")
 _CATALOGUE = pattern(r"\b(?:prices?|values|catalog(?:ue)?|lookups?|reference|database)\b")
+_TALLY = pattern(
+    r"(?:all|everything|(?:all |number of )?(?:items|pieces)|(?:item )?count|tally|=|.+ carries):?"
+)
+_STORY = pattern(r"(?:to[- ]?dos?|tasks|quests|npcs?|people|places|recap|next (?:time|session|steps))\W*")
+
+
+def may_say_total(text: str) -> bool:
+    """A label that is a total if its figure adds up."""
+    return bool(_TALLY.fullmatch(text.lower()))
+
+
+def says_story(title: str) -> bool:
+    """A heading in notes whose bullets are mostly not items."""
+    return bool(_STORY.fullmatch(names.key(title)))
 
 
 def is_total_label(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -44,6 +45,7 @@ def _without_extensions(name: str, lines: Sequence[str], account: Account) -> li
         account.pass_over(name, "comment", " ".join(comment.split()))
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     text = re.sub(r"==(\w[^=\n]*)==", r"\1", text)
+    text = re.sub(r"(?<=\S)\[\^\w+\]| \^[\w-]+$", "", text, flags=re.MULTILINE)  # Footnote and block marks.
     return _WIKI_LINK.sub(lambda link: "" if link[1] else link[3] or link[2], text).split("\n")
 
 
@@ -93,7 +95,13 @@ class _Notes:
         return f"{self._name}, row {row}"
 
     def _paragraph(self, content: str, row: int, is_bullet: bool) -> None:
-        texts = [self._plain(line) for line in content.rstrip("\n").split("\n")]
+        """A table typed straight under a bullet is part of its paragraph."""
+        lines = map(self._plain, content.rstrip("\n").split("\n"))
+        for _, run in groupby(lines, lambda text: "|" in text):
+            self._run_of_lines(texts := list(run), row, is_bullet)
+            row, is_bullet = row + len(texts), False
+
+    def _run_of_lines(self, texts: Sequence[str], row: int, is_bullet: bool) -> None:
         headings = tuple(self._headings.values())
         if len(texts) > 1 and all("|" in text for text in texts):
             rows = [text.strip("| ").replace(_STRUCK, STRUCK_OUT) for text in texts]

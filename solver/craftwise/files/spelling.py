@@ -1,7 +1,7 @@
 """The known item that a typed name stands for: itself, its singular, or the one that it is a slip for."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from craftwise import names
@@ -17,6 +17,7 @@ _MAX_TRIED = 10 * MAX_SLIPS
 _NUMERALS = "one two three four five six seven eight nine ten eleven twelve"
 _IN_WORDS = {word: number for number, word in enumerate(_NUMERALS.split(), 1)}
 _IN_WORDS |= {"a": 1, "an": 1, "a pair of": 2, "a dozen": 12}
+_NUMERAL_FIRST = tuple(f"{word} " for word in _NUMERALS.split())
 _MEASURE = (
     r"(?:ft|foot|feet|in|inch|yard|league|[cmk]?m|lbs?|pound|oz|kg|pint|gallon|second|hour|day|year)s?\b"
 )
@@ -24,6 +25,15 @@ _WHOLE = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9}"
 _COUNTED_ANYWAY = pattern(
     rf"({_WHOLE})(?: (?!{_MEASURE})|(?=[cesgp]p$))([^\W\d].*)|([^:]+): ({_WHOLE})", re.IGNORECASE
 )
+_SOME = "|".join(words for words in _IN_WORDS if words not in ("a", "an"))
+_COUNT_IN_PROSE = pattern(
+    rf"(?<![\w.,])(?:(?P<before>{_WHOLE}|{_SOME})(?: ?[x×])? (?=[^\W\d])|"
+    rf"(?:[x×] ?|(?=[0-9]+\W*$))(?P<after>{_WHOLE})\b)",
+    re.IGNORECASE,
+)
+_MOST_WORDS = 8
+"""Of a name that is looked for in prose."""
+_WITH_AN_ASIDE = pattern(r"([0-9]+[x×]? .+?),? ((?:[-–—] |\(?(?:from|found|worth) |\([0-9]+ \w).*)")
 
 
 def slip_for(typed: str, known: Mapping[str, str], shortest: int = 4) -> str | None:
@@ -36,6 +46,10 @@ def slip_for(typed: str, known: Mapping[str, str], shortest: int = 4) -> str | N
         if len(near) >= shortest and re.findall("[0-9]+", near) == re.findall("[0-9]+", key):
             return known[near]
     return None
+
+
+def _name_goes_on(words: Sequence[str], end: int) -> bool:
+    return end < len(words) and words[end - 1][-1].isalpha() and words[end].istitle() and words[end] != "I"
 
 
 class Spelling:
@@ -86,9 +100,35 @@ class Spelling:
             else (name, 1)
         )
 
+    def before_aside(self, text: str) -> tuple[str, str]:
+        """A counted known item, and the aside after it: "3 Oak Rods", "from the mine"."""
+        found = _WITH_AN_ASIDE.fullmatch(text)
+        if not found or self.find(self.split(text)[0]) or not self.find(self.split(found[1])[0]):
+            return text, ""
+        return (text, "") if self.counted_in(found[2]) else (found[1], found[2])
+
+    def counted_in(self, prose: str) -> list[tuple[str, int]]:
+        """The known items that have a count, as in "we found 3 Oak Rods and Ruby x2". Not "3 Ruby Eyes"."""
+        counted = []
+        for found in _COUNT_IN_PROSE.finditer(prose):
+            if found["before"]:
+                words = prose[found.end() :][: names.MAX_NAME].split()[:_MOST_WORDS]
+                ends = (end for end in range(len(words), 0, -1) if not _name_goes_on(words, end))
+                phrases = [words[:end] for end in ends]
+            else:
+                words = prose[: found.start()][-names.MAX_NAME :].split()[-_MOST_WORDS:]
+                phrases = [words[start:] for start in range(len(words))]
+            items = (self.find(" ".join(phrase).strip('.,;:!?()" ')) for phrase in phrases)
+            if item := next(filter(None, items), None):
+                count = (found["before"] or found["after"]).lower()
+                counted.append((item, _IN_WORDS.get(count) or int(count.replace(",", ""))))
+        return counted
+
     def is_item(self, text: str) -> bool:
         """Whether the text is a known name, or has a count that is beyond doubt."""
         if self.find(text):
+            return True
+        if text.lower().startswith(_NUMERAL_FIRST) and self.find(text.partition(" ")[2]):
             return True
         try:
             has_digit = bool(re.search("[0-9]", text))

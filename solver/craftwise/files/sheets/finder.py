@@ -170,6 +170,8 @@ class TableFinder(NamedTuple):
             return False
         if len(filled_in(cells)) <= 2 and self.is_heading(joined(cells)):
             return True
+        if len(filled_in(cells)) == 2 and text_of(cells[0]).endswith(":"):
+            return not self._has_item(cells)
         stand_apart = not any(one != "" != other for one, other in pairwise(cells))
         return (stand_apart or cells[0] == "") and not self._has_item(cells)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from craftwise import names
 from craftwise.errors import BadInput
+from craftwise.files.labels import is_total_label
 from craftwise.files.patterns import pattern
 
 MAX_COLUMNS = 2_000
@@ -29,12 +30,15 @@ def text_of(cell: Cell) -> str:
 
 
 def guarded(text: str) -> str:
-    """`text` for a CSV: behind an apostrophe if a spreadsheet would take it for a formula or a number."""
-    return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+    """`text` for a CSV: behind an apostrophe if a spreadsheet would take it for a formula or a number.
+
+    So too if a reader would take it for a total.
+    """
+    return f"'{text}" if _NOT_TEXT.fullmatch(text) or is_total_label(text) else text
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _NOT_TEXT.fullmatch(text, 1) else text
+    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
 class Grid(NamedTuple):

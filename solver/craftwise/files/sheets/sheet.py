@@ -57,7 +57,8 @@ class Row(NamedTuple):
                 "workbook in a spreadsheet program, and save it again",
                 place=self.place,
             )
-        return grids.unguarded(text_of(cell)) if self.sheet.table.grid.separator else text_of(cell)
+        text = text_of(cell)
+        return grids.unguarded(text) if self.sheet.table.grid.separator or is_total_label(text) else text
 
     def decimal(self, role: str, most: int) -> Decimal | None:
         if (text := self.text(role)) in NO_FIGURE:
@@ -240,12 +241,13 @@ class Sheet:
                 yield row
 
     def named_rows(self, account: Account) -> Iterator[Row]:
-        """For a sheet that counts nothing. A row called "Total" is an item if it has more than figures."""
+        """For a sheet that counts nothing. A row called "Total" is an item if it says more, or is guarded."""
         for row in self.rows(account):
             name, said = row.text("name"), (row.text(role) for role in self.positions if role != "name")
             if not name and any(text.lower() not in NO for text in said):
                 raise BadInput(f'"{self.header("name")}" is blank', place=row.place)
-            if not name or (is_total_label(name) and all(not text or is_figure(text) for text in said)):
+            is_total = is_total_label(name) and name == text_of(row.cell("name"))
+            if not name or (is_total and all(not text or is_figure(text) for text in said)):
                 row.pass_over(account, "total" if name else "nameless row")
             else:
                 yield row

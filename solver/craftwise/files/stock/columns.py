@@ -13,7 +13,7 @@ from craftwise.files.sheets.headers import Layout, column, header_key, means_som
 from craftwise.files.sheets.sheet import Sheet
 from craftwise.files.sheets.tables import Table
 from craftwise.files.spelling import Spelling
-from craftwise.files.stock.owners import PARTY, KnownCrafters, is_party, person_in
+from craftwise.files.stock.owners import PARTY, KnownCrafters, first_name_in, is_party, person_in
 
 BAG = "count for "
 """Before a crafter's name, the role of a column that has their counts."""
@@ -37,7 +37,7 @@ _NUMBERING = ("#", "no", "nr", "num", "number", "n")
 _COUNT_WORD = (
     "count|qty|quantity|amount|amt|owned|held|stock|units|pcs|pieces|left|remaining|have|carried|many"
 )
-_LIKE_A_COUNT = pattern(rf"\b(?:{_COUNT_WORD})\b|^(?:in|on) |^(?:spare|stored|extra)s?$")
+_LIKE_A_COUNT = pattern(rf"\b(?:{_COUNT_WORD})\b|^(?:in|on) |^(?:spare|stored|extra|now|current|balance)s?$")
 _MAY_COUNT_ANYWAY = pattern(
     rf"(?:{_COUNT_WORD}|no\.? of|number of|stack size|after|before|notes?|comments?)\b"
     r"(?!.*\b(?:weight|price|cost|value|worth|charges|days)\b)"
@@ -51,6 +51,8 @@ _LIKE_AN_OWNER = pattern(
     r"\b(?:who|owner|holder|carr\w+|bearer|keeper|wielder|(?:kept|taken|equipped) by|given to|assigned|"
     r"claimed by|member|hero|person|adventurer|char)\b|^(?:with|user|name)$"
 )
+_LIKE_A_PLACE = pattern(r"\b(?:location|where|(?:stored|kept|left) with|has it)\b")
+_HELD_BY = pattern(r"(?i)(?:carried|held|owned) by |owner\b")
 _NO_OWNER = pattern(
     r"\b(?:from|found|given(?! to)|made|crafted|added|looted|bought|sold|for|wants?|wanted)\b"
 )
@@ -110,7 +112,7 @@ class StockColumns:
             elif (is_told or not sheet.layout.meaning(header)) and (crafter := self._crafters.named(header)):
                 bags[index] = crafter
             elif is_told:
-                bags[index] = header
+                bags[index] = _person_over(header) or header
         if bags:
             bags |= dict.fromkeys(filter(sheet.could_be_counts, sheet.headed(_is_the_party_s)), PARTY)
         if len(set(bags.values())) < len(bags):
@@ -219,7 +221,7 @@ class StockColumns:
     def _people(self, indexes: Sequence[int]) -> list[int]:
         """The columns whose headers could be people's names, or the party's."""
         headed = ((index, self.table.headers[index]) for index in indexes if self.table.written_header(index))
-        people = (index for index, header in headed if person_in(header) or _is_the_party_s(header))
+        people = (index for index, header in headed if _person_over(header) or _is_the_party_s(header))
         return [*filterfalse(self._is_beside_the_point, people)]
 
     def _is_sum(self, total: int, parts: Sequence[int]) -> bool:
@@ -257,11 +259,15 @@ class StockColumns:
 
     def _may_name_owners(self, index: int) -> bool:
         words = self._words(index)
-        is_known = means_something_else(words) and words not in ("location", "where")
-        if is_known or _NO_OWNER.search(words) or not self.sheet.has_words(index):
+        if _NO_OWNER.search(words) or not self.sheet.has_words(index):
             return False
-        if not self.table.written_header(index) and self._holds_crafters(index, _is_a_first_name):
-            return True
+        texts = self.table.texts(index)
+        if _LIKE_A_PLACE.search(words) or not self.table.written_header(index):
+            people = [*filter(first_name_in, named := [*filterfalse(is_party, texts)])]
+            if len(named) < min(100, 2 * len(people)) or any(map(self._crafters.named, texts)):
+                return True
+        elif means_something_else(words):
+            return any(_HELD_BY.match(text) and self._crafters.named(text) for text in texts)
         return bool(_LIKE_AN_OWNER.search(words)) or self._holds_crafters(index, self._crafters.named)
 
     def _holds_crafters(self, index: int, is_crafter: Callable[[str], object]) -> bool:
@@ -282,8 +288,9 @@ class StockColumns:
             self._ask_for_count(cause, strays)
 
 
-def _is_a_first_name(text: str) -> bool:
-    return text.isalpha() and text.istitle() and bool(person_in(text))
+def _person_over(header: str) -> str | None:
+    """Of a column headed "Dee", "Dee qty" or "Dee (rogue)"."""
+    return person_in(header) or person_in(header.partition(" (")[0])
 
 
 def _is_the_party_s(header: str) -> bool:

@@ -9,27 +9,33 @@ from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.doubts import errors_at
 from craftwise.files.entries import Entry, ValuesReader, stated_count, without_aside
-from craftwise.files.labels import is_totals_title, says_not_held, totalled
+from craftwise.files.labels import is_total_label, is_totals_title, says_not_held, says_story, totalled
 from craftwise.files.lines import MAX_LINE, MAX_PARAGRAPH, Line
 from craftwise.files.notation import REMARK, belongs_in_a_book, read_item
 from craftwise.files.patterns import pattern
 from craftwise.files.spelling import Spelling
-from craftwise.files.stock.owners import KnownCrafters, is_heading_word, is_party, person_in
+from craftwise.files.stock.owners import KnownCrafters, first_name_in, is_heading_word, is_party, person_in
 from craftwise.names import MAX_NAME
+from craftwise.report import listed
 
 _BETWEEN_ITEMS = pattern(r"((?:[,;] (?:and )?|[,;](?=[^\W\d])| and | [&+/|] )(?![^\[(]*[\])]))")
 _OWNER_FIRST = pattern(r"([^:\[]{1,60}?)(?::| [-–—]| gets| takes| has| receives) (.+)")
-_OWNER_BETWEEN = pattern(r"(.+) \(([^()]+)\)( [x×] ?[0-9]+)")
+_OWNER_BETWEEN = pattern(r"(.+)(?: [(\[]|, )([^\W\d][^()\[\],]*?)[)\]]?( [x×] ?[0-9]+|, [0-9]+|)")
+_MAY_BE_AN_OWNER = pattern(r"(.+?)(?: [(\[]([^()\[\]]+)[)\]]|(?<=[0-9]) [-–—] (\w+))( [x×] ?[0-9]+|)\.?")
+_OWNED_BY = pattern(r"(?<=\w),? (\()?(?:(?:owned|held|carried) by|owner:?) ([^(),;]+)(?(1)\))")
+_TOTAL_LAST = pattern(r"[0-9]+ (?:items |pieces )?(?:in total|total|in all|altogether)\.?")
 _SPEAKER = pattern(r"^\[[^\[\]]*[0-9]:[0-9]{2}[^\[\]]*\] (?:[^:]{1,40}: )?")
 """A chat log's "[20:14] GM: "."""
 _OWNER_LAST = pattern(r"(.+?)(?: \(([^()]+)\)|(?: [-–—]|,| ->| →| to| for| @) ?([^,()]+?))\.?")
 _COUNT_LAST = pattern(
-    r"(.+?)([,;] ?(?:owner|cost|price|keep|soulbound)\b(?:[^,;]|[,;] ?(?=owner|cost|price|keep|soul))*?)(,?) "
+    r"(.+?)([,;] ?(?:owner|cost|price|keep|soulbound)\b(?:[^,;]|[,;] ?(?=owner|cost|price|keep|soul))*?)"
+    r"(,|:| [-–—]|) "
     r"(?:([x×] ?[0-9]+|[0-9]+[x×]|\([x×]?[0-9]+\))|([0-9]+))\.?",
     re.IGNORECASE,
 )
+_COUNT_AMONG_REMARKS = pattern(r"(, owner [^,;]+?)( [x×] ?[0-9]+)(, (?:cost|price|keep|soulbound)\b.*)")
 _COLUMN_HEADERS = pattern(r"(?:item|name)s? (?:qty|quantity|count|amount)|qty item", re.IGNORECASE)
-_ASIDE = pattern(r"(?:from|for|found|in|at|to|on|with|which|that) ")
+_ASIDE = pattern(r"(?:from|for|found|in|at|to|on|with|which|that|worth) ")
 _MOST_COMMAS_IN_A_NAME = 3
 
 
@@ -59,7 +65,9 @@ class LootReader(NamedTuple):
                 line.bullet &= bool(below and below.indent > line.indent)
                 last = None
                 self._account_for_heading(line)
+                entries += self._in_prose(line)
             elif kind := self._no_loot(line, lines[max(0, index - 1) : index + 2], is_nested):
+                entries += self._in_prose(line, labels) if kind == "remark" else []
                 self.account.pass_over(line.file, kind, line.text or "…", line.number)
             else:
                 last = last if is_nested else line
@@ -69,8 +77,35 @@ class LootReader(NamedTuple):
                     continue
                 with errors_at(line.place):
                     items = self._items(line, self.crafters.of_titles(titles))
+                if any(map(self._is_a_sentence, items)) and self.spelling.counted_in(line.text):
+                    items = self._in_prose(line, labels)
+                    self.account.pass_over(line.file, "remark", line.text, line.number)
+                titles += [each for each in re.findall("^[^:]+(?=: )", line.text) if is_total_label(each)]
                 (totals if titles and is_totals_title(titles[-1]) else entries).extend(items)
         return entries, totals
+
+    def if_held(self, counted: Sequence[tuple[str, int]], place: str, owner: str | None) -> list[Entry]:
+        """Asks about items that are counted outside any list or table."""
+        some = listed([f'"{name} x{count}"' for name, count in counted[:5]]) if counted else ""
+        cause = f"{some} may be held, or only mentioned in an aside"
+        if not counted or not self.crafters.answers.is_held("asides", cause, place):
+            return []
+        file, _, row = place.rpartition(", row ")
+        self.account.remark(file, f"read {some} from an aside in row {row}")
+        return [Entry(name, place, count=count, owner=owner) for name, count in counted]
+
+    def _in_prose(self, line: Line, labels: Sequence[Line] = ()) -> list[Entry]:
+        """A sentence that starts with a crafter's name, as "Ash took 3 Oak Rods" does, is about their bag."""
+        if not (counted := self.spelling.counted_in(line.text)):
+            return []
+        titles = [*line.headings, *(label.text for label in labels), line.text.split()[0]]
+        return self.if_held(counted, line.place, self.crafters.of_titles(titles))
+
+    def _is_a_sentence(self, entry: Entry) -> bool:
+        """Such as "Looted 3 Oak Rods". A "Bag of 3 Rubies" is one item."""
+        if entry.values is not None or entry.marks or self.spelling.find(entry.name):
+            return False
+        return bool(self.spelling.counted_in(entry.name)) and not re.search(r" of [0-9]", entry.name)
 
     def _is_held(self, title: str, line: Line) -> bool:
         title = title.rstrip(":")
@@ -84,6 +119,8 @@ class LootReader(NamedTuple):
         if crafter := self.crafters.named_by(line.text):
             self.account.remark(line.file, f'what stands under "{line.text}" is in the bag of {crafter}')
         else:
+            if self.crafters.is_slip(line.text):
+                self.crafters.answers.ask_about_people([person_in(line.text) or line.text], line.place)
             self.account.pass_over(line.file, "heading", line.text, line.number)
 
     def _is_label(self, line: Line, below: Line | None) -> bool:
@@ -114,10 +151,14 @@ class LootReader(NamedTuple):
         if line.starts_struck and not (line.text and self._says_loot(line.text)):
             return "struck-out line"
         of = totalled(re.sub(r"[\s:=x×]*[0-9][0-9.,]*(?: \w+)?$", "", line.text))
+        of = "" if _TOTAL_LAST.fullmatch(line.text) else of
         if of is not None and (not of or is_heading_word(of) or self.crafters.named(of)):
             return None if self.spelling.find(self.spelling.split(line.text)[0]) else "total"
         is_a_sentence = line.bullet and line.text.count(" ") > 2 and re.fullmatch(r"\D*[.!?]", line.text)
-        if not (line.may_be_prose or is_nested or is_a_sentence) or self._says_loot(line.text):
+        heading = line.headings[-1] if line.headings else ""
+        is_a_note = heading.lower() == "notes" and not _could_be_a_name(line.text)
+        is_story = is_a_sentence or is_a_note or says_story(heading)
+        if not (line.may_be_prose or is_nested or is_story) or self._says_loot(line.text):
             return None
         is_listed = is_nested or any(
             other.may_be_prose and abs(other.number - line.number) == 1 and self._says_loot(other.text)
@@ -140,14 +181,18 @@ class LootReader(NamedTuple):
         """What one line lists. A lone "owner Ash" at its end goes for all of it."""
         if self.spelling.find(line.text):
             return [Entry(line.text, line.place, count=1, owner=owner, note=line.note or None)]
-        text, named = self._without_owner(_SPEAKER.sub("", line.text))
+        text = _SPEAKER.sub("", line.text)
+        if (found := _OWNED_BY.search(text)) and not self._is_known(text):
+            is_marked = found[0].startswith((",", " (")) or self._starts_with_an_item(text[: found.start()])
+            text = _OWNED_BY.sub(r", owner \2", text) if is_marked else text
+        text, named = self._without_owner(text)
         if (found := _OWNER_FIRST.fullmatch(text)) and self._may_be_a_new_owner(found[1], found[2]):
             self.crafters.answers.ask_about_people([found[1]], line.place)
             self.account.pass_over(line.file, "heading", found[1], line.number)
             text = found[2]
         if belongs_in_a_book(replace(line, text=text) if named else line):
             raise BadInput("a formula, a recipe or a breakdown belongs in a book, not in a stock")
-        entries = [self._item(piece, line) for piece in self.pieces(self._count_beside_its_name(text))]
+        entries = [self._item(self._count_beside_its_name(piece), line) for piece in self.pieces(text)]
         if not any(entry.owner for entry in entries[:-1]):
             named = entries[-1].owner or named
         for entry in entries:
@@ -171,7 +216,8 @@ class LootReader(NamedTuple):
 
     def _count_beside_its_name(self, text: str) -> str:
         """ "Ruby, owner Ash x3" as "Ruby x3, owner Ash". A bare figure may be part of a name: "Player 2"."""
-        if not (found := _COUNT_LAST.fullmatch(text)) or not REMARK.search(found[2]) or self._is_known(text):
+        found = _COUNT_LAST.fullmatch(_COUNT_AMONG_REMARKS.sub(r"\1\3\2", text))
+        if not found or not REMARK.search(found[2]) or self._is_known(text):
             return text
         item, remarks, comma, marked, bare = found.groups()
         owner = re.sub(r".*owner:? ", "", remarks, flags=re.IGNORECASE)
@@ -182,23 +228,37 @@ class LootReader(NamedTuple):
         return f"{item} x{(marked or bare).strip('xX×() ')}{remarks}"
 
     def _item(self, text: str, line: Line) -> Entry:
-        text, owner = self._without_owner(text)
+        text, owner = self.owned(text, line.place)
         entry = read_item(text, line, self.values, self.spelling.find)
         if entry.marks - {"unidentified"}:
             raise BadInput('"hidden" and "retired" belong in a book, not in a stock')
         is_defined_here = entry.values is not None or entry.marks
         aside = entry.name.removeprefix(without_aside(entry.name)).strip(" ,.;!-–—")
+        if not (aside or is_defined_here):
+            entry.name, aside = self.spelling.before_aside(entry.name)
         entry.name, entry.count = self.spelling.split(entry.name, exactly=bool(is_defined_here))
         if aside and aside not in entry.name:
             self.account.pass_over(line.file, "aside", aside, line.number)
         entry.owner = entry.owner or owner
         return entry
 
+    def owned(self, text: str, place: str) -> tuple[str, str | None]:
+        """One item, and the owner written beside it. The Dee of "Ruby x2 (Dee)" is asked about, if new."""
+        text, owner = self._without_owner(text)
+        found = None if owner or self._is_known(text) else _MAY_BE_AN_OWNER.fullmatch(text)
+        person = found and self._starts_with_an_item(found[1]) and first_name_in(found[2] or found[3])
+        if person and not (self.spelling.find(person) or self.values.names_an_element(person)):
+            self.crafters.answers.ask_about_people([person], place)
+        return text, owner
+
     def _without_owner(self, text: str) -> tuple[str, str | None]:
         """As in "Ash: Ruby x2" or "Ruby x2 (Ash)", where Ash is known. "Gems: Ruby x2" has none."""
         if self._is_known(text):
             return text, None
-        if (found := _OWNER_BETWEEN.fullmatch(text)) and (crafter := self.crafters.named(found[2])):
+        found = _OWNER_BETWEEN.fullmatch(text)
+        label = found[2] if found and (found[3] or text[-1] == "]") else ""
+        is_free = label and not (self.spelling.find(label) or REMARK.match(f", {label}"))
+        if found and is_free and (crafter := self.crafters.named(label)):
             return found[1] + found[3], crafter
         found = _OWNER_FIRST.fullmatch(text)
         if found and is_heading_word(found[1]) and self._starts_with_an_item(found[2]):
@@ -228,11 +288,15 @@ class LootReader(NamedTuple):
                 pieces.append(piece)
             at = end + 1
         bare = [re.sub(r" ?\[.*\]| \(.*\)$|, .*", "", piece) for piece in pieces]
+        bare = [self.spelling.before_aside(each)[0] for each in bare]
         both = zip(bare, pieces, strict=True)
         sure = [each for each, piece in both if "[" in piece or self.spelling.is_item(each)]
-        unsure = [each for each in bare if each not in sure and not self.spelling.slip(each.rstrip("."))]
+        unsure = [each for each in bare if each not in sure and not self._is_slip(each)]
         first_is_closed = bool(pieces and re.search(r"[0-9\]]", pieces[0])) and bare[0] in sure
         return pieces if pieces and (not unsure or len(sure) > 1 or first_is_closed) else [text]
+
+    def _is_slip(self, piece: str) -> bool:
+        return bool(self.spelling.slip(re.sub(r"^[0-9]+ |\.$", "", piece)))
 
     def _is_known(self, text: str) -> bool:
         counted = stated_count(text)

@@ -8,6 +8,7 @@ from craftwise import names
 from craftwise.files.doubts import Answers
 from craftwise.files.entries import NOTHING, best_spelling, singulars
 from craftwise.files.patterns import pattern
+from craftwise.files.spelling import slip_for
 
 PARTY = ""
 """The owner of a row that says it is the party's. That of a row which says nothing is None."""
@@ -15,6 +16,7 @@ PARTY = ""
 _PARTY_WORDS = NOTHING | {
     *("party", "shared", "common", "communal", "group", "team", "everyone", "everybody", "all", "nobody"),
     *("no one", "no-one", "noone", "unassigned", "unclaimed", "unowned", "tbd", "n.a", "--", "---", "?"),
+    *("anyone", "us", "pool", "whole party", "unknown", "not assigned", "#n/a", "??", "???"),
 }
 _FILLER = pattern(
     r"(?:'s\b|(?<=s)'(?!\w)|\b(?:bags?|packs?|backpack|pouch|satchel|inventory|inv|loot|items?|stuff|gear|"
@@ -31,6 +33,9 @@ _NOBODY_S_NAME = frozenset(re.findall(r"\w+", """
     mundane my new note old ore other our overview page part party plant potion price quest rare ration raw
     reagent reference resource reward scroll session shared sheet ship shop stone storage summary supply tab
     table team tool total town treasure trinket valuable value vault wagon weapon wood workshop
+    attic barrel belt boat body box cash castle cellar crate hand horse house inn keep lab locker mule pocket
+    sack safe saddle saddlebag shed shelf store tavern tent tower trunk warehouse
+    attuned broken cursed cut damaged equipped fine greater large lesser small superior uncut used worn
 """))  # fmt: skip
 
 
@@ -60,6 +65,13 @@ def person_in(title: str) -> str | None:
         return None
     as_typed = re.search(re.escape(" ".join(words)), title, re.IGNORECASE)
     return as_typed[0] if as_typed else None
+
+
+def first_name_in(text: str) -> str | None:
+    """More surely a person's than `person_in`: one word with a capital, and none like "Polished"."""
+    person = person_in(text) or ""
+    is_a_name = person.isalpha() and person.istitle() and not re.search(r"....(?:ed|ing|less|ous)$", person)
+    return person if is_a_name else None
 
 
 class KnownCrafters:
@@ -98,6 +110,11 @@ class KnownCrafters:
             return named.pop() if len(named) == 1 else None
         return title if self.answers.say("owner", title) else None
 
+    def is_slip(self, title: str) -> bool:
+        """Whether it is one letter from naming a known crafter."""
+        person = first_name_in(title)
+        return bool(person and self.known and slip_for(person, self.known, shortest=3))
+
     def of_titles(self, titles: Iterable[str]) -> str | None:
         """The nearest, which comes last, has the say."""
         for title in reversed(list(titles)):
@@ -124,7 +141,7 @@ class KnownCrafters:
                 spelt[owner] = PARTY
             else:
                 bare = _bare(unbracketed)
-                key = bare if bare in keys else names.key(owner).strip(".,;:!?* ")
+                key = bare if bare in keys else names.key(owner).strip(".,;:!?*@ ")
                 alike.setdefault(key or owner, []).append(owner)
         for key, typed in alike.items():
             ways = [*typed, *filter(None, [self.known.get(key)])]

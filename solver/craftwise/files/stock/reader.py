@@ -1,5 +1,6 @@
 """Reads a stock's files, of any kind, into lots of pieces, and notes the names that nothing defines."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,7 +13,7 @@ from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.definitions import Definitions
 from craftwise.files.documents import is_json, open_document
-from craftwise.files.doubts import Answers
+from craftwise.files.doubts import Answer, Answers, Doubt
 from craftwise.files.entries import Entry, ValuesReader
 from craftwise.files.sheets.finder import TableFinder
 from craftwise.files.sheets.sheet import no_header
@@ -59,7 +60,7 @@ class StockReader:
     def read(self, sources: Sequence[Source], blank_count: int | None) -> tuple[Lot, ...]:
         entries = self._entries(sources, blank_count)
         self._spell_items(entries)
-        self._spell_owners(entries)
+        self._spell_owners(entries, tuple(source.name for source in sources if source.suffix))
         self._definitions.add_stock(entries)
         self._note_undefined(entries, sources)
         return _lots(entries)
@@ -99,7 +100,7 @@ class StockReader:
                 sheet.positions.pop(role, None)
         entries += (entry for file in files for entry in file.read(blank_count))
         for role, header in self._answers.unmatched() if sheets else ():
-            if role in ("count", "owner"):
+            if role in ("count", "owner") and " is " not in header:
                 self.notes.append(f'--column {role}={header} did nothing here, as no table has "{header}"')
         return entries
 
@@ -117,12 +118,13 @@ class StockReader:
             some = ", ".join(f'"{typed}" as {meant}' for typed, meant in list(plurals.items())[:5])
             self.account.remark("Names", f"read {some}{' and so on' * (len(plurals) > 5)}")
 
-    def _spell_owners(self, entries: Sequence[Entry]) -> None:
+    def _spell_owners(self, entries: Sequence[Entry], files: tuple[str, ...]) -> None:
         typed = {entry.owner for entry in entries if entry.owner}
         for owner in filter(self._crafters.are_several, sorted(typed)):
             place = next(entry.place for entry in entries if entry.owner == owner)
             raise BadInput(f'"{owner}" are several owners; give each a row, or write "Party"', place=place)
         corrected = {owner: self._spelling.corrections.get(names.key(owner), owner) for owner in typed}
+        corrected |= self._ask_about_swaps(entries, set(corrected.values()), files)
         spelt = self._crafters.spellings(set(corrected.values()))
         for entry in entries:
             entry.owner = entry.owner and spelt[corrected[entry.owner]]
@@ -131,9 +133,33 @@ class StockReader:
                 self.account.remark("Owners", f'read "{owner}" as {meant}')
         new = sorted(owner for owner in set(spelt.values()) if owner and not self._crafters.is_known(owner))
         for owner in new[:MAX_SLIPS] if self._crafters.known else ():
-            if crafter := slip_for(owner, self._crafters.known, shortest=3):
+            crafter = slip_for(owner, self._crafters.known, shortest=3)
+            if crafter and not self._answers.say("owner", f"{owner} is new"):
                 self.slips[owner] = crafter
                 self.notes.append(f'"{owner}" is no crafter so far; did you mean "{crafter}"?')
+
+    def _ask_about_swaps(
+        self, entries: Sequence[Entry], owners: set[str], files: tuple[str, ...]
+    ) -> dict[str, str]:
+        """In a file, "Ahs" beside Ash is asked about. Ann and Anna may well be two people."""
+        rows = Counter(entry.owner for entry in entries if entry.owner in owners)
+        seen, swaps = dict(self._crafters.known), {}
+        for owner in (owner for owner, _ in rows.most_common(MAX_SLIPS) if owner):
+            meant = None if names.key(owner) in seen else slip_for(owner, seen, shortest=3)
+            place = next(entry.place for entry in entries if entry.owner == owner) if meant else ""
+            is_open = place.startswith(files) and names.key(owner) not in self._spelling.corrections
+            if not (meant and is_open and sorted(names.key(owner)) == sorted(names.key(meant))):
+                seen[names.key(owner)] = owner
+            elif self._answers.say("owner", f"{owner} is {meant}"):
+                swaps[owner] = meant
+            elif not self._answers.say("owner", f"{owner} is new"):
+                answers = [
+                    Answer(f"owner={owner} is {meant}", "correct it"),
+                    Answer(f"owner={owner} is new", "another crafter"),
+                ]
+                cause = f'"{owner}" may be a slip for "{meant}"'
+                raise Doubt(cause, place=place, role="owner", headers=[owner], answers=answers)
+        return swaps
 
     def _note_undefined(self, entries: Sequence[Entry], sources: Sequence[Source]) -> None:
         items = self._definitions.book.items

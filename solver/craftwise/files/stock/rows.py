@@ -8,17 +8,20 @@ from craftwise.alchemy.items import MAX_COUNT
 from craftwise.errors import BadInput
 from craftwise.files.doubts import errors_at
 from craftwise.files.entries import NOTHING, Entry, checked_name
-from craftwise.files.labels import totalled
+from craftwise.files.labels import is_total_label, may_say_total, totalled
+from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unquoted
 from craftwise.files.sheets import item_rows
 from craftwise.files.sheets.grids import text_of
+from craftwise.files.sheets.headers import means_something_else
 from craftwise.files.sheets.sheet import NO, YES, Row, Sheet
-from craftwise.files.sheets.tables import joined
+from craftwise.files.sheets.tables import filled_in, joined
 from craftwise.files.stock.columns import counts_of
 from craftwise.files.stock.loot import LootReader
 from craftwise.files.stock.owners import PARTY, is_heading_word, is_party
 
 _GONE = frozenset(("sold", "spent", "consumed", "used up", "lost", "gone", "destroyed", "given away"))
+_TOTALS = pattern(r"(?i)(?:\w+ )?(?:totals|summary)\b")
 _DITTO = frozenset(('"', "''", "〃", "^", "ditto", "same"))
 
 
@@ -33,6 +36,8 @@ class StockRows:
         """For each column of counts, what it has added up to after each row so far."""
         self._sum = Counter[str]()
         self._owner_above = ""
+        self._names: set[str] = set()
+        self._is_under_totals = False
         self._gone = self._rows_marked_gone()
 
     def _rows_marked_gone(self) -> dict[int, str]:
@@ -48,21 +53,45 @@ class StockRows:
 
     def read(self) -> list[Entry]:
         """A blank among the counts is left as None."""
-        entries: list[Entry] = []
+        entries = self._beside_the_table()
         read = 0
         with errors_at("") as at:
             for row in self._sheet.rows(self._account):
                 at.place = row.place
                 name = row.text("name")
+                self._is_under_totals |= bool(_TOTALS.match(name)) and len(filled_in(row.cells)) == 1
                 if self._is_heading(row, name):
+                    counted = self._loot.spelling.counted_in(joined(row.cells))
+                    entries += self._loot.if_held(counted, row.place, self._owner)
                     continue
-                if kind := self._no_item(row, name) or self._no_longer_held(row):
+                if kind := self._no_item(row, name) or self._unwanted(row, name):
                     row.pass_over(self._account, kind)
                     continue
                 entries += self._entries(row, name)
                 read += 1
         self._sheet.account_for(self._account, read, self._role_in_words)
         return entries
+
+    def _beside_the_table(self) -> list[Entry]:
+        """What is counted in its titles, or in columns with no header."""
+        table, entries = self._sheet.table, []
+        unheaded = [index for index in self._sheet.free if table.header and not table.written_header(index)]
+        body = table.body if unheaded else []
+        beside = ((number, [cells[at] for at in unheaded if at < len(cells)]) for number, cells in body)
+        for number, cells in (*table.titles, *beside):
+            counted = self._loot.spelling.counted_in(joined(cells))
+            if not counted and number >= table.row - 1:
+                counted = self._unknown_and_counted(joined(cells)) if len(filled_in(cells)) == 2 else []
+            entries += self._loot.if_held(counted, f"{table.grid.place}, row {number}", self._owner)
+        return entries
+
+    def _unknown_and_counted(self, text: str) -> list[tuple[str, int]]:
+        """As "Odd Gem, 3" is, and not "Session, 12"."""
+        found = re.fullmatch(r"([A-Z][^\d:]{1,99}) ([0-9]{1,3})", text)
+        if not found or totalled(name := found[1]) is not None or may_say_total(name):
+            return []
+        is_a_fact = means_something_else(name) or is_heading_word(name) or self._loot.crafters.named(name)
+        return [] if is_a_fact else [(name, int(found[2]))]
 
     def _role_in_words(self, role: str) -> str:
         if self._counts.get(role) == PARTY:
@@ -93,6 +122,8 @@ class StockRows:
 
     def _no_item(self, row: Row, name: str) -> str | None:
         """What the row is, if it holds no pieces. An exported row is an item whatever its name."""
+        if name.isdecimal() and any(is_total_label(row.text(role)) for role in self._counts):
+            return "total"
         if not name:
             if any(totalled(text_of(cell)) is not None for cell in row.cells) or self._adds_up(row):
                 return "total"
@@ -100,7 +131,7 @@ class StockRows:
                 raise BadInput(f'"{self._sheet.header("name")}" is blank')
             return "nameless row"
         of, whose = totalled(name), totalled(owner) if (owner := row.text("owner")) else None
-        if name.lower() in ("all", "everything", "all items") and self._adds_up(row):
+        if may_say_total(name) and self._adds_up(row):
             of = ""
         if (of is None and whose is None) or row.text("soulbound"):
             return None
@@ -121,12 +152,21 @@ class StockRows:
         )
         return "total" if is_uncounted or not could_be_a_name or self._adds_up(row) else None
 
-    def _no_longer_held(self, row: Row) -> str | None:
-        if not (word := self._gone.get(row.number)):
+    def _unwanted(self, row: Row, name: str) -> str | None:
+        """Asks about a row that may be gone, or be a total that does not say so."""
+        is_repeated = self._is_under_totals and name in self._names
+        self._names.add(name)
+        if word := self._gone.get(row.number):
+            cause = f'a row that is marked "{word}" may not be held'
+        elif is_repeated or (self._is_only_a_crafter(name) and not row.text("soulbound")):
+            cause = f'the row of "{name}" may be a total'
+        else:
             return None
-        cause = f'a row that is marked "{word}" may not be held'
         is_held = self._sheet.layout.answers.is_held(self._sheet.header("name"), cause, row.place)
         return None if is_held else "unwanted row"
+
+    def _is_only_a_crafter(self, name: str) -> bool:
+        return not self._loot.spelling.find(name) and self._loot.crafters.named(name) == name
 
     def _adds_up(self, row: Row) -> bool:
         """Whether its counts are those of some run of the rows just above it."""
@@ -137,6 +177,9 @@ class StockRows:
 
     def _entries(self, row: Row, name: str) -> list[Entry]:
         spelling, values = self._loot.spelling, self._loot.values
+        named = None
+        if name.endswith(")") and not row.text("owner") and not any(self._counts.values()):
+            name, named = self._loot.owned(name, row.place)
         said = item_rows.read_item_row(row, name.removesuffix(" [?]"), values, spelling.find)
         if name.endswith(" [?]"):
             said.marks = frozenset(["unidentified"])
@@ -144,7 +187,7 @@ class StockRows:
             said.formula = said.formula.model_copy(update={"core": unquoted(said.formula.core)})
         owner = row.text("owner")
         owner = self._owner_above = (owner.lower() in _DITTO and self._owner_above) or owner
-        said.owner = checked_name(owner, "an owner") if owner else self._owner
+        said.owner = checked_name(owner, "an owner") if owner else named or self._owner
         if "keep" in self._sheet.positions and (keep := row.text("keep").lower()) not in NOTHING:
             keeps_all = not keep[0].isdigit() and keep in (*YES, "all", "keep")
             said.keep = "all" if keeps_all else 0 if keep in NO else row.whole("keep", MAX_COUNT)

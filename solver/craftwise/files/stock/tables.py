@@ -18,6 +18,7 @@ from craftwise.files.labels import (
     says_totals,
     totalled,
 )
+from craftwise.files.patterns import pattern
 from craftwise.files.sheets import item_rows
 from craftwise.files.sheets.grids import NOT_WORKED_OUT, text_of
 from craftwise.files.sheets.headers import Layout
@@ -27,6 +28,8 @@ from craftwise.files.stock.columns import StockColumns, counts_of
 from craftwise.files.stock.loot import LootReader
 from craftwise.files.stock.owners import person_in
 from craftwise.files.stock.rows import StockRows
+
+_OF_A_BAG = pattern(r"(?i)^(?:owner|character|player)\b|['’]s (?:bag|pack|backpack|inventory)$")
 
 
 def titles_of(table: Table) -> list[str]:
@@ -140,9 +143,10 @@ class StockTables:
             if has_tabs and (person := person_in(sheet.table.grid.tab)):
                 people[person] = sheet
             title = joined(sheet.table.titles[-1][1]) if sheet.table.titles else ""
-            is_plural = re.search(r"[^aiosu]s$", title.lower())
+            is_plural = re.search(r"[^aiosu]s$", title.lower()) and not self._loot.crafters.is_slip(title)
             if title and not is_plural and (person := person_in(title)):
-                titled[person] = sheet
+                is_likely = _OF_A_BAG.search(title) or self._loot.crafters.is_slip(title)
+                (people if is_likely else titled)[person] = sheet
         if len(titled) > 1 or (titled and any(map(self._owner, self.sheets))):
             people |= titled
         if people:
@@ -183,10 +187,12 @@ class StockTables:
         return not self._loot.spelling.find(name) and " " not in (person_in(name) or " ")
 
     def _pass_over_listed_totals(self, held: Counter[str]) -> list[Entry]:
-        totals = self._listed_totals
-        if not any(names.key(entry.name) in held for entry in totals):
+        totals, find = self._listed_totals, self._loot.spelling.find
+        items = {find(key) or key for key in held}
+        are_held = [(find(entry.name) or names.key(entry.name)) in items for entry in totals]
+        if not any(are_held):
             return list(totals)
-        if not all(names.key(entry.name) in held for entry in totals):
+        if not all(are_held):
             cause = "these totals have items that nothing else has"
             raise BadInput(f"{cause}; list those elsewhere, or remove the totals", place=totals[0].place)
         for entry in totals:
