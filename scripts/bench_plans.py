@@ -151,7 +151,7 @@ def greedy_cost(bench, goals):
     """One craft after another, each at its cheapest. None if it gets stuck."""
     hand, actions = Counter(bench.usable), []
     for name in Counter(goals).elements():
-        if not (move := best_move(bench, name, [None], hand).move):
+        if not (move := best_move(bench, name, [None], hand).best):
             return None
         hand -= move.used
         actions.append((move, 1))

@@ -23,7 +23,7 @@ from scipy.sparse import dok_array
 
 from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.planner import plan
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.alchemy.recipes.greedy import GreedyBuilder
@@ -73,7 +73,7 @@ def by_cp_sat(program):
 def one_model_an_item(bench, solve, items, prospects):
     """Each model has the recipes that could feed its item. It is spared checking the order of the steps."""
     for item in items:
-        solve(PlanModel(Question(bench, {item: (1, 1)}, prospects=prospects)).program)
+        solve(PlanModel(PlanQuestion(bench, {item: (1, 1)}, prospects=prospects)).program)
 
 
 def for_every_item(bench, solve, rng):

@@ -76,7 +76,7 @@ def test_a_difference_of_one_in_a_trillion_counts():
     program = Program()
     dear, cheap = program.column(1), program.column(1)
     program.at_least({dear: 1, cheap: 1}, 1)
-    assert minimise_program(program, {dear: 10**12 + 1, cheap: 10**12}, deadline=Deadline()).values == (0, 1)
+    assert minimise_program(program, {dear: 10**12 + 1, cheap: 10**12}, deadline=Deadline()).best == (0, 1)
 
 
 def test_overflow_is_bad_input_and_not_unknown():
@@ -89,7 +89,7 @@ def test_bounds_that_no_good_solution_nears_are_no_overflow():
     program = Program()
     dear, cheap = program.column(10**9), program.column(2)
     program.at_least({dear: 1, cheap: 1}, 3)
-    assert minimise_program(program, {dear: 10**13, cheap: 1}, deadline=Deadline()).values == (1, 2)
+    assert minimise_program(program, {dear: 10**13, cheap: 1}, deadline=Deadline()).best == (1, 2)
 
 
 def test_later_objectives_only_break_ties():

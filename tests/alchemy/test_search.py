@@ -35,7 +35,7 @@ def results(bench, some=EVERY_EFFECT):
     asks = [("Thing", Ask.of(bench.formulas["Thing"]))]
     (found,) = best_moves(bench, asks, some, bench.usable, Deadline())
     assert all(each.proven for each in found)
-    crafts = [referee(bench, each.move) if each.move else None for each in found]
+    crafts = [referee(bench, each.best) if each.best else None for each in found]
     assert all(craft.cost * 10_000 == each.cost for craft, each in zip(crafts, found, strict=True) if craft)
     return [craft and (craft.cost, craft.slots_used) for craft in crafts]
 

@@ -8,7 +8,7 @@ from craftwise.errors import Refused
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.plan import plan
 from craftwise.overseer.play import PLAY
-from craftwise.overseer.steps import Step
+from craftwise.overseer.steps import Errand
 from craftwise.overseer.times import time_of
 from tests.overseer.projects import character, item, project
 
@@ -133,7 +133,7 @@ def test_the_referee_refuses_what_the_rules_forbid():
     table.take("buy")
     with pytest.raises(Refused, match="cannot be done now"):
         PLAY.referee(table.setup, table.state, stale, None, 1)
-    no_tools = PLAY.state(steps=[Step(action="make", items={"Gun": 1})])
+    no_tools = PLAY.state(steps=[Errand(action="make", items={"Gun": 1})])
     table = Table(project({"Gun": item("C+100", blueprint="read")}), no_tools)
     table.take("buy")
     with pytest.raises(Refused, match="needs C-Rank technological tools"):

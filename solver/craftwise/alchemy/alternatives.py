@@ -9,7 +9,7 @@ from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Craft, referee
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.moves import Found, best_moves, best_of
+from craftwise.alchemy.search.moves import FoundMove, best_moves, best_of
 from craftwise.model import Frozen
 from craftwise.optimise.deadline import Deadline
 
@@ -27,10 +27,10 @@ class BurntCores(Frozen):
     """The best craft that leaves one of each; None if there is none."""
 
 
-def alternative(bench: Bench, found: Found, best: Found) -> Alternative | None:
-    if found.move is None:
+def alternative(bench: Bench, found: FoundMove, best: FoundMove) -> Alternative | None:
+    if found.best is None:
         return None
-    return Alternative(craft=referee(bench, found.move), extra_cost=as_cost(found.cost - best.cost))
+    return Alternative(craft=referee(bench, found.best), extra_cost=as_cost(found.cost - best.cost))
 
 
 def _capped(ask: Ask, caps: Mapping[str, int]) -> Ask:
@@ -40,17 +40,22 @@ def _capped(ask: Ask, caps: Mapping[str, int]) -> Ask:
     return ask._replace(caps=tuple(sorted(merged.items())))
 
 
-def _materials(found: Found) -> Counter[str]:
-    return found.move.used if found.move else Counter()
+def _materials(found: FoundMove) -> Counter[str]:
+    return found.best.used if found.best else Counter()
 
 
 def runners_up(
-    bench: Bench, ask: Ask, best: Found, portents: Sequence[Portent | None], count: int, deadline: Deadline
+    bench: Bench,
+    ask: Ask,
+    best: FoundMove,
+    portents: Sequence[Portent | None],
+    count: int,
+    deadline: Deadline,
 ) -> list[Alternative]:
     """The next `count` crafts, each of which does without some piece of every craft before it."""
-    assert best.move is not None
-    formula, shown = best.move.formula, [_materials(best)]
-    waiting: list[tuple[Found, Ask]] = []
+    assert best.best is not None
+    formula, shown = best.best.formula, [_materials(best)]
+    waiting: list[tuple[FoundMove, Ask]] = []
     tried, found, chosen = {ask}, best, []
     for _ in range(8 * count):
         split = [_capped(ask, {material: used - 1}) for material, used in sorted(_materials(found).items())]
@@ -58,7 +63,7 @@ def runners_up(
         tried.update(split)
         moves = best_moves(bench, [(formula, each) for each in split], portents, bench.usable, deadline)
         waiting += [(best_of(each), its_ask) for each, its_ask in zip(moves, split, strict=True)]
-        waiting = sorted((each for each in waiting if each[0].move), key=lambda each: each[0].rank)
+        waiting = sorted((each for each in waiting if each[0].best), key=lambda each: each[0].rank)
         if not waiting:
             break
         found, ask = waiting.pop(0)
@@ -71,7 +76,12 @@ def runners_up(
 
 
 def burnt_cores(
-    bench: Bench, ask: Ask, best: Found, craft: Craft, portents: Sequence[Portent | None], deadline: Deadline
+    bench: Bench,
+    ask: Ask,
+    best: FoundMove,
+    craft: Craft,
+    portents: Sequence[Portent | None],
+    deadline: Deadline,
 ) -> BurntCores | None:
     left = Counter[str]()
     for holding in bench.stock:
@@ -102,7 +112,7 @@ def _keeping_a_core(
     cores: Mapping[str, int],
     portents: Sequence[Portent | None],
     deadline: Deadline,
-) -> list[Found]:
+) -> list[FoundMove]:
     """Crafts that use the last of a core, under a portent that keeps one piece and so gives it back."""
     options = []
     for portent in portents:
@@ -112,7 +122,7 @@ def _keeping_a_core(
                 using = _capped(ask, {other: held - 1 for other, held in cores.items() if other != core})
                 using = using._replace(musts=tuple(({core: 1} | dict(ask.musts)).items()))
                 ((found,),) = best_moves(bench, [(formula, using)], [paying], bench.usable, deadline)
-                if found.move:
-                    move = replace(found.move, portent=portent, kept=core)
-                    options.append(found._replace(move=move, cost=found.cost - bench.book.costs[core]))
+                if found.best:
+                    move = replace(found.best, portent=portent, kept=core)
+                    options.append(replace(found, best=move, cost=found.cost - bench.book.costs[core]))
     return options

@@ -8,7 +8,7 @@ from craftwise.alchemy.can_answer import Prospect, Unlocked
 from craftwise.alchemy.luck.feeding import feeding, solve_work
 from craftwise.alchemy.luck.work import Work
 from craftwise.alchemy.plans.answer import MAX_GOAL
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.optimise.deadline import Deadline
 
@@ -59,7 +59,7 @@ def _most(prospects: Prospects, item: str, work: Work) -> int | None:
         return None
     from craftwise.alchemy.plans.find import find
 
-    question = Question(prospects.bench, {item: (1, MAX_GOAL)}, prospects=feeding(prospects, [item]))
+    question = PlanQuestion(prospects.bench, {item: (1, MAX_GOAL)}, prospects=feeding(prospects, [item]))
     work.left -= solve_work(question.scope)
     found = find(
         question, lambda model: [model.shortfall(item), *model.no_idle_rounds()], Deadline(), nodes=_BRANCHES

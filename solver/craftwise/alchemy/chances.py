@@ -15,7 +15,7 @@ from craftwise.alchemy.portents import NO_HELP, Effect, Portent
 from craftwise.alchemy.search.arrays import NEVER
 from craftwise.alchemy.search.asks import Ask
 from craftwise.alchemy.search.engine import Groups, Search
-from craftwise.alchemy.search.moves import Found, costed_shelf
+from craftwise.alchemy.search.moves import FoundMove, costed_shelf
 from craftwise.dice import sixes
 from craftwise.dice.hands import Hand, hands, places
 from craftwise.dice.sixes import Rerolls, Scores
@@ -70,9 +70,9 @@ class RollCosts:
         return cls(costs[0], by_roll, (search.bound == search.weight).all(axis=1))
 
     @classmethod
-    def of_moves(cls, unaided: Found, by_roll: Sequence[Found]) -> RollCosts:
+    def of_moves(cls, unaided: FoundMove, by_roll: Sequence[FoundMove]) -> RollCosts:
         """For one ask whose moves have been found."""
-        costs = np.array([[each.cost if each.move else NEVER] for each in (unaided, *by_roll)])
+        costs = np.array([[each.cost if each.best else NEVER] for each in (unaided, *by_roll)])
         return cls(costs[0], costs[1:], np.array([all(each.proven for each in (unaided, *by_roll))]))
 
     def scores(self, dice: int) -> Scores:

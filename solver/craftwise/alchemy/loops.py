@@ -40,7 +40,7 @@ class CutShort(Exception):
 
 
 @dataclass(frozen=True)
-class Step:
+class LoopMove:
     """What `takes` and `gives` have is for all of its `rounds`. A "choice" counts an item as its group."""
 
     item: str
@@ -56,7 +56,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Loop:
-    steps: Sequence[tuple[Step, float]]
+    steps: Sequence[tuple[LoopMove, float]]
     """Each step, and how many times it is taken. Breaks come first, then recipes, then crafts."""
     sure: bool
 
@@ -95,16 +95,18 @@ def gaining_loops(book: Book, deadline: Deadline) -> Iterator[Loop]:
             mix.do_without(first)
 
 
-def _break(book: Book, name: str) -> Step:
+def _break(book: Book, name: str) -> LoopMove:
     parts = Counter({part.item: part.count for part in book.items[name].parts})
-    return Step(name, "break", Counter([name]), parts)
+    return LoopMove(name, "break", Counter([name]), parts)
 
 
-def _recipes(book: Book) -> Iterator[Step]:
+def _recipes(book: Book) -> Iterator[LoopMove]:
     for recipe in filter(book.allows, book.recipes):
-        yield Step(recipe.product, "recipe", Counter(recipe.takes), Counter(recipe.gives))
+        yield LoopMove(recipe.product, "recipe", Counter(recipe.takes), Counter(recipe.gives))
     for group in book.groups:
-        yield from (Step(group, "choice", Counter([name]), Counter([group])) for name in book.members(group))
+        yield from (
+            LoopMove(group, "choice", Counter([name]), Counter([group])) for name in book.members(group)
+        )
 
 
 def _rolls(book: Book) -> Rolls:
@@ -116,7 +118,7 @@ class _Mix:
     """The linear program: one step in all, shared out so that no item is lost and the most is gained."""
 
     def __init__(
-        self, book: Book, steps: Iterable[Step], formulas: Iterable[str], deadline: Deadline
+        self, book: Book, steps: Iterable[LoopMove], formulas: Iterable[str], deadline: Deadline
     ) -> None:
         self._book, self._formulas, self._deadline = book, list(formulas), deadline
         steps = list(steps)
@@ -128,10 +130,10 @@ class _Mix:
         self._rows = {name: program.at_least({}) for name in named}
         self._one_step_in_all = program.at_least({}, -1)
         self._relaxation = Relaxation(program)
-        self._steps: list[Step] = []
+        self._steps: list[LoopMove] = []
         self._add(steps)
 
-    def _add(self, steps: Iterable[Step]) -> None:
+    def _add(self, steps: Iterable[LoopMove]) -> None:
         for step in steps:
             self._steps.append(step)
             in_rows = {self._rows[name]: change for name, change in step.change.items()}
@@ -140,7 +142,7 @@ class _Mix:
             {column: -sum(each.change.values()) for column, each in enumerate(self._steps)}
         )
 
-    def do_without(self, step: Step) -> None:
+    def do_without(self, step: LoopMove) -> None:
         """For a craft, without any craft of its formula."""
         if step.kind == "craft":
             self._formulas = [name for name in self._formulas if name != step.item]
@@ -155,7 +157,7 @@ class _Mix:
         items = self._book.items
         self._formulas = [name for name in self._formulas if name in used or any(items[name].values)]
 
-    def gaining(self, rolls: Rolls) -> list[tuple[Step, float]]:
+    def gaining(self, rolls: Rolls) -> list[tuple[LoopMove, float]]:
         """Steps that gain, with how often each is taken. For one formula it is the mix that gains most."""
         while True:
             progress.tick("Looking for loops")
@@ -175,7 +177,7 @@ class _Mix:
                 return shares if gains else []
             self._add(new)
 
-    def _crafts_that_pay(self, prices: Mapping[str, int], rolls: Rolls) -> Iterator[Step]:
+    def _crafts_that_pay(self, prices: Mapping[str, int], rolls: Rolls) -> Iterator[LoopMove]:
         """A roll that fails waits for ever, so a formula counts only if it works on every roll."""
         book, rounds = self._book, sum(rolls.values())
         if not self._formulas:
@@ -207,7 +209,7 @@ class _Mix:
                 for effect, count in chosen.items():
                     placement = search.placement(ask, effects.index(effect)) or {}
                     takes.update({each: n * count for each, n in _consumed(shelf, placement, effect).items()})
-                yield Step(name, "craft", takes, Counter({name: made}), rounds)
+                yield LoopMove(name, "craft", takes, Counter({name: made}), rounds)
 
 
 def _consumed(shelf: Shelf, placement: Mapping[tuple[int, int | None], int], effect: Effect) -> Counter[str]:
@@ -220,7 +222,7 @@ def _consumed(shelf: Shelf, placement: Mapping[tuple[int, int | None], int], eff
     return Counter() if effect.keeps_all else +used
 
 
-def _in_whole_steps(steps: Sequence[Step], deadline: Deadline) -> Loop:
+def _in_whole_steps(steps: Sequence[LoopMove], deadline: Deadline) -> Loop:
     """The shortest loop that these steps make."""
     program = Program()
     changes: dict[str, dict[int, int]] = {}
@@ -233,6 +235,6 @@ def _in_whole_steps(steps: Sequence[Step], deadline: Deadline) -> Loop:
     program.at_least({column: sum(step.change.values()) for column, step in enumerate(steps)}, 1)
     length = dict.fromkeys(range(len(steps)), 1)
     found = minimise_program(program, length, deadline=deadline)
-    if found.values is None:
+    if found.best is None:
         raise CutShort
-    return Loop([(step, times) for step, times in zip(steps, found.values, strict=True) if times], sure=True)
+    return Loop([(step, times) for step, times in zip(steps, found.best, strict=True) if times], sure=True)

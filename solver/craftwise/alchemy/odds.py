@@ -117,8 +117,8 @@ def odds(
             RollResult(
                 dice=dice,
                 throws=throws,
-                category=found.move.portent.category if found.move and found.move.portent else None,
-                cost=as_cost(found.cost) if found.move else None,
+                category=found.best.portent.category if found.best and found.best.portent else None,
+                cost=as_cost(found.cost) if found.best else None,
                 prepared=wins,
             )
             for (dice, throws), found, wins in zip(

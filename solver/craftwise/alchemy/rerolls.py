@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.chances import RollCosts, chance_and_cost
 from craftwise.alchemy.portents import Portent
-from craftwise.alchemy.search.moves import Found, best_of
+from craftwise.alchemy.search.moves import FoundMove, best_of
 from craftwise.dice.hands import Hand, hands
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
@@ -31,7 +31,7 @@ def reroll_advice(
     dice: Hand,
     rerolled: Sequence[int],
     category: str | None,
-    best_under: Callable[[Sequence[Portent]], Sequence[Found]],
+    best_under: Callable[[Sequence[Portent]], Sequence[FoundMove]],
 ) -> Reroll:
     """`best_under` finds the craft under each of some portents. With a `category`, no other one counts."""
     if not Counter(rerolled) <= Counter(dice):

@@ -23,7 +23,7 @@ from craftwise.alchemy.recipes.direct import cost_of, offers_for
 from craftwise.alchemy.referee import Craft, Foul, Move, Piece, referee, tools_in_hand
 from craftwise.alchemy.rerolls import Reroll, reroll_advice
 from craftwise.alchemy.search.asks import Ask
-from craftwise.alchemy.search.moves import Found, best_moves, best_of
+from craftwise.alchemy.search.moves import FoundMove, best_moves, best_of
 from craftwise.alchemy.shopping import ShoppingList, shopping_list
 from craftwise.alchemy.solve_recipe import Lack, best_step, lacks
 from craftwise.dice.hands import Hand
@@ -158,9 +158,9 @@ def _by_formula(
             tools_in_hand(bench, bench.book.formulas[name].tools, bench.usable, held)
             ask = ask._replace(tools=())
 
-    def best_under(portents: Sequence[Portent | None]) -> Sequence[Found]:
+    def best_under(portents: Sequence[Portent | None]) -> Sequence[FoundMove]:
         if not learnt:
-            return [Found(None, proven=True)] * len(portents)
+            return [FoundMove(None, proven=True)] * len(portents)
         return best_moves(bench, [(name, ask)], portents, held, deadline)[0]
 
     category = asked.category and category_named(asked.category)
@@ -168,7 +168,7 @@ def _by_formula(
     wanted = _wanted(bench, rolled, category, moonlit)
     found = best_under(offered)
     best = best_of([each for each, portent in zip(found, offered, strict=True) if portent in wanted])
-    craft = referee(bench, best.move) if best.move else None
+    craft = referee(bench, best.best) if best.best else None
     answer = SolveAnswer(
         formula=name,
         learnt=learnt,
@@ -181,8 +181,8 @@ def _by_formula(
         dice=rolled,
         saved=bench.saved.get(name),
         craft=craft,
-        move=best.move,
-        borrowed=bag_changes(bench, [judge(bench, best.move)]).loans if best.move else (),
+        move=best.best,
+        borrowed=bag_changes(bench, [judge(bench, best.best)]).loans if best.best else (),
         categories=tuple(_option(bench, p, each, best) for p, each in zip(offered, found, strict=True) if p),
         reroll=reroll_advice(bench, rolled, asked.rerolled, category, best_under)
         if learnt and rolled and moonlit
@@ -233,10 +233,10 @@ def _wanted(bench: Bench, dice: Hand | None, category: str | None, moonlit: bool
     return [*wanted]
 
 
-def _option(bench: Bench, portent: Portent, found: Found, best: Found) -> Option:
+def _option(bench: Bench, portent: Portent, found: FoundMove, best: FoundMove) -> Option:
     return Option(
         category=portent.category,
         works=found.works,
-        craft=referee(bench, found.move) if found.move else None,
-        extra_cost=as_cost(found.cost - best.cost) if found.move and best.move else None,
+        craft=referee(bench, found.best) if found.best else None,
+        extra_cost=as_cost(found.cost - best.cost) if found.best and best.best else None,
     )

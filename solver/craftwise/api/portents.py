@@ -302,14 +302,14 @@ def _saved(party: Party, request: OnPortent | RollAgain) -> tuple[str | None, Sa
 def _outlooks(bench: Bench, queues: dict[str, list[Saved]]) -> list[Outlook]:
     """One search for each different hand, however many formulas it waits for."""
     from craftwise.alchemy.search.asks import Ask
-    from craftwise.alchemy.search.moves import Found, best_moves, best_of
+    from craftwise.alchemy.search.moves import FoundMove, best_moves, best_of
     from craftwise.optimise.deadline import Deadline
 
     wanted: dict[Hand, dict[str, Ask]] = {}
     for formula in queues.keys() & bench.formulas.keys():
         for saved in queues[formula]:
             wanted.setdefault(saved.dice, {})[formula] = Ask.making(bench.book, formula)
-    best: dict[tuple[str, Hand], Found] = {}
+    best: dict[tuple[str, Hand], FoundMove] = {}
     deadline = Deadline()
     for dice, asks in wanted.items():
         options = best_moves(bench, list(asks.items()), bench.wanted(dice), bench.usable, deadline)
@@ -317,9 +317,9 @@ def _outlooks(bench: Bench, queues: dict[str, list[Saved]]) -> list[Outlook]:
     return [
         Outlook(
             **dict(Waiting.of(saved)),
-            works=(found := best.get((formula, saved.dice), Found(None, True))).works,
-            category=found.move.portent.category if found.move and found.move.portent else None,
-            cost=as_cost(found.cost) if found.move else None,
+            works=(found := best.get((formula, saved.dice), FoundMove(None, True))).works,
+            category=found.best.portent.category if found.best and found.best.portent else None,
+            cost=as_cost(found.cost) if found.best else None,
             place=place,
             waits=_why_it_waits(bench, formula),
         )

@@ -30,15 +30,15 @@ def minimise_program(
     """
     if scip.suits(program, objective):
         found = scip.minimise(program, objective, deadline, hint, patience)
-        if found and (found.values is None or _is_exact(program, objective, found.values)):
+        if found and (found.best is None or _is_exact(program, objective, found.best)):
             return found
         # Round a cycle that costs nothing SCIP may go on for ever.
         for most in _MODEST_COUNTS if found and program.has_cycles else ():
             modest = scip.minimise(program.capped(most), objective, deadline, None, patience)
-            if found and modest and modest.values and _is_exact(program, objective, modest.values):
-                if total(objective, modest.values) == found.bound:
-                    return replace(found, values=modest.values)
-                hint = _best_of(objective, hint, modest.values)
+            if found and modest and modest.best and _is_exact(program, objective, modest.best):
+                if total(objective, modest.best) == found.bound:
+                    return replace(found, best=modest.best)
+                hint = _best_of(objective, hint, modest.best)
     if max(map(abs, objective.values()), default=0) > _ROUGH_WEIGHT:
         # Rough weights settle whether there is a solution, and give one that bounds CP-SAT's columns.
         rough = minimise_program(
@@ -50,9 +50,9 @@ def minimise_program(
         )
         if rough.works is False:
             return rough
-        hint = _best_of(objective, hint, rough.values)
+        hint = _best_of(objective, hint, rough.best)
     found = _by_cp_sat(program, objective, deadline, hint, patience.nodes)
-    return replace(found, values=tuple(hint)) if hint and found.values is None else found
+    return replace(found, best=tuple(hint)) if hint and found.best is None else found
 
 
 def _by_cp_sat(
@@ -75,7 +75,7 @@ def _by_cp_sat(
     for column, value in zip(columns, hint or (), strict=False):
         model.add_hint(column, value)
     found = cp_sat.minimise(model, aim, deadline=deadline, effort=nodes and nodes * _EFFORT_A_NODE)
-    return found if searched.bounds == tight.bounds else Solution(found.values, proven=False)
+    return found if searched.bounds == tight.bounds else Solution(found.best, proven=False)
 
 
 def _best_of(objective: Terms, *solutions: Sequence[int] | None) -> Sequence[int] | None:

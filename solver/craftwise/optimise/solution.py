@@ -1,4 +1,4 @@
-"""What a search comes to, and how one is waited for."""
+"""What a solver comes to, and how one is waited for."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from craftwise.optimise.deadline import Deadline
+from craftwise.optimise.result import Result
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar
@@ -16,25 +17,14 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Solution:
-    """What a search came to. Nothing found and not proven means "cut short", never "impossible"."""
+class Solution(Result[tuple[int, ...]]):
+    """A solver's result: a value for each column or variable."""
 
-    values: tuple[int, ...] | None
-    proven: bool
     bound: int | None = None
-    """No solution has a first objective below this."""
-    work: float = 0
-    """What the search took, counted so that it is the same on every machine. One is about a second."""
-
-    @property
-    def works(self) -> bool | None:
-        if self.values is not None:
-            return True
-        return False if self.proven else None
 
     def __getitem__(self, variable: IntVar) -> int:
-        assert self.values is not None, "the search found no solution to read"
-        return self.values[variable.index]
+        assert self.best is not None, "the search found no solution to read"
+        return self.best[variable.index]
 
 
 @dataclass(frozen=True)

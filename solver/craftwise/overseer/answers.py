@@ -6,7 +6,7 @@ from craftwise.dice.duration import Duration
 from craftwise.model import Frozen
 from craftwise.overseer.designs import Furnace
 from craftwise.overseer.prices import Cost
-from craftwise.overseer.steps import Step
+from craftwise.overseer.steps import Errand
 from craftwise.report import Tree
 
 
@@ -37,7 +37,7 @@ class ItemPlan(ItemOdds):
     furnace: Furnace | None = None
 
 
-class PlannedStep(Step):
+class PlannedStep(Errand):
     text: str
     price: str | None
     """For all its `times`, if no roll fails."""

@@ -4,8 +4,9 @@ from collections.abc import Hashable, Mapping
 
 from craftwise import progress
 from craftwise.game import fault, names_its_file
+from craftwise.optimise.result import Result
 from craftwise.overseer.answers import ItemOdds, Offer, Offers
-from craftwise.overseer.choices import Search, choose
+from craftwise.overseer.choices import choose
 from craftwise.overseer.designs import OverseerSetup, Workshop
 from craftwise.overseer.needs import Wanted, obstacles
 from craftwise.overseer.plan import item_odds, readable
@@ -20,7 +21,7 @@ def can(setup: OverseerSetup) -> Offers:
     if not shop.project.items:
         raise fault("there are none", "items", tip="list them under [items], or give a catalogue")
     tables = readable(shop, shop.items)
-    solved: dict[Hashable, tuple[str, Search]] = {}
+    solved: dict[Hashable, tuple[str, Result[Choices]]] = {}
     offers = []
     for place, name in enumerate(sorted(shop.project.items)):
         progress.tick("Pricing the items", place, len(shop.project.items))
@@ -35,7 +36,7 @@ def can(setup: OverseerSetup) -> Offers:
     return Offers(items=tuple(sorted(offers, key=order)), proven=proven, house_rules=shop.rules.changed())
 
 
-def _offer(shop: Workshop, odds: ItemOdds, solved: dict[Hashable, tuple[str, Search]]) -> Offer:
+def _offer(shop: Workshop, odds: ItemOdds, solved: dict[Hashable, tuple[str, Result[Choices]]]) -> Offer:
     name, design = odds.item, shop[odds.item]
     wanted = Wanted({name: 1}, must_make=True)
     if reasons := odds.why_not or tuple(obstacles(shop, wanted)):
@@ -47,9 +48,9 @@ def _offer(shop: Workshop, odds: ItemOdds, solved: dict[Hashable, tuple[str, Sea
     if needs not in solved:
         solved[needs] = name, choose(shop, wanted, Budget())
     like, search = solved[needs]
-    if search.choices is None:
+    if search.best is None:
         return Offer(**dict(odds), can_make=True)
-    choices = _renamed(search.choices, like, name)
+    choices = _renamed(search.best, like, name)
     mean = bill_of(shop, schedule(shop, choices, {})).mean
     first = tuple(sorted({*choices.make, *choices.buy} - {name}))
     return Offer(**dict(odds), can_make=True, mean=mean, saving=design.price.times() - mean, first=first)

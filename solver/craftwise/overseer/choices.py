@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from craftwise.optimise.cp_sat import minimise, new_model, weighted
 from craftwise.optimise.deadline import Deadline
+from craftwise.optimise.result import Result
 from craftwise.overseer.batches import Packing
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import making, why_not_made
@@ -36,15 +37,6 @@ _LARGEST = 2**56
 
 
 @dataclass(frozen=True)
-class Search:
-    """No `choices` and not `proven` means that it was cut short."""
-
-    choices: Choices | None
-    proven: bool
-    bound: float | None = None
-
-
-@dataclass(frozen=True)
 class _Term:
     """What one unit of a variable costs if no roll fails, and on average, and its mean hours."""
 
@@ -61,7 +53,7 @@ def choose(
     budget: Budget,
     least: Resource | None = None,
     deadline: Deadline | None = None,
-) -> Search:
+) -> Result[Choices]:
     """The plan of least mean cost within `budget` or, to explain a shortfall, the one that uses `least`."""
     return _BuyOrMake(shop, wanted, budget).solve(least, deadline or Deadline(label="Buy or make"))
 
@@ -208,7 +200,7 @@ class _BuyOrMake:
         scale = min(finest, 10 ** math.floor(math.log10(_LARGEST / max(largest, 1))))
         return weighted([term.variable for term in self.terms], [round(w * scale) for w in weights]), scale
 
-    def solve(self, least: Resource | None, deadline: Deadline) -> Search:
+    def solve(self, least: Resource | None, deadline: Deadline) -> Result[Choices]:
         used = {
             "ranks": self._sum((term.price.in_e / TRADE for term in self.terms), TRADE),
             "points": self._sum((term.price.points for term in self.terms), 1),
@@ -224,10 +216,10 @@ class _BuyOrMake:
         solution = minimise(self.model, *(total for total, _ in objectives), deadline=deadline)
         bound = None if solution.bound is None else solution.bound / objectives[0][1]
         if not solution.works:
-            return Search(None, solution.proven, bound)
+            return Result(None, solution.proven, bound)
         choices = Choices(
             make={name: solution[count] for name, count in self.make.items() if solution[count]},
             buy={name: solution[count] for name, count in self.buy.items() if solution[count]},
             batches=tuple(batch for packing in self.packings for batch in packing.batches(solution)),
         )
-        return Search(choices, solution.proven, bound)
+        return Result(choices, solution.proven, bound)

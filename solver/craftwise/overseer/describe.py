@@ -11,12 +11,12 @@ from craftwise.overseer.needs import Wanted
 from craftwise.overseer.prices import Price
 from craftwise.overseer.reading import Study
 from craftwise.overseer.schedule import Choices
-from craftwise.overseer.steps import Holdings, Step, price_of
+from craftwise.overseer.steps import Errand, Holdings, price_of
 from craftwise.overseer.times import repair_hours
 from craftwise.report import Tree, counted, percent, times
 
 
-def planned(shop: Workshop, step: Step, tables: Mapping[str, Study]) -> PlannedStep:
+def planned(shop: Workshop, step: Errand, tables: Mapping[str, Study]) -> PlannedStep:
     price = price_of(shop, step) * step.times
     return PlannedStep(
         **dict(step), text=_text(shop, step, price, tables), price=str(price) if price != Price() else None
@@ -27,7 +27,7 @@ def _pool(pool: Pool, summed: str) -> str:
     return f"{counted(pool.size, 'die', 'dice')} ({summed})"
 
 
-def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study]) -> str:
+def _text(shop: Workshop, step: Errand, price: Price, tables: Mapping[str, Study]) -> str:
     if step.action == "rest":
         return f"Rest for {counted(shop.tables.rest_hours, 'hour')}."
     design = shop[step.name]
@@ -47,7 +47,7 @@ def _text(shop: Workshop, step: Step, price: Price, tables: Mapping[str, Study])
         hours = counted(round(repair_hours(design, lost).mean, 1), "hour")
         return f"Repair {lost:,} Structure of {step.name} for {price.in_words()} (about {hours}) with {pool}."
     odds = making(design, shop.rules)
-    in_all = Step(action="make", items={name: count * step.times for name, count in step.items.items()})
+    in_all = Errand(action="make", items={name: count * step.times for name, count in step.items.items()})
     days = f"{'' if design.refined else 'about '}{counted(round(odds.succeeded.mean, 1), 'day')}"
     if sum(step.items.values()) > 1:
         days = f"{step.times:,} batches of {days}" if step.times > 1 else f"one batch of {days}"

@@ -13,18 +13,18 @@ from craftwise.overseer.plan import plan
 from craftwise.overseer.project import Blueprint, Budget, Tools, ToolSet
 from craftwise.overseer.referee import Outcome, State, Work, ending
 from craftwise.overseer.report import refusal
-from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, carry_out
+from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand, Holdings, carry_out
 from craftwise.play import Event, Tally, refuse
 
 _ROLLED = ("read", "make", "repair")
 
 
-def planned_steps(setup: OverseerSetup, spent: str = "") -> list[Step]:
+def planned_steps(setup: OverseerSetup, spent: str = "") -> list[Errand]:
     """`spent` explains a budget that is only what is left of the file's."""
     best = plan(setup)
     if not best.works:
         refuse(*((spent + refusal(best), "budget") if best.shortfalls else (refusal(best), "want")))
-    return [Step(action=step.action, items=step.items, times=step.times) for step in best.steps]
+    return [Errand(action=step.action, items=step.items, times=step.times) for step in best.steps]
 
 
 def tally(setup: OverseerSetup, state: State) -> Tally:
@@ -64,11 +64,11 @@ def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Out
     return carried, (*events, *ending(new, carried))
 
 
-def _repaired(steps: Iterable[Step]) -> Counter[str]:
+def _repaired(steps: Iterable[Errand]) -> Counter[str]:
     return sum((Counter(step.items) for step in steps if step.action == "repair"), Counter())
 
 
-def _refuse_other_items(old: Workshop, new: Workshop, steps: Iterable[Step]) -> None:
+def _refuse_other_items(old: Workshop, new: Workshop, steps: Iterable[Errand]) -> None:
     """What set the DCs of past rolls stays as it was."""
     for step in (step for step in steps if step.action in _ROLLED):
         for name in (name for name in step.items if name in old.items):
@@ -119,7 +119,7 @@ def _rest(
     return replace(setup, project=rest)
 
 
-def _still_needed(shop: Workshop, rest: OverseerSetup, held: Holdings, step: Step) -> bool:
+def _still_needed(shop: Workshop, rest: OverseerSetup, held: Holdings, step: Errand) -> bool:
     """False where something newly owned or read makes the step needless. Other changes are refused."""
     left = Workshop(rest)
     needed = most_needed(left, Wanted(left.want, left.repairs))
@@ -136,7 +136,7 @@ def _still_needed(shop: Workshop, rest: OverseerSetup, held: Holdings, step: Ste
     return True
 
 
-def _later_steps(setup: OverseerSetup, shop: Workshop, state: State) -> list[Step]:
+def _later_steps(setup: OverseerSetup, shop: Workshop, state: State) -> list[Errand]:
     """The best plan from the moment that the step in hand has succeeded."""
     held = state.held
     for step in state.steps[state.at :]:
@@ -154,7 +154,7 @@ def _later_steps(setup: OverseerSetup, shop: Workshop, state: State) -> list[Ste
     )
     last = next((step.action for step in reversed(state.steps) if step.action in (*_ROLLED, "rest")), None)
     first = next((step.action for step in later if step.action in _ROLLED), None)
-    return [Step(action="rest"), *later] if last == first == "read" else later
+    return [Errand(action="rest"), *later] if last == first == "read" else later
 
 
 def _budget_left(shop: Workshop, state: State) -> Budget:

@@ -15,7 +15,7 @@ from craftwise.overseer.prices import Cost, Price
 from craftwise.overseer.project import Budget
 from craftwise.overseer.reading import Study
 from craftwise.overseer.schedule import Bill, Choices, bill_of, schedule
-from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, price_of
+from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand, Holdings, price_of
 from craftwise.overseer.times import mean_hours, repair_hours, studies, time_of
 
 _SHARE_TO_SEARCH = 0.8
@@ -36,8 +36,8 @@ def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
         return _no_plan(shop, wanted).model_copy(update={"why_not": tuple(reasons)})
     search = choose(shop, wanted, shop.project.budget, deadline=deadline.share(_SHARE_TO_SEARCH))
     cut_short = {} if search.proven else {"proven": False, "bound": search.bound}
-    if search.choices:
-        return _plan(shop, wanted, search.choices, deadline).model_copy(update=cut_short)
+    if search.best:
+        return _plan(shop, wanted, search.best, deadline).model_copy(update=cut_short)
     if not search.proven:
         return _no_plan(shop, wanted).model_copy(update={"works": None, **cut_short})
     return _no_plan(shop, wanted).model_copy(update={"shortfalls": _shortfalls(shop, wanted, deadline)})
@@ -128,12 +128,12 @@ def _buying(shop: Workshop, wanted: Wanted, deadline: Deadline) -> Cost | None:
     if not wanted.repairs:
         return bought
     search = choose(shop, Wanted({}, wanted.repairs), Budget(), deadline=deadline)
-    if not (search.choices and search.proven):
+    if not (search.best and search.proven):
         return None
-    return bought + bill_of(shop, schedule(shop, search.choices, wanted.repairs)).mean
+    return bought + bill_of(shop, schedule(shop, search.best, wanted.repairs)).mean
 
 
-def _repair(shop: Workshop, step: Step) -> Repair:
+def _repair(shop: Workshop, step: Errand) -> Repair:
     lost = step.items[step.name]
     hours = repair_hours(shop[step.name], lost).duration()
     return Repair(item=step.name, structure=lost, points=price_of(shop, step).points, hours=hours)
@@ -154,7 +154,7 @@ def _notes(shop: Workshop, wanted: Wanted, bill: Bill) -> tuple[str, ...]:
     )
 
 
-def _used(shop: Workshop, steps: Sequence[Step]) -> dict[Resource, float]:
+def _used(shop: Workshop, steps: Sequence[Errand]) -> dict[Resource, float]:
     price = bill_of(shop, steps).price
     return {
         "ranks": price.rank_cost,
@@ -171,14 +171,14 @@ def _shortfalls(shop: Workshop, wanted: Wanted, deadline: Deadline) -> tuple[Sho
     for place, (resource, limit) in enumerate(limits.items()):
         without_it = budget.model_copy(update={resource: None})
         search = choose(shop, wanted, without_it, resource, deadline.share(1 / (len(limits) + 1 - place)))
-        if search.choices:
-            needed = _used(shop, schedule(shop, search.choices, wanted.repairs))[resource]
+        if search.best:
+            needed = _used(shop, schedule(shop, search.best, wanted.repairs))[resource]
             found.append(
                 Shortfall(budget=resource, have=limit, needed=needed, alone=True, proven=search.proven)
             )
-    if found or not (search := choose(shop, wanted, Budget(), deadline=deadline)).choices:
+    if found or not (search := choose(shop, wanted, Budget(), deadline=deadline)).best:
         return tuple(found)
-    used = _used(shop, schedule(shop, search.choices, wanted.repairs))
+    used = _used(shop, schedule(shop, search.best, wanted.repairs))
     return tuple(
         Shortfall(budget=resource, have=limit, needed=used[resource], alone=False, proven=search.proven)
         for resource, limit in limits.items()

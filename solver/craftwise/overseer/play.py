@@ -13,7 +13,7 @@ from craftwise.overseer.needs import Wanted, most_needed
 from craftwise.overseer.project import Project
 from craftwise.overseer.reading import Place, study
 from craftwise.overseer.referee import State, Work, allowed, referee
-from craftwise.overseer.steps import HOURS_IN_A_DAY, Step
+from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand
 from craftwise.overseer.times import Time, mean_hours, repair_hours, time_of
 from craftwise.play import Components, Gauge, Play, Standing, Turn
 from craftwise.report import counted
@@ -91,7 +91,7 @@ def _gauges(shop: Workshop, state: State) -> list[Gauge]:
     return gauges
 
 
-def _steps_left(state: State, under_way: int) -> list[Step]:
+def _steps_left(state: State, under_way: int) -> list[Errand]:
     step, *later = state.steps[state.at :]
     times = step.times - state.made - under_way
     return [step.model_copy(update={"times": times}), *later] if times else later

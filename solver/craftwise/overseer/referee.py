@@ -10,7 +10,7 @@ from craftwise.errors import Refused
 from craftwise.model import Frozen
 from craftwise.overseer.designs import Design, OverseerSetup, Sum, Workshop
 from craftwise.overseer.prices import Price
-from craftwise.overseer.steps import HOURS_IN_A_DAY, Holdings, Step, carry_out, price_of
+from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand, Holdings, carry_out, price_of
 from craftwise.play import Event, Turn
 from craftwise.report import counted
 
@@ -30,7 +30,7 @@ class Work(Frozen):
 
 
 class State(Frozen):
-    steps: tuple[Step, ...]
+    steps: tuple[Errand, ...]
     at: int = 0
     made: int = 0
     """How many of the current step's `times` are done."""
@@ -41,7 +41,7 @@ class State(Frozen):
     as_parts: dict[str, int] = Field(default_factory=dict)
     """Of the copies obtained before the last edit, those that were not wanted for themselves."""
 
-    def done(self) -> list[Step]:
+    def done(self) -> list[Errand]:
         """The steps so far, with as much of the current one as has succeeded."""
         current = [step.model_copy(update={"times": self.made}) for step in self.steps[self.at : self.at + 1]]
         return [*self.steps[: self.at], *(current if self.made else ())]
@@ -109,7 +109,7 @@ def _roll(name: str, label: str, pool: Pool, summed: Sum, ones_count_below: int 
     )
 
 
-def _purpose(step: Step) -> str:
+def _purpose(step: Errand) -> str:
     return f"to repair {step.name}" if step.action == "repair" else f"of {step.what}"
 
 
@@ -157,13 +157,13 @@ def ending(shop: Workshop, state: State) -> tuple[Event, ...]:
     return (Event(text=text, tone="good", made=tuple(spare.items())),)
 
 
-def _rest(shop: Workshop, state: State, step: Step) -> Outcome:
+def _rest(shop: Workshop, state: State, step: Errand) -> Outcome:
     state = _after(state, shop.tables.rest_hours, rolls=0, penalty=0)
     rested = Event(text="Rested: any penalty is gone, and the Resolve DC starts again.")
     return _done(shop, state, rested) if step.action == "rest" else (state, (rested,))
 
 
-def _buy(shop: Workshop, state: State, step: Step) -> Outcome:
+def _buy(shop: Workshop, state: State, step: Errand) -> Outcome:
     if state.work.phase == "replace":
         tools = shop[state.held.tools(shop, shop[step.name]) or ""]
         state = _afresh(state.model_copy(update={"spent": state.spent + tools.price}))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import making
 from craftwise.overseer.prices import Cost, Price
-from craftwise.overseer.steps import Holdings, Step, carry_out, price_of
+from craftwise.overseer.steps import Errand, Holdings, carry_out, price_of
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Bill:
     held: Holdings
 
 
-def schedule(shop: Workshop, choices: Choices, repairs: Mapping[str, int]) -> list[Step]:
+def schedule(shop: Workshop, choices: Choices, repairs: Mapping[str, int]) -> list[Errand]:
     """Purchases, then tools from the least, then items from the parts up, then repairs."""
     sets = list(shop.tool_sets)
-    steps = [Step(action="buy", items={name: count}) for name, count in sorted(choices.buy.items())]
+    steps = [Errand(action="buy", items={name: count}) for name, count in sorted(choices.buy.items())]
     batched = shop.batch_groups(choices.make)
     jobs = batched + [[name] for name in choices.make if not shop[name].quote.per_batch]
     jobs.sort(
@@ -39,24 +39,24 @@ def schedule(shop: Workshop, choices: Choices, repairs: Mapping[str, int]) -> li
         steps += _readings(shop, job)
         if shop[job[0]].quote.per_batch:
             days = Counter(tuple(batch.items()) for batch in choices.batches if next(iter(batch)) in job)
-            steps += [Step(action="make", items=dict(batch), times=times) for batch, times in days.items()]
+            steps += [Errand(action="make", items=dict(batch), times=times) for batch, times in days.items()]
         else:
-            steps.append(Step(action="make", items={job[0]: 1}, times=choices.make[job[0]]))
+            steps.append(Errand(action="make", items={job[0]: 1}, times=choices.make[job[0]]))
     steps += _readings(shop, [name for name in repairs if name not in choices.make])
-    return steps + [Step(action="repair", items={name: lost}) for name, lost in repairs.items()]
+    return steps + [Errand(action="repair", items={name: lost}) for name, lost in repairs.items()]
 
 
-def _readings(shop: Workshop, items: Iterable[str]) -> Iterator[Step]:
+def _readings(shop: Workshop, items: Iterable[str]) -> Iterator[Errand]:
     """Each reading starts rested: after a day of making, or else after a rest."""
     for place, name in enumerate(name for name in items if shop[name].unread):
         if place:
-            yield Step(action="rest")
+            yield Errand(action="rest")
         if shop[name].item.blueprint == "buy":
-            yield Step(action="blueprint", items={name: 1})
-        yield Step(action="read", items={name: 1})
+            yield Errand(action="blueprint", items={name: 1})
+        yield Errand(action="read", items={name: 1})
 
 
-def bill_of(shop: Workshop, steps: Iterable[Step]) -> Bill:
+def bill_of(shop: Workshop, steps: Iterable[Errand]) -> Bill:
     """Replays the steps under the rules. A failure costs the materials, and a lost furnace its price."""
     total, mean, held = Price(), Cost(), Holdings()
     for step in steps:

@@ -15,7 +15,7 @@ from craftwise.report import listed, times
 HOURS_IN_A_DAY = 24
 
 
-class Step(Frozen):
+class Errand(Frozen):
     """`items` counts what is bought, what one making yields, or the Structure that is repaired."""
 
     action: Literal["buy", "blueprint", "read", "rest", "make", "repair"]
@@ -62,7 +62,7 @@ class Holdings(Frozen):
         return shop.furnace(self.tools(shop, design))
 
 
-def price_of(shop: Workshop, step: Step) -> Price:
+def price_of(shop: Workshop, step: Errand) -> Price:
     """What a step costs each time that it is tried."""
     total = Price()
     for name, count in step.items.items():
@@ -77,7 +77,7 @@ def price_of(shop: Workshop, step: Step) -> Price:
     return total
 
 
-def carry_out(shop: Workshop, held: Holdings, step: Step) -> Holdings:
+def carry_out(shop: Workshop, held: Holdings, step: Errand) -> Holdings:
     """What is in hand once a step has succeeded, or `Refused` if the rules do not allow it."""
     for name in step.items:
         _check(shop, held, step, shop[name])
@@ -94,7 +94,7 @@ def carry_out(shop: Workshop, held: Holdings, step: Step) -> Holdings:
     return held
 
 
-def _check(shop: Workshop, held: Holdings, step: Step, design: Design) -> None:
+def _check(shop: Workshop, held: Holdings, step: Errand, design: Design) -> None:
     if step.action in ("buy", "blueprint"):
         if not design.item.for_sale:
             raise Refused(f"{design.name} is not for sale")

@@ -19,7 +19,7 @@ from craftwise.dice.timing import ROUNDING, Timing
 from craftwise.overseer.designs import Design, Reader, Workshop
 from craftwise.overseer.making import Making, making
 from craftwise.overseer.reading import Place, Study, study
-from craftwise.overseer.steps import HOURS_IN_A_DAY, Step
+from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand
 
 MAX_RETRY_DAYS = 10_000
 """Where failed attempts take longer than this on average, only the mean time is worked out."""
@@ -81,11 +81,11 @@ def repair_hours(design: Design, structure: int, successes: int = 0) -> Distribu
     )
 
 
-def _read(steps: Sequence[Step]) -> list[str]:
+def _read(steps: Sequence[Errand]) -> list[str]:
     return [step.name for step in steps if step.action == "read"]
 
 
-def _makings(shop: Workshop, steps: Sequence[Step]) -> Counter[Making]:
+def _makings(shop: Workshop, steps: Sequence[Errand]) -> Counter[Making]:
     makings: Counter[Making] = Counter()
     for step in steps:
         if step.action == "make":
@@ -93,19 +93,19 @@ def _makings(shop: Workshop, steps: Sequence[Step]) -> Counter[Making]:
     return makings
 
 
-def _rests_and_repairs(shop: Workshop, steps: Sequence[Step]) -> Distribution:
+def _rests_and_repairs(shop: Workshop, steps: Sequence[Errand]) -> Distribution:
     rests = Distribution.certain(shop.tables.rest_hours * sum(step.action == "rest" for step in steps))
     repairs = [step for step in steps if step.action == "repair"]
     return rests + total(repair_hours(shop[step.name], step.items[step.name]) for step in repairs)
 
 
-def mean_hours(shop: Workshop, steps: Sequence[Step]) -> float:
+def mean_hours(shop: Workshop, steps: Sequence[Errand]) -> float:
     days = sum(each.mean_days * times for each, times in _makings(shop, steps).items())
     reading = sum(reading_hours(shop, _read(steps)).values())
     return days * HOURS_IN_A_DAY + reading + _rests_and_repairs(shop, steps).mean
 
 
-def time_of(shop: Workshop, steps: Sequence[Step]) -> Time | None:
+def time_of(shop: Workshop, steps: Sequence[Errand]) -> Time | None:
     """The time of steps that have not been begun, or None past `MAX_RETRY_DAYS`."""
     makings = _makings(shop, steps)
     if sum(each.mean_days * (1 - each.chance) * times for each, times in makings.items()) > MAX_RETRY_DAYS:

@@ -42,7 +42,7 @@ class Stopped(Exception):
 
 
 @dataclass
-class Job:
+class SlowAnswer:
     title: str
     back: str
     address: str | None
@@ -73,10 +73,10 @@ class Job:
 
 @dataclass
 class Jobs:
-    by_id: dict[str, Job] = field(default_factory=dict)
+    by_id: dict[str, SlowAnswer] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
 
-    def add(self, job: Job) -> None:
+    def add(self, job: SlowAnswer) -> None:
         """Keep a job that has turned out to be long, if there is room for another."""
         with self.lock:
             if sum(not (each.ended.is_set() or each.stop) for each in self.by_id.values()) >= MAX_RUNNING:
@@ -112,7 +112,7 @@ def slow(title: str, back: str = "/", *, live: bool = True) -> Callable[[View], 
             if is_refresh():
                 return _refreshed(lambda: view(**arguments)) if live else bar_alone()
             _ = request.form, reader()  # Read now: the thread may outlive the connection.
-            job = Job(title, back, here() if request.method == "GET" else None, is_gm())
+            job = SlowAnswer(title, back, here() if request.method == "GET" else None, is_gm())
             work = copy_current_request_context(lambda: _work(job, lambda: view(**arguments)))
             Thread(target=work, daemon=True).start()
             if job.ended.wait(PATIENCE_SECONDS) and job.response:
@@ -141,7 +141,7 @@ def _refreshed(view: Callable[[], ResponseReturnValue]) -> ResponseReturnValue:
         return bar_alone()
 
 
-def _work(job: Job, view: Callable[[], ResponseReturnValue]) -> None:
+def _work(job: SlowAnswer, view: Callable[[], ResponseReturnValue]) -> None:
     try:
         try:
             with progress.watched(job.tick):
@@ -159,7 +159,7 @@ def _work(job: Job, view: Callable[[], ResponseReturnValue]) -> None:
         job.ended.set()
 
 
-def _job(id: str) -> Job:
+def _job(id: str) -> SlowAnswer:
     job = _jobs().by_id.get(id)
     if not job or (job.gm and not is_gm()):
         abort(404, "This answer is no longer kept. Ask again.")

@@ -15,7 +15,7 @@ from craftwise.alchemy.plans import copies, find, search
 from craftwise.alchemy.plans.legs import around_step
 from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.planner import Wish, plan, plan_best, plan_most, plan_together
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.reach import reach
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import saved_portents
@@ -116,7 +116,7 @@ def test_a_few_crafts_of_a_large_capacity_are_assigned_one_by_one(tmp_path):
     ]
     bench = read_bench(*replace(case, formulas=wide).write(tmp_path))
     goals = dict.fromkeys(bench.formulas, 1)
-    assert all(job.copies for job in PlanModel(Question(bench, dict.fromkeys(goals, (1, 1)))).jobs)
+    assert all(job.copies for job in PlanModel(PlanQuestion(bench, dict.fromkeys(goals, (1, 1)))).jobs)
     answer = plan(bench, goals)
     assert (answer.works, answer.cost) == (True, cost_craft_by_craft(bench, goals))
 
@@ -160,7 +160,7 @@ def test_reach_marks_just_what_some_plan_makes():
         unsure = [
             name
             for name in bench.formulas
-            if not best_move(bench, name, saved_portents(bench, name) or [None]).move
+            if not best_move(bench, name, saved_portents(bench, name) or [None]).best
         ]
         reached = reach(bench, unsure, time_limit=60)
         assert {name: each.works for name, each in reached.items()} == {
@@ -207,7 +207,7 @@ def test_makeable_says_just_what_some_plan_makes():
     for seed, bench, ends in mixed():
         for name, found in makeable(bench, bench.book.makers, Deadline()).items():
             assert found.works == bool(best(bench, ends, {name: 1})), (seed, name)
-            assert not found.works or replay(bench, {name: 1}, found.actions).works
+            assert not found.works or replay(bench, {name: 1}, found.best).works
 
 
 def test_a_shopping_list_is_enough_on_mixed_worlds():

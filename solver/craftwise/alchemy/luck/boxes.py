@@ -122,8 +122,8 @@ class Boxes:
             box = self._waiting.pop()
             found = self.quest.likeliest({name: self._prices(name, box[name]) for name in box})
             work.left -= _WORK_A_SOLVER_SECOND * found.work
-            if found.actions is not None:
-                self._waiting += self._win(box, found.actions)
+            if found.best is not None:
+                self._waiting += self._win(box, found.best)
                 self._waiting.sort(key=self.quest.share)
             else:
                 (self.lost if found.proven else self._unsettled).append(box)

@@ -121,7 +121,7 @@ def _sampled(policy: Policy) -> Policy:
     every_roll = quest.every_roll([*quest.leads, *policy.helpers])
     rolled = [{name: box.get(name, rolls) for name, rolls in every_roll.items()} for box in boxes.open]
     found = [quest.with_dice(dice).likeliest({}) for dice in draw(quest, rolled, count)]
-    share, error = wilson_interval(sum(each.actions is not None for each in found), count)
-    unsettled = sum(each.actions is None and not each.proven for each in found) / count
+    share, error = wilson_interval(sum(each.best is not None for each in found), count)
+    unsettled = sum(each.best is None and not each.proven for each in found) / count
     chance, error = boxes.won_share + boxes.open_share * share, boxes.open_share * (error + unsettled)
     return replace(policy, chance=chance, error=error, estimated=True) if error < policy.error else policy

@@ -60,7 +60,7 @@ def mean_cost(quest: Quest, boxes: Sequence[Box], *, direct: bool = False) -> Me
 
     def miss(dice: dict[str, Hand]) -> float | None:
         rolled = quest.with_dice(dice)
-        plan = rolled.cheapest(quickly=True).actions
+        plan = rolled.cheapest(quickly=True).best
         return None if plan is None else quest.cost(play(rolled.bench, plan).hand) - guess(dice)
 
     plans = int(max(_FEWEST_PLANS, min(_MOST_PLANS, _WORK / quest.solve_work / max(1, len(guesses)))))

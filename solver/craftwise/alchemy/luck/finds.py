@@ -24,7 +24,7 @@ def best_find(policy: Policy, shopping: Sequence[Purchase]) -> BestFind | None:
         return None
     quests = {name: _with(policy.quest, name) for name in _candidates(policy.quest, shopping)[:_MOST_TRIED]}
     for name, quest in quests.items():
-        if quest.likeliest({}).actions is not None:
+        if quest.likeliest({}).best is not None:
             return BestFind(material=name, chance=1)
     finds = [
         BestFind(material=name, chance=_at_least(quest, policy, len(quests)))

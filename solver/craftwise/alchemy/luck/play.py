@@ -123,7 +123,7 @@ def next_step(bench: Bench, progress: Progress) -> Roll | Make | Done | Stop:
     if not quest.lacking:
         return Done()
     if not progress.sure and progress.expects != _digest(bench, bench.usable):
-        is_sure = quest.cheapest().actions is not None
+        is_sure = quest.cheapest().best is not None
         progress = progress.model_copy(update={"sure": True}) if is_sure else from_here(bench, progress)
     if progress.sure:
         lost = Stop("The bags have changed, and the plan is no longer sure. Plan again.")
@@ -209,7 +209,7 @@ def _roll_then_plan(quest: Quest, progress: Progress, policy: Policy | None) -> 
     saved = quest.bench.saved
     if unrolled := [name for name in quest.leads if name not in saved]:
         return _roll(quest, progress, unrolled, policy)
-    plan = quest.cheapest().actions
+    plan = quest.cheapest().best
     if plan is None:
         unrolled = [name for name in policy.helpers if name not in saved] if policy else []
         return _roll(quest, progress, unrolled, policy) if unrolled else None
@@ -249,7 +249,7 @@ def _as_searched(quest: Quest, progress: Progress, policy: Policy, search: Expec
 
 def _dead_end(quest: Quest) -> Stop:
     """A search of part of the game may have passed over a plan."""
-    if quest.likeliest({}).actions is None:
+    if quest.likeliest({}).best is None:
         return _NO_WAY_FOUND
     rest = listed([times(name, count) for name, count in quest.lacking.items()])
     return Stop(f"This way of play ends here, but these dice leave a sure plan for the rest. Plan {rest}.")

@@ -12,9 +12,9 @@ from craftwise.alchemy.chances import RollCosts
 from craftwise.alchemy.luck.feeding import crafts_for, feeding, solve_work
 from craftwise.alchemy.luck.rolls import Effects, RollChances, Throw, effects_by_roll
 from craftwise.alchemy.moves import Action
-from craftwise.alchemy.plans.find import Aims, Found, find
+from craftwise.alchemy.plans.find import Aims, FoundPlan, find
 from craftwise.alchemy.plans.model import Objective, PlanModel
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.scope import Prospects, Scope, needed_elements
 from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.search.asks import Ask
@@ -149,13 +149,13 @@ class Quest:
     def spent(self, hand: Mapping[str, int]) -> dict[str, int]:
         return {name: short for name, count in self.start.items() if (short := count - hand.get(name, 0)) > 0}
 
-    def cheapest(self, *, quickly: bool = False) -> Found:
+    def cheapest(self, *, quickly: bool = False) -> FoundPlan:
         """The cheapest sure plan under the waiting dice. `quickly` breaks no ties, and may give up."""
         if quickly:
             return self._find(lambda model: [model.cost(), *model.no_idle_rounds()], self._prospects)
         return self._find(lambda m: [m.cost(), m.steps(), m.borrowing()], self._prospects, nodes=None)
 
-    def likeliest(self, prices: Mapping[str, Mapping[Portent, int]]) -> Found:
+    def likeliest(self, prices: Mapping[str, Mapping[Portent, int]]) -> FoundPlan:
         """The plan of least price, where each formula's first craft may take any portent that has one."""
 
         def price(model: PlanModel) -> list[Objective]:
@@ -174,7 +174,7 @@ class Quest:
             terms = {**model.steps().terms, **dict.fromkeys(model.goals.values(), -_STEPS_A_PIECE)}
             return [Objective(terms, floor=-_STEPS_A_PIECE * sum(self.goals.values()))]
 
-        return self._find(most_pieces, self._feeding, in_part=True).actions or ()
+        return self._find(most_pieces, self._feeding, in_part=True).best or ()
 
     def _find(
         self,
@@ -184,9 +184,9 @@ class Quest:
         hopes: Mapping[str, Sequence[Portent]] | None = None,
         in_part: bool = False,
         nodes: int | None = _BRANCHES,
-    ) -> Found:
+    ) -> FoundPlan:
         goals = {name: (0 if in_part else count, count) for name, count in self.goals.items()}
-        question = Question(
+        question = PlanQuestion(
             self.bench,
             goals,
             hopes=hopes or {},

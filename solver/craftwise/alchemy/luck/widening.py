@@ -79,7 +79,7 @@ def with_rescues(policy: Policy) -> Policy:
     rescues: list[Action] = []
     for run in islice(lost, int(_RESCUES / quest.solve_work)):
         there = quest.holding(hand_after(search.menu, run.moves)).with_dice(run.dice)
-        rescues += there.likeliest({}).actions or ()
+        rescues += there.likeliest({}).best or ()
     again = search_in_part(quest, [*policy.seeds, *rescues], 1, helped=True) if rescues else None
     return again if again and again.at_least > policy.at_least else policy
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from craftwise.alchemy.plans.copies import MAX_COPIES, add_copy, is_vast
-from craftwise.alchemy.plans.network import Grade, Job, Tray, openings
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.network import CraftJob, Grade, Tray, openings
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.scope import needed_elements
 from craftwise.alchemy.portents import NO_HELP, Portent
 from craftwise.alchemy.recipes.reachable import MAX_TIMES
@@ -27,7 +27,7 @@ def new_ledger() -> Ledger:
 class Batch:
     """Jobs that share a tray."""
 
-    jobs: list[Job]
+    jobs: list[CraftJob]
     kept: Mapping[str, int]
     """The column that says whether a piece of this material is the one that is kept."""
     used: Ledger = field(default_factory=new_ledger)
@@ -41,7 +41,7 @@ def keeps(attempt: Attempt) -> tuple[bool, bool]:
 
 
 class Batcher:
-    def __init__(self, question: Question, program: Program) -> None:
+    def __init__(self, question: PlanQuestion, program: Program) -> None:
         self._question, self._bench, self._scope = question, question.bench, question.scope
         self._program = program
         self._renewable = {*self._scope.made, *question.to_find}
@@ -78,7 +78,7 @@ class Batcher:
         pieces = sum(scope.supply[name] for name in scope.items) + portents
         return min(MAX_TIMES, pieces * len(scope.formulas) * (portents + 1))
 
-    def _add_job(self, name: str, portent: Portent | None, tray: Tray, most: int) -> Job | None:
+    def _add_job(self, name: str, portent: Portent | None, tray: Tray, most: int) -> CraftJob | None:
         if not (ways := openings(self._bench, name, portent, tray)):
             return None
         most = 1 if portent else min(most, self._most_crafts)
@@ -89,11 +89,11 @@ class Batcher:
         row = self._program.exactly({column: -1})
         if most <= MAX_COPIES and is_vast(tray, ways, most, sum(n for _, n in self._question.goals.values())):
             copies = [add_copy(self._program, row, tray, ways) for _ in range(most)]
-            return Job(name, portent, column, row, (), copies)
+            return CraftJob(name, portent, column, row, (), copies)
         tray.largest_need = list(map(max, tray.largest_need, self._bench.formulas[name].needs))
-        return Job(name, portent, column, row, ways)
+        return CraftJob(name, portent, column, row, ways)
 
-    def _keep_one_piece(self, jobs: Sequence[Job], drawn: Mapping[str, Terms]) -> dict[str, int]:
+    def _keep_one_piece(self, jobs: Sequence[CraftJob], drawn: Mapping[str, Terms]) -> dict[str, int]:
         kept = {name: self._program.column(1) for name in drawn}
         for name, terms in drawn.items():
             self._program.at_least(dict.fromkeys(terms, 1) | {kept[name]: -1})

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from craftwise.alchemy.plans.model import Objective, PlanModel
-from craftwise.alchemy.plans.network import Arc, Job, grades_in
+from craftwise.alchemy.plans.network import Arc, CraftJob, grades_in
 from craftwise.alchemy.plans.prices import Prices
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.glop import Relaxation, Relaxed
@@ -28,7 +28,7 @@ class Priced(NamedTuple):
     bound: float
     """No plan comes to less."""
     prices: Prices
-    reduced_costs: dict[Job, float]
+    reduced_costs: dict[CraftJob, float]
     """How much more than it is worth each job's cheapest filling costs."""
     arcs: Sequence[Arc]
     """Those of the fillings that the optimum uses."""

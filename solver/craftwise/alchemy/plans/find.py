@@ -16,10 +16,11 @@ from craftwise.alchemy.plans.legs import Outline, Stuck, around_step, around_too
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.network import Flows
 from craftwise.alchemy.plans.order import TooLong, in_order
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.search import USUAL_WORK, search
 from craftwise.optimise.deadline import Deadline
 from craftwise.optimise.program import total
+from craftwise.optimise.result import Result
 
 _MOST_MODELS = 100
 _WORK_IN_ALL = 3
@@ -31,33 +32,29 @@ Score = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Found:
-    actions: Sequence[Action] | None
-    proven: bool
+class FoundPlan(Result[Sequence[Action]]):
     bound: int = 0
-    """No plan does better at the first aim."""
     goals: Mapping[str, int] = field(default_factory=dict)
     """How many of each the plan reaches."""
     shopping: Mapping[str, int] = field(default_factory=dict)
     outline: Outline | None = None
-    work: float = 0
     too_long: bool = False
     """A plan that may be better was passed over, as it had too many steps to list."""
 
 
 def find(
-    question: Question,
+    question: PlanQuestion,
     aims: Aims,
     deadline: Deadline,
     *,
     nodes: int | None = None,
     work: float = USUAL_WORK,
     outline: Outline | None = None,
-) -> Found:
+) -> FoundPlan:
     """`nodes` and `work` limit each model's `search`. With an `outline`, only plans that fit it are tried."""
     tie = count()
     waiting: list[tuple[Score, int, Outline]] = [((), next(tie), outline or Outline())]
-    best, best_score = Found(None, proven=False), None
+    best, best_score = FoundPlan(None, proven=False), None
     # The least that a plan could come to, in each outline that was neither branched on nor ruled out.
     floors: list[Score] = []
     models, work_done, too_long = 0, 0.0, False
@@ -75,7 +72,7 @@ def find(
         solution, flows = search(model, objectives, deadline, work=work, nodes=nodes)
         models, work_done = models + 1, work_done + solution.work
         least = max(least, ((solution.bound or 0) * objectives[0].unit,))
-        if (values := solution.values) is None:
+        if (values := solution.best) is None:
             floors += [] if solution.proven else [least]
             continue
         score = tuple(total(each.terms, values) * each.unit for each in objectives)
@@ -90,10 +87,13 @@ def find(
         if actions is not None and (best_score is None or score < best_score):
             goals = {name: values[model.goals[name]] for name in question.goals}
             shopping = {name: values[column] for name, column in model.found.items() if values[column]}
-            best, best_score = Found(actions, False, 0, goals, shopping, outline), score
+            best, best_score = (
+                FoundPlan(actions, False, goals=goals, shopping=shopping, outline=outline),
+                score,
+            )
 
     if not floors:
-        return Found(None, proven=True, work=work_done)
+        return FoundPlan(None, proven=True, work=work_done)
     floor = min(floors)
     return replace(best, proven=floor == best_score, bound=floor[0], too_long=too_long, work=work_done)
 

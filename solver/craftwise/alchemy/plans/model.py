@@ -19,8 +19,8 @@ from itertools import chain
 from craftwise.alchemy.bench import Offer
 from craftwise.alchemy.plans.batches import Attempt, Batch, Batcher, Ledger, keeps, new_ledger
 from craftwise.alchemy.plans.legs import Leg, Outline
-from craftwise.alchemy.plans.network import Job
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.network import CraftJob
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.recipes.reachable import MAX_TIMES, Task, needs_of
 from craftwise.optimise.program import Program, Terms, total
 
@@ -47,7 +47,7 @@ class LegColumns:
     recipes: list[RecipeColumns] = field(default_factory=list)
 
     @property
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[CraftJob]:
         return [job for batch in self.batches for job in batch.jobs]
 
     @property
@@ -59,7 +59,7 @@ class LegColumns:
 
 
 class PlanModel:
-    def __init__(self, question: Question, outline: Outline | None = None) -> None:
+    def __init__(self, question: PlanQuestion, outline: Outline | None = None) -> None:
         outline = outline or Outline()
         self.question, self.bench, self.scope = question, question.bench, question.scope
         self.program = Program(has_cycles=self.scope.may_loop)
@@ -96,7 +96,7 @@ class PlanModel:
         self._short = self._end_with_the_goals()
 
     @property
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[CraftJob]:
         return [job for leg in self.legs for job in leg.jobs]
 
     def missing_tools(self, values: Sequence[int]) -> dict[str, frozenset[Task]]:
@@ -284,7 +284,7 @@ class PlanModel:
     def _possible(self, name: str) -> list[str]:
         return [each for each in self.bench.book.members(name) if self.scope.most_pieces[each]]
 
-    def _crafted(self, jobs: Iterable[Job]) -> Ledger:
+    def _crafted(self, jobs: Iterable[CraftJob]) -> Ledger:
         crafted = new_ledger()
         for job in jobs:
             crafted[job.formula][job.column] = self.bench.formulas[job.formula].makes

@@ -3,7 +3,7 @@
 A *want* is something to be met, and each of its *ways* is a handful of smaller wants. An *arc* is a want with
 one of its ways. For a Shovel, [1 Wood, 3 Metal] in 3 slots:
 
-    Job    Shovel                       →  its core, if it had one, and a Fill
+    CraftJob    Shovel                       →  its core, if it had one, and a Fill
     Fill   1 Wood and 3 Metal in 3      →  Cover 1 Wood in 1, and Cover 3 Metal in 2
     Cover  3 Metal in 2                 →  Grade 2 Metal, and Cover 1 Metal in 1
 
@@ -51,7 +51,7 @@ class Tray:
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class CraftJob:
     """Some crafts of one formula under one portent. `column` counts them, and `row` has each one filled."""
 
     formula: str
@@ -85,7 +85,7 @@ class Fill(NamedTuple):
     slots: int
 
 
-Want = Job | Fill | Cover | Grade
+Want = CraftJob | Fill | Cover | Grade
 Way = tuple[Want, ...]
 Arc = tuple[Want, Way]
 Flows = Mapping[Want, Counter[Way]]
@@ -167,8 +167,8 @@ def _shares(fill: Fill) -> Iterator[Way]:
         yield (*_fill(tray, (first,), taken), *_fill(tray, tuple(rest), slots - taken))
 
 
-def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
-    if isinstance(want, Job):
+def ways_of(want: CraftJob | Fill | Cover) -> Iterator[Way]:
+    if isinstance(want, CraftJob):
         yield from want.ways
     elif isinstance(want, Fill):
         if want not in want.tray.shares:
@@ -193,7 +193,7 @@ def ways_of(want: Job | Fill | Cover) -> Iterator[Way]:
                 )
 
 
-def trace(job: Job, choose: Callable[[Job | Fill | Cover], Way]) -> list[Arc]:
+def trace(job: CraftJob, choose: Callable[[CraftJob | Fill | Cover], Way]) -> list[Arc]:
     """The arcs of one filling, with each want met in the way that `choose` gives."""
     arcs: list[Arc] = []
     waiting: list[Want] = [job]
@@ -208,7 +208,7 @@ def grades_in(arcs: Sequence[Arc]) -> Counter[Grade]:
     return Counter(want for _, way in arcs for want in way if isinstance(want, Grade))
 
 
-def fillings(job: Job, copies: int, flows: Flows) -> Iterator[tuple[list[Arc], int]]:
+def fillings(job: CraftJob, copies: int, flows: Flows) -> Iterator[tuple[list[Arc], int]]:
     """Takes the job's crafts out of `flows`: each different filling, and how many crafts have it."""
     while copies:
         arcs = trace(job, lambda want: flows[want].most_common(1)[0][0])

@@ -15,7 +15,7 @@ from craftwise.alchemy.moves import Action, Break
 from craftwise.alchemy.plans.legs import Stuck
 from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.network import Flows
-from craftwise.alchemy.plans.question import Question
+from craftwise.alchemy.plans.question import PlanQuestion
 from craftwise.alchemy.plans.runs import Run, runs_of
 from craftwise.alchemy.plans.scope import saved_portents, wholes_first
 from craftwise.alchemy.recipes.reachable import Task
@@ -146,7 +146,7 @@ def _most_times(run: Run, most: int, held: Mapping[str, int]) -> int:
     return min([most, *by_pieces, *by_tools])
 
 
-def _with_saved_portents(question: Question, actions: Sequence[Action]) -> Iterator[Action]:
+def _with_saved_portents(question: PlanQuestion, actions: Sequence[Action]) -> Iterator[Action]:
     """A formula's first craft takes the saved dice even if it has no need of them. No category does harm."""
     waiting = question.bench.saved.keys() - question.hopes.keys()
     for move, times in actions:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import MAX_COST, TICKS, as_cost
 from craftwise.alchemy.plans.answer import MAX_GOAL, Plan
-from craftwise.alchemy.plans.find import Found, find
+from craftwise.alchemy.plans.find import FoundPlan, find
 from craftwise.alchemy.plans.model import Objective, PlanModel
 from craftwise.alchemy.plans.playing import play
-from craftwise.alchemy.plans.question import Question, exactly
+from craftwise.alchemy.plans.question import PlanQuestion, exactly
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.plans.scope import Prospects
 from craftwise.alchemy.plans.shopping_list import with_shopping_list
@@ -50,7 +50,7 @@ def plan_most(
         found = _as_many(bench, goals, item, max(most, goals[item]), deadline.share(0.7))
         if not found.too_long:
             break
-    unlimited = found.actions is not None and item in without_limit(bench, play(bench, found.actions).steps)
+    unlimited = found.best is not None and item in without_limit(bench, play(bench, found.best).steps)
     if most < MAX_GOAL and not unlimited:
         found = replace(found, proven=False)
     answer = with_shopping_list(bench, _cheapest_of_those(bench, goals, found, deadline), deadline)
@@ -62,11 +62,11 @@ def plan_together(bench: Bench, goals: Mapping[str, int], *, time_limit: float |
     deadline, goals = Deadline.after(time_limit, _LABEL), _checked(bench, goals)
     answer = _cheapest(bench, goals, deadline.share(0.5))
     if not answer.works:
-        best, proven = Found(None, proven=True), True
+        best, proven = FoundPlan(None, proven=True), True
         for place, (item, count) in enumerate(goals.items()):
             share = deadline.share(1 / (len(goals) - place + 1))
             found = _as_many(bench, {**best.goals, item: 1}, item, count, share)
-            best, proven = (best if found.actions is None else found), proven and found.proven
+            best, proven = (best if found.best is None else found), proven and found.proven
         answer = _cheapest_of_those(bench, goals, replace(best, proven=proven), deadline)
     left_out = Counter(goals) - Counter(answer.goals if answer.works else {})
     return with_shopping_list(bench, answer, deadline).model_copy(update={"left_out": dict(left_out)})
@@ -80,14 +80,14 @@ def plan_best(
     counts, worths = _checked_wishes(bench, wishes) if wishes else _own_figures(bench, prospects)
     for most in _FEWER:
         ranges = {name: (0, min(count, most)) for name, count in counts.items()}
-        question = Question(bench, ranges, prospects=prospects)
+        question = PlanQuestion(bench, ranges, prospects=prospects)
         found = find(question, lambda model: [model.loss(worths), model.steps(), model.borrowing()], deadline)
         if not found.too_long:
             break
-    steps, hand = play(bench, found.actions or ())
+    steps, hand = play(bench, found.best or ())
     gained = hand - bench.usable
     goals = {name: min(count, gained[name]) for name, count in counts.items() if gained[name]}
-    answer = replay(bench, goals, found.actions or ())
+    answer = replay(bench, goals, found.best or ())
     gain = sum(worths[name] * count for name, count in goals.items())
     gain -= sum(bench.book.costs[name] * count for name, count in (answer.spent or {}).items())
     unlimited = () if wishes else tuple(sorted(without_limit(bench, steps) & goals.keys()))
@@ -140,16 +140,16 @@ def _own_figures(bench: Bench, prospects: Prospects) -> tuple[dict[str, int], di
 
 def _cheapest(bench: Bench, goals: Mapping[str, int], deadline: Deadline) -> Plan:
     found = find(
-        Question(bench, exactly(goals)),
+        PlanQuestion(bench, exactly(goals)),
         lambda model: [model.cost(), model.steps(), model.borrowing()],
         deadline,
     )
     return _answer(bench, goals, found)
 
 
-def _answer(bench: Bench, goals: Mapping[str, int], found: Found) -> Plan:
-    if found.actions is not None:
-        answer = replay(bench, goals, found.actions)
+def _answer(bench: Bench, goals: Mapping[str, int], found: FoundPlan) -> Plan:
+    if found.best is not None:
+        answer = replay(bench, goals, found.best)
         return answer.model_copy(update={"proven": found.proven, "bound": as_cost(found.bound)})
     return Plan(
         goals=dict(goals),
@@ -164,18 +164,18 @@ def _answer(bench: Bench, goals: Mapping[str, int], found: Found) -> Plan:
     )
 
 
-def _as_many(bench: Bench, goals: Mapping[str, int], item: str, most: int, deadline: Deadline) -> Found:
+def _as_many(bench: Bench, goals: Mapping[str, int], item: str, most: int, deadline: Deadline) -> FoundPlan:
     def aims(model: PlanModel) -> list[Objective]:
         return [model.shortfall(item), *model.no_idle_rounds()]
 
     return replace(
-        find(Question(bench, exactly(goals) | {item: (goals[item], most)}), aims, deadline), bound=0
+        find(PlanQuestion(bench, exactly(goals) | {item: (goals[item], most)}), aims, deadline), bound=0
     )
 
 
-def _cheapest_of_those(bench: Bench, asked: Mapping[str, int], found: Found, deadline: Deadline) -> Plan:
+def _cheapest_of_those(bench: Bench, asked: Mapping[str, int], found: FoundPlan, deadline: Deadline) -> Plan:
     """`found` settled the counts with no eye to cost."""
-    if found.actions is None:
+    if found.best is None:
         return _answer(bench, asked, found)
     answer = _cheapest(bench, found.goals, deadline)
     if not answer.works:

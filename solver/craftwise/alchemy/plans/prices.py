@@ -16,9 +16,9 @@ from craftwise.alchemy.plans.network import (
     FEW_SLOTS,
     Arc,
     Cover,
+    CraftJob,
     Fill,
     Grade,
-    Job,
     Tray,
     Want,
     Way,
@@ -79,10 +79,10 @@ class Prices:
             frontiers.append((amounts[::-1], prices[::-1]))
         return frontiers[slots]
 
-    def cheapest(self, job: Job) -> list[Arc]:
+    def cheapest(self, job: CraftJob) -> list[Arc]:
         """The arcs of the job's cheapest filling."""
 
-        def best_way(want: Job | Fill | Cover) -> Way:
+        def best_way(want: CraftJob | Fill | Cover) -> Way:
             return min(
                 ways_of(want._replace(largest=MAX_VALUE) if isinstance(want, Cover) else want),
                 key=self.of_way,
@@ -90,7 +90,7 @@ class Prices:
 
         return trace(job, best_way)
 
-    def by_regret(self, regrets: Mapping[Job, float]) -> Iterator[tuple[float, Arc]]:
+    def by_regret(self, regrets: Mapping[CraftJob, float]) -> Iterator[tuple[float, Arc]]:
         """Every arc that can be part of a filling, after the least that using it adds to the jobs' price."""
         heap: list[tuple[float, int, Arc]] = []
         seen: set[Want] = set()

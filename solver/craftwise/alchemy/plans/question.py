@@ -17,7 +17,7 @@ def exactly(goals: Mapping[str, int]) -> dict[str, tuple[int, int]]:
 
 
 @dataclass(frozen=True)
-class Question:
+class PlanQuestion:
     bench: Bench
     goals: Mapping[str, tuple[int, int]]
     """The fewest and the most that are wanted of each. With a fewest of 0 the item may also be spent."""

@@ -69,12 +69,12 @@ class Reacher:
         for name in _undecided(found):
             if self.work.affords(2 * self.solve_work):
                 from craftwise.alchemy.plans.find import find
-                from craftwise.alchemy.plans.question import Question
+                from craftwise.alchemy.plans.question import PlanQuestion
 
-                question = Question(self.bench, {name: (1, 1)}, prospects=feeding(self.prospects, [name]))
+                question = PlanQuestion(self.bench, {name: (1, 1)}, prospects=feeding(self.prospects, [name]))
                 plan = find(question, lambda model: [model.steps()], self._deadline, nodes=_BRANCHES)
-                if plan.actions is not None:
-                    found[name] = Reach(works=True, hint=hint_for(name, plan.actions))
+                if plan.best is not None:
+                    found[name] = Reach(works=True, hint=hint_for(name, plan.best))
                 elif plan.proven:
                     del found[name]
         return found

@@ -10,7 +10,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.moves import Follow
 from craftwise.alchemy.plans.batches import Batch
 from craftwise.alchemy.plans.model import LegColumns, RecipeColumns
-from craftwise.alchemy.plans.network import Flows, Grade, Job, fillings, grades_in
+from craftwise.alchemy.plans.network import CraftJob, Flows, Grade, fillings, grades_in
 from craftwise.alchemy.recipes.reachable import Task, needs_of
 from craftwise.alchemy.referee import Foul, Move, referee
 
@@ -102,7 +102,7 @@ def _crafts(bench: Bench, batch: Batch, values: Sequence[int], flows: Flows) -> 
             yield Run.of(bench, replace(move, kept=kept) if kept and move.used[kept] else move, times)
 
 
-def _fillings(job: Job, values: Sequence[int], flows: Flows) -> Iterator[tuple[Counter[Grade], int]]:
+def _fillings(job: CraftJob, values: Sequence[int], flows: Flows) -> Iterator[tuple[Counter[Grade], int]]:
     for copy in job.copies:
         if any(values[column] for column in copy):
             yield Counter(grade for column, grades in copy.items() for grade in [*grades] * values[column]), 1

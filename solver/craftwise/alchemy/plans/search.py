@@ -21,7 +21,7 @@ from itertools import chain, islice, tee
 
 from craftwise.alchemy.plans.column_generation import ColumnGeneration
 from craftwise.alchemy.plans.model import Objective, PlanModel
-from craftwise.alchemy.plans.network import Arc, Flows, Grade, Job, Want, Way
+from craftwise.alchemy.plans.network import Arc, CraftJob, Flows, Grade, Want, Way
 from craftwise.optimise import scip
 from craftwise.optimise.deadline import Deadline, OutOfTime
 from craftwise.optimise.integer import minimise_program
@@ -209,10 +209,10 @@ class _Search:
         self.work_done += found.work
         work_an_arc = found.work / max(_FIRST_ARCS, len(self._columns))
         self._work_an_arc = min(max(_LEAST_WORK_AN_ARC, work_an_arc), _MOST_WORK_AN_ARC)
-        if found.values is not None and (
-            self.best is None or total(objective.terms, found.values) < total(objective.terms, self.best)
+        if found.best is not None and (
+            self.best is None or total(objective.terms, found.best) < total(objective.terms, self.best)
         ):
-            self.best = list(found.values)
+            self.best = list(found.best)
         return found
 
     def _let_in_up_to(self, arcs: int) -> bool:
@@ -245,7 +245,7 @@ class _Search:
 
     def _terms(self, want: Want) -> dict[int, int]:
         """Of the want's row, which has it met as often as it is asked for."""
-        if isinstance(want, Job | Grade):
+        if isinstance(want, CraftJob | Grade):
             return self._program.rows[want.row][0]
         if want not in self._rows:
             self._rows[want] = self._program.exactly({})

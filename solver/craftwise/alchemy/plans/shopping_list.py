@@ -8,9 +8,9 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.answer import Plan, Purchase
-from craftwise.alchemy.plans.find import Found, find
+from craftwise.alchemy.plans.find import FoundPlan, find
 from craftwise.alchemy.plans.model import PlanModel
-from craftwise.alchemy.plans.question import Question, exactly
+from craftwise.alchemy.plans.question import PlanQuestion, exactly
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.recipes.reachable import MAX_TIMES, reachable
 from craftwise.optimise.deadline import Deadline
@@ -23,22 +23,22 @@ _WORK_TO_TIDY, _STEPS_TO_TIDY = 0.4, 100
 def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     if answer.works is not False:
         return answer
-    goals, found = answer.goals, Found(None, proven=True)
+    goals, found = answer.goals, FoundPlan(None, proven=True)
     for names in _what_may_be_found(bench, goals):
-        question = Question(bench, exactly(goals), dict.fromkeys(names, MAX_TIMES))
+        question = PlanQuestion(bench, exactly(goals), dict.fromkeys(names, MAX_TIMES))
         found = find(
             question,
             lambda model: [model.shopping(), *model.no_idle_rounds()],
             deadline.share(0.7),
             work=_WORK,
         )
-        if found.actions is not None or not found.proven:
+        if found.best is not None or not found.proven:
             break
-    if found.actions is None:
+    if found.best is None:
         beyond = _beyond_reach(question)
         return answer.model_copy(update={"shopping_proven": found.proven, "beyond_reach": beyond})
 
-    actions = _tidied(bench, goals, found, deadline) or found.actions
+    actions = _tidied(bench, goals, found, deadline) or found.best
     shopping = tuple(
         Purchase(material=name, count=count, cost=as_cost(bench.book.costs[name] * count))
         for name, count in found.shopping.items()
@@ -53,7 +53,7 @@ def with_shopping_list(bench: Bench, answer: Plan, deadline: Deadline) -> Plan:
     )
 
 
-def _beyond_reach(question: Question) -> tuple[str, ...]:
+def _beyond_reach(question: PlanQuestion) -> tuple[str, ...]:
     """The goals whose formulas nothing that could be found would fill, and that no recipe gives."""
     made = {job.formula for job in PlanModel(question).jobs}
     made.update(name for offer in question.scope.offers for name in offer.recipe.gives)
@@ -61,18 +61,18 @@ def _beyond_reach(question: Question) -> tuple[str, ...]:
 
 
 def _tidied(
-    bench: Bench, goals: Mapping[str, int], found: Found, deadline: Deadline
+    bench: Bench, goals: Mapping[str, int], found: FoundPlan, deadline: Deadline
 ) -> Sequence[Action] | None:
     """The list is settled. If it is quick to do, this keeps its tree from spending what it need not."""
-    if found.work > _WORK_TO_TIDY or len(found.actions or ()) > _STEPS_TO_TIDY:
+    if found.work > _WORK_TO_TIDY or len(found.best or ()) > _STEPS_TO_TIDY:
         return None
     return find(
-        Question(bench, exactly(goals), found.shopping),
+        PlanQuestion(bench, exactly(goals), found.shopping),
         lambda model: [model.cost(), model.steps()],
         replace(deadline.share(0.2), thorough=False),
         work=_WORK_TO_TIDY,
         outline=found.outline,
-    ).actions
+    ).best
 
 
 def _what_may_be_found(bench: Bench, goals: Mapping[str, int]) -> Iterator[set[str]]:

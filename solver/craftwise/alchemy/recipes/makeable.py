@@ -75,12 +75,12 @@ def _made_on_the_way(bench: Bench, actions: Sequence[Action]) -> Iterator[tuple[
 
 def _by_the_model(prospects: Prospects, item: str, deadline: Deadline) -> Makeable:
     from craftwise.alchemy.plans.find import find
-    from craftwise.alchemy.plans.question import Question
+    from craftwise.alchemy.plans.question import PlanQuestion
 
-    question = Question(prospects.bench, {item: (1, 1)}, prospects=prospects)
+    question = PlanQuestion(prospects.bench, {item: (1, 1)}, prospects=prospects)
     found = find(
         question, lambda model: [model.steps()], deadline, nodes=None if deadline.thorough else _NODES
     )
-    if found.actions is None:
+    if found.best is None:
         return Makeable(False if found.proven else None)
-    return Makeable(True, actions=found.actions)
+    return Makeable(True, actions=found.best)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import gcd
-from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.portents import NO_HELP, Effect, Portent
@@ -13,27 +13,21 @@ from craftwise.alchemy.referee import Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.optimise.deadline import Deadline
+from craftwise.optimise.result import Result
 
 _ROOM_FOR_TIES = 1 << 44
 
 
-class Found(NamedTuple):
-    """No move and not proven means that the time ran out, not that there is none."""
-
-    move: Move | None
-    proven: bool
+@dataclass(frozen=True)
+class FoundMove(Result[Move]):
+    bound: int = 0
     cost: int = 0
     """In ticks, as is `bound`."""
-    bound: int = 0
-
-    @property
-    def works(self) -> bool | None:
-        return True if self.move else False if self.proven else None
 
     @property
     def rank(self) -> tuple[bool, int, int]:
         """Ties go to fewer pieces; `min` then takes the category that is higher in the table."""
-        return self.move is None, self.cost, sum(self.move.pieces.values()) if self.move else 0
+        return self.best is None, self.cost, sum(self.best.pieces.values()) if self.best else 0
 
 
 def effect_of(portent: Portent | None) -> Effect:
@@ -90,11 +84,11 @@ def best_moves(
     portents: Sequence[Portent | None],
     held: Mapping[str, int],
     deadline: Deadline,
-) -> list[list[Found]]:
+) -> list[list[FoundMove]]:
     """For each formula and ask, the best move under each portent."""
     if not asks:
         return []
-    found: list[dict[int, Found]] = [{} for _ in asks]
+    found: list[dict[int, FoundMove]] = [{} for _ in asks]
     for free in (False, True):
         some = [(place, each) for place, each in enumerate(portents) if effect_of(each).keeps_all == free]
         if not some:
@@ -108,17 +102,17 @@ def best_moves(
                 weight, bound = int(search.weight[number, group]), int(search.bound[number, group])
                 placed = search.placement(number, group)
                 move = None if placed is None else move_of(bench, formula, portent, shelf, placed)
-                found[number][place] = Found(
-                    move, bound == weight, weight // cost * unit, bound // cost * unit
+                found[number][place] = FoundMove(
+                    move, bound == weight, bound=bound // cost * unit, cost=weight // cost * unit
                 )
     return [[each[place] for place in range(len(portents))] for each in found]
 
 
-def best_of(options: Sequence[Found]) -> Found:
+def best_of(options: Sequence[FoundMove]) -> FoundMove:
     """The best of one ask's moves. It is proven if no option that was cut short could beat it."""
     if not options:
-        return Found(None, proven=True)
+        return FoundMove(None, proven=True)
     best = min(options, key=lambda each: each.rank)
     bound = min(each.bound for each in options)
-    proven = all(each.proven or (best.move is not None and each.bound > best.cost) for each in options)
-    return best._replace(proven=proven, bound=bound)
+    proven = all(each.proven or (best.best is not None and each.bound > best.cost) for each in options)
+    return replace(best, proven=proven, bound=bound)
