@@ -207,7 +207,7 @@ def test_makeable_says_just_what_some_plan_makes():
     for seed, bench, ends in mixed():
         for name, found in makeable(bench, bench.book.makers, Deadline()).items():
             assert found.works == bool(best(bench, ends, {name: 1})), (seed, name)
-            assert not found.works or replay(bench, {name: 1}, found.best).works
+            assert not found.works or replay(bench, {name: 1}, found.actions).works
 
 
 def test_a_shopping_list_is_enough_on_mixed_worlds():
