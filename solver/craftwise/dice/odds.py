@@ -30,6 +30,7 @@ class Odds:
         return np.asarray(self.with_ones.sum(axis=1))
 
 
+@lru_cache(maxsize=256)
 def _die(pool: Pool, depth: int = 0) -> dict[tuple[int, int], float]:
     """The chance of each number of hits and of 1s from one die and the dice that it adds."""
     chances: dict[tuple[int, int], float] = {}
@@ -45,7 +46,8 @@ def _die(pool: Pool, depth: int = 0) -> dict[tuple[int, int], float]:
 def odds(pool: Pool) -> Odds:
     # Hits and 1s make one number, hits * width + ones. A 1 adds no die, so each die shows at most one.
     width = pool.size + 1
-    die = [(hits * width + ones, chance) for (hits, ones), chance in _die(pool).items()]
+    one_die = _die(pool.model_copy(update={"dice": int(not pool.chance_die)}))
+    die = [(hits * width + ones, chance) for (hits, ones), chance in one_die.items()]
     most, endless = max(die)[0], pool.adds_die(10)
     shown = np.ones(1)
     for _ in range(pool.size):

@@ -233,7 +233,9 @@ class _Batch:
             queue = ask[alive] * incumbent.shape[1] + variant[alive]
             order = np.lexsort((-alive, waiting.weight[alive], queue))
             queue, alive = queue[order], alive[order]
-            is_due = np.arange(len(queue)) - queue.searchsorted(queue) < max(4, 200 // len(open_asks))
+            is_due = np.arange(len(queue)) - queue.searchsorted(queue) < np.clip(
+                2_000 // len(open_asks), 4, 200
+            )
             due, rest = alive[is_due], np.sort(alive[~is_due])
             np.add.at(branches, ask[due], 1 + brancher.cells[waiting.case[due]] // _CELLS_A_BRANCH)
             fresh = brancher.children(waiting.only(due), overdrawn[due])
