@@ -86,7 +86,7 @@ def dice_games(folder, scale, seed):
 
         def upload(name=name, file=file):
             sent = {"do": "open", "file": (BytesIO(file.read_bytes()), file.name)}
-            assert b'id="answer"' in client.post(f"/games/{name}", data=sent).data
+            assert b'id="answer"' in client.post(f"/games/{name}", data=sent, follow_redirects=True).data
 
         def call(game=game, file=file):
             return game.plan(craftwise.read_project(game, file))

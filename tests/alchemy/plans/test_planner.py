@@ -204,6 +204,14 @@ def test_a_search_cut_short_gives_its_best_plan_and_a_true_bound(wide_bench, mon
     assert 0 < rushed.bound <= best.cost <= rushed.cost
 
 
+def test_past_the_most_work_only_a_time_limit_searches_on(wide_bench, monkeypatch):
+    bench, goals = wide_bench
+    monkeypatch.setattr("craftwise.alchemy.plans.search._MOST_WORK", 0)
+    monkeypatch.setattr("craftwise.alchemy.plans.search._WORK_A_FILLING", 100)
+    assert plan(bench, goals).works is None
+    assert plan(bench, goals, time_limit=600).proven
+
+
 def test_a_sliver_of_the_network_gives_the_cost_that_all_of_it_does(wide_bench, monkeypatch):
     best = plan(*wide_bench)
     monkeypatch.setattr(ColumnGeneration, "_optimum", lambda *_, **__: None)

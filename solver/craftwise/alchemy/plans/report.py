@@ -101,7 +101,8 @@ def _no_plan(answer: Plan) -> list[Block]:
         ]
     if answer.works is None:
         least = f" Any plan costs at least {_cost(answer.bound)}." if answer.bound else ""
-        return [*gamble, Line(f"The search was cut short before it found a plan for {goals}.{least}", "warn")]
+        said = f"The search was cut short before it found a plan for {goals}.{least}"
+        return [*gamble, Line(said, "warn", tip="--time-limit searches for longer.")]
     no_plan = "No sure plan" if answer.luck and answer.chance is None else "No plan"
     blocks: list[Block] = [*gamble] or [Line(f"{no_plan} reaches {goals} from this stock.", "bad")]
     blocks += _obstacles(answer)

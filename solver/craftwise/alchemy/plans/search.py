@@ -30,6 +30,8 @@ from craftwise.optimise.solution import Patience, Solution
 
 USUAL_WORK = 1.8
 """In `Solution.work`'s units, which are about a second."""
+_MOST_WORK = 4 * USUAL_WORK
+"""After this much no further search is begun, even if there is no plan yet, unless the user gave a limit."""
 NEAR_ENOUGH = 0.01
 MAX_ARCS = 100_000
 _FIRST_ARCS = 300
@@ -200,6 +202,8 @@ class _Search:
 
     def _solve(self, objective: Objective, patience: Patience) -> Solution:
         self._deadline.check()
+        if self.work_done > max(_MOST_WORK, self._work_allowed):
+            raise OutOfTime
         patience = replace(
             patience, nodes=min(filter(None, (patience.nodes, self._most_nodes)), default=None)
         )
