@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.moves import Follow
-from craftwise.alchemy.recipes.direct import cheapest_of, lacking, offers_for
+from craftwise.alchemy.recipes.direct import cheapest_for_each, cheapest_move, lacking, offers_for
 from craftwise.model import Frozen
 
 
@@ -24,16 +24,10 @@ def best_step(
     """The step that costs least for each piece. A protected piece may still serve as a tool."""
     for_sure = bench.usable - Counter(protect) if exactly is None else exactly & bench.usable
     moves = (
-        cheapest_of(bench, item, [offer], _with_tools(bench, offer, for_sure))
-        for offer in offers_for(bench, item)
+        cheapest_move(bench, offer, _with_tools(bench, offer, for_sure)) for offer in offers_for(bench, item)
     )
-    allowed = [move for move in moves if move and move.used <= for_sure and exactly in (None, move.used)]
-
-    def cost_of_each(move: Follow) -> tuple[float, int]:
-        cost = sum(bench.book.costs[name] * count for name, count in move.used.items())
-        return cost / (move.recipe.gives[item] - move.used[item]), move.used.total()
-
-    return min(allowed, key=cost_of_each, default=None)
+    allowed = (move for move in moves if move and move.used <= for_sure and exactly in (None, move.used))
+    return cheapest_for_each(bench, item, allowed)
 
 
 def lacks(bench: Bench, item: str, protect: Mapping[str, int]) -> tuple[Lack, ...]:

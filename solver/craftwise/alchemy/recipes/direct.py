@@ -20,13 +20,19 @@ def offers_for(bench: Bench, item: str) -> list[Offer]:
 def cheapest_of(
     bench: Bench, item: str, offers: Iterable[Offer], held: Mapping[str, int] | None = None
 ) -> Follow | None:
-    """The step that costs least for each piece of `item` that it gains, if any gains one."""
+    """The best step that any of these offers gives toward `item`."""
+    return cheapest_for_each(
+        bench, item, filter(None, (cheapest_move(bench, offer, held) for offer in offers))
+    )
+
+
+def cheapest_for_each(bench: Bench, item: str, moves: Iterable[Follow]) -> Follow | None:
+    """The move that costs least for each piece of `item` that it gains, if any gains one."""
     ranked = []
-    for offer in offers:
-        if move := cheapest_move(bench, offer, held):
-            used = move.used
-            if (gain := offer.recipe.gives[item] - used[item]) > 0:
-                ranked.append(((cost_of(bench, used) / gain, used.total()), move))
+    for move in moves:
+        used = move.used
+        if (gain := move.recipe.gives[item] - used[item]) > 0:
+            ranked.append(((cost_of(bench, used) / gain, used.total()), move))
     return min(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
