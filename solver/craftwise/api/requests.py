@@ -148,7 +148,6 @@ Settings = Annotated[dict[str, object], BeforeValidator(_settings)]
 Words = Annotated[tuple[str, ...], one_or_more, BeforeValidator(lambda words: words or ())]
 Pieces = Annotated[tuple[str | tuple[str, int], ...], BeforeValidator(_pieces)]
 """Items with their counts, or as typed: "Iron Ingot x3". `counted` reads them against a book."""
-Seconds = Annotated[float, Field(ge=0, allow_inf_nan=True)]
 
 
 def counted(

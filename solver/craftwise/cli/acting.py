@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from craftwise.api import reports
-from craftwise.cli.terminal import confirm, show, someone_is_typing
+from craftwise.cli.terminal import show, someone_is_typing
 
 if TYPE_CHECKING:
     from craftwise.campaign.answers import Done
@@ -22,8 +22,3 @@ def show_done(done: "Done", as_json: bool) -> None:
 
 def may_ask(yes: bool, as_json: bool) -> bool:
     return not yes and not as_json and someone_is_typing()
-
-
-def agreed(question: str, yes: bool, as_json: bool) -> bool:
-    """Asks only if the input is a terminal, wherever the output goes."""
-    return not may_ask(yes, as_json) or confirm(question)

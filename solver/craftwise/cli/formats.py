@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from pydantic import BaseModel
 
 from craftwise.cli.options import Format
-from craftwise.cli.terminal import printable, show, write
+from craftwise.cli.styles import printable
+from craftwise.cli.terminal import show, write
 from craftwise.report import Block, Facts, Heading, Items, Line, Table, Tree
 from craftwise.trees import drawing
 from craftwise.trees.drawing import markdown_text

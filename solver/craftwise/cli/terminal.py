@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, TextIO
 
 import typer
 
-from craftwise.cli.styles import printable as printable
-from craftwise.cli.styles import styled
+from craftwise.cli.styles import printable, styled
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
