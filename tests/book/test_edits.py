@@ -188,7 +188,7 @@ def test_on_a_terminal_a_new_book_is_shown_and_asked_about_first(craftwise, monk
     campaign.portents.roll("Net", (1, 2, 2), crafter="Ash")
     Path("extra.txt").write_text("Pearl [3 Water]", encoding="utf-8")
     answers = [False, True]
-    monkeypatch.setattr("craftwise.cli.acting.someone_is_typing", lambda: True)
+    monkeypatch.setattr("craftwise.cli.terminal.someone_is_typing", lambda: True)
     monkeypatch.setattr("typer.confirm", lambda *_, **__: answers.pop(0))
     declined = craftwise("update", "--book", "extra.txt")
     for line in ("Gone: Net.", "holds 4 of Kelp, which has no elements", "portent is saved for Net"):

@@ -235,7 +235,7 @@ class Table(RuleBasedStateMachine):
 
         with (
             patch("craftwise.cli.craft._confirm", think_it_over),
-            patch("craftwise.cli.craft.may_ask", lambda *_: True),
+            patch("craftwise.cli.terminal.someone_is_typing", lambda: True),
         ):
             code, said = self.command("craft", "Shovel", "--crafter", crafter)
         if shown and self.can_be_had(shown[0]):

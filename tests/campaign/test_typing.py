@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 from craftwise.campaign import books
-from craftwise.cli.terminal import show
+from craftwise.cli.terminal import write
 from craftwise.files.projects import project_source
-from craftwise.report import Line
 from tests.campaign.parties import BOOK, ONE_SHOVEL, TWO_BAGS, bags, started
 
 
@@ -92,7 +91,7 @@ class FullDisk(io.StringIO):
 
 def test_an_answer_that_cannot_be_written_is_an_error_without_a_traceback():
     with redirect_stdout(FullDisk()), pytest.raises(SystemExit, match=r"cannot be written \(No space"):
-        show(None, lambda: [Line("An answer")], as_json=False)
+        write("An answer")
 
 
 def test_a_material_that_is_not_held_is_used_by_nothing_which_is_an_answer(craftwise):
@@ -131,7 +130,7 @@ def test_a_doubt_about_a_column_is_answered_on_the_command_line(craftwise):
 def test_an_action_takes_a_part_of_a_name_only_once_that_is_confirmed(craftwise, monkeypatch):
     campaign = started("Iron Plate")
     assert craftwise("stock", "remove", "plate").code == 2
-    monkeypatch.setattr("craftwise.cli.commands.someone_is_typing", lambda: True)
+    monkeypatch.setattr("craftwise.cli.terminal.someone_is_typing", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("y\n"))
     assert (craftwise("stock", "remove", "plate").code, bags(campaign)) == (0, {})
 

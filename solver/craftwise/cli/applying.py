@@ -1,96 +1,87 @@
 """`craftwise plan --apply`: asking first, and taking the table's dice step by step."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 from craftwise.alchemy.plans.report import report
-from craftwise.api import reports
-from craftwise.api.applying import NextStep, check_rolls, dice_for, is_one_action, must_agree, must_be_a_plan
-from craftwise.cli.terminal import complain, confirm, note, preview, prompt, show
+from craftwise.api import applying, reports
+from craftwise.api.applying import Applied, NextStep
+from craftwise.api.plans import Goals, plan
+from craftwise.cli.commands import Run
+from craftwise.cli.options import Format
+from craftwise.cli.terminal import complain, confirm, note, preview, prompt
 from craftwise.errors import BadInput
 from craftwise.report import Line
-
-if TYPE_CHECKING:
-    from craftwise.alchemy.bench import Bench
-    from craftwise.alchemy.plans.answer import Plan
-    from craftwise.api.campaign import Campaign
 
 
 @dataclass
 class Applying:
-    campaign: Campaign
+    run: Run
     crafter: str | None
-    gamble: bool
-    own_dice: bool
-    rolls: list[str]
+    gamble: bool = False
+    own_dice: bool = False
+    rolls: list[str] = field(default_factory=list)
     """The table's dice, for the next rolls in turn."""
-    afresh: bool
-    asks: bool
-    """Whether someone is there to be asked."""
-    as_json: bool
+    afresh: bool = False
 
-    def run(
-        self, goals: Sequence[str] | None, planned: Callable[[Bench], Plan], draw: Callable[[Plan], None]
-    ) -> None:
-        """Take up the plan for `goals`, if it is under way, or else show and begin the `planned` one."""
-        plans, asks = self.campaign.plans, self.asks
-        self.crafter = self.campaign.crafters.actor(self.crafter)
-        self.own_dice = self.own_dice or bool(self.rolls)
-        check_rolls(None, self.rolls)
-        if goals and not self.afresh and (step := plans.under_way(self.crafter, goals)):
+    def carry_out(self, asked: Goals) -> None:
+        """Take up the plan for these goals, if it is under way, or else show one and begin it."""
+        run, campaign, asks = self.run, self.run.campaign, self.run.asks
+        plans, crafter = campaign.plans, campaign.crafters.actor(self.crafter)
+        own_dice = self.own_dice or bool(self.rolls)
+        applying.check_rolls(None, self.rolls)
+        starts_again = self.afresh or asked.most or asked.together or asked.best
+        if asked.goals and not starts_again and (step := plans.under_way(crafter, asked.goals)):
             note(
                 f"Taking up the plan where it was left (--afresh starts again). {reports.still_to_make(step)}"
             )
             if step.action != "stop" and not self._agreed(step.gamble, "Go on with it?"):
                 return
         else:
-            seen = self.campaign.journal.position()
-            plan = planned(self.campaign.bench(self.crafter))
-            check_rolls(plan, self.rolls)
+            seen = campaign.journal.position()
+            shown = plan(campaign.bench(crafter), asked)
+            applying.check_rolls(shown, self.rolls)
             if asks:
-                preview(report(plan))
-            elif not self.as_json:
-                draw(plan)
-            must_be_a_plan(plan)
-            if asks and (at_stake := reports.at_stake(plan)):
+                preview(report(shown))
+            elif not run.as_json:
+                run.show(shown, report)
+            applying.must_be_a_plan(shown)
+            if asks and (at_stake := reports.at_stake(shown)):
                 preview([Line(at_stake, "warn")])
-            if not self._agreed(not plan.works, "Carry it out?"):
+            if not self._agreed(not shown.works, "Carry it out?"):
                 return
-            if is_one_action(plan) and not self.own_dice:
-                done = plans.apply(plan, self.crafter, afresh=True, seen=seen)
-                show(done, lambda: reports.applied_report(done), self.as_json)
+            if applying.is_one_action(shown) and not own_dice:
+                self._show(plans.apply(shown, crafter, afresh=True, seen=seen), told=False)
                 return
-            for each in plans.begin(plan, self.crafter, gamble=True, seen=seen).notes:
-                note(each)
+            note(*plans.begin(shown, crafter, gamble=True, seen=seen).notes)
         tell = (lambda done: preview([Line(f"{done.entry.text}.")] if done.entry else [])) if asks else None
-        applied = plans.carry_on(self.crafter, self._ask if self.own_dice else None, tell)
-        show(applied, lambda: reports.applied_report(applied, told=asks), self.as_json)
+        self._show(plans.carry_on(crafter, self._ask if own_dice else None, tell), told=asks)
         if self.rolls:
             note(f"These dice were not called for, and are not saved: {'; '.join(self.rolls)}.")
 
+    def _show(self, applied: Applied, told: bool) -> None:
+        self.run.format = Format.TEXT  # Only the plan had a tree to draw.
+        self.run.show(applied, lambda applied: reports.applied_report(applied, told=told))
+
     def _agreed(self, is_gamble: bool, question: str) -> bool:
-        if self.asks:
+        if self.run.asks:
             return confirm(question, default=self.gamble or not is_gamble)
         if is_gamble:
-            must_agree(self.gamble)
+            applying.must_agree(self.gamble)
         return True
 
     def _ask(self, step: NextStep) -> bool | str:
         if step.action == "make":
-            if self.asks:
+            if self.run.asks:
                 preview([Line(step.text)])
-            return not self.asks or confirm("Go on?")
-        if self.rolls or not self.asks:
+            return not self.run.asks or confirm("Go on?")
+        if self.rolls or not self.run.asks:
             return self.rolls.pop(0) if self.rolls else False
         while True:
             typed = prompt(f'{step.text} How did they fall? ("roll" lets Craftwise; "stop")').strip().lower()
             if typed in ("roll", "stop"):
                 return typed == "roll"
             try:
-                dice_for(step, typed)
+                applying.dice_for(step, typed)
                 return typed
             except BadInput as error:
-                complain(str(error), as_json=False)
+                complain(str(error))

@@ -1,64 +1,105 @@
-"""What every command does alike: its help, refusing an option given twice, and mending a slip in a name."""
+"""The frame of every command: its options become the fields of a request, and its answer is drawn.
 
-import re
-from collections import Counter
-from typing import Any
+app = CampaignCommands()
 
-from typer.core import TyperCommand, TyperOption
+@app.add(PIECES, option("--to NAME", "Who gets them."), examples=["give Ruby --to Bo"])
+def give(run: Run, **asked: Any) -> None:
+    run.show_done(run.campaign.stock.give(**asked))
+"""
 
-from craftwise.cli.terminal import confirm, someone_is_typing
-from craftwise.errors import BadInput, Unknown
+from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
+from inspect import Parameter, Signature
+from typing import TYPE_CHECKING, Any, TypeVar
 
-class Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Left to itself, the parser keeps the last of `--to Ash --to Bo`."""
-        self._typed = list(args)
-        *_, given = self.make_parser(ctx).parse_args(list(args))
-        for option, times in Counter(given).items():
-            takes_one = isinstance(option, TyperOption) and not option.multiple
-            if takes_one and times > 1 and (option.secondary_opts or not option.is_flag):  # type: ignore[attr-defined]
-                raise BadInput(f"{' or '.join(option.opts + option.secondary_opts)} can be given only once")
-        return super().parse_args(ctx, args)
+import typer
 
-    def invoke(self, ctx: Any) -> Any:
-        """A request is checked before anything is written, so one with a slip can safely be made again."""
-        try:
-            return super().invoke(ctx)
-        except Unknown as error:
-            mended = _mended(self._typed, error)
-            may_ask = someone_is_typing() and not {"--json", "--yes", "-y"} & set(self._typed)
-            if not (mended and may_ask and confirm(f'Did you mean "{error.meant}"?', default=False)):
-                raise
-        with self.make_context(ctx.info_name, mended, parent=ctx.parent) as again:
-            return self.invoke(again)
+from craftwise.cli import terminal
+from craftwise.cli.options import CAMPAIGN, GM, JSON, Format
+from craftwise.cli.parsing import Command
 
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        """Typer's own listing names Python's types, such as <int range>."""
-        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
-        for each in self.get_params(ctx):
-            value, text = each.metavar or (each.name or "").upper(), getattr(each, "help", None) or ""
-            if not isinstance(each, TyperOption):
-                sections["Arguments"].append((value, text))
-            elif not each.hidden:
-                names = ", ".join(each.opts + each.secondary_opts)
-                sections["Options"].append((names if each.is_flag else f"{names} {value}", text))
-        for title, rows in sections.items():
-            if rows:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
-    def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        arguments = (each for each in self.get_params(ctx) if not isinstance(each, TyperOption))
-        return [*(each.metavar or (each.name or "").upper() for each in arguments), "[OPTIONS]"]
+    from craftwise.api.campaign import Campaign
+    from craftwise.campaign.answers import Done
+    from craftwise.report import Block
+
+Answer = TypeVar("Answer", bound="BaseModel")
 
 
-def _mended(args: list[str], error: Unknown) -> list[str] | None:
-    """The arguments with the name that was meant, if just one of them holds the slip."""
-    slip = re.compile(rf"(?<![\w.-]){re.escape(error.typed)}(?![\w.-])", re.IGNORECASE)
-    whole = [place for place, arg in enumerate(args) if slip.fullmatch(arg)]
-    places = whole or [place for place, arg in enumerate(args) if slip.search(arg)]
-    if not error.meant or len(places) != 1:
-        return None
-    (place,), meant = places, error.meant
-    return [*args[:place], slip.sub(lambda _: meant, args[place], count=1), *args[place + 1 :]]
+class Run:
+    """One run of a command. It takes for itself the options that are no part of a request."""
+
+    campaign: Campaign
+    """Only in `CampaignCommands`."""
+
+    def __init__(self, asked: dict[str, Any]) -> None:
+        self.as_json: bool = asked.pop("as_json", False)
+        self.format: Format = asked.pop("format", Format.TEXT)
+        self.draws_a_graph = self.format in (Format.MERMAID, Format.DOT) and not self.as_json
+        self.asks = not (asked.pop("yes", False) or self.as_json) and terminal.someone_is_typing()
+        """Whether someone is there to be asked first."""
+
+    def show(self, answer: Answer, report: Callable[[Answer], Iterable[Block]]) -> None:
+        """Print `answer` as one JSON object, or else the blocks that `report` makes of it."""
+        if self.as_json:
+            terminal.write_json(answer.model_dump(mode="json", by_alias=True))
+        elif self.format is Format.TEXT:
+            terminal.write(terminal.laid_out(report(answer)))
+        else:
+            from craftwise.cli.formats import formatted
+
+            terminal.write(formatted(report(answer), self.format))
+
+    def show_done(self, done: Done) -> None:
+        from craftwise.api.reports import done_report
+
+        self.show(done, done_report)
+
+
+class Commands(typer.Typer):
+    """Some commands, under the group's `name` if they have one. All of them take the `shared` options."""
+
+    def __init__(
+        self, name: str | None = None, help: str | None = None, shared: Sequence[Parameter] = ()
+    ) -> None:
+        super().__init__(name=name, help=help, no_args_is_help=True)
+        self._shared = shared
+
+    def add(self, *options: Parameter, examples: Sequence[str]) -> Callable[[Callable[..., None]], None]:
+        """The command is named after its function, less any underscore at the end, as in `list_`."""
+
+        def register(function: Callable[..., None]) -> None:
+            def command(**given: Any) -> None:
+                asked = {field: value for field, value in given.items() if value is not None}
+                function(self._begin(asked), **asked)
+
+            command.__signature__ = Signature([*options, *self._shared, JSON])  # type: ignore[attr-defined]
+            # A line of \b keeps the lines after it from being wrapped into one.
+            epilog = "\n".join(["\b", "Examples:", *(f"  craftwise {each}" for each in examples)])
+            self.command(function.__name__.rstrip("_"), cls=Command, help=function.__doc__, epilog=epilog)(
+                command
+            )
+
+        return register
+
+    def _begin(self, asked: dict[str, Any]) -> Run:
+        return Run(asked)
+
+
+class CampaignCommands(Commands):
+    """Commands that read or change `run.campaign`, which has any `--seed` for its dice."""
+
+    def __init__(self, name: str | None = None, help: str | None = None) -> None:
+        super().__init__(name, help, (CAMPAIGN, GM))
+
+    def _begin(self, asked: dict[str, Any]) -> Run:
+        from craftwise.api.resolve import open_campaign
+
+        run = Run(asked)
+        run.campaign = open_campaign(
+            asked.pop("campaign", None), asked.pop("seed", None), asked.pop("gm", False)
+        )
+        return run

@@ -1,26 +1,20 @@
 """`--format`: an answer that has a build tree, as Markdown, Mermaid or DOT."""
 
-from collections.abc import Callable, Iterable
-
-from pydantic import BaseModel
+from collections.abc import Iterable
 
 from craftwise.cli.options import Format
 from craftwise.cli.styles import printable
-from craftwise.cli.terminal import show, write
 from craftwise.report import Block, Facts, Heading, Items, Line, Table, Tree
 from craftwise.trees import drawing
 from craftwise.trees.drawing import markdown_text
 
 
-def show_as(answer: BaseModel, report: Callable[[], Iterable[Block]], as_json: bool, form: Format) -> None:
+def formatted(blocks: Iterable[Block], form: Format) -> str:
     """Mermaid and DOT hold the trees alone; Markdown holds all but the charts."""
-    if as_json or form is Format.TEXT:
-        show(answer, report, as_json)
-    elif form is Format.MARKDOWN:
-        write(printable("\n\n".join(filter(None, map(_markdown, report())))))
-    else:
-        draw = drawing.mermaid if form is Format.MERMAID else drawing.dot
-        write(printable(draw([block for block in report() if isinstance(block, Tree)])))
+    if form is Format.MARKDOWN:
+        return printable("\n\n".join(filter(None, map(_markdown, blocks))))
+    draw = drawing.mermaid if form is Format.MERMAID else drawing.dot
+    return printable(draw([block for block in blocks if isinstance(block, Tree)]))
 
 
 def _markdown(block: Block) -> str:

@@ -1,56 +1,41 @@
 """The journal, and taking actions back."""
 
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from craftwise.api import reports
-from craftwise.api.resolve import open_campaign
-from craftwise.cli.acting import show_done
-from craftwise.cli.options import Campaign, Gm, Json, examples
-from craftwise.cli.terminal import show
+from craftwise.cli.commands import CampaignCommands, Run
+from craftwise.cli.options import argument, flag, option
 from craftwise.report import Line
 
-app = typer.Typer()
+app = CampaignCommands()
 
 
-@app.command(epilog=examples("log", "log --item Ruby --since yesterday", "log --all --json"))
-def log(
-    last: Annotated[int, typer.Option(metavar="N", min=1, help="How many entries to show.")] = 20,
-    everything: Annotated[bool, typer.Option("--all", help="Show every entry, in full.")] = False,
-    item: Annotated[str | None, typer.Option("--item", metavar="ITEM", help="Only about this item.")] = None,
-    crafter: Annotated[str | None, typer.Option(metavar="NAME", help="Only about this crafter.")] = None,
-    since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="From this day: 2027-03-14, today or yesterday.")
-    ] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this day.")] = None,
-    gm: Gm = False,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    option("--last N", "How many entries to show.", int, min=1),
+    flag("--all", "Show every entry, in full.", "everything"),
+    option("--item ITEM", "Only about this item."),
+    option("--crafter NAME", "Only about this crafter."),
+    option("--since DATE", "From this day: 2027-03-14, today or yesterday."),
+    option("--until DATE", "Up to and including this day."),
+    examples=["log", "log --item Ruby --since yesterday", "log --all --json"],
+)
+def log(run: Run, everything: bool = False, **asked: Any) -> None:
     """The journal: every action, with the dice of every roll."""
-    journal = open_campaign(campaign, gm=gm).journal
-    answer = journal.log(None if everything else last, item=item, crafter=crafter, since=since, until=until)
-    show(answer, lambda: reports.log_report(answer, everything) or [Line("No entry matches.")], as_json)
+    answer = run.campaign.journal.log(**asked | ({"last": None} if everything else {}))
+    run.show(answer, lambda log: reports.log_report(log, everything) or [Line("No entry matches.")])
 
 
-@app.command(epilog=examples("undo", "undo 12", "undo --earlier 7"))
-def undo(
-    entry: Annotated[
-        int | None, typer.Argument(metavar="[ENTRY]", help="Undo only if this entry is the last action.")
-    ] = None,
-    earlier: Annotated[
-        int | None, typer.Option(metavar="ENTRY", help="Undo this entry, if nothing later depends on it.")
-    ] = None,
-    gm: Gm = False,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    argument("[ENTRY]", "Undo only if this entry is the last action.", int),
+    option("--earlier ENTRY", "Undo this entry, if nothing later depends on it.", int),
+    examples=["undo", "undo 12", "undo --earlier 7"],
+)
+def undo(run: Run, **asked: Any) -> None:
     """Take back the last action, or an earlier one. Dice that Craftwise rolled stay saved."""
-    show_done(open_campaign(campaign, gm=gm).journal.undo(entry, earlier), as_json)
+    run.show_done(run.campaign.journal.undo(**asked))
 
 
-@app.command(epilog=examples("redo"))
-def redo(gm: Gm = False, campaign: Campaign = None, as_json: Json = False) -> None:
+@app.add(examples=["redo"])
+def redo(run: Run) -> None:
     """Take back the last undo, if nothing else has been done since."""
-    show_done(open_campaign(campaign, gm=gm).journal.redo(), as_json)
+    run.show_done(run.campaign.journal.redo())

@@ -9,7 +9,6 @@ import typer
 from typer.core import TyperGroup
 
 from craftwise import progress
-from craftwise.cli.commands import Command
 from craftwise.cli.terminal import ProgressBar, complain, write_utf8_when_redirected
 from craftwise.errors import BadInput, TurnedDown
 
@@ -27,7 +26,7 @@ TASKS = {
         **dict.fromkeys(("new", "update"), "campaign"),
         "book": "book",
         "shop": "shop",
-        "check": "check",
+        "check": "alchemy",
         "sample": "sample",
         **dict.fromkeys(("crafter", "learn", "unlearn"), "crafter"),
     },
@@ -83,16 +82,7 @@ def build_app(command: str | None = None) -> typer.Typer:
     modules = [MODULES[command]] if command in MODULES else dict.fromkeys(MODULES.values())
     for module in () if command == "--version" else modules:
         app.add_typer(import_module(f"craftwise.cli.{module}").app)
-    _make_alike(app)
     return app
-
-
-def _make_alike(app: typer.Typer) -> None:
-    for command in app.registered_commands:
-        command.cls = Command
-    for group in app.registered_groups:
-        if group.typer_instance:
-            _make_alike(group.typer_instance)
 
 
 def _in_order(args: list[str]) -> list[str]:

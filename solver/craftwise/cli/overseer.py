@@ -1,145 +1,77 @@
 """`craftwise overseer`: Terror Infinity's crafting."""
 
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from craftwise.api import games
-from craftwise.cli.formats import show_as
-from craftwise.cli.options import (
-    AsFormat,
-    Campaign,
-    Format,
-    HouseRule,
-    Json,
-    ProjectFile,
-    Tables,
-    TimeLimit,
-    examples,
-)
-from craftwise.cli.setups import Catalogue, Columns, trait
-from craftwise.cli.terminal import note, show
+from craftwise.cli import options as o
+from craftwise.cli.commands import Commands, Run
+from craftwise.cli.options import argument, option, trait
+from craftwise.cli.terminal import note
 from craftwise.overseer.report import can_report, plan_report, quote_report, reading_report
 
-app = typer.Typer(name="overseer", help="Terror Infinity: buy an item, or make it?", no_args_is_help=True)
-
+app = Commands("overseer", "Terror Infinity: buy an item, or make it?", o.SETUP)
 KINDS = "technological, magical, elixir or treasure"
+TRAITS = (
+    trait("--kind KIND", KINDS, str),
+    trait("--intelligence N", "Intelligence"),
+    trait("--skill --science --occult N", "Science or Occult"),
+    trait("--crafts N", "dots in the craft that makes it"),
+    trait("--resolve N", "Resolve"),
+    trait("--tools RANK", "the highest Rank that the tools in hand make", str),
+)
 
 
-def _tell(account: tuple[str, ...]) -> None:
-    for line in account:
-        note(line)
-
-
-@app.command(epilog=examples("overseer quote DD+1200", "overseer quote C+2000 --kind elixir"))
-def quote(
-    price: Annotated[list[str], typer.Argument(metavar="PRICE", help="Such as DD+1200, c + 2,000 or 200.")],
-    kind: Annotated[str, typer.Option("--kind", metavar="KIND", help=f"{KINDS}.")] = "technological",
-    tables: Tables = None,
-    house_rule: HouseRule = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    argument("PRICE", "Such as DD+1200, c + 2,000 or 200.", list[str]),
+    option("--kind KIND", f"{KINDS}."),
+    examples=["overseer quote DD+1200", "overseer quote C+2000 --kind elixir"],
+)
+def quote(run: Run, price: list[str], **asked: Any) -> None:
     """What making an item of this price takes: blueprint, DCs, materials, prerequisites and tools."""
-    answer = games.overseer_quote(
-        " ".join(price), kind, tables=tables, house_rules=house_rule, campaign=campaign
-    )
-    show(answer, lambda: quote_report(answer), as_json)
+    run.show(games.overseer_quote(" ".join(price), **asked), quote_report)
 
 
-@app.command(
-    epilog=examples(
+@app.add(
+    argument("FILE", "A TOML file, a sample's name, or a price.", field="project"),
+    *TRAITS,
+    *o.CATALOGUE,
+    o.TIME_LIMIT,
+    o.FORMAT,
+    examples=[
         "overseer plan gauss-pistol",
         "overseer plan mine.toml --catalogue shop.csv",
         "overseer plan C+2000 --intelligence 11 --skill 8 --crafts 6",
-    )
+    ],
 )
-def plan(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A TOML file, a sample's name, or a price.")],
-    kind: Annotated[str | None, trait(KINDS, "KIND")] = None,
-    intelligence: Annotated[int | None, trait("Intelligence")] = None,
-    skill: Annotated[
-        int | None,
-        typer.Option(
-            "--skill", "--science", "--occult", metavar="N", help="With no file: Science or Occult."
-        ),
-    ] = None,
-    crafts: Annotated[int | None, trait("dots in the craft that makes it")] = None,
-    resolve: Annotated[int | None, trait("Resolve")] = None,
-    tools: Annotated[str | None, trait("the highest Rank that the tools in hand make", "RANK")] = None,
-    catalogue: Catalogue = None,
-    column: Columns = None,
-    time_limit: TimeLimit = None,
-    form: AsFormat = Format.TEXT,
-    tables: Tables = None,
-    house_rule: HouseRule = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+def plan(run: Run, **asked: Any) -> None:
     """What to buy and what to make, down to the tools, with the bill, the steps and the time.
 
     The samples are armoury, electromagnetic-shield, elixir and gauss-pistol.
     """
-    traits = {
-        "kind": kind,
-        "intelligence": intelligence,
-        "skill": skill,
-        "crafts": crafts,
-        "resolve": resolve,
-        "tools": tools,
-    }
-    answer = games.overseer_plan(
-        file,
-        traits=traits,
-        time_limit=time_limit,
-        catalogue=catalogue,
-        columns=column,
-        tables=tables,
-        house_rules=house_rule,
-        campaign=campaign,
-    )
-    _tell(answer.account)
-    show_as(answer, lambda: plan_report(answer), as_json, form)
+    traits = {each.name: asked.pop(each.name, None) for each in TRAITS}
+    answer = games.overseer_plan(traits=traits, **asked)
+    note(*answer.account)
+    run.show(answer, plan_report)
 
 
-@app.command(epilog=examples("overseer can armoury", "overseer can mine.toml --catalogue shop.xlsx"))
-def can(
-    file: ProjectFile,
-    catalogue: Catalogue = None,
-    column: Columns = None,
-    tables: Tables = None,
-    house_rule: HouseRule = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    o.PROJECT, *o.CATALOGUE, examples=["overseer can armoury", "overseer can mine.toml --catalogue shop.xlsx"]
+)
+def can(run: Run, **asked: Any) -> None:
     """Which items the character can make, sorted by saving, and why not the rest."""
-    answer = games.overseer_can(
-        file, catalogue=catalogue, columns=column, tables=tables, house_rules=house_rule, campaign=campaign
-    )
-    _tell(answer.account)
-    show(answer, lambda: can_report(answer), as_json)
+    answer = games.overseer_can(**asked)
+    note(*answer.account)
+    run.show(answer, can_report)
 
 
-@app.command(epilog=examples('overseer read armoury "Rail Cannon"'))
-def read(
-    file: ProjectFile,
-    item: Annotated[str, typer.Argument(metavar="ITEM", help="The item whose blueprint is read.")],
-    catalogue: Catalogue = None,
-    column: Columns = None,
-    tables: Tables = None,
-    house_rule: HouseRule = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    o.PROJECT,
+    argument("ITEM", "The item whose blueprint is read."),
+    *o.CATALOGUE,
+    examples=['overseer read armoury "Rail Cannon"'],
+)
+def read(run: Run, **asked: Any) -> None:
     """When to rest while reading a blueprint: a rule of thumb, and the exact table."""
-    answer = games.overseer_read(
-        file,
-        item,
-        catalogue=catalogue,
-        columns=column,
-        tables=tables,
-        house_rules=house_rule,
-        campaign=campaign,
-    )
-    _tell(answer.account)
-    show(answer, lambda: reading_report(answer), as_json)
+    answer = games.overseer_read(**asked)
+    note(*answer.account)
+    run.show(answer, reading_report)

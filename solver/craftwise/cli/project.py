@@ -1,27 +1,20 @@
 """`craftwise project`: any of the four dice games, from plan to finished item."""
 
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from craftwise.api import project_reports as reports
-from craftwise.api.project_answers import Played
-from craftwise.api.resolve import open_campaign
 from craftwise.api.setups import GAMES
-from craftwise.cli.acting import show_done
-from craftwise.cli.options import Campaign, Gm, HouseRule, Json, Seed, Tables, examples
-from craftwise.cli.setups import Catalogue, Columns
+from craftwise.cli import options as o
+from craftwise.cli.commands import CampaignCommands, Run
+from craftwise.cli.options import argument, flag, option
 from craftwise.cli.styles import printable
-from craftwise.cli.terminal import show, write
+from craftwise.cli.terminal import write
 from craftwise.errors import BadInput
 from craftwise.report import listed
 
-app = typer.Typer(name="project", help="Play a project of any dice game at the table.")
-
-Which = Annotated[str | None, typer.Argument(metavar="[NAME]", help="The project, if several are under way.")]
-FromBags = Annotated[
-    bool, typer.Option("--from-bags", help="Take the components that the bags hold, and count them as owned.")
-]
+app = CampaignCommands("project", "Play a project of any dice game at the table.")
+WHICH = argument("[NAME]", "The project, if several are under way.")
+FROM_BAGS = flag("--from-bags", "Take the components that the bags hold, and count them as owned.")
 
 
 def _before_a_file(words: list[str], what: str) -> tuple[str | None, str]:
@@ -31,181 +24,108 @@ def _before_a_file(words: list[str], what: str) -> tuple[str | None, str]:
     return words[0] if len(words) == 2 else None, words[-1]
 
 
-def _show(played: Played, as_json: bool) -> None:
-    show(played, lambda: reports.played_report(played), as_json)
-
-
-@app.command(epilog=examples("project start wod katana", "project start amulet.toml --name Amulet"))
-def start(
-    words: Annotated[
+@app.add(
+    argument(
+        "[GAME] FILE",
+        f"A TOML file or a sample's name, after its game if need be: {listed(GAMES, 'or')}.",
         list[str],
-        typer.Argument(
-            metavar="[GAME] FILE",
-            help=f"A TOML file or a sample's name, after its game if need be: {listed(GAMES, 'or')}.",
-        ),
-    ],
-    name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="What to call it, if not after its file.")
-    ] = None,
-    crafter: Annotated[
-        str | None, typer.Option("--crafter", metavar="NAME", help="Whose bag gets what is made.")
-    ] = None,
-    from_bags: FromBags = False,
-    catalogue: Catalogue = None,
-    column: Columns = None,
-    tables: Tables = None,
-    house_rule: HouseRule = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+        "words",
+    ),
+    option("--name NAME", "What to call it, if not after its file."),
+    option("--crafter NAME", "Whose bag gets what is made."),
+    FROM_BAGS,
+    *o.CATALOGUE,
+    o.TABLES,
+    o.HOUSE_RULES,
+    examples=["project start wod katana", "project start amulet.toml --name Amulet"],
+)
+def start(run: Run, words: list[str], **asked: Any) -> None:
     """Begin a project. The campaign keeps a copy of its file."""
-    played = open_campaign(campaign).projects.start(
-        *_before_a_file(words, "game"),
-        name=name,
-        crafter=crafter,
-        from_bags=from_bags,
-        tables=tables,
-        house_rules=house_rule,
-        catalogue=catalogue,
-        columns=column,
-    )
-    _show(played, as_json)
+    run.show(run.campaign.projects.start(*_before_a_file(words, "game"), **asked), reports.played_report)
 
 
-@app.command(epilog=examples("project edit katana my-katana.toml"))
-def edit(
-    words: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="[NAME] FILE", help="The changed file, after the project if several are under way."
-        ),
-    ],
-    from_bags: FromBags = False,
-    catalogue: Catalogue = None,
-    column: Columns = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    argument(
+        "[NAME] FILE", "The changed file, after the project if several are under way.", list[str], "words"
+    ),
+    FROM_BAGS,
+    *o.CATALOGUE,
+    examples=["project edit katana my-katana.toml"],
+)
+def edit(run: Run, words: list[str], **asked: Any) -> None:
     """Play on under a changed file: another crew, dots, workshop, plans, components or goal."""
-    name, file = _before_a_file(words, "project")
-    projects = open_campaign(campaign).projects
-    _show(projects.edit(name, file, from_bags=from_bags, catalogue=catalogue, columns=column), as_json)
+    run.show(run.campaign.projects.edit(*_before_a_file(words, "project"), **asked), reports.played_report)
 
 
-@app.command(epilog=examples("project export katana > my-katana.toml"))
-def export(name: Which = None, campaign: Campaign = None, as_json: Json = False) -> None:
+@app.add(WHICH, examples=["project export katana > my-katana.toml"])
+def export(run: Run, name: str | None = None) -> None:
     """Print the project's file as it stands, to change and give to `project edit`."""
-    answer = open_campaign(campaign).projects.export(name)
-    if as_json:
-        show(answer, list, as_json)
+    answer = run.campaign.projects.export(name)
+    if run.as_json:
+        run.show(answer, lambda _: [])
     else:
         write(printable(answer.toml.rstrip()))
 
 
-@app.command("list", epilog=examples("project list"))
-def list_projects(campaign: Campaign = None, as_json: Json = False) -> None:
+@app.add(examples=["project list"])
+def list_(run: Run) -> None:
     """The campaign's projects."""
-    answer = open_campaign(campaign).projects.list()
-    show(answer, lambda: reports.list_report(answer), as_json)
+    run.show(run.campaign.projects.list(), reports.list_report)
 
 
-@app.command(epilog=examples("project status", "project status katana --gm"))
-def status(name: Which = None, gm: Gm = False, campaign: Campaign = None, as_json: Json = False) -> None:
+@app.add(WHICH, examples=["project status", "project status katana --gm"])
+def status(run: Run, name: str | None = None) -> None:
     """Progress, what to roll next, and the forecast from here."""
-    answer = open_campaign(campaign, gm=gm).projects.status(name)
-    show(answer, lambda: reports.status_report(answer), as_json)
+    run.show(run.campaign.projects.status(name), reports.status_report)
 
 
-@app.command(
-    epilog=examples(
+@app.add(
+    WHICH,
+    option("--faces --roll DICE", "The dice from the table."),
+    option("--successes N", "What the dice came to, in place of their faces.", int),
+    flag("--botch", "The roll was a botch."),
+    option("--ones N", "With --successes: how many dice showed a 1.", int),
+    option("--extra N", "Dice more, or fewer, for this roll.", int),
+    option("--difficulty N", "Another difficulty, for this roll.", int),
+    flag("--from-bags", "The component that this turn finds comes out of the bags."),
+    option("--turn TURN", "Take this turn, not the advised one."),
+    option("--periods N", "Artifacts: this one roll counts for N periods.", int, "intervals", min=1),
+    o.SEED,
+    examples=[
         "project roll",
         "project roll katana --faces 8,0,3,1,7,7",
         "project roll --successes 4 --extra 2",
         "project roll --turn willpower",
         "project roll --periods 28",
-    )
+    ],
 )
-def roll(
-    name: Which = None,
-    faces: Annotated[
-        str | None, typer.Option("--faces", "--roll", metavar="DICE", help="The dice from the table.")
-    ] = None,
-    successes: Annotated[
-        int | None, typer.Option(metavar="N", help="What the dice came to, in place of their faces.")
-    ] = None,
-    botch: Annotated[bool, typer.Option("--botch", help="The roll was a botch.")] = False,
-    ones: Annotated[
-        int | None, typer.Option(metavar="N", help="With --successes: how many dice showed a 1.")
-    ] = None,
-    extra: Annotated[
-        int | None, typer.Option(metavar="N", help="Dice more, or fewer, for this roll.")
-    ] = None,
-    difficulty: Annotated[
-        int | None, typer.Option(metavar="N", help="Another difficulty, for this roll.")
-    ] = None,
-    from_bags: Annotated[
-        bool, typer.Option("--from-bags", help="The component that this turn finds comes out of the bags.")
-    ] = False,
-    turn: Annotated[
-        str | None, typer.Option("--turn", metavar="TURN", help="Take this turn, not the advised one.")
-    ] = None,
-    periods: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Artifacts: this one roll counts for N periods.")
-    ] = None,
-    gm: Gm = False,
-    seed: Seed = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+def roll(run: Run, **asked: Any) -> None:
     """Take the next turn: enter the table's dice, or let Craftwise roll."""
-    played = open_campaign(campaign, seed, gm).projects.play(
-        name,
-        faces,
-        turn=turn,
-        successes=successes,
-        botch=botch,
-        ones=ones,
-        extra=extra,
-        difficulty=difficulty,
-        intervals=periods,
-        from_bags=from_bags,
-    )
-    _show(played, as_json)
+    run.show(run.campaign.projects.play(**asked), reports.played_report)
 
 
-@app.command(epilog=examples("project downtime --for 28", "project downtime katana --finish"))
-def downtime(
-    name: Which = None,
-    length: Annotated[
-        float | None,
-        typer.Option("--for", metavar="TIME", help="How long, in the project's days, hours or periods."),
-    ] = None,
-    finish: Annotated[bool, typer.Option("--finish", help="Roll until the project is over.")] = False,
-    supplied: Annotated[
-        bool, typer.Option("--supplied", help="Take components as found, and requirements as met.")
-    ] = False,
-    gm: Gm = False,
-    seed: Seed = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    WHICH,
+    option("--for TIME", "How long, in the project's days, hours or periods.", float, "length"),
+    flag("--finish", "Roll until the project is over."),
+    flag("--supplied", "Take components as found, and requirements as met."),
+    o.SEED,
+    examples=["project downtime --for 28", "project downtime katana --finish"],
+)
+def downtime(run: Run, finish: bool = False, **asked: Any) -> None:
     """Roll a whole downtime, turn by advised turn, as one action."""
-    if finish == (length is not None):
+    if finish == ("length" in asked):
         raise BadInput("say how long the downtime is with --for, or else give --finish")
-    _show(open_campaign(campaign, seed, gm).projects.downtime(name, length, supplied=supplied), as_json)
+    run.show(run.campaign.projects.downtime(**asked), reports.played_report)
 
 
-@app.command(epilog=examples("project drop katana"))
-def drop(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The project.")],
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(argument("NAME", "The project."), examples=["project drop katana"])
+def drop(run: Run, name: str) -> None:
     """Give a project up, or clear away one that is over."""
-    show_done(open_campaign(campaign).projects.drop(name), as_json)
+    run.show_done(run.campaign.projects.drop(name))
 
 
-@app.command(epilog=examples("project clear katana"))
-def clear(name: Which = None, campaign: Campaign = None, as_json: Json = False) -> None:
+@app.add(WHICH, examples=["project clear katana"])
+def clear(run: Run, name: str | None = None) -> None:
     """For the GM: strike out the dice that an undo left saved, on the record."""
-    show_done(open_campaign(campaign).projects.clear(name), as_json)
+    run.show_done(run.campaign.projects.clear(name))

@@ -1,26 +1,20 @@
 """The sample for a game of recipes alone."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Any
 
 from craftwise.api.sample import SampleFiles, write_sample
-from craftwise.cli.options import Json, examples
-from craftwise.cli.terminal import show
+from craftwise.cli.commands import Commands, Run
+from craftwise.cli.options import argument
 from craftwise.report import Block, Items, Line
 
-app = typer.Typer()
+app = Commands()
 
 
-@app.command(epilog=examples("sample", "sample my-game"))
-def sample(
-    folder: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where its files go.")] = Path("fantasy"),
-    as_json: Json = False,
-) -> None:
+@app.add(argument("[FOLDER]", "Where its files go.", Path), examples=["sample", "sample my-game"])
+def sample(run: Run, **asked: Any) -> None:
     """Write a small fantasy game's recipes, bags and shop, to try and to edit."""
-    written = write_sample(folder)
-    show(written, lambda: _report(written), as_json)
+    run.show(write_sample(**asked), _report)
 
 
 def _report(written: SampleFiles) -> list[Block]:

@@ -5,20 +5,19 @@ import sys
 import time
 from contextlib import suppress
 from ipaddress import AddressValueError, IPv4Address
-from typing import Annotated
+from pathlib import Path
 
-import typer
-
-from craftwise.cli.options import Campaign, Json, examples
+from craftwise.cli.commands import Commands, Run
+from craftwise.cli.options import CAMPAIGN, flag, option
 from craftwise.cli.styles import printable
-from craftwise.cli.terminal import note, show, write
+from craftwise.cli.terminal import note, write
 from craftwise.errors import BadInput
 from craftwise.model import Frozen
 from craftwise.report import Line
 
 PORT = 8456
 
-app = typer.Typer()
+app = Commands()
 
 
 class Serving(Frozen):
@@ -30,19 +29,15 @@ class Serving(Frozen):
     campaign: str
 
 
-@app.command(epilog=examples("serve", "serve --share", "serve --port 9000 --campaign tuesday.craftwise"))
+@app.add(
+    option("--port N", "The port to listen on; 0 picks a free one.", int, min=0, max=65535),
+    flag("--share", "Open it to the table's network, behind a link and a QR code."),
+    option("--address IP", "With --share: which of this machine's addresses to use."),
+    CAMPAIGN,
+    examples=["serve", "serve --share", "serve --port 9000 --campaign tuesday.craftwise"],
+)
 def serve(
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="The port to listen on; 0 picks a free one.")
-    ] = PORT,
-    share: Annotated[
-        bool, typer.Option("--share", help="Open it to the table's network, behind a link and a QR code.")
-    ] = False,
-    address: Annotated[
-        str | None, typer.Option(metavar="IP", help="With --share: which of this machine's addresses to use.")
-    ] = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
+    run: Run, port: int = PORT, share: bool = False, address: str | None = None, campaign: Path | None = None
 ) -> None:
     """Craftwise in a browser: on this machine, or on every phone at the table."""
     from craftwise.api.resolve import open_campaign
@@ -69,8 +64,8 @@ def serve(
             shared=share,
             campaign=str(opened.path),
         )
-        show(answer, lambda: [Line(f"Craftwise is at {answer.address}", "good")], as_json)
-        if share and not as_json:
+        run.show(answer, lambda answer: [Line(f"Craftwise is at {answer.address}", "good")])
+        if share and not run.as_json:
             _invite(answer)
         showing = f"The campaign is {opened.path}" if opened.path.exists() else "Showing the sample party"
         note(f"{showing}. Ctrl-C stops it.")

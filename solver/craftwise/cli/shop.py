@@ -1,96 +1,77 @@
 """A campaign's shops, and trading with them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from craftwise.api.resolve import open_campaign
 from craftwise.api.shop_reports import shops_report, trade_preview_report
-from craftwise.cli.acting import Who, Yes, may_ask, show_done
-from craftwise.cli.bench import Columns
-from craftwise.cli.options import Campaign, Gm, Json, examples
-from craftwise.cli.terminal import confirm, note, preview, show
+from craftwise.cli.commands import CampaignCommands, Run
+from craftwise.cli.options import COLUMNS, PREVIEW, WHO, YES, argument, flag, option
+from craftwise.cli.terminal import confirm, note, preview
 
-app = typer.Typer()
-shop_app = typer.Typer(name="shop", help="List, add, open and close the campaign's shops.")
-app.add_typer(shop_app)
-
-Named = Annotated[str, typer.Argument(metavar="NAME", help="The shop.")]
+app = CampaignCommands()
+shop = CampaignCommands("shop", "List, add, open and close the campaign's shops.")
+app.add_typer(shop)
+NAME = argument("NAME", "The shop.")
 
 
-@shop_app.command("list", epilog=examples("shop list", "shop list Market --crafter Ash"))
-def list_shops(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Just this shop.")] = None,
-    crafter: Who = None,
-    campaign: Campaign = None,
-    gm: Gm = False,
-    as_json: Json = False,
-) -> None:
-    """Show the shops' trades, and what is left of each."""
-    answer = open_campaign(campaign, gm=gm).shops.list(name, crafter)
-    show(answer, lambda: shops_report(answer), as_json)
-
-
-@shop_app.command(epilog=examples("shop add market.csv", "shop add docks.txt --name Harbour --closed"))
-def add(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Trades, or a price list.")],
-    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="If not the file's.")] = None,
-    closed: Annotated[bool, typer.Option("--closed", help="Keep it closed for now.")] = False,
-    replace: Annotated[bool, typer.Option("--replace", help="Restock the shop of this name.")] = False,
-    columns: Columns = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
-    """Add a shop, or restock one."""
-    show_done(open_campaign(campaign).shops.add(file, name, closed, replace, columns), as_json)
-
-
-@shop_app.command("open", epilog=examples("shop open Harbour"))
-def open_shop(name: Named, campaign: Campaign = None, as_json: Json = False) -> None:
-    """Open a shop, so that plans count on it."""
-    show_done(open_campaign(campaign).shops.open(name), as_json)
-
-
-@shop_app.command(epilog=examples("shop close Harbour"))
-def close(name: Named, campaign: Campaign = None, as_json: Json = False) -> None:
-    """Close a shop. It keeps what it has left."""
-    show_done(open_campaign(campaign).shops.close(name), as_json)
-
-
-@shop_app.command(epilog=examples("shop remove Harbour"))
-def remove(name: Named, campaign: Campaign = None, as_json: Json = False) -> None:
-    """Remove a shop."""
-    show_done(open_campaign(campaign).shops.remove(name), as_json)
-
-
-@app.command(
-    epilog=examples('trade "Rope x2"', "trade Pearl --pay Shell --shop Harbour", 'trade --pay "Pelt x3"')
+@shop.add(
+    argument("[NAME]", "Just this shop."), WHO, examples=["shop list", "shop list Market --crafter Ash"]
 )
-def trade(
-    get: Annotated[
-        str | None, typer.Argument(metavar="[ITEM]", help='What to get, such as "Rope x2".')
-    ] = None,
-    pay: Annotated[
-        str | None, typer.Option("--pay", metavar="ITEM", help="What to pay with or, with no ITEM, to sell.")
-    ] = None,
-    shop: Annotated[str | None, typer.Option("--shop", metavar="NAME", help="If not the cheapest.")] = None,
-    only_preview: Annotated[bool, typer.Option("--preview", help="Only show what would change.")] = False,
-    crafter: Who = None,
-    yes: Yes = False,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+def list_(run: Run, **asked: Any) -> None:
+    """Show the shops' trades, and what is left of each."""
+    run.show(run.campaign.shops.list(**asked), shops_report)
+
+
+@shop.add(
+    argument("FILE", "Trades, or a price list.", Path),
+    option("--name NAME", "If not the file's."),
+    flag("--closed", "Keep it closed for now."),
+    flag("--replace", "Restock the shop of this name."),
+    COLUMNS,
+    examples=["shop add market.csv", "shop add docks.txt --name Harbour --closed"],
+)
+def add(run: Run, **asked: Any) -> None:
+    """Add a shop, or restock one."""
+    run.show_done(run.campaign.shops.add(**asked))
+
+
+@shop.add(NAME, examples=["shop open Harbour"])
+def open_(run: Run, name: str) -> None:
+    """Open a shop, so that plans count on it."""
+    run.show_done(run.campaign.shops.open(name))
+
+
+@shop.add(NAME, examples=["shop close Harbour"])
+def close(run: Run, name: str) -> None:
+    """Close a shop. It keeps what it has left."""
+    run.show_done(run.campaign.shops.close(name))
+
+
+@shop.add(NAME, examples=["shop remove Harbour"])
+def remove(run: Run, name: str) -> None:
+    """Remove a shop."""
+    run.show_done(run.campaign.shops.remove(name))
+
+
+@app.add(
+    argument("[ITEM]", 'What to get, such as "Rope x2".', field="get"),
+    option("--pay ITEM", "What to pay with or, with no ITEM, to sell."),
+    option("--shop NAME", "If not the cheapest."),
+    PREVIEW,
+    WHO,
+    YES,
+    examples=['trade "Rope x2"', "trade Pearl --pay Shell --shop Harbour", 'trade --pay "Pelt x3"'],
+)
+def trade(run: Run, **asked: Any) -> None:
     """Buy, sell or barter at an open shop."""
-    shops, seen = open_campaign(campaign).shops, None
-    if only_preview or may_ask(yes, as_json):
-        shown = shops.trade(get, pay, shop, crafter, preview=True)
-        if only_preview:
-            show(shown, lambda: trade_preview_report(shown), as_json)
-            return
-        preview(trade_preview_report(shown))
+    shops = run.campaign.shops
+    if "preview" in asked:
+        run.show(shops.trade(**asked), trade_preview_report)
+        return
+    if run.asks:
+        preview(trade_preview_report(shown := shops.trade(**asked, preview=True)))
         if not confirm("Make this trade?"):
             note("Nothing was spent.")
             return
-        seen, shop = shown.seen, shown.shop
-    show_done(shops.trade(get, pay, shop, crafter, seen=seen), as_json)
+        asked |= {"seen": shown.seen, "shop": shown.shop}
+    run.show_done(shops.trade(**asked))

@@ -1,34 +1,24 @@
 """`craftwise stages`: Exalted projects in five stages."""
 
-import typer
+from typing import Any
 
 from craftwise.api import games
-from craftwise.cli.options import Campaign, HouseRule, Json, ProjectFile, Seed, Tables, TimeLimit, examples
-from craftwise.cli.terminal import show
+from craftwise.cli.commands import Commands, Run
+from craftwise.cli.options import CAMPAIGN, PROJECT, SEED, SETUP, TABLES, TIME_LIMIT
 from craftwise.stages.report import presets_report, report
 
-app = typer.Typer(name="stages", help="Plan an Exalted project in five stages.", no_args_is_help=True)
+app = Commands("stages", "Plan an Exalted project in five stages.")
 
 
-@app.command(epilog=examples("stages plan automaton", "stages plan amulet.toml --json"))
-def plan(
-    file: ProjectFile,
-    seed: Seed = None,
-    time_limit: TimeLimit = None,
-    tables: Tables = None,
-    house_rule: HouseRule = None,
-    campaign: Campaign = None,
-    as_json: Json = False,
-) -> None:
+@app.add(
+    PROJECT, SEED, TIME_LIMIT, *SETUP, examples=["stages plan automaton", "stages plan amulet.toml --json"]
+)
+def plan(run: Run, **asked: Any) -> None:
     """How long a project takes, who should work on which stage, and what holds it up."""
-    answer = games.stages_plan(
-        file, seed=seed or 0, time_limit=time_limit, tables=tables, house_rules=house_rule, campaign=campaign
-    )
-    show(answer, lambda: report(answer), as_json)
+    run.show(games.stages_plan(**asked), report)
 
 
-@app.command(epilog=examples("stages presets"))
-def presets(tables: Tables = None, campaign: Campaign = None, as_json: Json = False) -> None:
+@app.add(TABLES, CAMPAIGN, examples=["stages presets"])
+def presets(run: Run, **asked: Any) -> None:
     """List the projects that a file can name as its preset."""
-    answer = games.stages_presets(tables=tables, campaign=campaign)
-    show(answer, lambda: presets_report(answer), as_json)
+    run.show(games.stages_presets(**asked), presets_report)

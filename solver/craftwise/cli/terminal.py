@@ -6,7 +6,7 @@ import io
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar, TextIO
 
 import typer
@@ -14,7 +14,6 @@ import typer
 from craftwise.cli.styles import printable, styled
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
     from rich.progress import Progress
 
     from craftwise.report import Block
@@ -53,30 +52,27 @@ def write(text: str, *, err: bool = False) -> None:
         sys.exit(f"Error: the answer cannot be written ({error.strerror})")
 
 
-def note(text: str) -> None:
-    write(styled(text, "quiet"), err=True)
+def write_json(data: object) -> None:
+    write(json.dumps(data))
 
 
-def complain(message: str, *, as_json: bool) -> None:
+def note(*lines: str) -> None:
+    for line in lines:
+        write(styled(line, "quiet"), err=True)
+
+
+def complain(message: str, *, as_json: bool = False) -> None:
     write(styled(f"Error: {message}", "bad"), err=True)
     if as_json:
-        write(json.dumps({"error": message}))
-
-
-def show(answer: BaseModel, report: Callable[[], Iterable[Block]], as_json: bool) -> None:
-    """Print `answer` as one JSON object, or else the blocks that `report` makes of it."""
-    if as_json:
-        write(json.dumps(answer.model_dump(mode="json", by_alias=True)))
-    else:
-        write(_laid_out(report()))
+        write_json({"error": message})
 
 
 def preview(blocks: Iterable[Block]) -> None:
     """What the user is about to be asked about. It reaches their eyes even if the output is piped."""
-    write(_laid_out(blocks), err=not _is_terminal(sys.stdout))
+    write(laid_out(blocks), err=not _is_terminal(sys.stdout))
 
 
-def _laid_out(blocks: Iterable[Block]) -> str:
+def laid_out(blocks: Iterable[Block]) -> str:
     from craftwise.cli.layout import lay_out
 
     return "\n".join(lay_out(blocks))
