@@ -108,8 +108,7 @@ class InvalidFields(BadInput):
             own = each.get("ctx", {}).get("error")
             fault = own if isinstance(own, BadInput) else BadInput(_plainly(each["msg"]))
             self.errors[(*each["loc"], *fault.path)] = fault
-        self.fields = {path: str(fault) for path, fault in self.errors.items()}
-        causes = [f"{path_in_words(path)}: {cause}" if path else cause for path, cause in self.fields.items()]
+        causes = [f"{path_in_words(path)}: {e}" if path else str(e) for path, e in self.errors.items()]
         super().__init__("; ".join(causes[:5]), place=place)
         self.path = next(iter(self.errors))
 

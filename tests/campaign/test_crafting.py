@@ -159,7 +159,7 @@ def test_a_double_tap_crafts_once():
         campaign.crafting.craft("Shovel", token="tap")
     assert second.value.entry == first.entry
     with pytest.raises(AlreadyDone):
-        campaign.journal.refuse_repeat("tap")
+        campaign.journal.undo(token="tap")
     assert (bags(campaign)["Shovel"], saved(campaign)) == (1, [])
 
 

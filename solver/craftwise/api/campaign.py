@@ -7,11 +7,14 @@ play, so threads may share one. An action that is given a `token` acts once: a r
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from random import Random
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from craftwise.api.journal import Journal
 from craftwise.campaign import DEFAULT_FILE
 from craftwise.campaign.ledger import CampaignFile
 
@@ -25,11 +28,14 @@ if TYPE_CHECKING:
     from craftwise.api.book import CampaignBook
     from craftwise.api.crafters import Crafters
     from craftwise.api.crafting import Crafting
+    from craftwise.api.journal import Journal
     from craftwise.api.loot import Loot
     from craftwise.api.portents import Portents
     from craftwise.api.projects import Projects
     from craftwise.api.settings import Settings, Started
     from craftwise.api.shops import Shops
+
+Kind = TypeVar("Kind")
 
 
 def _read_through(db: sqlite3.Connection) -> None:
@@ -39,25 +45,41 @@ def _read_through(db: sqlite3.Connection) -> None:
     read_through(db)
 
 
+class _Part(Generic[Kind]):
+    """A part of a campaign. It is imported when it is first used, which keeps commands quick to start."""
+
+    def __init__(self, module: str, kind: str) -> None:
+        self._module, self._kind = f"craftwise.api.{module}", kind
+
+    def __get__(self, campaign: Campaign | None, _: type) -> Kind:
+        kind = getattr(import_module(self._module), self._kind)
+        return cast(Kind, kind(campaign._file) if campaign else kind)
+
+
 class Campaign:
-    """Each part is imported when it is first used, which keeps commands quick to start."""
+    settings: _Part[Settings] = _Part("settings", "Settings")
+    book: _Part[CampaignBook] = _Part("book", "CampaignBook")
+    crafters: _Part[Crafters] = _Part("crafters", "Crafters")
+    stock: _Part[Stock] = _Part("bags", "Stock")
+    loot: _Part[Loot] = _Part("loot", "Loot")
+    portents: _Part[Portents] = _Part("portents", "Portents")
+    crafting: _Part[Crafting] = _Part("crafting", "Crafting")
+    plans: _Part[Plans] = _Part("applying", "Plans")
+    shops: _Part[Shops] = _Part("shops", "Shops")
+    projects: _Part[Projects] = _Part("projects", "Projects")
+    journal: _Part[Journal] = _Part("journal", "Journal")
 
     def __init__(
         self, path: str | PathLike[str] = DEFAULT_FILE, *, seed: int | None = None, gm: bool = False
     ) -> None:
         """`seed` makes its dice repeatable. Only with `gm` does it show what is hidden from the players."""
         self.path = Path(path)
-        self._file = CampaignFile(self.path, seed, gm, _read_through)
-        self.journal = Journal(self._file)
-
-    @property
-    def gm(self) -> bool:
-        return self._file.gm
+        self._file = CampaignFile(self.path, seed, Random(seed), gm, _read_through)
 
     def viewed(self, *, gm: bool) -> Campaign:
         """The same campaign, with the same dice, as the GM or as a player sees it."""
-        other = Campaign(self.path, seed=self._file.seed, gm=gm)
-        vars(other._file)["rng"] = self._file.rng
+        other = copy(self)
+        other._file = replace(self._file, gm=gm)
         return other
 
     def new(self, *args: Any, **fields: Any) -> Started:
@@ -104,63 +126,3 @@ class Campaign:
 
         with self._file.reading() as ledger:
             return Party(ledger).has_personal_state()
-
-    @property
-    def settings(self) -> Settings:
-        from craftwise.api.settings import Settings
-
-        return Settings(self._file)
-
-    @property
-    def book(self) -> CampaignBook:
-        from craftwise.api.book import CampaignBook
-
-        return CampaignBook(self._file)
-
-    @property
-    def crafters(self) -> Crafters:
-        from craftwise.api.crafters import Crafters
-
-        return Crafters(self._file)
-
-    @property
-    def stock(self) -> Stock:
-        from craftwise.api.bags import Stock
-
-        return Stock(self._file)
-
-    @property
-    def loot(self) -> Loot:
-        from craftwise.api.loot import Loot
-
-        return Loot(self._file)
-
-    @property
-    def portents(self) -> Portents:
-        from craftwise.api.portents import Portents
-
-        return Portents(self._file)
-
-    @property
-    def crafting(self) -> Crafting:
-        from craftwise.api.crafting import Crafting
-
-        return Crafting(self._file)
-
-    @property
-    def plans(self) -> Plans:
-        from craftwise.api.applying import Plans
-
-        return Plans(self._file)
-
-    @property
-    def shops(self) -> Shops:
-        from craftwise.api.shops import Shops
-
-        return Shops(self._file)
-
-    @property
-    def projects(self) -> Projects:
-        from craftwise.api.projects import Projects
-
-        return Projects(self._file)

@@ -104,11 +104,6 @@ class Journal:
         with self._file.reading() as ledger:
             return ledger.position()
 
-    def refuse_repeat(self, token: str | None) -> None:
-        """Raise `AlreadyDone` if an action has used this token."""
-        with self._file.reading(token):
-            pass
-
     @takes(Undo)
     def undo(self, request: Undo) -> Done:
         """Take back the last action, or an earlier one."""

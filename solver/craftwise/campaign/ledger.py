@@ -6,9 +6,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -237,14 +237,11 @@ class CampaignFile:
 
     path: Path
     seed: int | None = None
+    rng: random.Random = field(default_factory=random.Random)
     gm: bool = False
     """Whether the GM is looking, and so sees the secrets."""
     read_through: store.ReadThrough = _read_settings
     """Tells damage from a fault of ours. The default is enough for whoever reads only the settings."""
-
-    @cached_property
-    def rng(self) -> random.Random:
-        return random.Random(self.seed)
 
     @property
     def rolled(self) -> str:
