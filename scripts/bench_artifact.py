@@ -9,7 +9,7 @@ import tomli_w
 from craftwise.artifact.game import GAME
 from craftwise.artifact.play import PLAY
 from craftwise.dice.pools import roll
-from craftwise.files.projects import setup_of
+from craftwise.files.projects import Draft
 from scripts.bench_dice import samples_beside_imports, within_its_limit
 from scripts.timing import command_seconds, ratio, seconds
 
@@ -68,7 +68,7 @@ def main():
     ratio(
         "`artifact tree --rating 5` / `dice odds`", command_seconds("artifact", "tree", "--rating", 5), unit
     )
-    setup = setup_of(GAME, project(rng, mixed))
+    setup = Draft(GAME, project(rng, mixed)).setup()
     state = PLAY.start(setup)
     taken = seconds(lambda: thousand_rolls(setup, state, rng), runs=3)
     ratio("1,000 rolls and a forecast on a 5-dot tree, in process / `dice odds`", taken, unit)

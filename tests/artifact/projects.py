@@ -5,7 +5,7 @@ import random
 from craftwise.artifact.game import GAME
 from craftwise.artifact.play import PLAY
 from craftwise.dice.pools import roll, score
-from craftwise.files.projects import read_tables, setup_of
+from craftwise.files.projects import Draft
 
 # A twentieth of the text's successes, so that whole projects can be played many times.
 SHORT = {
@@ -23,9 +23,7 @@ def artificer(name="Ayla", kind="Solar", **changes):
 def project(artifacts, *crew, make=None, tables=None, **more):
     """The first artifact is made once, unless `make` says otherwise. Unnamed components are crafted."""
     data = {"make": make or {next(iter(artifacts)): 1}, "artifacts": artifacts, "crew": crew or [artificer()]}
-    return setup_of(
-        GAME, data | {"unnamed": "craft"} | more, tables=read_tables(GAME, [("tables", tables or {})])
-    )
+    return Draft(GAME, data | {"unnamed": "craft"} | more, table_changes=tables or {}).setup()
 
 
 def blade(*crew, make=1, tables=None, house_rules=None, **artifact):

@@ -1,9 +1,9 @@
 """Small projects for the tests."""
 
-from craftwise.files.projects import read_tables, setup_of
+from craftwise.files.projects import Draft
 from craftwise.overseer.game import GAME
 
-TABLES = read_tables(GAME)
+TABLES = Draft(GAME).tables
 SCIENCE = [
     "Classical Physics",
     "Mechanics",
@@ -39,9 +39,7 @@ def item(price, craft="ranged", **more):
 def project(items, want=None, who=None, **more):
     """One of each item is wanted, unless `want` says otherwise."""
     want = dict.fromkeys(items, 1) if want is None else want
-    return setup_of(
-        GAME, {"want": want, "character": who or character(), "items": items, **more}, tables=TABLES
-    )
+    return Draft(GAME, {"want": want, "character": who or character(), "items": items, **more}).setup()
 
 
 def counts(plan):

@@ -63,9 +63,7 @@ RUNS = {"artifact": 60, "overseer": 80, "wod": 200, "stages": 70}
 
 
 def setup_for(game, data):
-    return Draft(
-        game_named(game), data, table_changes=(("short", SHORT if game == "artifact" else {}),)
-    ).setup()
+    return Draft(game_named(game), data, table_changes=SHORT if game == "artifact" else {}).setup()
 
 
 def play_on(play, setup, state, rng, turns=None):

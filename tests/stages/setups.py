@@ -1,10 +1,9 @@
 """Short ways to write a five-stage project."""
 
-from craftwise.files.projects import read_tables, setup_of
+from craftwise.files.projects import Draft
 from craftwise.stages.game import GAME
 
 STAGES = ("insight", "design", "prototyping", "production", "calibration")
-TABLES = read_tables(GAME)
 
 
 def person(name, attribute=4, craft=4, ability=4, **more):
@@ -20,7 +19,7 @@ def setup(crew, staff=None, *, stages=None, rules=None, **figures):
     teams = {stage: list(word.strip("-")) for stage, word in zip(STAGES, (staff or "").split(), strict=False)}
     crew = [person(each) if isinstance(each, str) else each for each in crew]
     data = {"project": project, "crew": crew, "staff": teams, "stages": stages or {}}
-    return setup_of(GAME, data, tables=TABLES, house_rules=rules)
+    return Draft(GAME, data, house_rules=rules or {}).setup()
 
 
 def random_crew(rng, size, charms=False):

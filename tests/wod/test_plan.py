@@ -3,8 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from craftwise.errors import BadInput
-from craftwise.files.projects import read_tables
-from craftwise.wod.game import GAME
 from tests.wod import slow
 from tests.wod.projects import plan
 
@@ -141,7 +139,7 @@ def test_past_difficulty_10_there_is_no_roll_unless_it_stays_at_10():
 
 
 def test_a_gms_complexity_that_no_die_reaches_is_not_allowed():
-    tables = read_tables(GAME, [("gm", {"complexity": {"5": "Impossible"}})])
+    tables = {"complexity": {"5": "Impossible"}}
     answer = plan(complexity=5, crafts=9, workshop=6, tables=tables, upgrade={"goal": ["damage"]})
     assert {limit.name for limit in answer.limits} == {"difficulty"}
     assert not answer.upgrade.allowed

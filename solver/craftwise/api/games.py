@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from craftwise import names
 from craftwise.api.requests import Question
-from craftwise.api.setups import Draft, GivenProject, Options, open_draft, samples
+from craftwise.api.setups import open_draft
 from craftwise.campaign import located
 from craftwise.errors import BadInput, about
-from craftwise.files.projects import is_a_name, sample_name, sample_source
+from craftwise.files.projects import Draft, GivenProject, is_a_name, sample_name, sample_source, samples
 from craftwise.model import InvalidFields
 from craftwise.report import listed
 
@@ -35,7 +35,7 @@ Traits = Mapping[str, object] | None
 """What stands in for a file in a quick question. A trait of None is not given."""
 
 
-def _draft(game: str, project: GivenProject | None, options: Options) -> Draft:
+def _draft(game: str, project: GivenProject | None, options: dict[str, Any]) -> Draft:
     named = options.get("campaign")
     options["campaign"] = located(Path(named) if named else None)
     return open_draft(game, project, **options)
@@ -45,7 +45,7 @@ def _given(traits: Traits) -> dict[str, Any]:
     return {key: value for key, value in (traits or {}).items() if value is not None}
 
 
-def _with_a_file(game: str, project: GivenProject, traits: Traits, options: Options) -> Draft:
+def _with_a_file(game: str, project: GivenProject, traits: Traits, options: dict[str, Any]) -> Draft:
     if given := _given(traits):
         with about(next(iter(given))):
             raise BadInput(f"give {listed(list(given))} in the project's file, or ask without one")
@@ -93,7 +93,7 @@ def sample(draft: Draft, name: str) -> Draft:
 
 
 def _artifact(
-    project: GivenProject | None, rating: int | None, traits: Traits, options: Options
+    project: GivenProject | None, rating: int | None, traits: Traits, options: dict[str, Any]
 ) -> tuple[Draft, tuple[str, ...]]:
     if project is not None and rating is None:
         return _with_a_file("artifact", project, traits, options), ()
@@ -104,7 +104,7 @@ def _artifact(
 
 
 def artifact_tree(
-    project: GivenProject | None = None, *, rating: int | None = None, **options: Unpack[Options]
+    project: GivenProject | None = None, *, rating: int | None = None, **options: Any
 ) -> ArtifactTree:
     """What goes into a project or, for a `rating`, the full tree of crafted components."""
     from craftwise.artifact.tree import tree
@@ -121,7 +121,7 @@ def artifact_plan(
     rating: int | None = None,
     traits: Traits = None,
     time_limit: float | None = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> ArtifactPlan:
     """Who works on what, and when it is done. With a `rating`, `traits` has the artificer's and its keys."""
     draft, notes = _artifact(project, rating, traits, options)
@@ -136,7 +136,7 @@ def _kind(typed: Any) -> Kind:
         return cast(Kind, names.choose("kind", typed, get_args(Kind)))
 
 
-def overseer_quote(price: str, kind: str = "technological", **options: Unpack[Options]) -> Quote:
+def overseer_quote(price: str, kind: str = "technological", **options: Any) -> Quote:
     """What making an item of this price takes."""
     from craftwise.overseer.quote import quote
 
@@ -162,7 +162,7 @@ def overseer_plan(
     *,
     traits: Traits = None,
     time_limit: float | None = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> OverseerPlan:
     """What to buy and what to make. In place of a project it takes a price, with the character's `traits`."""
     notes: tuple[str, ...] = ()
@@ -177,7 +177,7 @@ def overseer_plan(
     return plan.model_copy(update={"notes": notes + plan.notes, "account": draft.account})
 
 
-def overseer_can(project: GivenProject, **options: Unpack[Options]) -> Offers:
+def overseer_can(project: GivenProject, **options: Any) -> Offers:
     """Which items the character can make, and what each would save."""
     from craftwise.overseer.can import can
 
@@ -185,7 +185,7 @@ def overseer_can(project: GivenProject, **options: Unpack[Options]) -> Offers:
     return can(draft.setup()).model_copy(update={"account": draft.account})
 
 
-def overseer_read(project: GivenProject, item: str, **options: Unpack[Options]) -> Reading:
+def overseer_read(project: GivenProject, item: str, **options: Any) -> Reading:
     """When to rest while reading this item's blueprint."""
     from craftwise.overseer.advice import read
 
@@ -198,7 +198,7 @@ def wod_plan(
     *,
     traits: Traits = None,
     time_limit: float | None = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> WodPlan:
     """An item's days and odds. In place of a project it takes an item's name, with the artisan's `traits`.
 
@@ -218,14 +218,14 @@ def wod_plan(
 
 
 def stages_plan(
-    project: GivenProject, *, seed: int = 0, time_limit: float | None = None, **options: Unpack[Options]
+    project: GivenProject, *, seed: int = 0, time_limit: float | None = None, **options: Any
 ) -> StagesPlan:
     """How long a five-stage project takes, and who should work on which stage."""
     plan: StagesPlan = _planned(_draft("stages", project, options), None, time_limit, seed=seed)
     return plan
 
 
-def stages_presets(**options: Unpack[Options]) -> Presets:
+def stages_presets(**options: Any) -> Presets:
     """The projects that a file can name as its preset."""
     from craftwise.stages.report import Presets
 

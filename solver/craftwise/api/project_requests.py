@@ -1,36 +1,28 @@
 """What the tracker's actions are asked."""
 
-from collections.abc import Mapping
-from os import PathLike
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import Field, InstanceOf, model_validator
+from pydantic import Field, model_validator
 
-from craftwise.api.requests import Action, Faces, File, Files, Settings, Words
+from craftwise.api.requests import Action, Faces, Files, Words
+from craftwise.api.setups import Under
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.sitting import Counted, Dice, Terms
 from craftwise.dice.pools import MAX_POOL, MAX_SUCCESSES
-from craftwise.files.text import Source
+from craftwise.files.projects import GivenProject
 from craftwise.game import fault
 from craftwise.model import Name
 
-Project = str | InstanceOf[PathLike] | InstanceOf[Source] | Mapping[str, Any]  # type: ignore[type-arg]
-"""A path or a sample's name, an upload, or the data that such a file holds."""
 
-
-class StartProject(Action):
+class StartProject(Action, Under):
     game: str | None
     """With None, the file's keys or the sample's name tell it."""
-    project: Project
+    project: GivenProject
     name: Name | None = None
     crafter: str | None = None
     """Whose bag gets what is made. With None it is the party's, or the only crafter's."""
     from_bags: bool = False
     """Take whatever components the bags hold, and count them as owned."""
-    tables: File | None = None
-    house_rules: Settings = {}  # noqa: RUF012 (pydantic copies it)
-    columns: Words = ()
-    catalogue: Files = ()
 
 
 class OnProject(Action):
@@ -42,7 +34,7 @@ class OnProject(Action):
 
 class EditProject(OnProject):
     name: str | None
-    project: Project
+    project: GivenProject
     from_bags: bool = False
     columns: Words = ()
     catalogue: Files = ()

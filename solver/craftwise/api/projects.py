@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from craftwise.api.project_answers import Played, ProjectFile, ProjectList, Status
 from craftwise.api.project_edits import changes_in_words
@@ -24,15 +24,17 @@ from craftwise.api.project_requests import (
     TakeTurn,
 )
 from craftwise.api.requests import takes
-from craftwise.api.setups import AnySetup, Draft, Under, game_named, game_of
+from craftwise.api.setups import game_named, game_of
 from craftwise.campaign import formats
 from craftwise.campaign.answers import Done, Entry
 from craftwise.campaign.games import play_of
 from craftwise.campaign.ledger import CampaignFile, Ledger, Row
 from craftwise.campaign.project_rows import (
     Listed,
+    as_of_format,
     dice_key,
     dice_key_of,
+    draft_columns,
     listing,
     note_throws,
     progress_row,
@@ -40,11 +42,13 @@ from craftwise.campaign.project_rows import (
     project_row,
     refuse_twin,
     saved_rolls,
+    stored_draft,
 )
+from craftwise.campaign.rules import campaign_draft
 from craftwise.campaign.seen import Since
 from craftwise.campaign.sitting import Sitting
 from craftwise.errors import BadInput, Refused, about
-from craftwise.files.projects import overlaid
+from craftwise.files.projects import AnySetup, Draft
 from craftwise.game import names_its_file, time_in_words
 from craftwise.model import validated
 from craftwise.play import Event, Standing
@@ -98,10 +102,6 @@ def _setup(draft: Draft, taken: Mapping[str, int]) -> AnySetup:
     return replace(setup, project=components.owning(setup.project, taken)) if taken and components else setup
 
 
-def _as_json(**columns: Mapping[str, Any]) -> Row:
-    return {column: json.dumps(dict(value)) for column, value in columns.items()}
-
-
 def _taken(row: Row) -> Counter[str]:
     return Counter(json.loads(row["taken"]))
 
@@ -130,7 +130,7 @@ class Projects:
     def draft(self, name: str | None = None) -> Draft:
         """The project's data, with the tables and house rules that it is played under."""
         with self._file.reading() as ledger:
-            return Draft.stored(project_named(ledger, name), ledger)
+            return stored_draft(ledger, project_named(ledger, name))
 
     def export(self, name: str | None = None) -> ProjectFile:
         """The project's file as it stands, to change and give to `edit`. It has none of the progress."""
@@ -144,28 +144,18 @@ class Projects:
         with about("game"):
             game = game_named(request.game or game_of(request.project))
         with self._file.reading(request.token) as ledger:
-            draft, crafter = Draft.in_campaign(game, ledger), Party(ledger).crafter(request.crafter)
+            draft, crafter = campaign_draft(ledger, game), Party(ledger).crafter(request.crafter)
         draft = draft.of(request.project)
         name = request.name or validated(Listed, {"name": PurePath(draft.place or game.name).stem}).name
         with self._file.reading() as ledger:
             refuse_twin(ledger, name)
-        draft = draft.under(
-            Under(
-                house_rules=request.house_rules,
-                tables=request.tables,
-                catalogue=request.catalogue,
-                columns=request.columns,
-            )
-        )
+        draft = request.applied_to(draft)
         row: Row = {"name": name, "game": game.name, "crafter": crafter or "", "format": formats.VERSION}
         taken = self._from_bags(row, draft, Counter(), Counter()) if request.from_bags else Counter()
         play, setup = play_of(game), _setup(draft, taken)
         sitting = Sitting(play, setup, names_its_file(play.start)(setup), 0, 0, 0, {}, self._file.rng)
-        standing, changes = sitting.standing(), dict[str, Any]()
-        for _, each in draft.table_changes:
-            changes = overlaid(changes, each)
-        stored = {"file": draft.data, "tables": changes, "house_rules": draft.house_rules}
-        row |= _as_json(**stored, catalogue=draft.catalogue, taken=taken)
+        standing = sitting.standing()
+        row |= draft_columns(draft, taken)
         row["dice_key"] = dice_key(name, game.name, play.goal(setup))
         with self._file.acting(request.token) as ledger:
             refuse_twin(ledger, name)
@@ -192,10 +182,8 @@ class Projects:
             if not sitting.offered():
                 raise Refused("this project is over; start another")
             old = self.draft(row["name"])
-            written = old.of(request.project).under(
-                Under(catalogue=request.catalogue, columns=request.columns)
-            )
-            new = written.as_of_format(row["format"])
+            written = old.of(request.project).with_catalogue(request.catalogue, request.columns)
+            new = as_of_format(written, row["format"])
             notes = [*new.account] if new is written else [_STILL_CRAFTS]
             new = new.edited_from(old)
             taken = had = _taken(row)
@@ -207,7 +195,6 @@ class Projects:
             if not details and taken == had:
                 return _Outcome(notes=["Nothing has changed.", *notes])
             events = sitting.edit(_setup(new, taken))
-            stored = {"file": new.data, "house_rules": new.house_rules, "catalogue": new.catalogue}
             return _Outcome(
                 "edit",
                 f"Edited the project {row['name']}",
@@ -215,7 +202,7 @@ class Projects:
                 notes,
                 events,
                 spent=taken - had,
-                columns=_as_json(**stored, taken=taken),
+                columns=draft_columns(new, taken),
             )
 
         return self._sit(request.name, request, change)
@@ -293,7 +280,7 @@ class Projects:
         return had | (available & (Counter(needs(_setup(draft, available))) - gathered))
 
     def _sitting(self, ledger: Ledger, row: Row) -> Sitting:
-        draft = Draft.stored(row, ledger)
+        draft = stored_draft(ledger, row)
         play, setup = play_of(draft.game), _setup(draft, _taken(row))
         state = validated(play.state, json.loads(row["state"]), draft.place)
         counts = row["turns"], row["rolls"], row["clock"]

@@ -1,14 +1,18 @@
 """A project as rows: what it began as, how far it has come, and the dice that wait for it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Literal
 
 from craftwise import names
+from craftwise.campaign.games import game_named
 from craftwise.campaign.ledger import Ledger, Row
+from craftwise.campaign.rules import campaign_draft
 from craftwise.campaign.sitting import SavedRoll, Sitting, Terms
 from craftwise.errors import BadInput, Refused, about
-from craftwise.model import Frozen, Name
+from craftwise.files.projects import Draft
+from craftwise.model import Frozen, Name, field_key
 
 
 class Listed(Frozen):
@@ -17,6 +21,40 @@ class Listed(Frozen):
     over: bool = False
     status: Literal["going", "finished", "failed"] = "going"
     turns: int = 0
+
+
+def draft_columns(draft: Draft, taken: Mapping[str, int]) -> Row:
+    """What `stored_draft` reads, and the components that the project has had from the bags."""
+    columns = {
+        "file": draft.data,
+        "tables": draft.table_changes,
+        "house_rules": draft.house_rules,
+        "catalogue": draft.catalogue,
+        "taken": taken,
+    }
+    return {column: json.dumps(dict(value)) for column, value in columns.items()}
+
+
+def stored_draft(ledger: Ledger, row: Row) -> Draft:
+    """A tracked project keeps the tables that it began under, and follows the campaign's house rules."""
+    place = f"project {row['name']}"
+    draft = replace(
+        campaign_draft(ledger, game_named(row["game"])),
+        data=json.loads(row["file"]),
+        place=place,
+        table_changes=json.loads(row["tables"]),
+        tables_place=place,
+        house_rules=json.loads(row["house_rules"]),
+        catalogue=json.loads(row["catalogue"]),
+    )
+    return as_of_format(draft, row["format"])
+
+
+def as_of_format(draft: Draft, version: int) -> Draft:
+    """Up to format 2, an artifact project that did not say otherwise crafted its unnamed components."""
+    if version > 2 or draft.game.name != "artifact" or "unnamed" in map(field_key, draft.data):
+        return draft
+    return replace(draft, data={**draft.data, "unnamed": "craft"})
 
 
 def progress_row(row: Row, sitting: Sitting, over: bool) -> Row:

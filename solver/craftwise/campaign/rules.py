@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, get_args, get_origin
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 
 from craftwise import names
 from craftwise.campaign.games import GAMES, AnyGame, game_named
 from craftwise.campaign.ledger import Ledger
 from craftwise.house_rules import HouseRules
 from craftwise.model import Frozen
+
+if TYPE_CHECKING:
+    from craftwise.files.projects import Draft
 
 
 class HouseRule(Frozen):
@@ -35,6 +39,18 @@ def house_rules_for(ledger: Ledger, kind: type[HouseRules]) -> dict[str, object]
 def table_changes(ledger: Ledger, game: str) -> dict[str, Any]:
     changes: dict[str, Any] = ledger.setting(f"tables.{game}", {})
     return changes
+
+
+def campaign_draft(ledger: Ledger, game: AnyGame) -> "Draft":
+    """The tables and house rules that a game is played under in this campaign, with no project yet."""
+    from craftwise.files.projects import Draft
+
+    return Draft(
+        game,
+        table_changes=table_changes(ledger, game.name),
+        tables_place="the campaign's tables",
+        campaign_rules=house_rules_for(ledger, game.house_rules),
+    )
 
 
 def _every_kind() -> Iterator[type[HouseRules]]:
@@ -93,13 +109,10 @@ def _checked(settings: Mapping[str, object]) -> dict[str, tuple[object, object]]
 
 def write_tables(ledger: Ledger, game: AnyGame, changes: Mapping[str, Any], place: str) -> list[str]:
     """Replace the GM's changes to one game's tables, and list each figure that comes out differently."""
-    from craftwise.files.projects import read_tables
-
-    before, after = (
-        dict(_figures(read_tables(game, [(place, each)]).model_dump(mode="json")))
-        for each in (table_changes(ledger, game.name), changes)
-    )
-    if changes != table_changes(ledger, game.name):
+    old = campaign_draft(ledger, game)
+    new = replace(old, table_changes=changes, tables_place=place)
+    before, after = (dict(_figures(each.tables.model_dump(mode="json"))) for each in (old, new))
+    if changes != old.table_changes:
         ledger.set(f"tables.{game.name}", changes)
     return [
         f"Table {game.name}{path}: {_shown(before.get(path))} → {_shown(after.get(path))}."
