@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from craftwise.overseer.quote import Kind, quote
+from craftwise.overseer.quote import kind_named, quote
 from craftwise.overseer.tables import Rules, Tables
 
 USUAL_RESOLVE = 4
@@ -14,7 +14,7 @@ def project(price: str, given: Mapping[str, Any], tables: Tables) -> tuple[dict[
 
     `given` may have a `kind`, `intelligence`, `skill` (Science or Occult), `crafts`, `resolve` and `tools`.
     """
-    kind: Kind = given.get("kind", "technological")
+    kind = kind_named(given.get("kind", "technological"))
     quoted = quote(price, tables, Rules(), kind)
     row = tables.ranks["A" if quoted.rank == "S" else quoted.rank]
     usual = {

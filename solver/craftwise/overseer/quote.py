@@ -2,14 +2,21 @@
 
 import math
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, cast, get_args
 
+from craftwise import names
+from craftwise.errors import about
 from craftwise.model import Frozen
 from craftwise.overseer.prices import TRADE, Price, Rank, item_price
 from craftwise.overseer.tables import Rules, Tables
 
 Kind = Literal["technological", "magical", "elixir", "treasure"]
 REFINED = ("elixir", "treasure")
+
+
+def kind_named(typed: str) -> Kind:
+    with about("kind"):
+        return cast(Kind, names.choose("kind", typed, get_args(Kind)))
 
 
 class Prerequisites(Frozen):
