@@ -124,17 +124,6 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Components(Generic[P, T, H, S]):
-    """How a project draws on the bags."""
-
-    needs: Callable[[Setup[P, T, H]], Mapping[str, int]]
-    """How many of each component the whole project could put to use."""
-    owning: Callable[[P, Mapping[str, int]], P]
-    """The project, owning at least so many of each."""
-    tally: Callable[[Setup[P, T, H], S], Tally]
-
-
-@dataclass(frozen=True)
 class Play(Generic[P, T, H, S]):
     """A game at the table. A state is stored as JSON, so its fields are part of the campaign format."""
 
@@ -152,4 +141,8 @@ class Play(Generic[P, T, H, S]):
     """Carries a state from the first setup to the second, or raises `Refused` if they cannot both be true."""
     goal: Callable[[Setup[P, T, H]], list[str]]
     """The names of what is being made."""
-    components: Components[P, T, H, S] | None = None
+    needs: Callable[[Setup[P, T, H]], Mapping[str, int]] = lambda setup: {}
+    """How many of each component from the bags the whole project could put to use."""
+    owning: Callable[[P, Mapping[str, int]], P] = lambda project, counts: project
+    """The project, owning at least so many of each."""
+    tally: Callable[[Setup[P, T, H], S], Tally] = lambda setup, state: Tally(Counter(), Counter())

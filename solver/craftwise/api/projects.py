@@ -98,8 +98,8 @@ def _signed(ledger: Ledger, request: OnProject, text: str) -> tuple[str, str | N
 
 def _setup(draft: Draft, taken: Mapping[str, int]) -> AnySetup:
     """What has come out of the bags is owned, whatever the file says."""
-    setup, components = draft.setup(), play_of(draft.game).components
-    return replace(setup, project=components.owning(setup.project, taken)) if taken and components else setup
+    setup = draft.setup()
+    return replace(setup, project=play_of(draft.game).owning(setup.project, taken)) if taken else setup
 
 
 def _taken(row: Row) -> Counter[str]:
@@ -271,9 +271,7 @@ class Projects:
 
     def _from_bags(self, row: Row, draft: Draft, had: Counter[str], gathered: Counter[str]) -> Counter[str]:
         """All that the project will have had from the bags, once it takes what it can put to use."""
-        if not (components := play_of(draft.game).components):
-            return had
-        needs = names_its_file(components.needs)
+        needs = names_its_file(play_of(draft.game).needs)
         with self._file.reading() as ledger:
             bags = _bags(ledger, row)
             available = had + Counter({name: bags.free(name) for name in needs(draft.setup())})

@@ -19,7 +19,7 @@ from craftwise.artifact.state import ArtifactState, Run, packed, unpacked
 from craftwise.dice.pools import Roll
 from craftwise.dice.simulate import Estimate
 from craftwise.errors import Refused
-from craftwise.play import Components, Gauge, Play, Standing, Turn
+from craftwise.play import Gauge, Play, Standing, Turn
 from craftwise.report import counted, listed, number
 
 MAX_PERIODS_A_ROLL = 10_000
@@ -235,5 +235,7 @@ PLAY = Play(
     elapsed=lambda _, state: state.now,
     edit=lambda old, new, state: edit.carry_over(_staffing(old), _staffing(new), state),
     goal=lambda setup: list(setup.project.make),
-    components=Components(_needs, _owning, lambda setup, state: edit.tally(_staffing(setup), state)),
+    needs=_needs,
+    owning=_owning,
+    tally=lambda setup, state: edit.tally(_staffing(setup), state),
 )

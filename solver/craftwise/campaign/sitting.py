@@ -1,7 +1,6 @@
 """A project's turns, played in memory through its game's referee. Nothing here touches the file."""
 
 import random
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -117,8 +116,7 @@ class Sitting:
         return self._standing[1]
 
     def tally(self) -> Tally:
-        components = self.play.components
-        return components.tally(self.setup, self.state) if components else Tally(Counter(), Counter())
+        return self.play.tally(self.setup, self.state)
 
     def edit(self, setup: Setup[Any, Any, Any]) -> tuple[Event, ...]:
         """Go on under another setup. Before the first turn, nothing binds it."""

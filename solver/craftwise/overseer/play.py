@@ -15,7 +15,7 @@ from craftwise.overseer.reading import Place, study
 from craftwise.overseer.referee import State, Work, allowed, referee
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand
 from craftwise.overseer.times import Time, mean_hours, repair_hours, time_of
-from craftwise.play import Components, Gauge, Play, Standing, Turn
+from craftwise.play import Gauge, Play, Standing, Turn
 from craftwise.report import counted
 
 
@@ -151,5 +151,7 @@ PLAY = Play(
     elapsed=elapsed,
     edit=edit.carry_over,
     goal=lambda setup: [*setup.project.want, *setup.project.repair],
-    components=Components(_needs, _owning, edit.tally),
+    needs=_needs,
+    owning=_owning,
+    tally=edit.tally,
 )

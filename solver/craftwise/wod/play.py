@@ -3,7 +3,7 @@
 from collections import Counter
 
 from craftwise.dice.distribution import total
-from craftwise.play import Components, Gauge, Play, Standing, Tally, Turn
+from craftwise.play import Gauge, Play, Standing, Tally, Turn
 from craftwise.report import counted, listed, percent
 from craftwise.wod.edit import carry_over
 from craftwise.wod.gamble import Gamble
@@ -115,5 +115,6 @@ PLAY = Play(
     elapsed=lambda _, state: state.day,
     edit=carry_over,
     goal=lambda setup: [setup.project.item.name],
-    components=Components(_needs, lambda project, _: project, _tally),
+    needs=_needs,
+    tally=_tally,
 )
