@@ -35,7 +35,7 @@ class Setup(Generic[P, T, H]):
 
 
 def fault(cause: str, *path: str | int, tip: str | None = None) -> BadInput:
-    """An error in the project's key at `path`, such as `"crew", 0, "kind"`."""
+    """An error in the project's key or the request's field at `path`, such as `"crew", 0, "kind"`."""
     error = BadInput(cause, tip=tip)
     error.path = path
     return error

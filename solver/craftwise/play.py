@@ -16,7 +16,7 @@ S = TypeVar("S", bound=Frozen)
 
 
 def refuse(cause: str, *path: str) -> NoReturn:
-    """An edit cannot be true together with what was rolled, because of the project's key at `path`."""
+    """The state of play forbids it, because of the project's key or the request's field at `path`."""
     with about(*path):
         raise Refused(cause)
 

@@ -47,11 +47,11 @@ from craftwise.campaign.project_rows import (
 from craftwise.campaign.rules import campaign_draft
 from craftwise.campaign.seen import Since
 from craftwise.campaign.sitting import Sitting
-from craftwise.errors import BadInput, Refused, about
+from craftwise.errors import Refused, about
 from craftwise.files.projects import AnySetup, Draft
-from craftwise.game import names_its_file, time_in_words
+from craftwise.game import fault, names_its_file, time_in_words
 from craftwise.model import validated
-from craftwise.play import Event, Standing
+from craftwise.play import Event
 from craftwise.report import counted, dice_text
 
 if TYPE_CHECKING:
@@ -91,9 +91,8 @@ def _signed(ledger: Ledger, request: OnProject, text: str) -> tuple[str, str | N
     from craftwise.campaign.party import Party
 
     crafter = Party(ledger).crafter(request.by, "by")
-    return f"{crafter}, on {text}" if isinstance(
-        request, TakeTurn | Downtime
-    ) else f"{text}, by {crafter}", crafter
+    is_play = isinstance(request, TakeTurn | Downtime)
+    return f"{crafter}, on {text}" if is_play else f"{text}, by {crafter}", crafter
 
 
 def _setup(draft: Draft, taken: Mapping[str, int]) -> AnySetup:
@@ -118,8 +117,10 @@ class Projects:
 
     def status(self, name: str | None = None) -> Status:
         """Progress, what to roll next, and the forecast from here."""
-        row, sitting = self._open(name, OnProject())
-        return self._status(row, sitting, sitting.standing())
+        with self._file.reading() as ledger:
+            row = project_named(ledger, name)
+            sitting = self._sitting(ledger, row)
+        return self._status(row, sitting)
 
     def history(self, name: str | None = None, last: int = 30) -> tuple[Entry, ...]:
         """The project's last entries that have not been undone, oldest first."""
@@ -153,26 +154,19 @@ class Projects:
         row: Row = {"name": name, "game": game.name, "crafter": crafter or "", "format": formats.VERSION}
         taken = self._from_bags(row, draft, Counter(), Counter()) if request.from_bags else Counter()
         play, setup = play_of(game), _setup(draft, taken)
-        sitting = Sitting(play, setup, names_its_file(play.start)(setup), 0, 0, 0, {}, self._file.rng)
-        standing = sitting.standing()
-        row |= draft_columns(draft, taken)
-        row["dice_key"] = dice_key(name, game.name, play.goal(setup))
+        sitting = Sitting(play, setup, names_its_file(play.start)(setup), self._file.rng)
+        sitting.standing()  # A forecast that fails, or is stopped, must do so before anything is written.
+        row |= draft_columns(draft, taken) | {"dice_key": dice_key(name, game.name, play.goal(setup))}
+        notes = [*draft.account, *([_NOTHING_IN_THE_BAGS] if request.from_bags and not taken else [])]
         with self._file.acting(request.token) as ledger:
             refuse_twin(ledger, name)
             row["id"] = ledger.next_id("projects")
-            ledger.put("projects", row)
-            ledger.put("progress", progress_row(row, sitting, over=not sitting.offered()))
-            bags = _bags(ledger, row).take(taken)
-            done = ledger.record(
-                "project",
-                f"Started the project {name}",
-                crafter=crafter,
-                details=bags,
-                notes=[*draft.account, *([_NOTHING_IN_THE_BAGS] if request.from_bags and not taken else [])],
-                project=row["id"],
+            outcome = _Outcome(
+                "project", f"Started the project {name}", notes=notes, spent=taken, columns=row
             )
+            done, bags = _write(ledger, row, sitting, outcome, crafter)
             sitting.saved = saved_rolls(ledger, row)
-        return Played(**dict(done), bags=tuple(bags), project=self._status(row, sitting, standing))
+        return self._played(row, sitting, done, bags)
 
     @takes(EditProject)
     def edit(self, request: EditProject) -> Played:
@@ -205,7 +199,7 @@ class Projects:
                 columns=draft_columns(new, taken),
             )
 
-        return self._sit(request.name, request, change)
+        return self._sit(request, change)
 
     @takes(TakeTurn)
     def play(self, request: TakeTurn) -> Played:
@@ -214,14 +208,13 @@ class Projects:
         def one_turn(row: Row, sitting: Sitting) -> _Outcome:
             turn = sitting.choose(request.turn, with_dice=request.dice is not None)
             if request.from_bags and not turn.component:
-                with about("from_bags"):
-                    raise BadInput(f'"{turn.name}" uses up no component')
+                raise fault(f'"{turn.name}" uses up no component', "from_bags")
             sitting.take(turn, request.dice, request.terms)
             text, *details = taken_lines(sitting.taken[0], self._file.rolled)
             spent = {turn.component: 1} if request.from_bags and turn.component else {}
             return _Outcome("turn", f"{row['name']}: {text}", details, spent=spent)
 
-        return self._sit(request.name, request, one_turn)
+        return self._sit(request, one_turn)
 
     @takes(Downtime)
     def downtime(self, request: Downtime) -> Played:
@@ -240,7 +233,7 @@ class Projects:
                 "downtime", f"{row['name']}: a downtime of {length}, with {rolls}", details, notes
             )
 
-        return self._sit(request.name, request, all_turns)
+        return self._sit(request, all_turns)
 
     @takes(DropProject)
     def drop(self, request: DropProject) -> Done:
@@ -282,36 +275,35 @@ class Projects:
         play, setup = play_of(draft.game), _setup(draft, _taken(row))
         state = validated(play.state, json.loads(row["state"]), draft.place)
         counts = row["turns"], row["rolls"], row["clock"]
-        return Sitting(play, setup, state, *counts, saved_rolls(ledger, row), self._file.rng)
+        return Sitting(play, setup, state, self._file.rng, *counts, saved_rolls(ledger, row))
 
-    def _open(self, name: str | None, request: OnProject) -> tuple[Row, Sitting]:
-        with self._file.reading(request.token) as ledger:
-            row = _as_seen(ledger, name, request)
-            return row, self._sitting(ledger, row)
-
-    def _sit(self, name: str | None, request: OnProject, work: Callable[[Row, Sitting], _Outcome]) -> Played:
+    def _sit(
+        self, request: EditProject | TakeTurn | Downtime, work: Callable[[Row, Sitting], _Outcome]
+    ) -> Played:
         while True:
-            row, sitting = self._open(name, request)
+            with self._file.reading(request.token) as ledger:
+                row = _as_seen(ledger, request.name, request)
+                sitting = self._sitting(ledger, row)
             outcome = work(row, sitting)
-            standing = sitting.standing()
             if not outcome.action:
-                return Played(
-                    entry=None, notes=tuple(outcome.notes), project=self._status(row, sitting, standing)
-                )
+                return self._played(row, sitting, Done(entry=None, notes=tuple(outcome.notes)))
+            sitting.standing()  # As in `start`.
             with self._file.acting(request.token) as ledger:
                 if project_row(ledger, row["id"]) != row or saved_rolls(ledger, row) != sitting.saved:
                     continue  # Another action got in first.
-                done, bags = _write(ledger, row | outcome.columns, sitting, outcome, request)
-            played = tuple(
-                each.model_copy(
-                    update={"events": tuple(e for e in each.events if self._file.gm or not e.secret)}
-                )
-                for each in sitting.taken
-            )
-            status = self._status(row | outcome.columns, sitting, standing)
-            return Played(**dict(done), played=played, bags=tuple(bags), project=status)
+                row |= outcome.columns
+                outcome.text, crafter = _signed(ledger, request, outcome.text)
+                done, bags = _write(ledger, row, sitting, outcome, crafter)
+            return self._played(row, sitting, done, bags)
 
-    def _status(self, row: Row, sitting: Sitting, standing: Standing) -> Status:
+    def _played(self, row: Row, sitting: Sitting, done: Done, bags: Sequence[str] = ()) -> Played:
+        played = tuple(
+            each.model_copy(update={"events": tuple(e for e in each.events if self._file.gm or not e.secret)})
+            for each in sitting.taken
+        )
+        return Played(**dict(done), played=played, bags=tuple(bags), project=self._status(row, sitting))
+
+    def _status(self, row: Row, sitting: Sitting) -> Status:
         secrets: Sequence[str] = ()
         if self._file.gm:
             with self._file.reading() as ledger:
@@ -319,7 +311,7 @@ class Projects:
                 secrets = [each for entry in ledger.entries(where, row["id"]) for each in entry.secrets]
         saved = sitting.saved.get(sitting.rolls)
         return Status(
-            **dict(standing),
+            **dict(sitting.standing()),
             name=row["name"],
             game=row["game"],
             crafter=row["crafter"] or None,
@@ -344,7 +336,7 @@ def _as_seen(ledger: Ledger, name: str | None, request: OnProject) -> Row:
 
 
 def _write(
-    ledger: Ledger, row: Row, sitting: Sitting, outcome: _Outcome, request: OnProject
+    ledger: Ledger, row: Row, sitting: Sitting, outcome: _Outcome, crafter: str | None
 ) -> tuple[Done, list[str]]:
     """Store an action, and return it with what it did to the bags."""
     over = not sitting.offered()
@@ -359,10 +351,9 @@ def _write(
         if over and (taken := _taken(row)):
             lines += bags.put(taken - sitting.tally().used_up, "Back into")
         lines += bags.receive(events)
-    text, crafter = _signed(ledger, request, outcome.text)
     done = ledger.record(
         outcome.action,
-        text,
+        outcome.text,
         crafter=crafter,
         details=[*outcome.details, *lines],
         notes=outcome.notes,

@@ -12,7 +12,7 @@ from craftwise.dice.sums import sum_in_words
 from craftwise.errors import BadInput, Refused, TurnedDown, about
 from craftwise.game import Setup, fault, names_its_file
 from craftwise.model import Frozen
-from craftwise.play import Event, Standing, Tally, Turn
+from craftwise.play import Event, Standing, Tally, Turn, refuse
 from craftwise.report import counted, dice_text
 
 MAX_TURNS = 20_000
@@ -88,13 +88,13 @@ class Sitting:
     play: AnyPlay
     setup: Setup[Any, Any, Any]
     state: Any
-    turns: int
-    rolls: int
-    clock: float
-    """The time that has passed, with any downtime that was too short for another roll."""
-    saved: Mapping[int, SavedRoll]
-    """By the number of rolls that come before each."""
     rng: random.Random
+    turns: int = 0
+    rolls: int = 0
+    clock: float = 0
+    """The time that has passed, with any downtime that was too short for another roll."""
+    saved: Mapping[int, SavedRoll] = field(default_factory=dict)
+    """By the number of rolls that come before each."""
     taken: list[Taken] = field(default_factory=list)
     thrown: dict[int, SavedRoll] = field(default_factory=dict)
     """The rolls of this sitting that Craftwise made."""
@@ -159,8 +159,7 @@ class Sitting:
             return asked
         for term, wish, was in zip(Terms._fields, asked, bound.terms, strict=True):
             if wish not in (None, was):
-                with about(term):
-                    raise Refused("these dice stay saved, and count as they were rolled")
+                refuse("these dice stay saved, and count as they were rolled", term)
         return bound.terms._replace(intervals=min(bound.terms.intervals or 1, turn.most_intervals))
 
     def _given(self, turn: Turn, pool: Pool, dice: Sequence[int] | Counted) -> tuple[Roll, str]:
@@ -193,10 +192,8 @@ class Sitting:
         terms = self._agreed(turn, terms or Terms())
         intervals = terms.intervals or 1
         if intervals > turn.most_intervals:
-            with about("intervals"):
-                raise Refused(
-                    f'"{turn.name}" can count for at most {counted(turn.most_intervals, "interval")}'
-                )
+            most = counted(turn.most_intervals, "interval")
+            refuse(f'"{turn.name}" can count for at most {most}', "intervals")
         turn = turn.adjusted(terms.extra or 0, terms.difficulty)
         thrown, dice_were = None, None
         try:
