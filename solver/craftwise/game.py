@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, cast
 
 from craftwise import names
 from craftwise.dice.duration import COUNTLESS, Duration
@@ -32,6 +32,13 @@ class Setup(Generic[P, T, H]):
     house_rules: H
     place: str | None = field(default=None, compare=False)
     """The file that the project came from."""
+    _prepared: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def prepared(self, kind: Callable[[Self], R]) -> R:
+        """`kind(self)`, made once: play asks on every turn for what a game works out from its setup."""
+        if kind not in self._prepared:
+            self._prepared[kind] = kind(self)
+        return cast(R, self._prepared[kind])
 
 
 def fault(cause: str, *path: str | int, tip: str | None = None) -> BadInput:

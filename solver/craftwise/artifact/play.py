@@ -26,30 +26,8 @@ MAX_PERIODS_A_ROLL = 10_000
 _MOST_DETOURS = 8
 
 
-class _Same:
-    """Lets a setup, which holds dictionaries, be the key of a cache."""
-
-    def __init__(self, setup: ArtifactSetup) -> None:
-        self.setup = setup
-
-    def __hash__(self) -> int:
-        return id(self.setup)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.setup is self.setup
-
-
-@lru_cache(maxsize=4)
-def _prepared(same: _Same) -> Staffing:
-    return Staffing(same.setup)
-
-
-def _staffing(setup: ArtifactSetup) -> Staffing:
-    return _prepared(_Same(setup))
-
-
 def start(setup: ArtifactSetup) -> ArtifactState:
-    staffing = _staffing(setup)
+    staffing = setup.prepared(Staffing)
     if reasons := obstacles(staffing):
         raise Refused(" ".join(reasons))
     habits = staffing.rules.habits()
@@ -72,7 +50,7 @@ def _detours(staffing: Staffing, runs: tuple[Run, ...]) -> list[int]:
 
 
 def turns(setup: ArtifactSetup, state: ArtifactState) -> tuple[Turn, ...]:
-    staffing = _staffing(setup)
+    staffing = setup.prepared(Staffing)
     ready = referee.ready(staffing, state)
     offered = [turn for each in ready for kind in each.kinds() for turn in _turns(each, kind)]
     planned = {each.task.job for each in ready}
@@ -138,12 +116,12 @@ def _referee(
     setup: ArtifactSetup, state: ArtifactState, turn: Turn, roll: Roll | None, periods: int
 ) -> Ruling:
     if turn.name == "wait":
-        return referee.wait(_staffing(setup), state, periods)
-    return referee.apply(_staffing(setup), state, turn, roll, periods)
+        return referee.wait(setup.prepared(Staffing), state, periods)
+    return referee.apply(setup.prepared(Staffing), state, turn, roll, periods)
 
 
 def standing(setup: ArtifactSetup, state: ArtifactState) -> Standing:
-    staffing, queue = _staffing(setup), unpacked(state.runs)
+    staffing, queue = setup.prepared(Staffing), unpacked(state.runs)
     copies = staffing.parts.copies
     made = Gauge(label="Artifacts finished", done=len(copies) - len(queue.next_task), total=len(copies))
     finished = Standing(
@@ -233,9 +211,9 @@ PLAY = Play(
     referee=_referee,
     standing=standing,
     elapsed=lambda _, state: state.now,
-    edit=lambda old, new, state: edit.carry_over(_staffing(old), _staffing(new), state),
+    edit=lambda old, new, state: edit.carry_over(old.prepared(Staffing), new.prepared(Staffing), state),
     goal=lambda setup: list(setup.project.make),
     needs=_needs,
     owning=_owning,
-    tally=lambda setup, state: edit.tally(_staffing(setup), state),
+    tally=lambda setup, state: edit.tally(setup.prepared(Staffing), state),
 )

@@ -19,7 +19,7 @@ def rule_of_thumb(table: Study, dc: int) -> str:
 
 @names_its_file
 def read(setup: OverseerSetup, item: str) -> Reading:
-    shop = Workshop.of(setup)
+    shop = setup.prepared(Workshop)
     tools = {name.lower(): name for name in shop.tool_sets}
     design = shop[tools.get(item.lower()) or shop.named(item)]
     known = Reading(item=design.name, why_not=design.why_not, house_rules=shop.rules.changed())

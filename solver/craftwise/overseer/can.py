@@ -17,7 +17,7 @@ from craftwise.overseer.schedule import Choices, bill_of, schedule
 @names_its_file
 def can(setup: OverseerSetup) -> Offers:
     """Every item, each priced as if it were the only one made. The greatest saving comes first."""
-    shop = Workshop.of(setup)
+    shop = setup.prepared(Workshop)
     if not shop.project.items:
         raise fault("there are none", "items", tip="list them under [items], or give a catalogue")
     tables = readable(shop, shop.items)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from craftwise import names
 from craftwise.dice.pools import Pool
@@ -106,18 +106,7 @@ class Design:
 class Workshop:
     """A project's items and the game's sets of tools, by name. Designs are worked out when asked for."""
 
-    _latest: ClassVar[Workshop | None] = None
-
-    @classmethod
-    def of(cls, setup: OverseerSetup) -> Workshop:
-        """The latest is kept, as play asks for it on every turn, and a catalogue may be large."""
-        shop = cls._latest
-        if shop is None or shop._setup is not setup:
-            shop = cls._latest = cls(setup)
-        return shop
-
     def __init__(self, setup: OverseerSetup) -> None:
-        self._setup = setup
         self.project, self.tables, self.rules = setup.project, setup.tables, setup.house_rules
         self.tool_sets: dict[str, tuple[ToolEssence, MakeableRank]] = {}
         """Each set that has a price, from the least, with the essence and the highest Rank that it makes."""

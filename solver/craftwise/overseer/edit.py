@@ -28,7 +28,7 @@ def planned_steps(setup: OverseerSetup, spent: str = "") -> list[Errand]:
 
 
 def tally(setup: OverseerSetup, state: State) -> Tally:
-    shop, used_up = Workshop.of(setup), Counter[str]()
+    shop, used_up = setup.prepared(Workshop), Counter[str]()
     for step in state.done():
         for name, count in step.items.items() if step.action == "make" else ():
             used_up.update({part: n * count * step.times for part, n in shop.parts.get(name, {}).items()})
@@ -37,7 +37,7 @@ def tally(setup: OverseerSetup, state: State) -> Tally:
 
 
 def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Outcome:
-    old, new = Workshop(before), Workshop(after)
+    old, new = before.prepared(Workshop), after.prepared(Workshop)
     done, delivered = state.done(), state.delivered(old)
     in_hand = [] if state.work.phase == "start" else [state.steps[state.at].model_copy(update={"times": 1})]
     _refuse_other_items(old, new, [*done, *in_hand])

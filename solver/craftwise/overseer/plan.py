@@ -26,7 +26,7 @@ _SHARE_TO_SEARCH = 0.8
 def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
     """All of its searches share `time_limit`."""
     deadline = Deadline.after(time_limit, "Buy or make")
-    shop = Workshop.of(setup)
+    shop = setup.prepared(Workshop)
     wanted = Wanted(shop.want, shop.repairs)
     if not wanted.want and not wanted.repairs:
         raise fault(

@@ -25,7 +25,7 @@ def start(setup: OverseerSetup) -> State:
 
 
 def turns(setup: OverseerSetup, state: State) -> tuple[Turn, ...]:
-    shop = Workshop.of(setup)
+    shop = setup.prepared(Workshop)
     found = allowed(shop, state)
     if [turn.name for turn in found] == ["study", "rest"]:
         design = shop[state.steps[state.at].name]
@@ -48,7 +48,7 @@ def elapsed(setup: OverseerSetup, state: State) -> float:
 
 
 def standing(setup: OverseerSetup, state: State) -> Standing:
-    shop, (unit, hours) = Workshop.of(setup), _unit(state)
+    shop, (unit, hours) = setup.prepared(Workshop), _unit(state)
     going = state.at < len(state.steps)
     gauges = [Gauge(label="Steps", done=state.at, total=len(state.steps))]
     notes = [f"Spent{' so far' if going else ''}: {state.spent.in_words()}."]
@@ -127,7 +127,7 @@ def _reading_left(design: Design, work: Work) -> Distribution:
 
 
 def _needs(setup: OverseerSetup) -> Counter[str]:
-    shop, parts = Workshop.of(setup), Counter[str]()
+    shop, parts = setup.prepared(Workshop), Counter[str]()
     for name, copies in most_needed(shop, Wanted(shop.want)).items():
         if not shop[name].why_not:
             parts.update({part: each * copies for part, each in shop.parts[name].items()})

@@ -114,7 +114,7 @@ def _purpose(step: Errand) -> str:
 
 
 def referee(setup: OverseerSetup, state: State, turn: Turn, roll: Roll | None, intervals: int = 1) -> Outcome:
-    shop = Workshop.of(setup)
+    shop = setup.prepared(Workshop)
     if turn.name not in (each.name for each in allowed(shop, state)):
         raise Refused(f'"{turn.name}" cannot be done now')
     step = state.steps[state.at]

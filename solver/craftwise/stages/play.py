@@ -16,7 +16,7 @@ from craftwise.stages.staged import StagedProject, StagesSetup
 
 def _start(setup: StagesSetup) -> State:
     """The rules forbid no project, so even a hopeless one may be begun."""
-    project = StagedProject(setup)
+    project = setup.prepared(StagedProject)
     return referee.begin(project, choose_staff(project))
 
 
@@ -34,7 +34,7 @@ def _moment(project: StagedProject, day: float) -> str:
 
 
 def _turns(setup: StagesSetup, state: State) -> tuple[Turn, ...]:
-    project = StagedProject(setup)
+    project = setup.prepared(StagedProject)
     ticks = [
         Turn(name=name, label=f"Tick off: {each}", in_the_story=True)
         for name, each in _ticks(project, state).items()
@@ -65,7 +65,7 @@ def _turns(setup: StagesSetup, state: State) -> tuple[Turn, ...]:
 def _referee(
     setup: StagesSetup, state: State, turn: Turn, roll: Roll | None, intervals: int
 ) -> tuple[State, tuple[Event, ...]]:
-    project = StagedProject(setup)
+    project = setup.prepared(StagedProject)
     stage = referee.next_to_roll(project, state)
     if requirement := _ticks(project, state).get(turn.name):
         state, events = referee.tick_off(project, state, requirement)
@@ -77,7 +77,7 @@ def _referee(
 
 
 def _elapsed(setup: StagesSetup, state: State) -> float:
-    return tidy(state.day * StagedProject(setup).units_a_day)
+    return tidy(state.day * setup.prepared(StagedProject).units_a_day)
 
 
 def _notes(project: StagedProject, state: State) -> list[str]:
@@ -94,7 +94,7 @@ def _notes(project: StagedProject, state: State) -> list[str]:
 
 
 def _standing(setup: StagesSetup, state: State) -> Standing:
-    project = StagedProject(setup)
+    project = setup.prepared(StagedProject)
     reasons = why_hopeless(project, state)
     rolls_left = not all(referee.is_done(stage, state) for stage in project.stages)
     ahead = forecast(project, state) if rolls_left and not reasons else None
@@ -123,5 +123,5 @@ PLAY = Play(
     standing=_standing,
     elapsed=_elapsed,
     edit=carry_over,
-    goal=lambda setup: [StagedProject(setup).name],
+    goal=lambda setup: [setup.prepared(StagedProject).name],
 )
