@@ -5,9 +5,9 @@ from dataclasses import replace
 from craftwise import names
 from craftwise.play import Event, refuse
 from craftwise.stages.project import Figures
-from craftwise.stages.referee import State, finish, is_done, open_phase, to_next_roll
+from craftwise.stages.referee import State, finish, free_workers, is_done, to_next_roll, with_track
 from craftwise.stages.staffing import choose_staff
-from craftwise.stages.staged import StagedProject, StagesSetup, Teams, done_code
+from craftwise.stages.staged import StagedProject, StagesSetup, Teams
 
 
 def carry_over(old: StagesSetup, new: StagesSetup, state: State) -> tuple[State, tuple[Event, ...]]:
@@ -51,15 +51,8 @@ def _teams(setup: StagesSetup, project: StagedProject, state: State) -> Teams:
 
 def _intervals_go_on(project: StagedProject, state: State, before: State) -> State:
     """An interval under way ends when it would have, if its stage still has a lead who is free."""
-    phase = open_phase(project, state)
-    done = [is_done(stage, state) for stage in phase]
-    teams = tuple(project.team(state.tracks[stage.name].staff) for stage in phase)
-    tracks = dict(state.tracks)
-    for place, (stage, row) in enumerate(zip(phase, project.at_work(phase, teams), strict=True)):
-        workers, due = row[done_code(done[:place])], before.tracks[stage.name].due
-        if workers and due is not None and not done[place]:
+    for stage, workers in free_workers(project, state).items():
+        if workers and (due := before.tracks[stage.name].due) is not None:
             due = min(due, state.day + stage.interval)
-            tracks[stage.name] = tracks[stage.name].model_copy(
-                update={"at_work": project.people(workers), "due": due}
-            )
-    return state.model_copy(update={"tracks": tracks})
+            state = with_track(state, stage, at_work=project.people(workers), due=due)
+    return state

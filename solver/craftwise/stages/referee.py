@@ -6,7 +6,7 @@ from craftwise.dice.pools import Roll
 from craftwise.model import Frozen
 from craftwise.play import Event
 from craftwise.report import counted, listed
-from craftwise.stages.staged import SAME_MOMENT, Phase, Stage, StagedProject, Teams, done_code
+from craftwise.stages.staged import SAME_MOMENT, Phase, Stage, StagedProject, Team, Teams, done_code
 
 
 class Track(Frozen):
@@ -76,28 +76,36 @@ def cap(project: StagedProject, state: State, stage: Stage) -> tuple[Stage, int]
     return before, state.tracks[before.name].progress
 
 
-def _with(state: State, stage: Stage, **changes: object) -> State:
+def with_track(state: State, stage: Stage, **changes: object) -> State:
     track = state.tracks[stage.name].model_copy(update=changes)
     return state.model_copy(update={"tracks": state.tracks | {stage.name: track}})
 
 
-def to_next_roll(project: StagedProject, state: State) -> State:
-    """Start an interval for each stage that is free to, and pass over the rolls that are skipped."""
+def free_workers(project: StagedProject, state: State) -> dict[Stage, Team]:
+    """Who would work on each stage of the open phase now; nobody, if it waits or is done."""
     phase = open_phase(project, state)
     done = [is_done(stage, state) for stage in phase]
     rows = project.at_work(phase, teams_of(project, phase, state))
-    workers = {stage: rows[place][done_code(done[:place])] for place, stage in enumerate(phase)}
+    return {
+        stage: () if done[place] else rows[place][done_code(done[:place])]
+        for place, stage in enumerate(phase)
+    }
+
+
+def to_next_roll(project: StagedProject, state: State) -> State:
+    """Start an interval for each stage that is free to, and pass over the rolls that are skipped."""
+    workers = free_workers(project, state)
 
     def started(state: State, stage: Stage, day: float) -> State:
         days = project.shift(stage, workers[stage]).days
-        return _with(state, stage, at_work=project.people(workers[stage]), due=day + days)
+        return with_track(state, stage, at_work=project.people(workers[stage]), due=day + days)
 
     while True:
-        for stage, finished in zip(phase, done, strict=True):
+        for stage in workers:
             if days_to_roll(state, stage) == 0:
                 # Its roll may yet free someone for the stages after it.
                 break
-            if not finished and workers[stage] and state.tracks[stage.name].due is None:
+            if workers[stage] and state.tracks[stage.name].due is None:
                 state = started(state, stage, state.day)
         due = next_to_roll(project, state)
         if (
@@ -120,7 +128,7 @@ def make_roll(
         progress, remark = 0, " Progress does not fall below 0."
     if (ceiling := cap(project, state, stage)) and progress > ceiling[1]:
         progress, remark = ceiling[1], f" It cannot pass {ceiling[0].title}; the rest is lost."
-    after = _with(
+    after = with_track(
         state.model_copy(update={"day": track.due}),
         stage,
         progress=progress,
