@@ -44,9 +44,8 @@ def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Out
     for name in delivered - Counter(new.want):
         refuse(f"the project has got {delivered[name]:,} of {name}, so at least so many stay wanted", "want")
     held = _held(old, new, state.held)
-    left = Wanted(Counter(new.want) - delivered, Counter(new.repairs) - _repaired(done))
     events: list[Event] = []
-    if in_hand and not _still_needed(new, _rest(after, new, held, delivered, left), held, in_hand[0]):
+    if in_hand and not _still_needed(new, _rest(after, new, held, delivered, done), held, in_hand[0]):
         events.append(Event(text=f"The work on {in_hand[0].what} is no longer needed.", tone="warn"))
         in_hand = []
     carried = state.model_copy(
@@ -62,10 +61,6 @@ def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Out
     later = _later_steps(after, new, carried)
     carried = carried.model_copy(update={"steps": (*carried.steps, *later)})
     return carried, (*events, *ending(new, carried))
-
-
-def _repaired(steps: Iterable[Errand]) -> Counter[str]:
-    return sum((Counter(step.items) for step in steps if step.action == "repair"), Counter())
 
 
 def _refuse_other_items(old: Workshop, new: Workshop, steps: Iterable[Errand]) -> None:
@@ -98,9 +93,9 @@ def _held(old: Workshop, new: Workshop, held: Holdings) -> Holdings:
 
 
 def _rest(
-    setup: OverseerSetup, shop: Workshop, held: Holdings, delivered: Counter[str], left: Wanted
+    setup: OverseerSetup, shop: Workshop, held: Holdings, delivered: Counter[str], done: Iterable[Errand]
 ) -> OverseerSetup:
-    """What is left, as a project that begins with `held`."""
+    """What is left once those steps are `done`, as a project that begins with `held`."""
     items = dict(setup.project.items)
     for name in items.keys() & {*held.items, *held.blueprints}:
         now = {"owned": held.count(shop, name) - delivered[name], "blueprint": held.blueprint(shop, name)}
@@ -112,7 +107,8 @@ def _rest(
         for name, (essence, rank) in shop.tool_sets.items()
     )
     character = setup.project.character.model_copy(update={"tools": Tools()})
-    goals = {"want": dict(left.want), "repair": dict(left.repairs)}
+    repaired = sum((Counter(step.items) for step in done if step.action == "repair"), Counter[str]())
+    goals = {"want": dict(Counter(shop.want) - delivered), "repair": dict(Counter(shop.repairs) - repaired)}
     rest = setup.project.model_copy(
         update=goals | {"items": items, "tool_sets": sets, "character": character}
     )
@@ -143,11 +139,9 @@ def _later_steps(setup: OverseerSetup, shop: Workshop, state: State) -> list[Err
         with about("items"):
             held = carry_out(shop, held, step)
     then = state.model_copy(update={"at": len(state.steps)})
-    delivered = then.delivered(shop)
-    left = Wanted(Counter(shop.want) - delivered, Counter(shop.repairs) - _repaired(state.steps))
-    if not left.want and not left.repairs:
+    rest = _rest(setup, shop, held, then.delivered(shop), state.steps)
+    if not rest.project.want and not rest.project.repair:
         return []
-    rest = _rest(setup, shop, held, delivered, left)
     rest = replace(rest, project=rest.project.model_copy(update={"budget": _budget_left(shop, state)}))
     later = planned_steps(
         rest, f"The {state.spent.in_words()} and the time spent so far come off the budget. "
