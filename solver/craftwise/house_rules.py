@@ -23,10 +23,12 @@ class HouseRules(Typed):
         return validated(type(self), self.model_dump() | dict(settings), "house rule")
 
 
-def read_settings(typed: Iterable[str]) -> dict[str, str]:
-    """`NAME=VALUE` pairs as settings for `HouseRules.under`."""
+def read_settings(typed: Mapping[str, object] | Iterable[str] | None) -> Mapping[str, object]:
+    """Settings for `HouseRules.under`, from a mapping, or from one `NAME=VALUE` pair or several."""
+    if isinstance(typed, Mapping):
+        return typed
     settings = {}
-    for pair in typed:
+    for pair in [typed] if isinstance(typed, str) else typed or ():
         name, equals, value = pair.partition("=")
         if not equals:
             raise BadInput(f'a house rule is written NAME=VALUE, not "{pair}"')

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from craftwise import dice_roll
 from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool, roll
 
@@ -142,3 +143,8 @@ def test_thrown_dice_follow_the_odds(pool):
 def test_bad_input_names_its_cause(dice, words, cause):
     ran = dice(words)
     assert (ran.code, cause in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("rules", ["ones_cancel=false", ["ones_cancel=false"], {"ones_cancel": False}])
+def test_a_roll_takes_house_rules_in_every_form_that_a_plan_does(rules):
+    assert dice_roll("wod", faces=[8, 1], house_rules=rules).successes == 1

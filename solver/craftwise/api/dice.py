@@ -34,8 +34,7 @@ def _rules(house_rules: HouseRules, campaign: Campaign) -> DiceRules:
         with CampaignFile(path).reading() as ledger:
             settings = house_rules_for(ledger, DiceRules)
     with about("house_rules"):
-        given = house_rules if isinstance(house_rules, Mapping) else read_settings(house_rules or ())
-        return DiceRules().under({**settings, **given})
+        return DiceRules().under({**settings, **read_settings(house_rules)})
 
 
 def dice_odds(
