@@ -6,6 +6,7 @@ import pytest
 
 from craftwise.api import games
 from craftwise.api.setups import read_project
+from craftwise.errors import BadInput
 from craftwise.game import Calendar, time_in_words
 from craftwise.overseer.prices import ranks_in_words
 from tests.projects.tables import new_campaign
@@ -48,6 +49,12 @@ def test_one_overseer_price_needs_no_file(craftwise):
     (item,) = craftwise("overseer", "plan", "c + 2,000", *options).json["items"]
     assert item["reading_hours"] == pytest.approx(10.0953, abs=1e-4)
     assert games.overseer_plan("DD+1200", traits={"kind": "Elixir"}).items[0].refining_days == 7
+
+
+@pytest.mark.parametrize("trait", ["science", "inteligence"])
+def test_a_trait_that_overseer_lacks_is_not_passed_over(trait):
+    with pytest.raises(BadInput, match=f'unknown trait "{trait}"'):
+        games.overseer_plan("C+2000", traits={trait: 12})
 
 
 def test_traits_beside_a_file_are_not_passed_over(craftwise):

@@ -3,17 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
+from craftwise import names
+from craftwise.game import fault
 from craftwise.overseer.quote import kind_named, quote
 from craftwise.overseer.tables import Rules, Tables
 
 USUAL_RESOLVE = 4
+_TRAITS = ("kind", "intelligence", "skill", "crafts", "resolve", "tools")
 
 
 def project(price: str, given: Mapping[str, Any], tables: Tables) -> tuple[dict[str, Any], dict[str, Any]]:
     """Its data, and what had to be assumed: a character who just meets the prerequisites.
 
-    `given` may have a `kind`, `intelligence`, `skill` (Science or Occult), `crafts`, `resolve` and `tools`.
+    `given` may have any of the `_TRAITS`. Its `skill` is Science or Occult, as the `kind` requires.
     """
+    for trait in given:
+        if trait not in _TRAITS:
+            raise fault(names.unknown("trait", trait, _TRAITS), "traits")
     kind = kind_named(given.get("kind", "technological"))
     quoted = quote(price, tables, Rules(), kind)
     row = tables.ranks["A" if quoted.rank == "S" else quoted.rank]
