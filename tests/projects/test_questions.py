@@ -79,6 +79,12 @@ def test_a_slip_with_no_file_names_the_option(question, start, craftwise):
     assert " ".join(craftwise(*question.split()).err.split()).startswith(f"Error: {start}")
 
 
+def test_an_unknown_house_rule_is_about_that_argument():
+    with pytest.raises(BadInput, match="unknown house rule") as refused:
+        games.wod_plan("katana", house_rules={"tens_explode": True})
+    assert refused.value.field == "house_rules"
+
+
 def four_dots(unnamed=None, part=None, **artifact):
     artifacts = {"Gun": {"rating": 4} | artifact} | (
         {"Core": {"rating": 3} | part} if part is not None else {}

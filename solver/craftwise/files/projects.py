@@ -136,7 +136,8 @@ class Draft:
         return self._rules_with({})
 
     def _rules_with(self, own: Data) -> Any:
-        return self.game.house_rules().under({**self.campaign_rules, **own, **self.house_rules})
+        with about("house_rules"):
+            return self.game.house_rules().under({**self.campaign_rules, **own, **self.house_rules})
 
     @cached_property
     def _checked(self) -> tuple[Any, Data]:
