@@ -92,7 +92,7 @@ def _undefined(book: Book) -> Iterator[Problem]:
     lacking = [
         (name, needed, needed == formula.core)
         for name, formula in book.formulas.items()
-        for needed in dict.fromkeys((formula.core, *formula.tools))
+        for needed in dict.fromkeys(formula.mentions)
         if needed in book.items and not book.items[needed].defined
     ]
     for place, (name, needed, is_core) in enumerate(lacking):

@@ -42,6 +42,10 @@ class Formula(Frozen):
     makes: int = Field(default=1, ge=1, le=MAX_COUNT)
     tools: tuple[Name, ...] = ()
 
+    @property
+    def mentions(self) -> list[str]:
+        return [self.core, *self.tools] if self.core else [*self.tools]
+
 
 class Part(Frozen):
     item: Name
@@ -113,6 +117,10 @@ class Item(Frozen):
     hidden: bool = False
     retired: bool = False
     unidentified: bool = False
+
+    @property
+    def breaks_into(self) -> dict[str, int]:
+        return {part.item: part.count for part in self.parts}
 
 
 class Book(Frozen):
@@ -246,7 +254,7 @@ class Book(Frozen):
             elif any(item.values):
                 known[name] = TICKS * sum(item.values)
             elif item.parts:
-                quotes[name] = [{part.item: part.count for part in item.parts}]
+                quotes[name] = [item.breaks_into]
             elif name in by_recipe:
                 quotes[name] = by_recipe[name]
             else:
@@ -256,6 +264,10 @@ class Book(Frozen):
             if costs[name] > MAX_COST * TICKS:
                 raise BadInput(f'the parts of "{name}" cost more than {MAX_COST:,}; give it a cost')
         return {name: _in_ticks(costs[name]) for name in self.items}
+
+    def cost_of(self, pieces: Mapping[str, int]) -> int:
+        """In ticks."""
+        return sum(self.costs[name] * count for name, count in pieces.items())
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

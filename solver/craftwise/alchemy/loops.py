@@ -74,8 +74,7 @@ def gaining_loops(book: Book, deadline: Deadline) -> Iterator[Loop]:
 
     The book has no cycle of parts. Whatever tools a step needs are taken to be held.
     """
-    breaks = {name: _break(book, name) for name in book.parts}
-    mix = _Mix(book, [*breaks.values(), *_recipes(book)], book.formulas, deadline)
+    mix = _Mix(book, _moves_without_dice(book), book.formulas, deadline)
     while shares := mix.gaining(_NO_ROLL):
         loop = _in_whole_steps([step for step, _ in shares], deadline)
         yield loop
@@ -95,12 +94,9 @@ def gaining_loops(book: Book, deadline: Deadline) -> Iterator[Loop]:
             mix.do_without(first)
 
 
-def _break(book: Book, name: str) -> LoopMove:
-    parts = Counter({part.item: part.count for part in book.items[name].parts})
-    return LoopMove(name, "break", Counter([name]), parts)
-
-
-def _recipes(book: Book) -> Iterator[LoopMove]:
+def _moves_without_dice(book: Book) -> Iterator[LoopMove]:
+    for name in book.parts:
+        yield LoopMove(name, "break", Counter([name]), Counter(book.items[name].breaks_into))
     for recipe in filter(book.allows, book.recipes):
         yield LoopMove(recipe.product, "recipe", Counter(recipe.takes), Counter(recipe.gives))
     for group in book.groups:

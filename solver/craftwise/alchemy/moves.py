@@ -120,7 +120,7 @@ def _judge_break(bench: Bench, move: Break, held: Mapping[str, int], times: int)
         there = sum(each.free for each in bench.holdings.get(move.item, ()) if each.bag == move.bag)
         must_hold({move.item: times}, {move.item: there})
     must_hold({move.item: 1}, held)
-    parts = {part.item: part.count for part in bench.book.items[move.item].parts}
+    parts = bench.book.items[move.item].breaks_into
     return Step(
         action="break",
         item=move.item,

@@ -170,7 +170,7 @@ def referee(bench: Bench, move: Move, held: Mapping[str, int] | None = None) -> 
         slots_used=used.total(),
         slots=slots,
         consumed=dict(sorted(consumed.items())),
-        cost=as_cost(sum(book.costs[material] * count for material, count in consumed.items())),
+        cost=as_cost(book.cost_of(consumed)),
         makes=formula.makes,
         tools=tools,
     )

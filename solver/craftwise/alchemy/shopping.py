@@ -63,7 +63,7 @@ def shopping_list(
             Purchase(material=name, count=count, cost=as_cost(book.costs[name] * count))
             for name, count in sorted(bought.items())
         ),
-        cost=as_cost(sum(book.costs[name] * count for name, count in bought.items())),
+        cost=as_cost(book.cost_of(bought)),
         category=referee(bench, move, Counter(held) + bought).category,
         proven=one_choice and bool(search.bound[0].min() == search.weight[0, best]),
     )

@@ -19,7 +19,7 @@ from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.moves import Follow, Step, judge
 from craftwise.alchemy.plans.reach import Reach, reach
 from craftwise.alchemy.portents import Portent, category_named, hand
-from craftwise.alchemy.recipes.direct import cost_of, offers_for
+from craftwise.alchemy.recipes.direct import offers_for
 from craftwise.alchemy.referee import Craft, Foul, Move, Piece, referee, tools_in_hand
 from craftwise.alchemy.rerolls import Reroll, reroll_advice
 from craftwise.alchemy.search.asks import Ask
@@ -123,7 +123,7 @@ def _cost_of_each(answer: SolveAnswer) -> float:
 def _by_recipe(bench: Bench, name: str, asked: Wishes, deadline: Deadline) -> SolveAnswer:
     move, learnt = best_step(bench, name, asked.protect, asked.exactly), bool(offers_for(bench, name))
     step = judge(bench, move) if move else None
-    cost = as_cost(cost_of(bench, step.consumed)) if step else None
+    cost = as_cost(bench.book.cost_of(step.consumed)) if step else None
     by_plan = None
     if learnt and not step and asked.advice and not asked.protect and asked.exactly is None:
         by_plan = recipe_rows(bench, [name], {}, deadline)[name].by_plan

@@ -63,7 +63,7 @@ def players_bench(bench: Bench) -> Bench:
 
 def names_in(item: Item) -> list[str]:
     """Its parts, core and tools."""
-    return [*(part.item for part in item.parts), *_in_formula(item)]
+    return [*item.breaks_into, *(item.formula.mentions if item.formula else ())]
 
 
 def mentioned(items: Iterable[Item], recipes: Iterable[Recipe]) -> set[str]:
@@ -75,19 +75,15 @@ def is_bare(item: Item) -> bool:
     return not (any(item.values) or item.formula or item.parts or item.note) and item.cost is None
 
 
-def _in_formula(item: Item) -> list[str]:
-    return [*filter(None, [item.formula.core]), *item.formula.tools] if item.formula else []
-
-
 def _as_seen(item: Item, unseen: set[str], hidden_keys: list[str]) -> Item:
     changes: dict[str, object] = {}
     if item.hidden:
         changes["hidden"] = False
     if item.unidentified:
         changes |= {"values": NO_VALUES, "note": "", "defined": True}
-    if not unseen.isdisjoint(_in_formula(item)):
+    if item.formula and not unseen.isdisjoint(item.formula.mentions):
         changes["formula"] = None
-    if any(part.item in unseen for part in item.parts):
+    if not unseen.isdisjoint(item.breaks_into):
         changes["parts"] = ()
     if item.note and any(key in names.key(item.note) for key in hidden_keys):
         changes["note"] = ""

@@ -6,7 +6,6 @@ from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
 from craftwise.alchemy.moves import Action, judge
-from craftwise.alchemy.recipes.direct import cost_of
 from craftwise.alchemy.solve import solve
 from craftwise.alchemy.solve_recipe import best_step
 from craftwise.api.acting import acting
@@ -45,7 +44,7 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
     if count >= wanted:
         steps = judge_all(bench, actions)
         changes, loans = bag_changes(bench, steps)
-        cost = as_cost(sum(cost_of(bench, step.consumed) * step.times for step in steps))
+        cost = as_cost(sum(bench.book.cost_of(step.consumed) * step.times for step in steps))
         answer = Followed(**dict(answer, cost=cost, bound=cost, borrowed=loans), steps=steps)
         if not request.confirm or request.confirm(answer):
             seen = request.seen if request.seen and request.seen.changes else Seen.of(position, changes)

@@ -12,7 +12,7 @@ from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
 from craftwise.alchemy.moves import Follow, judge, within_the_limit
-from craftwise.alchemy.recipes.direct import cheapest_move, cost_of, lacking
+from craftwise.alchemy.recipes.direct import cheapest_move, lacking
 from craftwise.api.acting import PartyAction, acting
 from craftwise.api.requests import Action, File, Words, counted, takes
 from craftwise.campaign import books, shops
@@ -277,7 +277,7 @@ def _cheapest(bench: Bench, wanted: Mapping[Offer, int], pay: str | None) -> tup
         )
 
     def paid_then_got(offer: Offer) -> tuple[int, int]:
-        paid = sum(cost_of(bench, move.used) * count for move, count in possible[offer])
+        paid = sum(bench.book.cost_of(move.used) * count for move, count in possible[offer])
         return paid, -sum(offer.recipe.gives.values()) * wanted[offer]
 
     best = min(possible, key=paid_then_got)

@@ -29,7 +29,7 @@ def crafts_for(bench: Bench, goals: Mapping[str, int]) -> dict[str, int]:
 def feeders_of(bench: Bench) -> set[str]:
     """The formulas whose products can go into other things."""
     book = bench.book
-    named = {name for formula in bench.formulas.values() for name in (formula.core, *formula.tools) if name}
+    named = {name for formula in bench.formulas.values() for name in formula.mentions}
     named.update(name for recipe, _ in bench.recipes for name in (*recipe.takes, *recipe.tools))
     needed = {member for name in named for member in book.members(name)}
     return {name for name in bench.formulas if name in needed or any(book.items[name].values)}

@@ -41,8 +41,7 @@ class Kinds:
         bench, book = quest.bench, quest.bench.book
         self.products = {*formulas, *(name for offer in offers for name in offer.recipe.gives)}
         named = [name for offer in offers for name in offer.recipe.mentions]
-        for formula in map(bench.formulas.__getitem__, formulas):
-            named += [*formula.tools, *filter(None, [formula.core])]
+        named += [name for formula in formulas for name in bench.formulas[formula].mentions]
         apart = {*quest.goals, *self.products, *(each for name in named for each in book.members(name))}
         needs = [max((bench.formulas[name].needs[e] for name in formulas), default=0) for e in range(5)]
 
@@ -145,6 +144,6 @@ class Kinds:
             if hand[whole] or self._break_out(whole, hand, breaks):
                 breaks.append((Break(whole), 1))
                 hand[whole] -= 1
-                hand.update({part.item: part.count for part in self._quest.bench.book.items[whole].parts})
+                hand.update(self._quest.bench.book.items[whole].breaks_into)
                 return True
         return False

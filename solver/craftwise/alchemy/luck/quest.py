@@ -143,8 +143,7 @@ class Quest:
 
     def cost(self, hand: Mapping[str, int]) -> int:
         """What a party that ends with `hand` is short of, in ticks."""
-        costs = self.bench.book.costs
-        return sum(costs[name] * count for name, count in self.spent(hand).items())
+        return self.bench.book.cost_of(self.spent(hand))
 
     def spent(self, hand: Mapping[str, int]) -> dict[str, int]:
         return {name: short for name, count in self.start.items() if (short := count - hand.get(name, 0)) > 0}

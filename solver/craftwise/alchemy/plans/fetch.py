@@ -65,7 +65,7 @@ class Fetcher:
             if self._may_go_on() and (self._hand[whole] or self._by_breaking(whole)):
                 self._broken.append(whole)
                 self._hand[whole] -= 1
-                self._hand.update({part.item: part.count for part in self._bench.book.items[whole].parts})
+                self._hand.update(self._bench.book.items[whole].breaks_into)
                 return True
         return False
 

@@ -89,7 +89,7 @@ def plan_best(
     goals = {name: min(count, gained[name]) for name, count in counts.items() if gained[name]}
     answer = replay(bench, goals, found.best or ())
     gain = sum(worths[name] * count for name, count in goals.items())
-    gain -= sum(bench.book.costs[name] * count for name, count in (answer.spent or {}).items())
+    gain -= bench.book.cost_of(answer.spent or {})
     unlimited = () if wishes else tuple(sorted(without_limit(bench, steps) & goals.keys()))
     proven = found.proven and (most == MAX_GOAL or bool(unlimited))
     figures = {

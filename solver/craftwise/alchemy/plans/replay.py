@@ -25,7 +25,7 @@ def replay(
     return Plan(
         goals=dict(goals),
         works=True,
-        cost=as_cost(sum(bench.book.costs[name] * count for name, count in spent.items())),
+        cost=as_cost(bench.book.cost_of(spent)),
         proven=False,
         steps=tuple(steps),
         step_count=sum(step.times for step in steps),

@@ -8,10 +8,6 @@ from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.moves import Follow
 
 
-def cost_of(bench: Bench, pieces: Mapping[str, int]) -> int:
-    return sum(bench.book.costs[name] * count for name, count in pieces.items())
-
-
 def offers_for(bench: Bench, item: str) -> list[Offer]:
     """The recipes that the crafter knows that give `item`, as a by-product too."""
     return [offer for offer in map(Offer, bench.book.makers.get(item, ())) if offer in bench.recipes]
@@ -32,7 +28,7 @@ def cheapest_for_each(bench: Bench, item: str, moves: Iterable[Follow]) -> Follo
     for move in moves:
         used = move.used
         if (gain := move.recipe.gives[item] - used[item]) > 0:
-            ranked.append(((cost_of(bench, used) / gain, used.total()), move))
+            ranked.append(((bench.book.cost_of(used) / gain, used.total()), move))
     return min(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
@@ -45,7 +41,7 @@ def cheapest_move(bench: Bench, offer: Offer, held: Mapping[str, int] | None = N
     for tools in _tool_choices(bench, offer, held):
         if (chosen := _cheapest_members(bench, offer.recipe.takes, held, tools)) is not None:
             moves.append(Follow(offer.recipe, chosen, offer.shop))
-    return min(moves, key=lambda move: cost_of(bench, move.used), default=None)
+    return min(moves, key=lambda move: bench.book.cost_of(move.used), default=None)
 
 
 def lacking(bench: Bench, offer: Offer, held: Mapping[str, int] | None = None) -> dict[str, int]:

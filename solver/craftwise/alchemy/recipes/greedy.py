@@ -65,7 +65,7 @@ class GreedyBuilder:
                 if isinstance(task, Offer):
                     ways.append(_Way(task, *needs_of(self._bench, task), prospects.times[task]))
             for whole in prospects.wholes.get(item, ()):
-                parts = {part.item: part.count for part in self._bench.book.items[whole].parts}
+                parts = self._bench.book.items[whole].breaks_into
                 ways.append(_Way(None, {whole: 1}, (), parts, prospects.supply[whole]))
             self._ways[item] = ways
         return self._ways[item]

@@ -13,7 +13,7 @@ from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.moves import Action
 from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.scope import Prospects
-from craftwise.alchemy.recipes.direct import cheapest_of, cost_of
+from craftwise.alchemy.recipes.direct import cheapest_of
 from craftwise.alchemy.recipes.greedy import GreedyBuilder
 from craftwise.optimise.deadline import Deadline
 
@@ -57,7 +57,7 @@ def _without_a_model(prospects: Prospects, builder: GreedyBuilder, item: str) ->
         return _RULED_OUT
     recipes = (task for task in prospects.makers.get(item, ()) if isinstance(task, Offer) and not task.shop)
     if move := cheapest_of(bench, item, recipes):
-        return Makeable(True, cost_of(bench, move.used), [(move, 1)])
+        return Makeable(True, bench.book.cost_of(move.used), [(move, 1)])
     actions = builder.one_more(item)
     return Makeable(True, actions=actions) if actions else Makeable(None)
 
