@@ -138,7 +138,7 @@ class Table(RuleBasedStateMachine):
         best = plan(self.campaign.bench(crafter), {"Shovel": n}, shopping=False)
         if not best.works:
             return
-        done = self.campaign.crafting.apply(best)
+        done = self.campaign.plans.apply(best)
         rolled = self.remember()
         for dice in done.entry.dice:
             if portent := self.next_portent(crafter, "Shovel"):

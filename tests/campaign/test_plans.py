@@ -30,7 +30,7 @@ def test_a_sure_plan_is_one_action_whose_dice_outlast_undo():
     after = bags(campaign)
     campaign.journal.undo()
     assert (bags(campaign), saved(campaign)) == (before, [("Shovel", dice) for dice in done.entry.dice])
-    assert campaign.crafting.apply(planned(campaign, "Shovel x3")).entry.dice == done.entry.dice
+    assert campaign.plans.apply(planned(campaign, "Shovel x3")).entry.dice == done.entry.dice
     assert bags(campaign) == after
 
 
@@ -41,6 +41,15 @@ def test_a_plan_takes_no_piece_in_place_of_one_that_it_showed():
     with pytest.raises(OutOfDate, match=r"Bo removed Iron Plate.*Nothing was spent"):
         campaign.plans.apply(shown, seen=seen)
     assert (len(bags(campaign)), saved(campaign)) == (3, [])
+
+
+def test_a_plan_that_no_longer_fits_is_refused_before_any_die_is_rolled():
+    campaign = started(THREE_SHOVELS)
+    shown = planned(campaign, "Shovel x3")
+    campaign.stock.remove("Oak Rod")
+    with pytest.raises(OutOfDate, match=r"no longer fits.*plan again"):
+        campaign.plans.apply(shown)
+    assert saved(campaign) == []
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,7 +1,10 @@
-"""The four moves (a craft, a break, a recipe's step, a trade), and the one function that judges them."""
+"""The four moves (a craft, a break, a recipe's step, a trade), and the one way to make them.
+
+`judge` passes a move against what is in hand, and a `Playthrough` makes moves one after another through it.
+"""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -66,6 +69,14 @@ class Step(Frozen):
         """All that must be in hand: what is consumed, what a portent keeps, and the tools."""
         return (self.craft.used if self.craft else Counter(self.consumed)) + Counter(self.tools)
 
+    @property
+    def all_consumed(self) -> Counter[str]:
+        return Counter({name: count * self.times for name, count in self.consumed.items()})
+
+    @property
+    def all_given(self) -> Counter[str]:
+        return Counter({name: count * self.times for name, count in self.gives.items()})
+
     def reused(self, item: str) -> int:
         """How many pieces the step gives back, and uses again at its next repeat."""
         return (self.times - 1) * min(self.consumed.get(item, 0), self.gives.get(item, 0))
@@ -75,6 +86,32 @@ class Step(Frozen):
         """What all the `times` together do to the party's counts."""
         names = self.consumed | self.gives
         return {name: (self.gives.get(name, 0) - self.consumed.get(name, 0)) * self.times for name in names}
+
+
+class Playthrough:
+    """Moves made in turn, each judged against what those before it left: in `hand`, and in the shops.
+
+    It starts from the bench's stock, unless it is given another `hand`, and makes the `actions` at once.
+    """
+
+    def __init__(
+        self, bench: Bench, actions: Iterable[Action] = (), hand: Mapping[str, int] | None = None
+    ) -> None:
+        self.bench, self.hand = bench, Counter(bench.usable if hand is None else hand)
+        self.steps: list[Step] = []
+        self._traded: Counter[Offer] = Counter()
+        for move, times in actions:
+            self.make(move, times)
+
+    def make(self, move: AnyMove, times: int = 1) -> Step:
+        """A `Foul` leaves all as it was."""
+        step = judge(self.bench, move, self.hand, times)
+        if isinstance(move, Follow) and move.shop:
+            within_the_limit(self.bench, move.offer, self._traded[move.offer] + times)
+            self._traded[move.offer] += times
+        self.hand.update(step.change)
+        self.steps.append(step)
+        return step
 
 
 def judge(bench: Bench, move: AnyMove, held: Mapping[str, int] | None = None, times: int = 1) -> Step:
@@ -168,8 +205,12 @@ def within_the_limit(bench: Bench, offer: Offer, times: int) -> None:
         raise Foul(f"{offer.shop} {left} this trade for {offer.recipe.product}")
 
 
-def move_of_step(bench: Bench, step: Step) -> AnyMove:
-    """The move that a step records, to be judged again. A craft takes its category from the saved dice."""
+def actions_of(bench: Bench, steps: Iterable[Step]) -> list[Action]:
+    """The moves that steps record, to be judged again. A craft takes its category from the saved dice."""
+    return [(_move_of(bench, step), step.times) for step in steps]
+
+
+def _move_of(bench: Bench, step: Step) -> AnyMove:
     if step.recipe:
         return Follow(step.recipe, step.chosen or {}, step.shop)
     if (craft := step.craft) is None:

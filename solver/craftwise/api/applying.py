@@ -15,7 +15,7 @@ from pydantic import Field
 from craftwise.alchemy.bags import BagChange, bag_changes
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.luck import play
-from craftwise.alchemy.moves import Step
+from craftwise.alchemy.moves import Playthrough, Step
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
 from craftwise.api.acting import PartyAction, acting, all_changes
@@ -24,7 +24,7 @@ from craftwise.api.portents import D6s, Portents, RollPortent, incense_in, roll_
 from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.moves import judge_all, make_moves
+from craftwise.campaign.moves import make_moves
 from craftwise.campaign.party import Party, Saved
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.under_way import UnderWay, store_plan, under_way
@@ -232,7 +232,7 @@ class Plans:
                 )
             made = make_moves(party, state.plan.progress.freeing(party.bench(crafter)), decided.actions)
             store_plan(party, crafter, state.plan.after(made.steps, decided.progress))
-            return made.record(party, "plan", crafter, f"{who(crafter)} {listed(made.in_words())}")
+            return made.record("plan")
 
 
 def is_one_action(plan: Plan) -> bool:
@@ -338,7 +338,7 @@ def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _S
             shown("roll", f"Roll {dice} dice for {formula}.", formula=formula, dice=dice), plan, decided
         )
     if isinstance(decided, play.Make):
-        steps = judge_all(bench, decided.actions)
+        steps = Playthrough(bench, decided.actions).steps
         changes, loans = bag_changes(bench, steps)
         text = " ".join([*map(step_in_words, steps), *map(to_borrow, loans)])
         return _State(shown("make", text, steps=steps, changes=changes), plan, decided)

@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import replace
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.moves import move_of_step
+from craftwise.alchemy.moves import actions_of
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.carry_out import roll_through
 from craftwise.alchemy.plans.replay import replay
@@ -47,21 +47,20 @@ def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Pa
 
     if plan.roll_first:
         bench, plan = _after_rolling_first(bench, plan, {name: next_dice(name) for name in plan.roll_first})
-    carried = roll_through(bench, plan, take_dice)
+    actions = roll_through(bench, plan, take_dice)
     with acting(file, request, seen=Seen(position=position)) as party:
         thrown = {save(party, crafter, formula, dice, thrown=True).id for formula, dice in fresh}
-        made = make_moves(party, party.bench(crafter), [(each.move, each.times) for each in carried])
+        made = make_moves(party, party.bench(crafter), actions)
         deeds = made.in_words(lambda saved: file.rolled if saved.id in thrown else "saved")
         text = f"{who(crafter)} carried out a plan for {in_words(plan.goals)}"
-        return made.record(party, "plan", crafter, text, details=[f"{did(None, deed)}." for deed in deeds])
+        return made.record("plan", text, details=[f"{did(None, deed)}." for deed in deeds])
 
 
 def refuse_if_overtaken(party: Party, bench: Bench, plan: Plan) -> None:
     """The plan's steps must still come out of the very bags that it showed."""
     party.since.concerns(*plan.goals, *(name for step in plan.steps or () for name in step.used))
     try:
-        actions = [(move_of_step(bench, step), step.times) for step in plan.steps or ()]
-        changes = replay(bench, plan.goals, actions).changes
+        changes = replay(bench, plan.goals, actions_of(bench, plan.steps or ())).changes
     except (Refused, BadInput, KeyError) as error:
         raise OutOfDate(f"the plan no longer fits ({error})", tip="plan again") from None
     if changes != plan.changes:

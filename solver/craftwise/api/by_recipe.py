@@ -5,18 +5,17 @@ from collections import Counter
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.moves import Action, judge
+from craftwise.alchemy.moves import Action, Playthrough, judge
 from craftwise.alchemy.solve import solve
 from craftwise.alchemy.solve_recipe import best_step
 from craftwise.api.acting import acting
 from craftwise.api.craft_request import Crafted, Followed, MakeItem
 from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.moves import judge_all, make_moves
+from craftwise.campaign.moves import make_moves
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.wording import who
 from craftwise.errors import BadInput, Refused, about
-from craftwise.report import listed
 
 
 def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Crafted | None:
@@ -42,15 +41,14 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
         entry=None, notes=(f"The bags have enough for only {count:,}.",) if 0 < count < wanted else ()
     )
     if count >= wanted:
-        steps = judge_all(bench, actions)
+        steps = Playthrough(bench, actions).steps
         changes, loans = bag_changes(bench, steps)
-        cost = as_cost(sum(bench.book.cost_of(step.consumed) * step.times for step in steps))
-        answer = Followed(**dict(answer, cost=cost, bound=cost, borrowed=loans), steps=steps)
+        cost = as_cost(sum(bench.book.cost_of(step.all_consumed) for step in steps))
+        answer = Followed(**dict(answer, cost=cost, bound=cost, borrowed=loans), steps=tuple(steps))
         if not request.confirm or request.confirm(answer):
             seen = request.seen if request.seen and request.seen.changes else Seen.of(position, changes)
             with acting(file, request, seen=seen) as party:
-                made = make_moves(party, party.bench(party.actor(crafter)), actions)
-                done = made.record(party, "craft", crafter, f"{who(crafter)} {listed(made.in_words())}")
+                done = make_moves(party, party.bench(party.actor(crafter)), actions).record("craft")
     crafts = (done.entry,) if done.entry else ()
     count = count if crafts else 0
     return Crafted(**dict(done), made=bool(crafts), count=count, formula=item, crafts=crafts, solution=answer)

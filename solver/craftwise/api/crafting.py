@@ -1,14 +1,11 @@
 """Crafting, by a formula under its portent, or by a recipe."""
 
-from typing import Any
-
 from craftwise import names
 from craftwise.api.acting import acting
 from craftwise.api.by_recipe import follow
 from craftwise.api.craft_request import Crafted, MakeItem
 from craftwise.api.requests import counted, takes
 from craftwise.api.under_portent import PortentCraft, shown
-from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.errors import Unknown, about
 
@@ -33,9 +30,3 @@ class Crafting:
                 raise names.Unknown("formula", error.typed, book.learnable) from None
         by_recipe = follow(self._file, request, item, count) if item in book.makers else None
         return by_recipe or PortentCraft(self._file, request, item, count).run()
-
-    def apply(self, *args: Any, **fields: Any) -> Done:
-        """Carry a plan out. This is `plans.apply`."""
-        from craftwise.api.applying import Plans
-
-        return Plans(self._file).apply(*args, **fields)

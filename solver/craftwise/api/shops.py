@@ -8,7 +8,6 @@ from typing import Annotated
 from pydantic import Field
 
 from craftwise import names
-from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
 from craftwise.alchemy.moves import Follow, judge, within_the_limit
@@ -169,19 +168,16 @@ class Shops:
             )
             shop, moves = _cheapest(bench, wanted, request.pay and _pieces(request.pay, "pay", bench.book)[0])
             made = make_moves(party, bench, moves)
-            paid, got = Counter[str](), Counter[str]()
-            for step in made.steps:
-                paid.update({name: count * step.times for name, count in step.consumed.items()})
-                got.update({name: count * step.times for name, count in step.gives.items()})
-            text = did(bench.crafter, f"traded {in_words(paid) or 'nothing'} for {in_words(got)} at {shop}")
+            paid = sum((step.all_consumed for step in made.steps), Counter[str]())
+            got = sum((step.all_given for step in made.steps), Counter[str]())
+            text = did(bench.crafter, f"traded {in_words(paid)} for {in_words(got)} at {shop}")
             if request.preview:
                 loans = (f"{each.owner} lends {times(each.material, each.count)}." for each in made.loans)
                 done = Done(entry=None, changes=ledger.changes(), notes=tuple(loans))
                 ledger.db.rollback()
             else:
-                done = made.record(party, "trade", bench.crafter, text)
-            seen = Seen.of(position, bag_changes(bench, made.steps).changes)
-            return Traded(**dict(done), shop=shop, seen=seen)
+                done = made.record("trade", text)
+            return Traded(**dict(done), shop=shop, seen=Seen.of(position, made.changes))
 
 
 def _named(ledger: Ledger, typed: str, field: str = "name") -> str:

@@ -213,7 +213,7 @@ class PortentCraft:
             if earlier := sum(entry.action == "craft" for entry in self.entries):
                 text += f" (craft {earlier + 1} in a row)"
             rules = [f"House rule for this craft: {k}={v}." for k, v in (request.house_rules or {}).items()]
-            self._note(made.record(party, "craft", crafter, text, details=rules))
+            self._note(made.record("craft", text, details=rules))
 
     def _answer(self, answer: SolveAnswer, count: int) -> Crafted:
         request = self.request

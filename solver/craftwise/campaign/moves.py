@@ -5,23 +5,25 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from craftwise.alchemy.bags import bag_changes
+from craftwise.alchemy.bags import BagChange, bag_changes
 from craftwise.alchemy.bench import Bench, Loan
-from craftwise.alchemy.items import Book
-from craftwise.alchemy.moves import Action, AnyMove, Break, Step, judge
+from craftwise.alchemy.moves import Action, AnyMove, Break, Playthrough, Step
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
 from craftwise.campaign.party import Party, Pile, Saved
 from craftwise.campaign.shops import note_trade
-from craftwise.campaign.wording import as_deed, in_words
-from craftwise.report import dice_text
+from craftwise.campaign.wording import as_deed, in_words, who
+from craftwise.report import dice_text, listed
 
 
 class Made(NamedTuple):
-    steps: tuple[Step, ...]
+    party: Party
+    crafter: str | None
+    steps: Sequence[Step]
     portents: tuple[Saved, ...]
     """Those that the crafts took, in order."""
+    changes: tuple[BagChange, ...]
     loans: tuple[Loan, ...]
 
     def in_words(self, how: Callable[[Saved], str] = lambda _: "") -> list[str]:
@@ -29,17 +31,19 @@ class Made(NamedTuple):
         dice = (", ".join(filter(None, [dice_text(saved.dice), how(saved)])) for saved in self.portents)
         return [as_deed(step, next(dice) if step.craft else "") for step in self.steps]
 
-    def record(
-        self, party: Party, action: str, crafter: str | None, text: str, details: Iterable[str] = ()
-    ) -> Done:
-        """End the action with an entry that has `text`, the loans, the dice, and all that was in hand."""
+    def record(self, action: str, text: str = "", details: Iterable[str] = ()) -> Done:
+        """End the action with an entry that has the loans, the dice, and all that was in hand.
+
+        With no `text`, it tells each step.
+        """
+        text = text or f"{who(self.crafter)} {listed(self.in_words())}"
         lent: dict[str, dict[str, int]] = {}
         for loan in self.loans:
             lent.setdefault(loan.owner, {})[loan.material] = loan.count
-        return party.ledger.record(
+        return self.party.ledger.record(
             action,
             "; ".join([text, *(f"{owner} lent {in_words(lent[owner])}" for owner in sorted(lent))]),
-            crafter=crafter,
+            crafter=self.crafter,
             details=details,
             dice=[saved.dice for saved in self.portents],
             uses=sum((step.used for step in self.steps), Counter[str]()),
@@ -54,8 +58,10 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
     party.since.concerns(*(name for move, _ in actions for name in _subjects(move)))
     waiting = {formula: deque(queue) for formula, queue in party.waiting(bench.crafter).items()}
     portents = [_portent_for(bench, move, waiting) for move, _ in actions if isinstance(move, Move)]
-    breaks = any(isinstance(move, Break) for move, _ in actions)
-    steps = judge_all(bench, actions, books.true_book(party.ledger, party.only) if breaks else None)
+    if all(isinstance(move, Break) for move, _ in actions):
+        # A thing breaks into its true parts, even if some are a secret. No plan breaks such a thing.
+        bench = replace(bench, book=books.true_book(party.ledger, party.only))
+    steps = Playthrough(bench, actions).steps
     for saved in portents:
         party.use_up(saved)
     for step in steps:
@@ -64,17 +70,7 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
     party.since.expect(changes)
     for change in changes:
         party.add(Pile(change.item, change.owner, change.soulbound), change.count)
-    return Made(steps, tuple(portents), loans)
-
-
-def judge_all(bench: Bench, actions: Iterable[Action], true_book: Book | None = None) -> tuple[Step, ...]:
-    """One after another. A thing breaks into the parts of the `true_book`, even if some are a secret."""
-    breaking = replace(bench, book=true_book) if true_book else bench
-    hand, steps = bench.usable.copy(), []
-    for move, times in actions:
-        steps.append(judge(breaking if isinstance(move, Break) else bench, move, hand, times))
-        hand.update(steps[-1].change)
-    return tuple(steps)
+    return Made(party, bench.crafter, steps, tuple(portents), changes, loans)
 
 
 def _subjects(move: AnyMove) -> Iterable[str]:

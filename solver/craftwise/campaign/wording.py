@@ -46,10 +46,7 @@ def to_borrow(loan: Loan) -> str:
 
 def as_deed(step: Step, dice: str = "") -> str:
     """Such as "made Shovel under Twos (2 2 5, saved), spending Oak Rod"."""
-    spent, given = (
-        in_words({name: count * step.times for name, count in pieces.items()})
-        for pieces in (step.consumed, step.gives)
-    )
+    spent, given = in_words(step.all_consumed), in_words(step.all_given)
     if step.action == "break":
         return f"broke down {spent}"
     if step.action == "trade":

@@ -18,7 +18,7 @@ from craftwise.alchemy.luck.policy import Policy
 from craftwise.alchemy.luck.quest import Quest
 from craftwise.alchemy.luck.rituals import with_rituals
 from craftwise.alchemy.luck.rolls import Throw, under_dice
-from craftwise.alchemy.moves import Action, judge
+from craftwise.alchemy.moves import Action, Playthrough
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.dice.hands import Hand
 from craftwise.model import Frozen
@@ -257,19 +257,14 @@ def _dead_end(quest: Quest) -> Stop:
 
 def _after(bench: Bench, progress: Progress, actions: Sequence[Action]) -> Progress:
     """Of alike pieces, those that were made on the way are used first."""
-    hand, crafted, gained = bench.usable.copy(), Counter(progress.crafted), Counter(progress.gained)
-    for move, repeats in actions:
-        step = judge(bench, move, hand, repeats)
-        hand.update(step.change)
-        consumed, given = (
-            Counter({name: n * repeats for name, n in each.items()}) for each in (step.consumed, step.gives)
-        )
-        gained = gained - consumed + given
+    played, crafted, gained = Playthrough(bench, actions), Counter(progress.crafted), Counter(progress.gained)
+    for step in played.steps:
+        gained = gained - step.all_consumed + step.all_given
         if step.action != "break":
-            crafted = crafted - consumed + given
+            crafted = crafted - step.all_consumed + step.all_given
     update = {
         "crafted": {name: count for name, count in crafted.items() if name in bench.book.parts},
         "gained": {name: count for name, count in gained.items() if name not in progress.goals},
-        "expects": _digest(bench, hand),
+        "expects": _digest(bench, played.hand),
     }
     return progress.model_copy(update=update)

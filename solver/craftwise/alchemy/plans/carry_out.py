@@ -5,16 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from math import gcd
-from typing import NamedTuple
 
 from craftwise import progress
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.moves import AnyMove, Step, move_of_step
+from craftwise.alchemy.moves import Action, Step, actions_of
 from craftwise.alchemy.plans.answer import Plan
-from craftwise.alchemy.plans.replay import replay
+from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.scope import needed_elements
 from craftwise.alchemy.portents import Effect
-from craftwise.alchemy.referee import Foul, Move
+from craftwise.alchemy.referee import Move
 from craftwise.alchemy.search.asks import Ask, Lot, Placement, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import move_of
@@ -26,43 +25,28 @@ MAX_ROLLS = 10_000
 _SECONDS_A_CRAFT = 2.0
 
 
-class Carried(NamedTuple):
-    """One step as it was really taken."""
+def roll_through(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Action]:
+    """The moves as they are really made, where each craft stands alone.
 
-    move: AnyMove
-    times: int
-    dice: Hand | None = None
-    """A craft's portent. Each craft stands alone."""
-
-
-def roll_through(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[Carried]:
-    """`roll` gives the dice for a formula, saved or fresh. It is called only if the plan fits the bench."""
-    if not plan.steps:
-        raise Refused("there is no plan to apply")
-    if sum(step.times for step in plan.steps if step.craft) > MAX_ROLLS:
+    `roll` gives the dice for a formula, saved or fresh. It is called only if the plan fits the bench.
+    """
+    actions = actions_of(bench, plan.steps or ())
+    if sum(times for move, times in actions if isinstance(move, Move)) > MAX_ROLLS:
         raise Refused(f"a plan can be applied for at most {MAX_ROLLS:,} crafts at a time")
-    try:
-        moves = [move_of_step(bench, step) for step in plan.steps]
-        actions = [(move, step.times) for move, step in zip(moves, plan.steps, strict=True)]
-        steps = replay(bench, plan.goals, actions).steps or ()
-    except (Foul, KeyError, ValueError) as error:
-        raise Refused(f"the plan no longer fits ({error}); plan again") from None
-
-    hand, at_the_end = Counter(bench.usable), Counter(bench.usable)
-    for step in steps:
-        at_the_end.update(step.change)
+    played = play(bench, actions)
+    steps, hand, at_the_end = played.steps, Counter(bench.usable), played.hand
     reserves = [Counter({name: bench.usable[name] + count for name, count in plan.goals.items()})]
     for step in reversed(steps):
         reserves.append(_reserve(step, step.times, reserves[-1]))
     reserves.pop()
 
-    done: list[Carried] = []
+    done: list[Action] = []
     savings = _Savings(bench, list(at_the_end))
-    for planned, step in zip(moves, steps, strict=True):
+    for (planned, _), step in zip(actions, steps, strict=True):
         afterwards = reserves.pop()
         if not isinstance(planned, Move):
             hand.update(step.change)
-            done.append(Carried(planned, step.times))
+            done.append((planned, step.times))
             continue
         for later in reversed(range(step.times)):
             progress.tick("Crafting", len(done), plan.step_count)
@@ -73,7 +57,7 @@ def roll_through(bench: Bench, plan: Plan, roll: Callable[[str], Hand]) -> list[
             at_the_end.subtract(move.consumed)
             hand.subtract(move.consumed)
             hand.update(step.gives)
-            done.append(Carried(move, 1, dice))
+            done.append((move, 1))
     return done
 
 
@@ -106,7 +90,7 @@ class _Savings:
             over = {name: max(0, at_the_end[name] - bench.usable[name]) for name, _ in consumed}
             return (
                 sum(costs[name] * max(0, count - over[name]) for name, count in consumed),
-                sum(costs[name] * count for name, count in consumed),
+                bench.book.cost_of(move.consumed),
             )
 
         # No category does harm, so pieces that need no portent work under any.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from craftwise.alchemy.moves import Action, Break, judge
+from craftwise.alchemy.moves import Action, Break
 from craftwise.alchemy.plans.at_best import AtBest
 from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.scope import salvage, wholes_of
@@ -53,12 +53,12 @@ class Fetcher:
         if not self._at_best.work.affords(_WORK_A_MOVE * len(actions)):
             return None
         try:
-            hand = play(self._bench, actions[:-1] if last else actions).hand
+            played = play(self._bench, actions[:-1] if last else actions)
             if last:
-                hand.update(judge(self._bench, actions[-1][0], hand).change)
+                played.make(*actions[-1])
         except Foul:
             return None
-        return actions if hand[name] > self._bench.usable[name] else None
+        return actions if played.hand[name] > self._bench.usable[name] else None
 
     def _by_breaking(self, name: str) -> bool:
         for whole in self.wholes.get(name, ()):

@@ -84,13 +84,13 @@ def plan_best(
         found = find(question, lambda model: [model.loss(worths), model.steps(), model.borrowing()], deadline)
         if not found.too_long:
             break
-    steps, hand = play(bench, found.best or ())
-    gained = hand - bench.usable
+    played = play(bench, found.best or ())
+    gained = played.hand - bench.usable
     goals = {name: min(count, gained[name]) for name, count in counts.items() if gained[name]}
     answer = replay(bench, goals, found.best or ())
     gain = sum(worths[name] * count for name, count in goals.items())
     gain -= bench.book.cost_of(answer.spent or {})
-    unlimited = () if wishes else tuple(sorted(without_limit(bench, steps) & goals.keys()))
+    unlimited = () if wishes else tuple(sorted(without_limit(bench, played.steps) & goals.keys()))
     proven = found.proven and (most == MAX_GOAL or bool(unlimited))
     figures = {
         "gain": as_cost(gain),

@@ -1,39 +1,27 @@
-"""Plays a plan's moves through the referee, one after another."""
+"""What a plan must keep to beyond the rules of each move: breaks come first, and no roll is counted on."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
-from craftwise.alchemy.bench import Bench, Offer
-from craftwise.alchemy.moves import Action, Follow, Step, judge, within_the_limit
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.moves import Action, Break, Playthrough
 from craftwise.alchemy.referee import Foul, Move
 
 
-class Played(NamedTuple):
-    steps: list[Step]
-    hand: Counter[str]
-    """At the end."""
-
-
-def play(bench: Bench, actions: Iterable[Action], bought: Mapping[str, int] | None = None) -> Played:
+def play(bench: Bench, actions: Iterable[Action], bought: Mapping[str, int] | None = None) -> Playthrough:
     """Raises `Foul` at the first action that the rules of a plan do not allow."""
-    hand = bench.usable.copy()
-    hand.update(bought)
+    played = Playthrough(bench, hand=bench.usable + Counter(bought) if bought else None)
     crafted: set[str] = set()
-    followed: Counter[Offer] = Counter()
-    steps = []
+    has_begun = False
     for move, times in actions:
-        steps.append(judge(bench, move, hand, times))
-        hand.update(steps[-1].change)
-        if isinstance(move, Follow):
-            followed[move.offer] += times
-            within_the_limit(bench, move.offer, followed[move.offer])
-        elif isinstance(move, Move):
+        played.make(move, times)
+        if isinstance(move, Move):
             _check_portent(bench, move, times, first=move.formula not in crafted)
             crafted.add(move.formula)
-        elif crafted or followed:
+        elif isinstance(move, Break) and has_begun:
             raise Foul(f"{move.item} is not there to break before the crafting starts")
-    return Played(steps, hand)
+        has_begun = not isinstance(move, Break)
+    return played
 
 
 def _check_portent(bench: Bench, move: Move, times: int, first: bool) -> None:

@@ -17,8 +17,8 @@ def replay(
     bench: Bench, goals: Mapping[str, int], actions: Iterable[Action], bought: Mapping[str, int] | None = None
 ) -> Plan:
     """The plan that `actions` come to, not yet proven the best, or `Foul`."""
-    steps, hand = play(bench, actions, bought)
-    gained, spent = hand - bench.usable, bench.usable - hand
+    played = play(bench, actions, bought)
+    steps, gained, spent = played.steps, played.hand - bench.usable, bench.usable - played.hand
     if short := Counter(goals) - gained:
         raise Foul(f"the plan ends short of {min(short)}")
     changes, loans = (None, None) if bought else bag_changes(bench, steps)

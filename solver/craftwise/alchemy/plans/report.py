@@ -162,10 +162,7 @@ def _source(branch: Branch) -> str:
 def step_in_words(step: Step) -> str:
     tools = f", with {listed(step.tools)}" if step.tools else ""
     if step.recipe:
-        takes, gives = (
-            listed([times(name, count * step.times) for name, count in counts.items()]) or "nothing"
-            for counts in (step.consumed, step.gives)
-        )
+        takes, gives = listed(_each(step.all_consumed)) or "nothing", listed(_each(step.all_given))
         repeats = f", in {step.times:,} steps" if step.times > 1 else ""
         if step.shop:
             return f"At {step.shop}, trade {takes} for {gives}{tools}{repeats}."
@@ -176,7 +173,7 @@ def step_in_words(step: Step) -> str:
     if each and step.craft.makes > 1:
         each = f", each {step.craft.makes:,}"
     pieces = listed([_piece(piece, step.craft) for piece in step.craft.pieces]) or "no pieces"
-    made = times(step.item, step.times * step.craft.makes)
+    made = listed(_each(step.all_given))
     return f"Craft {made}{each} from {pieces}{tools}.{_portent(step.craft)}"
 
 
