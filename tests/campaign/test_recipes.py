@@ -1,5 +1,7 @@
 """Recipes at the table: no dice, and all or nothing."""
 
+import pytest
+
 from craftwise.api.campaign import Campaign
 from tests.campaign.parties import bags, saved, source
 
@@ -39,6 +41,22 @@ def test_too_few_pieces_make_nothing_and_say_what_is_short(craftwise):
     assert not craftwise("craft", "Oak Planks", "--protect", "Oak Log", "--json").json["made"]
     assert craftwise("craft", "Oak Planks", "--roll", "4,5,6").code == 2
     assert campaign.journal.position() == 1
+
+
+@pytest.mark.parametrize(
+    ("recipes", "stock", "enough", "left"),
+    [
+        ("Flint -> Blade, Tool Flint", "Flint x3", 2, {"Flint": 1}),
+        ("Flint -> Blade, Tool Flint\nIron x2 -> Blade", "Flint x3\nIron x2", 3, {"Flint": 1}),
+        ("Flint -> Blade\nIron x2 -> Blade, Tool Flint", "Flint x2\nIron x2", 2, {"Iron": 2}),
+    ],
+)
+def test_a_piece_that_is_used_up_is_not_counted_on_as_a_tool(recipes, stock, enough, left):
+    campaign = Campaign()
+    campaign.new([source(recipes, "book.txt")], [source(stock)])
+    assert campaign.crafting.craft("Blade x4").notes == (f"The bags have enough for only {enough}.",)
+    assert campaign.crafting.craft(f"Blade x{enough}").made
+    assert bags(campaign) == {"Blade": enough, **left}
 
 
 def test_a_recipe_is_learnt_with_its_first_product_and_gives_its_by_products(craftwise, at_a_terminal):

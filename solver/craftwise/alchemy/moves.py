@@ -113,6 +113,17 @@ class Playthrough:
         self.steps.append(step)
         return step
 
+    def make_up_to(self, move: Follow, most: int, protect: Mapping[str, int] | None = None) -> Step:
+        """A move that can be made once, as often as the hand allows without the pieces to `protect`."""
+        spare, gives = self.hand - Counter(protect), move.recipe.gives
+        for name, used in move.used.items():
+            if (loss := used - gives.get(name, 0)) > 0:
+                most = min(most, 1 + (spare[name] - used) // loss)
+        try:
+            return self.make(move, most)
+        except Foul:  # The last time would use up a piece that must serve as a tool.
+            return self.make(move, most - 1)
+
 
 def judge(bench: Bench, move: AnyMove, held: Mapping[str, int] | None = None, times: int = 1) -> Step:
     """What `move` comes to, or `Foul`. `held` is what is in hand, if not the bench's stock."""

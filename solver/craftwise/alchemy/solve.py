@@ -121,8 +121,8 @@ def _cost_of_each(answer: SolveAnswer) -> float:
 
 
 def _by_recipe(bench: Bench, name: str, asked: Wishes, deadline: Deadline) -> SolveAnswer:
-    move, learnt = best_step(bench, name, asked.protect, asked.exactly), bool(offers_for(bench, name))
-    step = judge(bench, move) if move else None
+    move = best_step(bench, name, bench.usable, asked.protect, asked.exactly)
+    step, learnt = judge(bench, move) if move else None, bool(offers_for(bench, name))
     cost = as_cost(bench.book.cost_of(step.consumed)) if step else None
     by_plan = None
     if learnt and not step and asked.advice and not asked.protect and asked.exactly is None:

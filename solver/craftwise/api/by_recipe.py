@@ -1,13 +1,10 @@
 """Crafting by a recipe, which rolls nothing: all that is asked for is made, or nothing is."""
 
-from collections import Counter
-
 from craftwise.alchemy.bags import bag_changes
-from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import as_cost
-from craftwise.alchemy.moves import Action, Playthrough, judge
+from craftwise.alchemy.moves import actions_of
 from craftwise.alchemy.solve import solve
-from craftwise.alchemy.solve_recipe import best_step
+from craftwise.alchemy.solve_recipe import cheapest_steps
 from craftwise.api.acting import acting
 from craftwise.api.craft_request import Crafted, Followed, MakeItem
 from craftwise.campaign.answers import Done
@@ -36,38 +33,21 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
     if not answer.learnt:
         with about("formula"):
             raise Refused(f'{who(crafter)} has not learnt a recipe for "{item}"')
-    actions, count = _cheapest_steps(bench, item, wanted, protect, exactly)
+    steps = cheapest_steps(bench, item, wanted, protect, exactly)
+    count = sum(step.change[item] for step in steps)
     done = Done(
         entry=None, notes=(f"The bags have enough for only {count:,}.",) if 0 < count < wanted else ()
     )
     if count >= wanted:
-        steps = Playthrough(bench, actions).steps
         changes, loans = bag_changes(bench, steps)
         cost = as_cost(sum(bench.book.cost_of(step.all_consumed) for step in steps))
         answer = Followed(**dict(answer, cost=cost, bound=cost, borrowed=loans), steps=tuple(steps))
         if not request.confirm or request.confirm(answer):
             seen = request.seen if request.seen and request.seen.changes else Seen.of(position, changes)
             with acting(file, request, seen=seen) as party:
-                done = make_moves(party, party.bench(party.actor(crafter)), actions).record("craft")
+                done = make_moves(party, party.bench(party.actor(crafter)), actions_of(bench, steps)).record(
+                    "craft"
+                )
     crafts = (done.entry,) if done.entry else ()
     count = count if crafts else 0
     return Crafted(**dict(done), made=bool(crafts), count=count, formula=item, crafts=crafts, solution=answer)
-
-
-def _cheapest_steps(
-    bench: Bench, item: str, wanted: int, protect: Counter[str], exactly: Counter[str] | None
-) -> tuple[list[Action], int]:
-    """The cheapest step as often as it can be taken, then the next; and how many pieces they give."""
-    actions: list[Action] = []
-    count, spoken_for = 0, protect.copy()
-    while count < wanted and (move := best_step(bench, item, spoken_for, exactly)):
-        change, used = judge(bench, move).change, move.used
-        times = -(-(wanted - count) // change[item])
-        for name in (name for name in change if change[name] < 0):
-            times = min(times, 1 + (bench.usable[name] - spoken_for[name] - used[name]) // -change[name])
-        actions.append((move, times))
-        spoken_for.update({name: -each * times for name, each in change.items() if each < 0})
-        count += change[item] * times
-        if exactly is not None:
-            break
-    return actions, count
