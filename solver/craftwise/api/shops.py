@@ -10,7 +10,7 @@ from pydantic import Field
 from craftwise import names
 from craftwise.alchemy.bench import Bench, Offer
 from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
-from craftwise.alchemy.moves import Follow, judge, within_the_limit
+from craftwise.alchemy.moves import Playthrough, Step, actions_of, within_the_limit
 from craftwise.alchemy.recipes.direct import cheapest_move, lacking
 from craftwise.api.acting import PartyAction, acting
 from craftwise.api.requests import Action, File, Words, counted, takes
@@ -26,8 +26,6 @@ from craftwise.model import Frozen, Name
 from craftwise.report import listed, times
 
 MAX_SHOPS = 100
-
-Moves = list[tuple[Follow, int]]
 
 
 class AddShop(Action):
@@ -166,8 +164,8 @@ class Shops:
             party.since.concerns(
                 *(name for offer in wanted for name in (offer.shop or "", *offer.recipe.mentions))
             )
-            shop, moves = _cheapest(bench, wanted, request.pay and _pieces(request.pay, "pay", bench.book)[0])
-            made = make_moves(party, bench, moves)
+            shop, steps = _cheapest(bench, wanted, request.pay and _pieces(request.pay, "pay", bench.book)[0])
+            made = make_moves(party, bench, actions_of(bench, steps))
             paid = sum((step.all_consumed for step in made.steps), Counter[str]())
             got = sum((step.all_given for step in made.steps), Counter[str]())
             text = did(bench.crafter, f"traded {in_words(paid)} for {in_words(got)} at {shop}")
@@ -189,13 +187,12 @@ def _named(ledger: Ledger, typed: str, field: str = "name") -> str:
 
 def _listed(bench: Bench, offer: Offer, left: int | None) -> ListedTrade:
     trade = offer.recipe
-    affordable = cheapest_move(bench, offer) is not None
     return ListedTrade(
         gives=trade.gives,
         takes=trade.takes,
         tools=trade.tools,
         left=left,
-        affordable=affordable,
+        affordable=cheapest_move(bench, offer, bench.usable) is not None,
         terms=_terms(trade),
     )
 
@@ -256,12 +253,12 @@ def _taken(book: Book, trade: Recipe, item: str) -> int:
     return sum(count for name, count in trade.takes.items() if item == name or item in book.members(name))
 
 
-def _cheapest(bench: Bench, wanted: Mapping[Offer, int], pay: str | None) -> tuple[str, Moves]:
+def _cheapest(bench: Bench, wanted: Mapping[Offer, int], pay: str | None) -> tuple[str, list[Step]]:
     """Trades that take or give different things are the player's to choose between."""
     possible, refusals = {}, []
     for offer, count in wanted.items():
         try:
-            possible[offer] = _moves(bench, offer, count, pay)
+            possible[offer] = _steps(bench, offer, count, pay)
         except Refused as refusal:
             refusals.append(refusal)
     if not possible:
@@ -273,41 +270,22 @@ def _cheapest(bench: Bench, wanted: Mapping[Offer, int], pay: str | None) -> tup
         )
 
     def paid_then_got(offer: Offer) -> tuple[int, int]:
-        paid = sum(bench.book.cost_of(move.used) * count for move, count in possible[offer])
+        paid = sum(bench.book.cost_of(step.all_consumed) for step in possible[offer])
         return paid, -sum(offer.recipe.gives.values()) * wanted[offer]
 
     best = min(possible, key=paid_then_got)
     return best.shop or "", possible[best]
 
 
-def _moves(bench: Bench, offer: Offer, count: int, pay: str | None) -> Moves:
+def _steps(bench: Bench, offer: Offer, count: int, pay: str | None) -> list[Step]:
     """Where it takes a group, the cheapest members serve in turn, unless one of them is named to `pay`."""
     within_the_limit(bench, offer, count)
-    held, moves = bench.usable.copy(), Moves()
-    for members in map(bench.book.members, offer.recipe.takes):
-        for other in set(members) - {pay} if pay in members else ():
-            del held[other]
+    groups = [members for members in map(bench.book.members, offer.recipe.takes) if pay in members]
+    others = {name for members in groups for name in members if name != pay}
+    played = Playthrough(bench, hand={name: n for name, n in bench.usable.items() if name not in others})
     while count:
-        if not (move := cheapest_move(bench, offer, held)):
-            raise Refused(
-                f"{_terms(offer.recipe)}: the party is short of {_short(bench, offer, held, count)}"
-            )
-        repeats = min(
-            [
-                count,
-                *(
-                    max(1, held[name] // each - (name in move.recipe.tools))
-                    for name, each in move.used.items()
-                ),
-            ]
-        )
-        held.update(judge(bench, move, held, repeats).change)
-        moves.append((move, repeats))
-        count -= repeats
-    return moves
-
-
-def _short(bench: Bench, offer: Offer, held: Mapping[str, int], count: int) -> str:
-    parts = tuple(part.model_copy(update={"count": part.count * count}) for part in offer.recipe.ingredients)
-    all_at_once = Offer(offer.recipe.model_copy(update={"ingredients": parts}))
-    return in_words(lacking(bench, all_at_once, held)) or "pieces for it"
+        if not (move := cheapest_move(bench, offer, played.hand)):
+            short = in_words(lacking(bench, offer, played.hand, count))
+            raise Refused(f"{_terms(offer.recipe)}: the party is short of {short}")
+        count -= played.make_up_to(move, count).times
+    return played.steps

@@ -13,13 +13,10 @@ def offers_for(bench: Bench, item: str) -> list[Offer]:
     return [offer for offer in map(Offer, bench.book.makers.get(item, ())) if offer in bench.recipes]
 
 
-def cheapest_of(
-    bench: Bench, item: str, offers: Iterable[Offer], held: Mapping[str, int] | None = None
-) -> Follow | None:
+def cheapest_of(bench: Bench, item: str, offers: Iterable[Offer]) -> Follow | None:
     """The best step that any of these offers gives toward `item`."""
-    return cheapest_for_each(
-        bench, item, filter(None, (cheapest_move(bench, offer, held) for offer in offers))
-    )
+    moves = (cheapest_move(bench, offer, bench.usable) for offer in offers)
+    return cheapest_for_each(bench, item, filter(None, moves))
 
 
 def cheapest_for_each(bench: Bench, item: str, moves: Iterable[Follow]) -> Follow | None:
@@ -32,9 +29,8 @@ def cheapest_for_each(bench: Bench, item: str, moves: Iterable[Follow]) -> Follo
     return min(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
-def cheapest_move(bench: Bench, offer: Offer, held: Mapping[str, int] | None = None) -> Follow | None:
+def cheapest_move(bench: Bench, offer: Offer, held: Mapping[str, int]) -> Follow | None:
     """With the cheapest members of its groups that leave its tools in hand."""
-    held = bench.usable if held is None else held
     if bench.recipes.get(offer, 0) == 0:
         return None
     moves = []
@@ -44,10 +40,10 @@ def cheapest_move(bench: Bench, offer: Offer, held: Mapping[str, int] | None = N
     return min(moves, key=lambda move: bench.book.cost_of(move.used), default=None)
 
 
-def lacking(bench: Bench, offer: Offer, held: Mapping[str, int] | None = None) -> dict[str, int]:
-    """How many more of each ingredient and tool a step takes, each looked at by itself."""
-    held = bench.usable if held is None else held
-    wanted = Counter(offer.recipe.takes) + Counter(offer.recipe.tools)
+def lacking(bench: Bench, offer: Offer, held: Mapping[str, int], times: int = 1) -> dict[str, int]:
+    """How many more of each ingredient and tool so many steps take, each looked at by itself."""
+    wanted = Counter({name: count * times for name, count in offer.recipe.takes.items()})
+    wanted.update(offer.recipe.tools)
     there = {name: sum(held.get(each, 0) for each in bench.book.members(name)) for name in wanted}
     return dict(wanted - Counter(there))
 
