@@ -3,6 +3,7 @@
 import pytest
 
 from craftwise.api.campaign import Campaign
+from craftwise.errors import Refused
 from tests.campaign.parties import bags, saved, source
 
 BOOK = """
@@ -57,6 +58,13 @@ def test_a_piece_that_is_used_up_is_not_counted_on_as_a_tool(recipes, stock, eno
     assert campaign.crafting.craft("Blade x4").notes == (f"The bags have enough for only {enough}.",)
     assert campaign.crafting.craft(f"Blade x{enough}").made
     assert bags(campaign) == {"Blade": enough, **left}
+
+
+def test_a_trade_whose_prices_compete_for_one_piece_is_not_short_of_nothing():
+    campaign = started("Oak Planks")
+    campaign.shops.add(source("Planks + Oak Planks -> Saw", "Mill.txt"))
+    with pytest.raises(Refused, match="short of pieces for it"):
+        campaign.shops.trade("Saw")
 
 
 def test_a_recipe_is_learnt_with_its_first_product_and_gives_its_by_products(craftwise, at_a_terminal):

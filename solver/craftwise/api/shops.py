@@ -285,7 +285,8 @@ def _steps(bench: Bench, offer: Offer, count: int, pay: str | None) -> list[Step
     played = Playthrough(bench, hand={name: n for name, n in bench.usable.items() if name not in others})
     while count:
         if not (move := cheapest_move(bench, offer, played.hand)):
-            short = in_words(lacking(bench, offer, played.hand, count))
-            raise Refused(f"{_terms(offer.recipe)}: the party is short of {short}")
+            short = lacking(bench, offer, played.hand, count)
+            what = in_words(short) if short else "pieces for it"
+            raise Refused(f"{_terms(offer.recipe)}: the party is short of {what}")
         count -= played.make_up_to(move, count).times
     return played.steps
