@@ -9,7 +9,7 @@ import craftwise
 from craftwise.api.campaign import Campaign
 from craftwise.campaign.answers import OutOfDate
 from craftwise.errors import BadInput
-from tests.campaign.parties import bags, saved, started
+from tests.campaign.parties import bags, saved, source, started
 
 THREE_SHOVELS = "Oak Rod x3\nIron Ingot x3\nIron Plate x3"
 TWO_GAMBLES = "Oak Rod x2\nIron Ingot x4"
@@ -136,6 +136,16 @@ def test_a_gamble_is_refused_once_a_piece_that_it_counted_on_has_gone():
     campaign.journal.undo()
     campaign.stock.remove("Oak Rod")
     with pytest.raises(OutOfDate, match="counted on Oak Rod"):
+        campaign.plans.begin(shown, gamble=True, seen=seen)
+
+
+def test_a_gamble_is_refused_once_its_tool_has_gone():
+    campaign = Campaign()
+    book = "Ore [1 Metal]\nSaw []\nNail: [2 Metal], Capacity 1, Core n/a, Tool Saw"
+    campaign.new([source(book, "book.txt")], [source("Ore\nSaw")])
+    seen, shown = campaign.journal.position(), planned(campaign, "Nail")
+    campaign.stock.remove("Saw")
+    with pytest.raises(OutOfDate, match="counted on Saw"):
         campaign.plans.begin(shown, gamble=True, seen=seen)
 
 

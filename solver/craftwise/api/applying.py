@@ -282,10 +282,9 @@ def must_agree(gamble: bool) -> None:
 def _refuse_if_poorer(party: Party, bench: Bench) -> None:
     """A gamble's chance no longer holds if a piece has gone that could have gone into a craft or a recipe."""
     book = bench.book
-    named = {*(each.core for each in book.formulas.values()), *book.parts}
-    named.update(
-        each for offer in bench.recipes for name in offer.recipe.mentions for each in book.members(name)
-    )
+    mentioned = [name for formula in book.formulas.values() for name in formula.mentions]
+    mentioned += [name for recipe, _ in bench.recipes for name in recipe.mentions]
+    named = {*book.parts, *(each for name in mentioned for each in book.members(name))}
     gone = [
         name
         for name in party.lost_since()
