@@ -6,9 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from craftwise.alchemy.bench import Holding
-from craftwise.alchemy.can import can
 from craftwise.alchemy.items import Book, Item
-from craftwise.api.alchemy import solve
+from craftwise.api.alchemy import can, solve
 from craftwise.errors import BadInput
 from tests.alchemy.benches import BOOK, BREASTPLATE, ROD_AND_INGOTS, bench_of, crowded_benches
 from tests.alchemy.brute import Brute, categories

@@ -8,8 +8,6 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import CanAnswer, Prospect
 from craftwise.optimise.deadline import Deadline
 
-__all__ = ["CanAnswer", "Prospect", "can"]
-
 _COPIES, _FEW_COPIES = 700, 100
 """The work for counting the extra copies that loot allows."""
 
@@ -25,17 +23,13 @@ def can(
     advice: bool = True,
     time_limit: float | None = None,
 ) -> CanAnswer:
-    """`name` keeps the items whose names contain it, and `uses` those that can put that material to use.
-
-    `before` is the same bench without some loot, to tell what the loot unlocks. `advice=False` leaves out
-    near misses and what plans would reach or, with loot, counts fewer of its extra copies.
-    """
+    """`api.alchemy.CanQuestion` describes the arguments. Names are as the book spells them."""
     deadline = Deadline.after(time_limit)
     items = _makeable(bench)
     if name:
         items = [each for each in items if names.key(name) in names.key(each)]
     if uses:
-        items = _using(bench, items, bench.book.item_named(uses), deadline)
+        items = _using(bench, items, uses, deadline)
     rows_of = partial(
         _rows, deadline=deadline, incense=incense, full_moon=full_moon, plans=advice or bool(before)
     )

@@ -19,8 +19,6 @@ from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import effect_of, move_of, weightless_shelf
 from craftwise.optimise.deadline import Deadline
 
-__all__ = ["Fix", "near_misses", "why_not"]
-
 NEAR = 3
 """A formula is a near miss if it is at most this much short."""
 _SHORTFALLS: list[Values] = [

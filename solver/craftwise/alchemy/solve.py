@@ -13,12 +13,13 @@ from craftwise.alchemy import alternatives
 from craftwise.alchemy.alternatives import Alternative, BurntCores
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench, Loan
+from craftwise.alchemy.can_answer import Fix, Reach
 from craftwise.alchemy.can_recipes import recipe_rows
-from craftwise.alchemy.fixes import Fix, why_not
+from craftwise.alchemy.fixes import why_not
 from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.moves import Follow, Step, judge
-from craftwise.alchemy.plans.reach import Reach, reach
-from craftwise.alchemy.portents import Portent, category_named, hand
+from craftwise.alchemy.plans.reach import reach
+from craftwise.alchemy.portents import Portent, category_named
 from craftwise.alchemy.recipes.direct import offers_for
 from craftwise.alchemy.referee import Craft, Foul, Move, Piece, referee, tools_in_hand
 from craftwise.alchemy.rerolls import Reroll, reroll_advice
@@ -91,27 +92,27 @@ class Wishes:
 def solve(
     bench: Bench,
     formula: str,
-    dice: Sequence[int] | None = None,
+    dice: Hand | None = None,
     *,
     time_limit: float | None = None,
     **wishes: Any,
 ) -> SolveAnswer:
-    """`wishes` are the fields of `Wishes`, which `api.alchemy.SolveQuestion` describes.
+    """`wishes` are the fields of `Wishes`, which `api.alchemy.SolveQuestion` describes and checks.
 
     An item with a formula and recipes goes by the formula if dice are in play, and else by the cheaper.
     """
-    asked, deadline, name = Wishes(**wishes), Deadline.after(time_limit), bench.book.find(formula)
-    if name not in bench.book.makers:
-        return _by_formula(bench, bench.book.formula_named(formula), dice, asked, deadline)
+    asked, deadline = Wishes(**wishes), Deadline.after(time_limit)
     wants_dice = dice is not None or asked.category or asked.full_moon or asked.insist
-    if name not in bench.book.formulas:
+    if formula not in bench.book.formulas:
         if wants_dice:
-            raise BadInput(f'"{name}" is made by a recipe, which rolls no portent and names its own pieces')
-        return _by_recipe(bench, name, asked, deadline)
-    by_formula = _by_formula(bench, name, dice, asked, deadline)
-    if wants_dice or name in bench.saved:
+            raise BadInput(
+                f'"{formula}" is made by a recipe, which rolls no portent and names its own pieces'
+            )
+        return _by_recipe(bench, formula, asked, deadline)
+    by_formula = _by_formula(bench, formula, dice, asked, deadline)
+    if wants_dice or formula in bench.saved or formula not in bench.book.makers:
         return by_formula
-    return min(by_formula, _by_recipe(bench, name, asked, deadline), key=_cost_of_each)
+    return min(by_formula, _by_recipe(bench, formula, asked, deadline), key=_cost_of_each)
 
 
 def _cost_of_each(answer: SolveAnswer) -> float:
@@ -143,12 +144,10 @@ def _by_recipe(bench: Bench, name: str, asked: Wishes, deadline: Deadline) -> So
     )
 
 
-def _by_formula(
-    bench: Bench, name: str, dice: Sequence[int] | None, asked: Wishes, deadline: Deadline
-) -> SolveAnswer:
+def _by_formula(bench: Bench, name: str, dice: Hand | None, asked: Wishes, deadline: Deadline) -> SolveAnswer:
     protect, exactly, moonlit = asked.protect, asked.exactly, bool(asked.full_moon or asked.rerolled)
     learnt = name in bench.formulas
-    rolled = bench.saved.get(name) if dice is None else hand(dice)
+    rolled = dice or bench.saved.get(name)
     if moonlit and dice is None:
         raise BadInput("a full moon's advice needs the dice just rolled", tip="give --roll")
     ask = _ask(bench, name, protect, asked.insist if exactly is None else exactly)
@@ -168,7 +167,8 @@ def _by_formula(
     wanted = _wanted(bench, rolled, category, moonlit)
     found = best_under(offered)
     best = best_of([each for each, portent in zip(found, offered, strict=True) if portent in wanted])
-    craft = referee(bench, best.best) if best.best else None
+    step = judge(bench, best.best) if best.best else None
+    craft = step.craft if step else None
     answer = SolveAnswer(
         formula=name,
         learnt=learnt,
@@ -182,7 +182,7 @@ def _by_formula(
         saved=bench.saved.get(name),
         craft=craft,
         move=best.best,
-        borrowed=bag_changes(bench, [judge(bench, best.best)]).loans if best.best else (),
+        borrowed=bag_changes(bench, [step]).loans if step else (),
         categories=tuple(_option(bench, p, each, best) for p, each in zip(offered, found, strict=True) if p),
         reroll=reroll_advice(bench, rolled, asked.rerolled, category, best_under)
         if learnt and rolled and moonlit
@@ -228,9 +228,12 @@ def _wanted(bench: Bench, dice: Hand | None, category: str | None, moonlit: bool
             raise BadInput(f"{category} needs dice that allow it", tip="give --roll")
         return [None]
     if not (wanted := bench.wanted(dice, category)) and not moonlit:
-        allowed = listed([each.category for each in bench.portents(dice)], "or")
-        raise BadInput(f"{dice_text(dice)} allows {allowed}, not {category}")
+        raise BadInput(f"{dice_text(dice)} {allows_instead(bench, dice, category)}")
     return [*wanted]
+
+
+def allows_instead(bench: Bench, dice: Hand, category: str | None) -> str:
+    return f"allows {listed([each.category for each in bench.portents(dice)], 'or')}, not {category}"
 
 
 def _option(bench: Bench, portent: Portent, found: FoundMove, best: FoundMove) -> Option:

@@ -13,7 +13,7 @@ from craftwise.api.requests import Faces, Pieces, PortentDice, Question, counted
 from craftwise.errors import about
 
 if TYPE_CHECKING:
-    from craftwise.alchemy.can import CanAnswer
+    from craftwise.alchemy.can_answer import CanAnswer
     from craftwise.alchemy.odds import OddsAnswer
     from craftwise.alchemy.solve import SolveAnswer
 
@@ -28,7 +28,7 @@ class CanQuestion(Question):
     before: InstanceOf[Bench] | None = None
     """The same bench without some loot, to tell what the loot unlocks."""
     advice: bool = True
-    """False leaves out near misses, and what plans would reach."""
+    """False leaves out near misses and what plans would reach or, with loot, counts fewer extra copies."""
 
 
 @takes(CanQuestion)
@@ -89,8 +89,9 @@ def odds(bench: Bench, request: OddsQuestion) -> OddsAnswer:
 def _made(bench: Bench, typed: str) -> str:
     """An item that a formula or a recipe makes."""
     book = bench.book
-    name = meant_by(typed, book, book.formulas.keys() | book.makers.keys())
+    made = book.formulas.keys() | book.makers.keys()
+    name = meant_by(typed, book, made)
     with about("formula"):
         if not book.find(name):
-            raise names.Unknown("formula", typed, sorted(book.formulas.keys() | book.makers.keys()))
+            raise names.Unknown("formula", typed, sorted(made))
         return name if name in book.makers else book.formula_named(name)

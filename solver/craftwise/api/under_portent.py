@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from craftwise.alchemy.bags import bag_changes
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.moves import AnyMove, judge
-from craftwise.alchemy.solve import SolveAnswer, solve
+from craftwise.alchemy.solve import SolveAnswer, allows_instead, solve
 from craftwise.api.acting import acting, all_changes, join_up
 from craftwise.api.craft_request import Crafted, MakeItem
 from craftwise.api.portents import DiceToReroll, Portents, refuse_other_dice, rerolled, roll_in, save
@@ -18,7 +18,6 @@ from craftwise.campaign.moves import make_moves
 from craftwise.campaign.party import Saved
 from craftwise.campaign.seen import Overtaken, Seen
 from craftwise.campaign.wording import in_words, who
-from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused, about
 from craftwise.report import dice_text, listed
 
@@ -97,7 +96,7 @@ class PortentCraft:
             dice, rerolls_left = after.dice, bool(after.rerollable)
         if dice and not rerolls_left and not bench.wanted(dice, request.category):
             with about("category"):
-                raise BadInput(f"{dice_text(dice)} {self._allows(dice)}")
+                raise BadInput(f"{dice_text(dice)} {allows_instead(bench, dice, request.category)}")
 
     def _one_craft(self) -> tuple[SolveAnswer, bool]:
         """If nobody was shown what another action then takes away, this just tries again."""
@@ -159,7 +158,8 @@ class PortentCraft:
         request, saved, moon = self.request, self.saved, self._moon_shines
         if saved and not moon and not self.bench.wanted(saved.dice, request.category):
             with about("category"):
-                raise Refused(f"{dice_text(saved.dice)} is saved, and {self._allows(saved.dice)}")
+                allows = allows_instead(self.bench, saved.dice, request.category)
+                raise Refused(f"{dice_text(saved.dice)} is saved, and {allows}")
         just_rolled = self.entries and self.entries[-1].action != "craft"
         return solve(
             replace(self.bench, saved={}) if just_rolled else self.bench,
@@ -174,10 +174,6 @@ class PortentCraft:
             runners_up=0,
             time_limit=request.time_limit,
         )
-
-    def _allows(self, dice: Hand) -> str:
-        allowed = listed([each.category for each in self.bench.portents(dice)], "or")
-        return f"allows {allowed}, not {self.request.category}"
 
     def _fail(self, answer: SolveAnswer) -> None:
         """The dice stay saved. Their rerolls stay open only for the table to make, after a failure."""

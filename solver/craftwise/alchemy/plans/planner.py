@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.items import MAX_COST, TICKS, as_cost
+from craftwise.alchemy.items import TICKS, as_cost
 from craftwise.alchemy.plans.answer import MAX_GOAL, Plan
 from craftwise.alchemy.plans.find import FoundPlan, find
 from craftwise.alchemy.plans.model import Objective, PlanModel
@@ -77,7 +77,11 @@ def plan_best(
 ) -> Plan:
     """The most worth less cost. With no wishes, whatever has a cost of the user's own is worth that."""
     deadline, prospects = Deadline.after(time_limit, _LABEL), Prospects(bench)
-    counts, worths = _checked_wishes(bench, wishes) if wishes else _own_figures(bench, prospects)
+    if wishes:
+        counts = _checked(bench, {name: wish.count for name, wish in wishes.items()})
+        worths = {name: round(wish.worth * TICKS) for name, wish in wishes.items()}
+    else:
+        counts, worths = _all_that_is_priced(bench, prospects), bench.book.costs
     for most in _FEWER:
         ranges = {name: (0, min(count, most)) for name, count in counts.items()}
         question = PlanQuestion(bench, ranges, prospects=prospects)
@@ -115,19 +119,8 @@ def _checked(bench: Bench, goals: Mapping[str, int]) -> dict[str, int]:
     return dict(checked)
 
 
-def _checked_wishes(bench: Bench, wishes: Mapping[str, Wish]) -> tuple[dict[str, int], dict[str, int]]:
-    """How many of each are wished for, and the worth of each piece in ticks."""
-    worths: dict[str, int] = {}
-    for typed, (_, worth) in wishes.items():
-        if not 0 <= worth <= MAX_COST:
-            raise BadInput(f'a worth is from 0 to {MAX_COST:,}, not {worth} for "{typed}"')
-        if (name := bench.book.item_named(typed)) in worths:
-            raise BadInput(f'"{name}" is wished for twice')
-        worths[name] = round(worth * TICKS)
-    return _checked(bench, {typed: count for typed, (count, _) in wishes.items()}), worths
-
-
-def _own_figures(bench: Bench, prospects: Prospects) -> tuple[dict[str, int], dict[str, int]]:
+def _all_that_is_priced(bench: Bench, prospects: Prospects) -> dict[str, int]:
+    """As many as there could be of each item that has a cost of the user's own."""
     priced = [name for name, item in bench.book.items.items() if item.cost and not item.retired]
     if not priced:
         raise BadInput(
@@ -135,7 +128,7 @@ def _own_figures(bench: Bench, prospects: Prospects) -> tuple[dict[str, int], di
             'some wishes, such as "Arrow x5=1"'
         )
     counts = {name: min(MAX_GOAL, prospects.pieces[name] - bench.usable[name]) for name in priced}
-    return {name: count for name, count in counts.items() if count}, bench.book.costs
+    return {name: count for name, count in counts.items() if count}
 
 
 def _cheapest(bench: Bench, goals: Mapping[str, int], deadline: Deadline) -> Plan:

@@ -18,8 +18,6 @@ from craftwise.alchemy.portents import Portent
 from craftwise.alchemy.referee import Move
 from craftwise.optimise.deadline import Deadline
 
-__all__ = ["WORK", "Reach", "Reacher", "reach"]
-
 WORK = 350
 _BRANCHES = 300
 
