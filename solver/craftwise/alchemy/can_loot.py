@@ -61,9 +61,7 @@ def _most(prospects: Prospects, item: str, work: Work) -> int | None:
 
     question = PlanQuestion(prospects.bench, {item: (1, MAX_GOAL)}, prospects=feeding(prospects, [item]))
     work.left -= solve_work(question.scope)
-    found = find(
-        question, lambda model: [model.shortfall(item), *model.no_idle_rounds()], Deadline(), nodes=_BRANCHES
-    )
+    found = find(question, lambda model: model.most_of(item), Deadline(), nodes=_BRANCHES)
     return found.goals.get(item, 0) if found.proven else None
 
 

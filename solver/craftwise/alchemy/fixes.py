@@ -12,9 +12,9 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.can_answer import Fix
 from craftwise.alchemy.items import MAX_CAPACITY, Book, Values
 from craftwise.alchemy.portents import Effect, Portent
-from craftwise.alchemy.referee import Short, referee
+from craftwise.alchemy.referee import Move, Short, referee
 from craftwise.alchemy.search.arrays import NEVER
-from craftwise.alchemy.search.asks import Ask, Placement, Shelf
+from craftwise.alchemy.search.asks import Ask, Shelf
 from craftwise.alchemy.search.engine import Search
 from craftwise.alchemy.search.moves import effect_of, move_of, weightless_shelf
 from craftwise.optimise.deadline import Deadline
@@ -220,9 +220,9 @@ def _least_short(
 ) -> tuple[int, ...] | None:
     """The least shortfall in all. Extra sixes stand in for it, and the referee then names it."""
 
-    def short_by(portent: Portent | None, placement: Placement) -> tuple[int, ...]:
+    def short_by(move: Move) -> tuple[int, ...]:
         try:
-            referee(bench, move_of(bench, formula, portent, shelf, placement), held)
+            referee(bench, move, held)
         except Short as foul:
             return foul.short
         return ()
@@ -233,8 +233,8 @@ def _least_short(
     tries = [(portent, more) for more in range(1, NEAR + 2) for portent in portents]
     search = Search(shelf, bench.feats, [ask], tuple((aided(*each),) for each in tries), deadline)
     for group, (portent, _) in enumerate(tries):
-        if (placement := search.placement(0, group)) is not None:
-            return short_by(portent, placement)
+        if move := move_of(bench, formula, portent, shelf, search.placement(0, group)):
+            return short_by(move)
     from craftwise.alchemy.search.model import add_craft
     from craftwise.optimise import cp_sat
 
@@ -243,6 +243,6 @@ def _least_short(
         model = cp_sat.new_model()
         craft = add_craft(model, shelf, ask, bench.feats, aided(portent, sum(ask.needs)), search.useful)
         solution = cp_sat.minimise(model, sum(craft.sixes), deadline=deadline)
-        if solution.works:
-            shortfalls.append(short_by(portent, craft.placement(solution)))
+        if solution.works and (move := move_of(bench, formula, portent, shelf, craft.placement(solution))):
+            shortfalls.append(short_by(move))
     return min(shortfalls, key=sum, default=None)

@@ -54,9 +54,8 @@ def shopping_list(
     )
     search = Search(shelf, bench.feats, [ask], groups, deadline)
     best = int(search.weight[0].argmin())
-    if (placement := search.placement(0, best)) is None:
+    if not (move := move_of(bench, formula, portents[best], shelf, search.placement(0, best))):
         return None
-    move = move_of(bench, formula, portents[best], shelf, placement)
     bought = move.used + tools - Counter(held)
     return ShoppingList(
         buy=tuple(

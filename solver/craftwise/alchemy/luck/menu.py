@@ -132,8 +132,7 @@ class Menu:
             )
             for (number, caps), (group, each) in product(enumerate(asked), enumerate(searches)):
                 if caps in each.asked and not each.knows(caps):
-                    placement = search.placement(number, group)
-                    move = None if placement is None else move_of(bench, formula, None, shelf, placement)
+                    move = move_of(bench, formula, None, shelf, search.placement(number, group))
                     each.learn(caps, move.used if move else None)
                     if move:
                         work.left -= _WORK_A_HANDFUL

@@ -152,7 +152,7 @@ class Quest:
         """The cheapest sure plan under the waiting dice. `quickly` breaks no ties, and may give up."""
         if quickly:
             return self._find(lambda model: [model.cost(), *model.no_idle_rounds()], self._prospects)
-        return self._find(lambda m: [m.cost(), m.steps(), m.borrowing()], self._prospects, nodes=None)
+        return self._find(PlanModel.cheapest, self._prospects, nodes=None)
 
     def likeliest(self, prices: Mapping[str, Mapping[Portent, int]]) -> FoundPlan:
         """The plan of least price, where each formula's first craft may take any portent that has one."""

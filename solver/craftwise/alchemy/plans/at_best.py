@@ -88,8 +88,8 @@ class AtBest:
             search = self._search(shelf, names, portents)
             bests, bounds = search.weight.argmin(axis=1).tolist(), search.bound.min(axis=1).tolist()
             for number, (name, best, bound) in enumerate(zip(names, bests, bounds, strict=True)):
-                if (placement := search.placement(number, best)) is not None:
-                    found.moves[name] = move_of(bench, name, portents[best], shelf, placement)
+                if move := move_of(bench, name, portents[best], shelf, search.placement(number, best)):
+                    found.moves[name] = move
                 elif bound < NEVER:
                     found.unknown.add(name)
         return found
@@ -109,11 +109,7 @@ class AtBest:
 
         def move_under(number: int, portent: Portent) -> Move | None:
             placement = search.placement(number, portents.index(portent))
-            return (
-                None
-                if placement is None
-                else move_of(self.bench, formulas[number], portent, shelf, placement)
-            )
+            return move_of(self.bench, formulas[number], portent, shelf, placement)
 
         return {
             name: Hopes(list(compress(portents, possible)), partial(move_under, number))

@@ -99,15 +99,13 @@ class _Savings:
             for kept in sorted(planned.used) if portent.effect.keeps_piece and planned.used else [None]:
                 moves.append(replace(planned, portent=portent, kept=kept))
         if any(min(map(cost, moves))):
-            slots = (
-                max(portent.effect.slots(bench.formulas[planned.formula].capacity) for portent in portents)
-                + bench.feats.capacity
-            )
-            lots = self._lots(planned.formula, slots + sum(bench.feats.slots), spare, at_the_end)
+            ask = Ask.of(bench.formulas[planned.formula])
+            slots = max(ask.most_pieces(portent.effect, bench.feats) for portent in portents)
+            lots = self._lots(planned.formula, slots, spare, at_the_end)
             shelf, placements = self._search(planned.formula, tuple(each.effect for each in portents), lots)
             for portent, placement in zip(portents, placements, strict=True):
-                if placement is not None:
-                    moves.append(move_of(bench, planned.formula, portent, shelf, placement))
+                if move := move_of(bench, planned.formula, portent, shelf, placement):
+                    moves.append(move)
         return min(moves, key=cost)
 
     def _lots(

@@ -110,6 +110,14 @@ class PlanModel:
                 )
         return missing
 
+    def cheapest(self) -> list[Objective]:
+        """The aims of a plan. Ties go to fewer steps, and then to less borrowing."""
+        return [self.cost(), self.steps(), self.borrowing()]
+
+    def most_of(self, goal: str) -> list[Objective]:
+        shortfall = Objective({self.goals[goal]: -1}, floor=-self.question.goals[goal][1])
+        return [shortfall, *self.no_idle_rounds()]
+
     def cost(self) -> Objective:
         """What the party is short of at the end. Leftovers earn no credit."""
         return _in_whole_units(self._cost_in_ticks())
@@ -142,9 +150,6 @@ class PlanModel:
 
     def borrowing(self) -> Objective:
         return Objective(dict.fromkeys(self.borrowed.values(), 1))
-
-    def shortfall(self, goal: str) -> Objective:
-        return Objective({self.goals[goal]: -1}, floor=-self.question.goals[goal][1])
 
     def shopping(self) -> Objective:
         """Even a free thing has to be fetched, so it counts as the cheapest of the others does."""

@@ -10,7 +10,7 @@ from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import TICKS, as_cost
 from craftwise.alchemy.plans.answer import MAX_GOAL, Plan
 from craftwise.alchemy.plans.find import FoundPlan, find
-from craftwise.alchemy.plans.model import Objective, PlanModel
+from craftwise.alchemy.plans.model import PlanModel
 from craftwise.alchemy.plans.playing import play
 from craftwise.alchemy.plans.question import PlanQuestion, exactly
 from craftwise.alchemy.plans.replay import replay
@@ -132,12 +132,7 @@ def _all_that_is_priced(bench: Bench, prospects: Prospects) -> dict[str, int]:
 
 
 def _cheapest(bench: Bench, goals: Mapping[str, int], deadline: Deadline) -> Plan:
-    found = find(
-        PlanQuestion(bench, exactly(goals)),
-        lambda model: [model.cost(), model.steps(), model.borrowing()],
-        deadline,
-    )
-    return _answer(bench, goals, found)
+    return _answer(bench, goals, find(PlanQuestion(bench, exactly(goals)), PlanModel.cheapest, deadline))
 
 
 def _answer(bench: Bench, goals: Mapping[str, int], found: FoundPlan) -> Plan:
@@ -158,12 +153,8 @@ def _answer(bench: Bench, goals: Mapping[str, int], found: FoundPlan) -> Plan:
 
 
 def _as_many(bench: Bench, goals: Mapping[str, int], item: str, most: int, deadline: Deadline) -> FoundPlan:
-    def aims(model: PlanModel) -> list[Objective]:
-        return [model.shortfall(item), *model.no_idle_rounds()]
-
-    return replace(
-        find(PlanQuestion(bench, exactly(goals) | {item: (goals[item], most)}), aims, deadline), bound=0
-    )
+    question = PlanQuestion(bench, exactly(goals) | {item: (goals[item], most)})
+    return replace(find(question, lambda model: model.most_of(item), deadline), bound=0)
 
 
 def _cheapest_of_those(bench: Bench, asked: Mapping[str, int], found: FoundPlan, deadline: Deadline) -> Plan:

@@ -70,7 +70,11 @@ def _ranked_shelf(bench: Bench, held: Mapping[str, int], slots: int, free: bool)
     return Shelf(lots, kept_weight=piece), cost, unit
 
 
-def move_of(bench: Bench, formula: str, portent: Portent | None, shelf: Shelf, placement: Placement) -> Move:
+def move_of(
+    bench: Bench, formula: str, portent: Portent | None, shelf: Shelf, placement: Placement | None
+) -> Move | None:
+    if placement is None:
+        return None
     pieces: Counter[tuple[str, int | None]] = Counter()
     for (lot, element), count in placement.items():
         pieces[shelf.lots[lot].material, element] += count
@@ -100,8 +104,7 @@ def best_moves(
         for number, (formula, _) in enumerate(asks):
             for group, (place, portent) in enumerate(some):
                 weight, bound = int(search.weight[number, group]), int(search.bound[number, group])
-                placed = search.placement(number, group)
-                move = None if placed is None else move_of(bench, formula, portent, shelf, placed)
+                move = move_of(bench, formula, portent, shelf, search.placement(number, group))
                 found[number][place] = FoundMove(
                     move, bound == weight, bound=bound // cost * unit, cost=weight // cost * unit
                 )
