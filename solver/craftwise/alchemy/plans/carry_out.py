@@ -86,11 +86,11 @@ class _Savings:
         portents = bench.wanted(dice)
 
         def cost(move: Move) -> tuple[int, int]:
-            consumed = move.consumed.items()
-            over = {name: max(0, at_the_end[name] - bench.usable[name]) for name, _ in consumed}
+            consumed = move.consumed
+            over = {name: max(0, at_the_end[name] - bench.usable[name]) for name in consumed}
             return (
-                sum(costs[name] * max(0, count - over[name]) for name, count in consumed),
-                bench.book.cost_of(move.consumed),
+                sum(costs[name] * max(0, count - over[name]) for name, count in consumed.items()),
+                bench.book.cost_of(consumed),
             )
 
         # No category does harm, so pieces that need no portent work under any.
