@@ -15,14 +15,14 @@ from typing import NamedTuple
 from unittest.mock import patch
 from urllib.parse import urlencode
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from craftwise.cli.main import main
 from craftwise.web.app import create_app
 from craftwise.web.visit import CRAFTER
-from tests.campaign.parties import started
+from tests.campaign.parties import source, started
 from tests.web.pages import Page
 
 PEOPLE = ("Ash", "Bo", "Cy")
@@ -42,6 +42,8 @@ START = {
 people = st.sampled_from(PEOPLE)
 piles = st.sampled_from(list(START))
 deeds = st.tuples(st.sampled_from(["add", "remove", "give", "break", "keep"]), piles, people)
+sheets = st.dictionaries(st.sampled_from([*PARTS, "Shovel"]), st.integers(1, 3), min_size=1)
+modes = st.sampled_from(["add", "set", "replace"])
 
 
 class Open(NamedTuple):
@@ -53,6 +55,8 @@ class Open(NamedTuple):
     changes: dict
     still_holds: object
     keeps: dict
+    button: str | None = None
+    refusal: tuple = ("Since then: #", "Nothing was spent")
 
 
 class Table(RuleBasedStateMachine):
@@ -61,6 +65,7 @@ class Table(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         rows = (f"{item},{n},{owner or 'Party'},{'yes' * bound}" for (item, owner, bound), n in START.items())
         self.campaign = started("name,count,owner,soulbound\n" + "\n".join(rows), Path(self.folder.name, "c"))
+        self.campaign.shops.add(source("Iron Plate -> Iron Ingot x2", "Smith.txt"))
         app = create_app(self.campaign)
         self.browsers = {name: app.test_client() for name in PEOPLE}
         for name, browser in self.browsers.items():
@@ -68,7 +73,11 @@ class Table(RuleBasedStateMachine):
         self.bags, self.keeps, self.open, self.before = Counter(START), Counter(), [], {}
 
     def teardown(self):
-        self.folder.cleanup()
+        """Every page that is still open is pressed, however stale."""
+        with self.folder:
+            while self.open:
+                self.press(-1, twice=False)
+                self.the_bags_are_as_shown()
 
     def free(self, pile):
         return max(0, self.bags[pile] - self.keeps[pile])
@@ -206,19 +215,71 @@ class Table(RuleBasedStateMachine):
         holds = partial(self.can_be_made, changes, crafter, portent, any_alike=True)
         self.open.append(Open(page, "/plans/apply", {}, changes, holds, dict))
 
+    def recount(self, sheet, mode, owner):
+        """What a sheet does to one bag: the changes to its counts, and the Keeps that it ends."""
+        stated = {(item, owner, False): count for item, count in sheet.items()}
+        if mode == "add":
+            return stated, {}
+        emptied = [pile for pile in {*self.bags, *self.keeps} if mode == "replace" and pile[1] == owner]
+        changes = {pile: stated.get(pile, 0) - self.bags[pile] for pile in {*stated, *emptied}}
+        return {pile: n for pile, n in changes.items() if n}, {
+            pile: 0 for pile in emptied if self.keeps[pile]
+        }
+
+    @rule(sheet=sheets, mode=modes, owner=people)
+    def import_a_sheet(self, sheet, mode, owner):
+        file = Path(self.folder.name, "sheet.csv")
+        file.write_text(
+            "name,count\n" + "".join(f"{item},{n}\n" for item, n in sheet.items()), encoding="utf-8"
+        )
+        meant = self.recount(sheet, mode, owner)
+        code, said = self.command("stock", "import", str(file), f"--{mode}", "--crafter", owner)
+        assert code == 0, said
+        if any(meant):
+            self.change(*meant)
+
+    @rule(sheet=sheets, mode=modes, owner=people)
+    def preview_loot(self, sheet, mode, owner):
+        if not any(meant := self.recount(sheet, mode, owner)):
+            return
+        typed = {"text": "\n".join(f"{item} x{n}" for item, n in sheet.items()), "mode": mode, "owner": owner}
+        page, keeps = Page(self.browsers[owner], "/loot").send("/loot", **typed), self.keeps.copy()
+
+        def still_holds():
+            return self.recount(sheet, mode, owner) == meant and all(
+                self.keeps[e] == keeps[e] for e in meant[1]
+            )
+
+        refusal = ("not what the last preview showed",)
+        self.open.append(Open(page, "/loot", typed, meant[0], still_holds, meant[1].copy, "take", refusal))
+
+    @rule(crafter=people, on_the_page=st.booleans())
+    def trade(self, crafter, on_the_page):
+        can_pay = any(self.free(("Iron Plate", owner, False)) for owner in (None, *PEOPLE))
+        changes = dict(self.drawn(["Iron Plate"] * can_pay, crafter)) | {("Iron Ingot", crafter, False): 2}
+        if on_the_page and can_pay:
+            page = Page(self.browsers[crafter], "/shops").follow("/shops/trade")
+            holds = partial(self.can_be_had, changes)
+            self.open.append(Open(page, "/shops/trade", {"back": "/shops"}, changes, holds, dict))
+        else:
+            code, said = self.command("trade", "Iron Ingot", "--crafter", crafter)
+            assert (code == 0) == can_pay, said
+            if can_pay:
+                self.change(changes)
+
     @precondition(lambda self: self.open)
     @rule(which=st.integers(0, 9), twice=st.booleans())
     def press(self, which, twice):
         form = self.open.pop(which % len(self.open))
         holds = form.still_holds()
         keeps = form.keeps() if holds else {}
-        answer = form.page.send(form.action, **form.typed)
+        answer = form.page.send(form.action, form.button, **form.typed)
         if holds:
             self.change(form.changes, keeps)
         else:
-            assert ("Since then: #" in answer.text, "Nothing was spent" in answer.text) == (True, True)
+            assert [words for words in form.refusal if words not in answer.text] == []
         if twice:
-            form.page.send(form.action, **form.typed)
+            form.page.send(form.action, form.button, **form.typed)
 
     @rule(crafter=people, meanwhile=st.lists(deeds, max_size=2))
     def craft_on_a_terminal_while_others_play(self, crafter, meanwhile):
@@ -246,7 +307,7 @@ class Table(RuleBasedStateMachine):
 
     @rule()
     def undo(self):
-        if last := self.campaign.journal.log(0).next_undo:
+        if (last := self.campaign.journal.log(0).next_undo).action != "shop":
             assert self.command("undo")[0] == 0
             self.bags, self.keeps = self.before[last.id]
 
@@ -257,4 +318,4 @@ class Table(RuleBasedStateMachine):
 
 
 TestTable = Table.TestCase
-TestTable.settings = settings(max_examples=10, stateful_step_count=30)
+TestTable.settings = settings(max_examples=15, stateful_step_count=30, phases=[Phase.generate])
