@@ -139,6 +139,21 @@ def test_a_gamble_is_refused_once_a_piece_that_it_counted_on_has_gone():
         campaign.plans.begin(shown, gamble=True, seen=seen)
 
 
+@pytest.mark.parametrize("goal", ["Shovel", "Shovel x2"], ids=["sure", "gamble"])
+@pytest.mark.parametrize("other_dice", [None, "1,2,5"])
+def test_a_plan_is_refused_once_the_portent_that_it_showed_has_gone(goal, other_dice):
+    campaign = started("Oak Rod x2\nIron Ingot x3\nIron Plate")
+    campaign.portents.roll("Shovel", "2,2,5")
+    seen, shown, before = campaign.journal.position(), planned(campaign, goal), bags(campaign)
+    assert shown.works == (goal == "Shovel")
+    campaign.journal.undo()
+    if other_dice:
+        campaign.portents.roll("Shovel", other_dice)
+    with pytest.raises(OutOfDate, match=r"the portent .* Since then: #3 Undid .* Nothing was spent"):
+        campaign.plans.apply(shown, gamble=True, seen=seen)
+    assert bags(campaign) == before
+
+
 def test_a_gamble_is_refused_once_its_tool_has_gone():
     campaign = Campaign()
     book = "Ore [1 Metal]\nSaw []\nNail: [2 Metal], Capacity 1, Core n/a, Tool Saw"

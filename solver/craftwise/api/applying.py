@@ -280,7 +280,10 @@ def must_agree(gamble: bool) -> None:
 
 
 def _refuse_if_poorer(party: Party, bench: Bench) -> None:
-    """A gamble's chance no longer holds if a piece has gone that could have gone into a craft or a recipe."""
+    """A gamble's chance no longer holds once a portent has gone, or a piece that could have been used."""
+    for saved in party.portents_seen():
+        if saved.crafter in (None, bench.crafter):
+            party.since.rely_on(f"the portent for {saved.formula}", "portents", saved.id)
     book = bench.book
     mentioned = [name for formula in book.formulas.values() for name in formula.mentions]
     mentioned += [name for recipe, _ in bench.recipes for name in recipe.mentions]

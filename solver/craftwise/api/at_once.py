@@ -57,14 +57,17 @@ def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Pa
 
 
 def refuse_if_overtaken(party: Party, bench: Bench, plan: Plan) -> None:
-    """The plan's steps must still come out of the very bags that it showed."""
+    """The plan's steps must still come out of the bags that it showed, under the dice that it showed."""
     party.since.concerns(*plan.goals, *(name for step in plan.steps or () for name in step.used))
     try:
-        changes = replay(bench, plan.goals, actions_of(bench, plan.steps or ())).changes
+        now = replay(bench, plan.goals, actions_of(bench, plan.steps or ()))
     except (Refused, BadInput, KeyError) as error:
         raise OutOfDate(f"the plan no longer fits ({error})", tip="plan again") from None
-    if changes != plan.changes:
+    if now.changes != plan.changes:
         raise OutOfDate("the pieces that the plan showed can no longer all be used", tip="plan again")
+    for shown, step in zip(plan.steps or (), now.steps or (), strict=True):
+        if shown.craft and step.craft and shown.craft.dice not in (None, step.craft.dice):
+            raise OutOfDate(f"the portent that the plan showed for {step.item} is gone", tip="plan again")
 
 
 def _after_rolling_first(bench: Bench, plan: Plan, rolled: dict[str, Hand]) -> tuple[Bench, Plan]:

@@ -264,6 +264,11 @@ class Party:
     def portent(self, crafter: str | None, formula: str) -> Saved | None:
         return next(iter(self.waiting(crafter).get(formula, ())), None)
 
+    def portents_seen(self) -> list[Saved]:
+        """Those that have been rerolled, used or cleared since the player looked, as they were then."""
+        then = map(Saved.of, filter(None, self.since.rows_then("portents").values()))
+        return [saved for saved in then if not self.ledger.hides(saved.formula)]
+
     def use_up(self, saved: Saved) -> None:
         """If undo gives it back, it is no longer fresh."""
         self.ledger.put("portents", replace(saved, moon_sets=None).as_row(), lasting=True)
