@@ -78,7 +78,7 @@ def edit() -> ResponseReturnValue:
             return form_page(
                 {}, outlook=book_reports.edited_report(_typed_edit()(preview=True, outlook=True))
             )
-        act(lambda token: _typed_edit()(token=token))
+        act(_typed_edit())
         name = request.form.get("name", "")
         stays = name and campaign().book.has(name)
         return see(address("/book/item", name=name) if stays else "/book")
@@ -111,7 +111,7 @@ def replace() -> ResponseReturnValue:
             raise BadInput("choose the book's file")
         update = partial(settings.update, files, columns=answers()["columns"])
         if "shown" in request.form:
-            act(lambda token: update(shown=request.form["shown"], token=token))
+            act(update, shown=request.form["shown"])
             return see("/book")
         preview = update(preview=True)
         return page({}, preview=book_reports.changed_report(preview), digest=preview.digest)
@@ -123,7 +123,7 @@ def replace() -> ResponseReturnValue:
 @gm_only
 def rename() -> ResponseReturnValue:
     def save() -> ResponseReturnValue:
-        act(lambda token: campaign().book.rename(request.form["name"], request.form["new"], token=token))
+        act(campaign().book.rename, request.form["name"], request.form["new"])
         return see(address("/book/item", name=request.form["new"]))
 
     return attempt(save, _page, "new")
@@ -135,5 +135,5 @@ def mark() -> ResponseReturnValue:
     name, how = request.form["name"], request.form["mark"]
     if how not in MARKS:
         abort(400)
-    act(lambda token: getattr(campaign().book, how)(name, token=token))
+    act(getattr(campaign().book, how), name)
     return see(address("/book/item", name=name))

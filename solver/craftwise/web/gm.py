@@ -48,7 +48,7 @@ def view() -> ResponseReturnValue:
 
 def _update(field: str, inputs: Iterable[str] = (), **changes: Any) -> ResponseReturnValue:
     def updated() -> ResponseReturnValue:
-        act(lambda token: campaign().settings.update(**changes, token=token))
+        act(campaign().settings.update, **changes)
         return see("/gm")
 
     return attempt(updated, _page, field, **{name: name for name in inputs})

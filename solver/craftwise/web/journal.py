@@ -41,16 +41,15 @@ def entry(number: int) -> ResponseReturnValue:
 
 @blueprint.post("/undo")
 def undo() -> ResponseReturnValue:
-    which = (
-        {"earlier": request.form["earlier"]}
-        if "earlier" in request.form
-        else {"entry": request.form["entry"]}
-    )
-    act(lambda token: campaign().journal.undo(**which, as_player=not is_gm(), token=token))
+    form, journal = request.form, campaign().journal
+    if "earlier" in form:
+        act(journal.undo, earlier=form["earlier"], as_player=not is_gm())
+    else:
+        act(journal.undo, entry=form["entry"], as_player=not is_gm())
     return see(here())
 
 
 @blueprint.post("/redo")
 def redo() -> ResponseReturnValue:
-    act(lambda token: campaign().journal.redo(request.form["entry"], as_player=not is_gm(), token=token))
+    act(campaign().journal.redo, request.form["entry"], as_player=not is_gm())
     return see(here())

@@ -53,7 +53,7 @@ def _preview_or_take() -> ResponseReturnValue:
     if form.get("take") != _effect(preview):
         return render_template("loot.html", errors={}, preview=preview, effect=_effect(preview))
     before = bench()
-    done = act(lambda token: loot.bring_in(**asked | {"mode": preview.mode}, seen=preview.seen, token=token))
+    done = act(loot.bring_in, **dict(asked, mode=preview.mode), seen=preview.seen)
     if done and done.entry:
         _tell_unlocked(before)
     return see("/")

@@ -66,7 +66,7 @@ def play() -> ResponseReturnValue:
     if "instead" in form:
         return _page(name, form["instead"], seen=form["seen"])
     try:
-        played = act(lambda token: _act(name, token), quietly=True)
+        played = act(_turn_or_downtime, name, seen=form["seen"], by=crafter(), quietly=True)
     except OutOfDate as error:
         return _page(name, turn, {"form": Fault(error.message)}), 400
     except TurnedDown as error:
@@ -78,15 +78,14 @@ def play() -> ResponseReturnValue:
 
 @blueprint.post("/projects/drop")
 def drop() -> ResponseReturnValue:
-    form = request.form
-    act(lambda token: campaign().projects.drop(form["name"], seen=form["seen"], by=crafter(), token=token))
+    act(campaign().projects.drop, request.form["name"], seen=request.form["seen"], by=crafter())
     return see(url_for("games.index"))
 
 
 @blueprint.post("/projects/clear")
 @gm_only
 def clear() -> ResponseReturnValue:
-    act(lambda token: campaign().projects.clear(request.form["name"], token=token))
+    act(campaign().projects.clear, request.form["name"])
     return see(url_for("projects.tracker", name=request.form["name"]))
 
 
@@ -99,7 +98,7 @@ def _beside(error: TurnedDown) -> dict[str, Fault]:
     }
 
 
-def _act(name: str, token: str) -> Played:
+def _turn_or_downtime(name: str, **asked: Any) -> Played:
     """Dice that are typed in count, whichever button sent them: none is ever rolled over."""
     form, projects = request.form, campaign().projects
     typed: dict[str, Any] = {
@@ -118,13 +117,13 @@ def _act(name: str, token: str) -> Played:
             if button == "downtime" and not length:
                 raise BadInput("give the downtime's length as a number")
         time = figure(length) if button == "downtime" else None
-        return projects.downtime(name, time, "supplied" in form, seen=form["seen"], by=crafter(), token=token)
+        return projects.downtime(name, time, "supplied" in form, **asked)
     if "rolls" not in form:
         typed = {key: value for key, value in typed.items() if key not in _OF_A_ROLL}
     elif button == "dice" and not has_dice and "faces" in form:
         with about("faces"):
             raise BadInput("tap in the dice that you rolled, or let Craftwise roll")
-    return projects.play(name, turn=form["turn"], seen=form["seen"], by=crafter(), token=token, **typed)
+    return projects.play(name, turn=form["turn"], **asked, **typed)
 
 
 def _tell(played: Played) -> None:

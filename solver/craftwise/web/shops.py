@@ -67,9 +67,7 @@ def add() -> ResponseReturnValue:
             if not (files := uploaded("file")):
                 raise BadInput("choose a file of trades, or a price list")
         name, columns = form.get("name", "").strip() or None, answers()["columns"]
-        act(
-            lambda token: shops.add(files[0], name, "closed" in form, "replace" in form, columns, token=token)
-        )
+        act(shops.add, files[0], name, "closed" in form, "replace" in form, columns)
         return see("/shops")
 
     return attempt(add_it, _page, "file", name="name")
@@ -78,5 +76,5 @@ def add() -> ResponseReturnValue:
 @blueprint.post("/<any(open, close, remove):change>")
 @gm_only
 def change_shop(change: str) -> ResponseReturnValue:
-    act(lambda token: getattr(campaign().shops, change)(request.form["name"], token=token))
+    act(getattr(campaign().shops, change), request.form["name"])
     return see("/shops")

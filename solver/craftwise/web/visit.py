@@ -138,10 +138,13 @@ def _refuse_another_campaigns_form() -> None:
 D = TypeVar("D", bound=Done)
 
 
-def act(action: Callable[[str], D], *, quietly: bool = False) -> D | None:
-    """Call `action` with the form's one-time token, and tell what it did. None for a repeat."""
+def act(action: Callable[..., D], *given: Any, quietly: bool = False, **named: Any) -> D | None:
+    """Call `action` with these arguments and the form's one-time token, and tell what it did.
+
+    None for a repeat.
+    """
     try:
-        done = action(request.form["once"])
+        done = action(*given, **named, token=request.form["once"])
     except AlreadyDone as repeat:
         tell_repeat(repeat)
         return None
@@ -158,10 +161,9 @@ def tell_repeat(repeat: AlreadyDone) -> None:
     tell(f"Done once, not twice: {repeat.entry.text}", "quiet")
 
 
-def play(action: Callable[..., D], *given: Any, quietly: bool = False, **named: Any) -> D | None:
+def play(action: Callable[..., D], *given: Any, **named: Any) -> D | None:
     """`act`, for an action that is also told what the form's page showed, and who asks."""
-    named |= {"seen": request.form.get("seen"), "by": crafter()}
-    return act(lambda token: action(*given, **named, token=token), quietly=quietly)
+    return act(action, *given, **named, seen=request.form.get("seen"), by=crafter())
 
 
 def see(address: str) -> ResponseReturnValue:
