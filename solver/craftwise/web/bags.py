@@ -9,9 +9,8 @@ from flask.typing import ResponseReturnValue
 
 from craftwise import names
 from craftwise.api.faces import PARTY, Bench, Done, Holding, as_cost
-from craftwise.errors import about
 from craftwise.web.live import is_refresh
-from craftwise.web.mistakes import Errors, attempt, changed_fields
+from craftwise.web.mistakes import beside, changed_fields
 from craftwise.web.visit import bench, campaign, crafter, crafter_names, play, see, whole
 from craftwise.web.wording import address, anchor
 
@@ -62,11 +61,7 @@ def _holding(at: Bench, name: str) -> Holding:
 
 
 @blueprint.get("/item")
-def item() -> ResponseReturnValue:
-    return _item_page({})
-
-
-def _item_page(errors: Errors) -> str:
+def item() -> str:
     at = bench()
     name = at.book.item_named(request.values.get("name", ""))
     return render_template(
@@ -75,7 +70,6 @@ def _item_page(errors: Errors) -> str:
         item=at.book.items[name],
         cost=as_cost(at.book.costs[name]),
         held=_holding(at, name),
-        errors=errors,
     )
 
 
@@ -97,26 +91,22 @@ def step() -> ResponseReturnValue:
 
 @blueprint.post("/set")
 def set_count() -> ResponseReturnValue:
-    def save() -> ResponseReturnValue:
-        typed = changed_fields()
-        with about("count"):
-            count = whole(typed["count"]) if "count" in typed else None
+    typed = changed_fields()
+    with beside("count", keep="keep"):
+        count = whole(typed["count"]) if "count" in typed else None
         keep = (typed["keep"].strip().replace(",", "") or "0") if "keep" in typed else None
         if (count, keep) != (None, None):
             play(campaign().stock.set, typed["name"], count, keep, **_slot())
         return see("/bags")
-
-    return attempt(save, _item_page, "count", keep="keep")
+    return item(), 400
 
 
 def _with_pieces(field: str, action: Callable[..., Done], **named: Any) -> ResponseReturnValue:
     """An action on as many of the item's pieces as `field` says."""
-
-    def done() -> ResponseReturnValue:
+    with beside(field, to="to"):
         play(action, {request.form["name"]: whole(request.form[field], 1)}, **named)
         return see("/bags")
-
-    return attempt(done, _item_page, field, to="to")
+    return item(), 400
 
 
 @blueprint.post("/give")

@@ -1,9 +1,8 @@
 """The book: browsed by everyone, and edited by the GM."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from io import BytesIO
-from typing import Any
 
 from flask import Blueprint, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -11,10 +10,11 @@ from markupsafe import Markup
 
 from craftwise.api import book_reports
 from craftwise.api.book import Edited
-from craftwise.errors import BadInput, TurnedDown
+from craftwise.errors import TurnedDown
+from craftwise.report import Block
 from craftwise.web.blocks import render_blocks
 from craftwise.web.guards import gm_only
-from craftwise.web.mistakes import Errors, attempt, sentence
+from craftwise.web.mistakes import beside, sentence
 from craftwise.web.uploads import answers, uploaded
 from craftwise.web.visit import act, campaign, see
 from craftwise.web.wording import address, chips
@@ -32,26 +32,18 @@ def element_chips(values: Mapping[str, int], elements: tuple[str, ...]) -> Marku
 
 
 @blueprint.get("/book")
-def show() -> ResponseReturnValue:
-    return _contents({})
-
-
-def _contents(errors: Errors, **shown: Any) -> str:
+def show(outlook: Sequence[Block] = ()) -> str:
     search = request.args.get("search", "")
     most = None if "all" in request.args else MOST_LISTED
     book = campaign().book.show(search)
-    return render_template("book.html", book=book, search=search, most=most, errors=errors, **shown)
+    return render_template("book.html", book=book, search=search, most=most, outlook=outlook)
 
 
 @blueprint.get("/book/item")
-def item() -> ResponseReturnValue:
-    return _page({})
-
-
-def _page(errors: Errors, **shown: Any) -> str:
+def item(outlook: Sequence[Block] = ()) -> str:
     page = campaign().book.page(request.values["name"])
     most = None if "all" in request.args else MOST_USES
-    return render_template("book_item.html", page=page, most=most, errors=errors, **shown)
+    return render_template("book_item.html", page=page, most=most, outlook=outlook)
 
 
 @blueprint.get("/book/export.<any(txt, csv, xlsx):kind>")
@@ -68,22 +60,22 @@ def _typed_edit() -> Callable[..., Edited]:
     return partial(book.add, form["lines"], hidden="hidden" in form)
 
 
+def _outlook() -> Sequence[Block]:
+    return book_reports.edited_report(_typed_edit()(preview=True, outlook=True))
+
+
 @blueprint.post("/book/edit")
 @gm_only
 def edit() -> ResponseReturnValue:
-    form_page = _page if "name" in request.form else _contents
-
-    def save() -> ResponseReturnValue:
+    form_page = item if "name" in request.form else show
+    with beside("lines"):
         if "preview" in request.form:
-            return form_page(
-                {}, outlook=book_reports.edited_report(_typed_edit()(preview=True, outlook=True))
-            )
+            return form_page(_outlook())
         act(_typed_edit())
         name = request.form.get("name", "")
         stays = name and campaign().book.has(name)
         return see(address("/book/item", name=name) if stays else "/book")
-
-    return attempt(save, form_page, "lines")
+    return form_page(), 400
 
 
 @blueprint.post("/book/outlook")
@@ -91,10 +83,9 @@ def edit() -> ResponseReturnValue:
 def outlook() -> ResponseReturnValue:
     """For static/book.js, as the GM types."""
     try:
-        edited = _typed_edit()(preview=True, outlook=True)
+        return {"html": render_blocks(_outlook(), 3)}
     except TurnedDown as error:
         return {"hint": sentence(error)}
-    return {"html": render_blocks(book_reports.edited_report(edited), 3)}
 
 
 @blueprint.route("/book/replace", methods=["GET", "POST"])
@@ -102,31 +93,27 @@ def outlook() -> ResponseReturnValue:
 def replace() -> ResponseReturnValue:
     """The whole book, from files. It is replaced only as the last preview showed."""
     settings = campaign().settings
-
-    def page(errors: Errors, **shown: Any) -> str:
-        return render_template("book_replace.html", errors=errors, **shown)
-
-    def preview_or_replace() -> ResponseReturnValue:
-        if not (files := uploaded("book")):
-            raise BadInput("choose the book's file")
+    if request.method != "POST":
+        return render_template("book_replace.html")
+    with beside("book"):
+        files = uploaded("book", needed="choose the book's file")
         update = partial(settings.update, files, columns=answers()["columns"])
         if "shown" in request.form:
             act(update, shown=request.form["shown"])
             return see("/book")
         preview = update(preview=True)
-        return page({}, preview=book_reports.changed_report(preview), digest=preview.digest)
-
-    return attempt(preview_or_replace, page, "book") if request.method == "POST" else page({})
+        report = book_reports.changed_report(preview)
+        return render_template("book_replace.html", preview=report, digest=preview.digest)
+    return render_template("book_replace.html"), 400
 
 
 @blueprint.post("/book/rename")
 @gm_only
 def rename() -> ResponseReturnValue:
-    def save() -> ResponseReturnValue:
+    with beside("new"):
         act(campaign().book.rename, request.form["name"], request.form["new"])
         return see(address("/book/item", name=request.form["new"]))
-
-    return attempt(save, _page, "new")
+    return item(), 400
 
 
 @blueprint.post("/book/mark")

@@ -14,7 +14,7 @@ from craftwise.api.sample import fantasy_sample
 from craftwise.errors import BadInput, Refused, about
 from craftwise.web.guards import gm_only
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.uploads import answers, uploaded
 from craftwise.web.visit import Table, fingerprint, has_campaign, local, see, table, tell
 
@@ -35,14 +35,13 @@ def _switch_to(campaign: Campaign) -> None:
     current_app.extensions["table"] = Table.of(campaign)
 
 
-def start_page(errors: Errors, **shown: Any) -> str:
+def start_page(**shown: Any) -> str:
     asked_from = request.values.get("next") or ("" if has_campaign() else request.referrer) or "/"
     return render_template(
         "start.html",
         path=table().gm.path,
         others=[name for name, path in _in_the_folder().items() if path != table().gm.path],
         next=local(asked_from),
-        errors=errors,
         **shown,
     )
 
@@ -50,7 +49,7 @@ def start_page(errors: Errors, **shown: Any) -> str:
 @blueprint.get("/start")
 @gm_only
 def show() -> ResponseReturnValue:
-    return start_page({})
+    return start_page()
 
 
 @blueprint.post("/start")
@@ -60,7 +59,9 @@ def start() -> ResponseReturnValue:
     if has_campaign() and "name" not in request.form:
         tell("The campaign has been started already.", "quiet")
         return see("/")
-    return attempt(_preview_or_start, start_page, "crafters", name="name", book="book", stock="stock")
+    with beside("crafters", name="name", book="book", stock="stock"):
+        return _preview_or_start()
+    return start_page(), 400
 
 
 def _preview_or_start() -> ResponseReturnValue:
@@ -78,7 +79,7 @@ def _preview_or_start() -> ResponseReturnValue:
     if book or stock:
         preview = campaign.new(**asked, preview=True)
         if form.get("take") != (effect := fingerprint(preview.changes, preview.details)):
-            return start_page({}, preview=preview, effect=effect)
+            return start_page(preview=preview, effect=effect)
     done = campaign.new(**asked)
     if "shop" in sample:
         campaign.shops.add(sample["shop"])

@@ -23,20 +23,10 @@ _FEW = 4
 Place = tuple[int | str, ...]
 
 
-@dataclass(frozen=True)
-class Fault:
-    """What is wrong with a field. Beside the field, it needs no place and no word of what to type."""
-
-    cause: str
-    typed: str = ""
-    meant: str | None = None
-
-    @classmethod
-    def of(cls, error: TurnedDown) -> "Fault":
-        return cls(error.cause, getattr(error, "typed", ""), getattr(error, "meant", None))
-
-    def __str__(self) -> str:
-        return self.cause
+def unplaced(error: TurnedDown) -> TurnedDown:
+    """Beside its field, an error need not say where it lies."""
+    error.message = error.cause
+    return error
 
 
 @dataclass
@@ -48,8 +38,8 @@ class Field:
     parts: list["Field"] = field(default_factory=list)
     name: str = ""
     path: str = ""
-    error: Fault | None = None
-    name_error: Fault | None = None
+    error: TurnedDown | None = None
+    name_error: TurnedDown | None = None
     focused: bool = False
 
     def walk(self) -> Iterator["Field"]:
@@ -203,9 +193,9 @@ class FormData:
         by_key: dict[str, tuple[str, Any]] = {}
         for row in rows:
             if not (name := names.tidy(visible(row.name))):
-                row.name_error = Fault("this needs a name")
+                row.name_error = BadInput("this needs a name")
             elif names.key(name) in by_key:
-                row.name_error = Fault(f'"{name}" is listed twice')
+                row.name_error = BadInput(f'"{name}" is listed twice')
             else:
                 by_key[names.key(name)] = name, self._read(row, (*place, name))
         return dict(by_key.values())
@@ -218,16 +208,15 @@ class FormData:
             each = self._fields[known]
             if place in above or any(row.name_error for row in each.parts if each.shape.kind == "named"):
                 continue
-            fault = Fault.of(error)
-            if place[-1:] == ("[key]",) or (each.name and names.key(each.name) == names.key(fault.typed)):
-                each.name_error = fault
+            typed = getattr(error, "typed", "")
+            if place[-1:] == ("[key]",) or (each.name and names.key(each.name) == names.key(typed)):
+                each.name_error = unplaced(error)
             elif each.shape.has_rows and not each.filled and each.shape.kind != "maybe":
-                each.error = Fault("add at least one")
+                each.error = BadInput("add at least one")
+            elif each.shape.is_value and not each.text.strip() and error.cause.startswith("this "):
+                each.error = BadInput("this is needed")
             else:
-                is_blank = each.shape.is_value and not each.text.strip()
-                each.error = (
-                    Fault("this is needed") if is_blank and fault.cause.startswith("this ") else fault
-                )
+                each.error = unplaced(error)
 
     @property
     def faulty(self) -> bool:

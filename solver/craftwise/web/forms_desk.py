@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from typing import TypeVar
@@ -15,12 +15,13 @@ from craftwise.api import games
 from craftwise.api.faces import AlreadyDone, OutOfDate
 from craftwise.api.project_answers import Played
 from craftwise.api.setups import Draft, open_draft, samples
-from craftwise.errors import Refused, TurnedDown
+from craftwise.errors import BadInput, Refused, TurnedDown
 from craftwise.model import InvalidFields, validated
 from craftwise.report import Block, Line
 from craftwise.web import forms
 from craftwise.web.forms_shapes import Shape, shape_of, with_house_rules
 from craftwise.web.jobs import Stopped
+from craftwise.web.mistakes import errors
 from craftwise.web.visit import act, campaign, crafter, has_campaign, see
 
 Answer = TypeVar("Answer")
@@ -39,7 +40,10 @@ def _is_tracked(name: str) -> bool:
 
 @dataclass
 class Desk:
-    """One game's form, under the tables and house rules of `draft`, and what has come of it."""
+    """One game's form, under the tables and house rules of `draft`, and what has come of it.
+
+    Mistakes that are in no field of the project go into `errors`: "title", "track", "campaign", "answer".
+    """
 
     draft: Draft
     form: forms.Field
@@ -50,8 +54,6 @@ class Desk:
     seen: str | None = None
     """Where the journal stood when the form was first drawn."""
     report: list[Block] | None = None
-    errors: dict[str, forms.Fault] = field(default_factory=dict)
-    """Those that belong to no field of the project: "title", "file", "track" and "answer"."""
 
     @classmethod
     def blank(cls, game: str) -> "Desk":
@@ -84,9 +86,9 @@ class Desk:
             if error.path and error.path[0] in game.project.model_fields:
                 typed.blame({error.path: error})
             else:
-                self.errors["title" if error.field == "name" else otherwise] = forms.Fault.of(error)
+                errors()["title" if error.field == "name" else otherwise] = forms.unplaced(error)
         except Stopped as stopped:
-            self.errors[otherwise] = forms.Fault(str(stopped))
+            errors()[otherwise] = BadInput(str(stopped))
         return None
 
     def plan(self, notes: tuple[str, ...] = ()) -> None:
@@ -109,9 +111,9 @@ class Desk:
             return self._attempt(self._store, "track")
         self.check()
         if has_campaign():
-            self.errors["title"] = forms.Fault("to track the project, give it a name")
+            errors()["title"] = BadInput("to track the project, give it a name")
         else:
-            self.errors["campaign"] = forms.Fault("a project is tracked in a campaign")
+            errors()["campaign"] = BadInput("a project is tracked in a campaign")
         return None
 
     def _store(self, draft: Draft) -> ResponseReturnValue:
@@ -171,4 +173,4 @@ class Desk:
             inherited={key: forms.as_text(value) for key, value in inherited.items()},
             suggestions=self.suggestions(),
         )
-        return page, 400 if faults or self.errors else 200
+        return page, 400 if faults or errors() else 200

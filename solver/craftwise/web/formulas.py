@@ -13,7 +13,7 @@ from craftwise.api.faces import Bench
 from craftwise.api.swaps import choose, trial_roll
 from craftwise.web.dice import rituals, tapped
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.visit import bench, campaign, has_campaign, play, position, see
 from craftwise.web.wording import address, formula_address
 
@@ -27,11 +27,11 @@ def show() -> ResponseReturnValue:
     if (name := at.book.find(request.args.get("name", ""))) in at.book.makers and name not in at.formulas:
         # A recipe rolls no portent: all there is to it is a plan.
         return see(address("/plans", goal=name, **rituals()))
-    return _page({}, at)
+    return _page(at)
 
 
-def _page(errors: Errors, at: Bench | None = None) -> str:
-    at, asked = at or bench(), request.args
+def _page(at: Bench) -> str:
+    asked = request.args
     name = at.formula_named(request.values.get("name", ""))
     queue = campaign().portents.queue(name, crafter=at.crafter) if has_campaign() else ()
     portent = queue[0] if queue else None
@@ -64,15 +64,15 @@ def _page(errors: Errors, at: Bench | None = None) -> str:
         advice=reports.advice_report(answer.model_copy(update={"runners_up": ()})),
         chances=chances,
         odds_blocks=odds_report(chances.model_copy(update={"house_rules": {}}))[1:] if chances else (),
-        errors=errors,
     )
 
 
 @blueprint.post("/roll")
 def roll() -> ResponseReturnValue:
     form, name, incense = request.form, request.form["name"], "incense" in request.form
-
-    def rolled() -> ResponseReturnValue:
+    if "clear" in form:
+        return see(address("/formula", name=name, **rituals()))
+    with beside("dice"):
         dice = tapped("die", 3 + incense)
         if not has_campaign():
             return see(address("/formula", name=name, dice=",".join(map(str, dice or trial_roll(incense)))))
@@ -80,25 +80,22 @@ def roll() -> ResponseReturnValue:
             campaign().portents.roll, name, dice, form["crafter"], incense, "full_moon" in form, quietly=True
         )
         return see(formula_address(name))
-
-    if "clear" in form:
-        return see(address("/formula", name=name, **rituals()))
-    return attempt(rolled, _page, "dice")
+    return _page(bench()), 400
 
 
 @blueprint.post("/reroll")
 def reroll() -> ResponseReturnValue:
     form, portents = request.form, campaign().portents
     name, faces = form["name"], form["faces"].split()
-
-    def rerolled() -> ResponseReturnValue:
+    if "clear" in form:
+        return see(formula_address(name))
+    with beside("dice"):
         if not faces:
             play(portents.stand, name, form["crafter"], quietly=True)
         else:
             play(portents.reroll, name, {"faces": faces, "fell": tapped("fell", len(faces))}, form["crafter"])
         return see(formula_address(name))
-
-    return see(formula_address(name)) if "clear" in form else attempt(rerolled, _page, "dice")
+    return _page(bench()), 400
 
 
 @blueprint.post("/craft")

@@ -6,13 +6,13 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from craftwise.api import games
-from craftwise.api.faces import Source
 from craftwise.api.project_reports import STATUS_WORDS
 from craftwise.api.setups import GAMES, game_named, open_draft, samples
-from craftwise.errors import BadInput
 from craftwise.web import forms
 from craftwise.web.forms_desk import Desk, form_shape
 from craftwise.web.jobs import slow
+from craftwise.web.mistakes import beside, errors
+from craftwise.web.uploads import uploaded
 from craftwise.web.visit import campaign, has_campaign
 
 blueprint = Blueprint("games", __name__)
@@ -29,14 +29,13 @@ def _desk(game: str) -> Desk:
 
 
 @blueprint.get("/games")
-def index(errors: dict[str, BadInput] | None = None) -> str:
+def index() -> str:
     return render_template(
         "games.html",
         games={name: (game_named(name).title, samples(name)) for name in GAMES},
         items=open_draft("wod", campaign=campaign().path if has_campaign() else None).tables.items,
         projects=campaign().projects.list().projects if has_campaign() else (),
         words=STATUS_WORDS,
-        errors=errors or {},
     )
 
 
@@ -47,10 +46,10 @@ def start(name: str) -> ResponseReturnValue:
         draft, notes = games.sample(desk.draft, sample), tuple[str, ...]()
         desk.title = sample_title(PurePath(draft.place or sample).stem)
     elif "quick" in request.args:
-        try:
+        with beside(name):
             draft, notes = games.quick(desk.draft, request.args["quick"])
-        except BadInput as error:
-            return index({name: error}), 400
+        if errors():
+            return index(), 400
         desk.title = request.args["quick"] + ("-dot artifact" if name == "artifact" else "")
     else:
         return desk.page()
@@ -69,7 +68,9 @@ def send(name: str) -> ResponseReturnValue:
         return desk.save() or desk.page()
     if action == "track":
         return _track(desk=desk)
-    if action == "plan" or (action == "open" and _open_upload(desk)):
+    if action == "open":
+        _open_upload(desk)
+    if action in ("plan", "open") and not errors():
         if not desk.editing:
             return _plan(desk=desk, notes=())
         desk.check()
@@ -88,15 +89,10 @@ def _track(desk: Desk) -> ResponseReturnValue:
     return desk.track() or desk.page()
 
 
-def _open_upload(desk: Desk) -> bool:
+def _open_upload(desk: Desk) -> None:
     """A file that cannot be used leaves the form as it was."""
-    try:
-        if not (upload := request.files.get("file")):
-            raise BadInput("choose a project's TOML file first")
-        desk.fill(desk.draft.of(Source(upload.filename or "", upload.read())))
-    except BadInput as error:
-        desk.errors["file"] = forms.Fault(error.message)
-        return False
-    if not desk.editing:
-        desk.title = PurePath(upload.filename or "").stem
-    return True
+    with beside("file"):
+        upload = uploaded("file", needed="choose a project's TOML file first")[0]
+        desk.fill(desk.draft.of(upload))
+        if not desk.editing:
+            desk.title = PurePath(upload.name).stem

@@ -11,7 +11,7 @@ from craftwise.api.faces import Source, shipped_tables
 from craftwise.api.setups import GAMES
 from craftwise.web.guards import AS_PLAYER, gm_only, may_be_gm, remember
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import Errors, attempt, changed_fields
+from craftwise.web.mistakes import beside, changed_fields
 from craftwise.web.visit import act, campaign, play, see
 
 blueprint = Blueprint("gm", __name__, url_prefix="/gm")
@@ -21,10 +21,10 @@ blueprint = Blueprint("gm", __name__, url_prefix="/gm")
 @gm_only
 @slow("Looking at the portents")
 def show() -> ResponseReturnValue:
-    return _page({})
+    return _page()
 
 
-def _page(errors: Errors) -> str:
+def _page() -> str:
     settings = campaign().settings
     return render_template(
         "gm.html",
@@ -32,7 +32,6 @@ def _page(errors: Errors) -> str:
         rules={game: list(own) for game, own in groupby(settings.house_rules(), lambda rule: rule.game)},
         tables={game: (settings.tables_text(game), shipped_tables(game)) for game in GAMES},
         portents=campaign().portents.list().portents,
-        errors=errors,
     )
 
 
@@ -47,11 +46,10 @@ def view() -> ResponseReturnValue:
 
 
 def _update(field: str, inputs: Iterable[str] = (), **changes: Any) -> ResponseReturnValue:
-    def updated() -> ResponseReturnValue:
+    with beside(field, **{name: name for name in inputs}):
         act(campaign().settings.update, **changes)
         return see("/gm")
-
-    return attempt(updated, _page, field, **{name: name for name in inputs})
+    return _page(), 400
 
 
 @blueprint.post("/rules")

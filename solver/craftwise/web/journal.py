@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from craftwise.api.reports import entry_lines
 from craftwise.web.guards import is_gm
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.visit import act, campaign, here, see
 
 ENTRIES = 50
@@ -21,16 +21,15 @@ blueprint = Blueprint("journal", __name__)
 @blueprint.get("/journal")
 def show() -> ResponseReturnValue:
     asked = {name: request.args.get(name, "").strip() for name in FILTERS}
+    with beside("item", **{name: name for name in FILTERS}):
+        return _page(asked, **asked, before=request.args.get("before") or None)
+    return _page(asked), 400
 
-    def page(errors: Errors) -> str:
-        filters = {} if errors else asked | {"before": request.args.get("before") or None}
-        log = campaign().journal.log(ENTRIES, **filters)
-        days = groupby(reversed(log.entries), lambda entry: entry.at.astimezone().date())
-        return render_template(
-            "journal.html", log=log, days=days, asked=asked, errors=errors, lines=entry_lines, most=LINES
-        )
 
-    return attempt(lambda: page({}), page, "item", **{name: name for name in FILTERS})
+def _page(asked: dict[str, str], **filters: str | None) -> str:
+    log = campaign().journal.log(ENTRIES, **filters)
+    days = groupby(reversed(log.entries), lambda entry: entry.at.astimezone().date())
+    return render_template("journal.html", log=log, days=days, asked=asked, lines=entry_lines, most=LINES)
 
 
 @blueprint.get("/journal/<int:number>")

@@ -11,7 +11,7 @@ from craftwise.api.faces import PARTY, Bench
 from craftwise.api.loot import Imported
 from craftwise.report import counted
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.uploads import answers, uploaded
 from craftwise.web.visit import act, bench, campaign, crafter, fingerprint, see, tell
 from craftwise.web.wording import formula_address
@@ -26,15 +26,15 @@ blueprint = Blueprint("loot", __name__, url_prefix="/loot")
 @blueprint.get("")
 def blank_form() -> ResponseReturnValue:
     campaign()
-    return render_template("loot.html", errors={})
+    return render_template("loot.html")
 
 
 @blueprint.post("")
 @slow("Reading the loot", back="/loot")
 def send() -> ResponseReturnValue:
-    return attempt(
-        _preview_or_take, lambda errors: render_template("loot.html", errors=errors), "text", files="file"
-    )
+    with beside("text", files="file"):
+        return _preview_or_take()
+    return render_template("loot.html"), 400
 
 
 def _preview_or_take() -> ResponseReturnValue:
@@ -51,9 +51,10 @@ def _preview_or_take() -> ResponseReturnValue:
     }
     preview = loot.bring_in(**asked, preview=True, token=form["once"] if "take" in form else None)
     if form.get("take") != _effect(preview):
-        return render_template("loot.html", errors={}, preview=preview, effect=_effect(preview))
+        return render_template("loot.html", preview=preview, effect=_effect(preview))
     before = bench()
-    done = act(loot.bring_in, **dict(asked, mode=preview.mode), seen=preview.seen)
+    asked["mode"] = preview.mode
+    done = act(loot.bring_in, **asked, seen=preview.seen)
     if done and done.entry:
         _tell_unlocked(before)
     return see("/")

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
@@ -13,27 +14,28 @@ from craftwise.errors import TurnedDown
 from craftwise.web.visit import see
 from craftwise.web.wording import address
 
-Errors = dict[str, TurnedDown]
-"""By the name of the input that each is about."""
-
 blueprint = Blueprint("mistakes", __name__)
 
 
-def beside(error: TurnedDown, otherwise: str, **inputs: str) -> Errors:
-    """`inputs` names the input that stands for each of the request's fields. The rest go to `otherwise`."""
-    return {next((inputs[str(part)] for part in error.path if part in inputs), otherwise): error}
+@blueprint.app_template_global()
+def errors() -> dict[str, TurnedDown]:
+    """What this request's page is to show as wrong, by the name of the input that each is about."""
+    found: dict[str, TurnedDown] = request.environ.setdefault("craftwise.errors", {})
+    return found
 
 
-def attempt(
-    action: Callable[[], ResponseReturnValue], page: Callable[[Errors], str], otherwise: str, **inputs: str
-) -> ResponseReturnValue:
-    """What `action` answers or, if it is turned down, the form's `page` with the cause `beside` its field."""
+@contextmanager
+def beside(otherwise: str, **inputs: str) -> Iterator[None]:
+    """If the block is turned down, the cause goes into `errors`, and the view goes on to draw its form again.
+
+    `inputs` names the input that stands for each of the request's fields. The rest go to `otherwise`.
+    """
     try:
-        return action()
+        yield
     except AlreadyDone:
         raise
     except TurnedDown as error:
-        return page(beside(error, otherwise, **inputs)), 400
+        errors()[next((inputs[str(part)] for part in error.path if part in inputs), otherwise)] = error
 
 
 @blueprint.app_template_global()

@@ -12,20 +12,18 @@ from markupsafe import Markup
 from craftwise.api.faces import Done
 from craftwise.web.campaigns import start_page
 from craftwise.web.guards import remember, share
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.visit import CRAFTER, bench, campaign, has_campaign, here, play, see
 
 blueprint = Blueprint("party", __name__, url_prefix="/party")
 
 
 @blueprint.get("")
-def show() -> ResponseReturnValue:
-    return _page({}) if has_campaign() else start_page({})
-
-
-def _page(errors: Errors) -> str:
+def show() -> str:
+    if not has_campaign():
+        return start_page()
     return render_template(
-        "party.html", bench=bench(), roster=campaign().crafters.list(), path=campaign().path, errors=errors
+        "party.html", bench=bench(), roster=campaign().crafters.list(), path=campaign().path
     )
 
 
@@ -50,29 +48,28 @@ def choose() -> ResponseReturnValue:
     return response
 
 
-def _beside(field: str, action: Callable[..., Done], *given: Any, **named: Any) -> ResponseReturnValue:
-    def done() -> ResponseReturnValue:
+def _change(field: str, action: Callable[..., Done], *given: Any, **named: Any) -> ResponseReturnValue:
+    with beside(field):
         play(action, *given, **named)
         return see("/party")
-
-    return attempt(done, _page, field)
+    return show(), 400
 
 
 @blueprint.post("/join")
 def join() -> ResponseReturnValue:
-    return _beside("newcomer", campaign().crafters.add, request.form["newcomer"])
+    return _change("newcomer", campaign().crafters.add, request.form["newcomer"])
 
 
 @blueprint.post("/feat")
 def feat() -> ResponseReturnValue:
     form = request.form
     lost = form.get("lose")
-    return _beside("feat", campaign().crafters.feat, lost or form["feat"], form["crafter"], remove=bool(lost))
+    return _change("feat", campaign().crafters.feat, lost or form["feat"], form["crafter"], remove=bool(lost))
 
 
 @blueprint.post("/learn")
 def learn() -> ResponseReturnValue:
     form, crafters = request.form, campaign().crafters
     if "unlearn" in form:
-        return _beside("formula", crafters.unlearn, form["unlearn"], form["crafter"])
-    return _beside("formula", crafters.learn, form["formula"], form["crafter"])
+        return _change("formula", crafters.unlearn, form["unlearn"], form["crafter"])
+    return _change("formula", crafters.learn, form["formula"], form["crafter"])

@@ -13,10 +13,10 @@ from craftwise.api.faces import MAX_GOAL, Bench, Plan
 from craftwise.api.plans import plan
 from craftwise.api.reports import at_stake, still_to_make
 from craftwise.api.requests import counted
-from craftwise.errors import BadInput, TurnedDown
+from craftwise.errors import BadInput, TurnedDown, about
 from craftwise.web.dice import rituals
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import Errors
+from craftwise.web.mistakes import beside, errors
 from craftwise.web.visit import bench, campaign, has_campaign, whole
 
 AIMS = {
@@ -46,48 +46,40 @@ def show() -> ResponseReturnValue:
     rows = [
         TypedGoal(goal, count.strip() or "1", worth.strip()) for goal, count, worth in typed if goal.strip()
     ]
-    errors = {
-        f"{field}-{place}": error
-        for place, row in enumerate(rows)
-        for field, error in _understand(row, at).items()
-    }
+    for place, row in enumerate(rows):
+        with beside(f"goal-{place}", count=f"count-{place}"):
+            _understand(row, at)
     answer = None
-    if not errors and ("goal" in request.args or aim == "best"):
+    if not errors() and ("goal" in request.args or aim == "best"):
         try:
             answer = _planned(at, rows, aim)
         except TurnedDown as error:
-            errors = _beside_its_row(error)
+            errors()[_input_for(error)] = error
     page = render_template(
         "plans.html",
         bench=at,
         rows=rows,
         aims=AIMS,
-        errors=errors,
         answer=answer,
         report=report(answer) if answer else (),
         at_stake=at_stake,
         still_to_make=still_to_make,
         under_way=campaign().plans.under_way(at.crafter) if has_campaign() else None,
     )
-    return page, 400 if errors else 200
+    return page, 400 if errors() else 200
 
 
-def _understand(row: TypedGoal, at: Bench) -> Errors:
+def _understand(row: TypedGoal, at: Bench) -> None:
     """The goal may bring its own count, as in "Shovel x2"."""
-    try:
+    with about("count"):
         count = whole(row.count, 1, MAX_GOAL)
-    except BadInput as error:
-        return {"count": error}
-    try:
-        ((name, stated),) = counted([row.goal], at.book, unstated=count, partly=True).items()
-    except BadInput as error:
-        return {"goal": error}
-    if count not in (1, stated):
-        return {"count": BadInput(f"the goal says {stated:,}, and this says {count:,}; give the count once")}
+    ((name, stated),) = counted([row.goal], at.book, unstated=count, partly=True).items()
+    with about("count"):
+        if count not in (1, stated):
+            raise BadInput(f"the goal says {stated:,}, and this says {count:,}; give the count once")
     row.goal, row.count = name, str(stated)
     with suppress(BadInput):  # The page itself writes a thousand as "1,000".
         row.worth = str(whole(row.worth))
-    return {}
 
 
 def _planned(at: Bench, rows: list[TypedGoal], aim: str) -> Plan:
@@ -101,10 +93,10 @@ def _planned(at: Bench, rows: list[TypedGoal], aim: str) -> Plan:
     return plan(at, goals, most=most, together=aim == "together", best=aim == "best", **rituals())
 
 
-def _beside_its_row(error: TurnedDown) -> Errors:
+def _input_for(error: TurnedDown) -> str:
     match error.path:
         case ("goals", int(place), "worth"):
-            return {f"worth-{place}": error}
+            return f"worth-{place}"
         case ("goals", int(place)):
-            return {f"goal-{place}": error}
-    return {"goal-0": error}
+            return f"goal-{place}"
+    return "goal-0"

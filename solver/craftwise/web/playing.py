@@ -9,7 +9,7 @@ from craftwise.api.faces import Plan
 from craftwise.api.reports import still_to_make
 from craftwise.web.dice import any_tapped, tapped
 from craftwise.web.jobs import slow
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.visit import campaign, crafter, play, see, tell, whole
 
 STEPS = "/plans/step"
@@ -48,32 +48,30 @@ def _after(applied: Applied | None) -> ResponseReturnValue:
 @blueprint.get("/step")
 @slow("Thinking about the next step", back="/plans")
 def show() -> ResponseReturnValue:
-    return _page({})
+    return _page()
 
 
-def _page(errors: Errors) -> str:
+def _page() -> str:
     step = campaign().plans.under_way(crafter())
-    return render_template("plan_step.html", step=step, left=step and still_to_make(step), errors=errors)
+    return render_template("plan_step.html", step=step, left=step and still_to_make(step))
 
 
 @blueprint.post("/step")
 @slow("Taking the step", back=STEPS)
 def take() -> ResponseReturnValue:
     form, plans = request.form, campaign().plans
-
-    def taken() -> ResponseReturnValue:
+    if "clear" in form:
+        return see(STEPS)
+    if "finish" in form and not any_tapped("die"):
+        return _after(play(plans.carry_on, form["crafter"], quietly=True))
+    with beside("dice"):
         dice = tapped("die", count) if (count := whole(form["dice"], 0, 4)) else None
         play(plans.step, dice, form["formula"] or None, form["crafter"])
         if plans.under_way(form["crafter"]):
             return see(STEPS)
         tell("The plan has reached its goals")
         return see("/bags")
-
-    if "clear" in form:
-        return see(STEPS)
-    if "finish" in form and not any_tapped("die"):
-        return _after(play(plans.carry_on, form["crafter"], quietly=True))
-    return attempt(taken, _page, "dice")
+    return _page(), 400
 
 
 @blueprint.post("/drop")

@@ -12,10 +12,11 @@ from craftwise.api.setups import game_named
 from craftwise.errors import BadInput, TurnedDown, about
 from craftwise.model import InvalidFields
 from craftwise.report import Tone
-from craftwise.web.forms import Fault, figure
+from craftwise.web.forms import figure, unplaced
 from craftwise.web.forms_desk import Desk
 from craftwise.web.guards import gm_only
 from craftwise.web.jobs import slow
+from craftwise.web.mistakes import errors
 from craftwise.web.visit import act, campaign, crafter, see, tell
 
 MAX_ENTRIES_SHOWN = 20
@@ -25,9 +26,7 @@ _OF_A_TURN = (*_OF_A_ROLL, "intervals", "from_bags")
 blueprint = Blueprint("projects", __name__)
 
 
-def _page(
-    name: str, turn: str | None, errors: dict[str, Fault] | None = None, seen: str | None = None
-) -> str:
+def _page(name: str, turn: str | None, seen: str | None = None) -> str:
     """A page that answers a form goes on from what that form had `seen`."""
     projects = campaign().projects
     status = projects.status(name)
@@ -38,7 +37,6 @@ def _page(
         turn=next((each for each in status.next if each.name == turn), next(iter(status.next), None)),
         history=projects.history(name, MAX_ENTRIES_SHOWN),
         reports=reports,
-        errors=errors or {},
         seen=seen,
     )
 
@@ -68,9 +66,11 @@ def play() -> ResponseReturnValue:
     try:
         played = act(_turn_or_downtime, name, seen=form["seen"], by=crafter(), quietly=True)
     except OutOfDate as error:
-        return _page(name, turn, {"form": Fault(error.message)}), 400
+        errors()["form"] = error
+        return _page(name, turn), 400
     except TurnedDown as error:
-        return _page(name, turn, _beside(error), form["seen"]), 400
+        _blame(error)
+        return _page(name, turn, form["seen"]), 400
     if played:
         _tell(played)
     return see(url_for("projects.tracker", name=name))
@@ -89,13 +89,12 @@ def clear() -> ResponseReturnValue:
     return see(url_for("projects.tracker", name=request.form["name"]))
 
 
-def _beside(error: TurnedDown) -> dict[str, Fault]:
+def _blame(error: TurnedDown) -> None:
     """An error whose field the form did not have stands at its top."""
-    errors = error.errors if isinstance(error, InvalidFields) else {error.path: error}
-    return {
-        str(path[0]) if path and path[0] in request.form and path[0] != "turn" else "form": Fault.of(each)
-        for path, each in errors.items()
-    }
+    by_path = error.errors if isinstance(error, InvalidFields) else {error.path: error}
+    for path, each in by_path.items():
+        has_input = path and path[0] in request.form and path[0] != "turn"
+        errors()[str(path[0]) if has_input else "form"] = unplaced(each)
 
 
 def _turn_or_downtime(name: str, **asked: Any) -> Played:

@@ -5,9 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from craftwise import names
 from craftwise.api.shop_reports import price_in_words
-from craftwise.errors import BadInput, TurnedDown, about
 from craftwise.web.guards import gm_only
-from craftwise.web.mistakes import Errors, attempt
+from craftwise.web.mistakes import beside
 from craftwise.web.uploads import answers, uploaded
 from craftwise.web.visit import act, campaign, crafter, play, see, whole
 
@@ -18,31 +17,24 @@ blueprint = Blueprint("shops", __name__, url_prefix="/shops")
 
 
 @blueprint.get("")
-def show() -> ResponseReturnValue:
-    return _page({})
-
-
-def _page(errors: Errors) -> str:
+def show() -> str:
     search = names.tidy(request.args.get("search", ""))
     shops = [
         (shop, [trade for trade in shop.trades if names.key(search) in names.key(trade.terms)])
         for shop in campaign().shops.list(crafter=crafter()).shops
     ]
-    return render_template(
-        "shops.html", shops=shops, search=search, most=MOST_ROWS, price=price_in_words, errors=errors
-    )
+    return render_template("shops.html", shops=shops, search=search, most=MOST_ROWS, price=price_in_words)
 
 
 @blueprint.get("/trade")
 def preview() -> ResponseReturnValue:
     asked = {name: request.args.get(name, "") for name in ("shop", "terms")}
-    shown, error, shops = None, None, campaign().shops
-    try:
+    shops = campaign().shops
+    with beside("times"):
         times = whole(request.args.get("times", "1"), 1)
         shown = shops.trade(**asked, times=times, crafter=crafter(), preview=True)
-    except TurnedDown as refusal:
-        times, error = 1, refusal
-    return render_template("shop_trade.html", **asked, count=times, shown=shown, error=error)
+        return render_template("shop_trade.html", **asked, count=times, shown=shown)
+    return render_template("shop_trade.html", **asked)
 
 
 @blueprint.post("/trade")
@@ -61,16 +53,13 @@ def trade() -> ResponseReturnValue:
 @blueprint.post("/add")
 @gm_only
 def add() -> ResponseReturnValue:
-    def add_it() -> ResponseReturnValue:
-        form, shops = request.form, campaign().shops
-        with about("file"):
-            if not (files := uploaded("file")):
-                raise BadInput("choose a file of trades, or a price list")
+    form, shops = request.form, campaign().shops
+    with beside("file", name="name"):
+        files = uploaded("file", needed="choose a file of trades, or a price list")
         name, columns = form.get("name", "").strip() or None, answers()["columns"]
         act(shops.add, files[0], name, "closed" in form, "replace" in form, columns)
         return see("/shops")
-
-    return attempt(add_it, _page, "file", name="name")
+    return show(), 400
 
 
 @blueprint.post("/<any(open, close, remove):change>")

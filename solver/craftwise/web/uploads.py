@@ -9,6 +9,7 @@ from typing import Any
 from flask import Blueprint, abort, request
 
 from craftwise.api.faces import Doubt, Source
+from craftwise.errors import BadInput
 from craftwise.web.visit import whole
 
 _SLIP = "slip:"
@@ -16,14 +17,19 @@ _SLIP = "slip:"
 blueprint = Blueprint("uploads", __name__)
 
 
-def uploaded(field: str) -> list[Source]:
-    """The files that were just chosen or, if none was, those that are carried and still ticked."""
+def uploaded(field: str, needed: str | None = None) -> list[Source]:
+    """The files that were just chosen or, if none was, those that are carried and still ticked.
+
+    If they are `needed`, that is what to say when there are none.
+    """
     read: dict[str, list[Source]] = request.environ.setdefault("craftwise.uploads", {})
     if field not in read:
         chosen = [
             Source(file.filename, file.read()) for file in request.files.getlist(field) if file.filename
         ]
         read[field] = chosen or [_unpacked(each) for each in request.form.getlist(f"{field}-carried")]
+    if needed and not read[field]:
+        raise BadInput(needed)
     return read[field]
 
 
