@@ -189,6 +189,12 @@ def test_counts_gifts_and_breaks(visit, campaign):
     assert held(campaign, "party") == {"Old Cart": 2}
 
 
+def test_a_list_of_choices_is_marked_when_it_is_at_fault(visit, campaign):
+    begin(campaign, crafters=["Di", "Ed"])
+    bad = visit("/bags/item?name=Oak+Rod").send("/bags/give", to="Flo")
+    assert '<select id="to" name="to" aria-invalid="true" aria-describedby="to-error"' in bad.html
+
+
 def test_a_step_on_a_stale_page_overwrites_nothing(visit, campaign):
     begin(campaign, "Oak Rod")
     page = visit("/bags")
