@@ -221,6 +221,13 @@ def test_an_artifacts_roll_is_clear_of_the_tab_bar(page, campaign):
     assert button["y"] + button["height"] <= page.get_by_role("link", name="Bags").bounding_box()["y"]
 
 
+def test_plan_it_is_clear_of_the_tab_bar_on_a_tablet(page):
+    page.set_viewport_size({"width": 900, "height": 600})
+    page.goto("/games/artifact")
+    button = page.get_by_role("button", name="Plan it").bounding_box()
+    assert button["y"] + button["height"] <= page.locator(".tabs").bounding_box()["y"]
+
+
 def test_a_project_is_edited_in_its_filled_form(page, campaign):
     tracking_katana(page, campaign)
     page.get_by_text("Give the successes instead").click()
