@@ -189,6 +189,16 @@ def test_counts_gifts_and_breaks(visit, campaign):
     assert held(campaign, "party") == {"Old Cart": 2}
 
 
+@pytest.mark.parametrize("field", ["count", "keep"])
+def test_a_comma_in_a_count_only_sets_off_thousands(visit, campaign, field):
+    begin(campaign, "Oak Rod")
+    page = visit("/bags/item?name=Oak+Rod")
+    for typed in ("1,5", "0,500", "+5"):
+        assert f'id="{field}-error"' in page.send("/bags/set", **{field: typed}).html
+    page.send("/bags/set", **{field: "1,500"})
+    assert getattr(campaign.stock.list().stock[0], field) == 1500
+
+
 def test_a_list_of_choices_is_marked_when_it_is_at_fault(visit, campaign):
     begin(campaign, crafters=["Di", "Ed"])
     bad = visit("/bags/item?name=Oak+Rod").send("/bags/give", to="Flo")

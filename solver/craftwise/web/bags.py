@@ -9,9 +9,10 @@ from flask.typing import ResponseReturnValue
 
 from craftwise import names
 from craftwise.api.faces import PARTY, Bench, Done, Holding, as_cost
+from craftwise.web.figures import whole, without_commas
 from craftwise.web.live import is_refresh
 from craftwise.web.mistakes import beside, changed_fields
-from craftwise.web.visit import bench, campaign, crafter, crafter_names, play, see, whole
+from craftwise.web.visit import bench, campaign, crafter, crafter_names, play, see
 from craftwise.web.wording import address, anchor
 
 MOST_ROWS = 300
@@ -94,7 +95,7 @@ def set_count() -> ResponseReturnValue:
     typed = changed_fields()
     with beside("count", keep="keep"):
         count = whole(typed["count"]) if "count" in typed else None
-        keep = (typed["keep"].strip().replace(",", "") or "0") if "keep" in typed else None
+        keep = without_commas(typed["keep"].strip() or "0") if "keep" in typed else None
         if (count, keep) != (None, None):
             play(campaign().stock.set, typed["name"], count, keep, **_slot())
         return see("/bags")

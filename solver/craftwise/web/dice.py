@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 
 from craftwise.errors import BadInput
-from craftwise.web.visit import whole
+from craftwise.web.figures import whole
 
 blueprint = Blueprint("dice", __name__)
 

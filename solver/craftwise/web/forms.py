@@ -3,7 +3,6 @@
 Nothing is converted until the data is asked for, so a form with mistakes in it is shown again unchanged.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count, takewhile
@@ -12,6 +11,7 @@ from typing import Any
 from craftwise import names
 from craftwise.api.setups import visible
 from craftwise.errors import BadInput, TurnedDown
+from craftwise.web.figures import figure
 from craftwise.web.forms_shapes import Shape
 
 MAX_FIELDS = 10_000
@@ -230,11 +230,3 @@ def _typed(shape: Shape, text: str) -> Any:
     if shape.kind == "flag":
         return {"yes": True, "no": False}.get(text, text)
     return figure(text) if shape.kind in ("whole", "number", "mixed") else text
-
-
-def figure(text: str) -> int | float | str:
-    """A number as people type it, such as "1,000" or "−2.5". Anything else stays text."""
-    plain = text.strip().replace("−", "-")
-    if not re.fullmatch(r"[+-]?(?=.*[0-9])([0-9]{0,18}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5})(\.[0-9]+)?", plain):
-        return text
-    return (float if "." in plain else int)(plain.replace(",", ""))

@@ -1,6 +1,5 @@
 """Plans: pick goals, and see the chance, the tree and the steps. playing.py carries them out."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -15,9 +14,10 @@ from craftwise.api.reports import at_stake, still_to_make
 from craftwise.api.requests import counted
 from craftwise.errors import BadInput, TurnedDown, about
 from craftwise.web.dice import rituals
+from craftwise.web.figures import whole, without_commas
 from craftwise.web.jobs import slow
 from craftwise.web.mistakes import beside, errors
-from craftwise.web.visit import bench, campaign, has_campaign, whole
+from craftwise.web.visit import bench, campaign, has_campaign
 
 AIMS = {
     "all": "All of these, at the least cost",
@@ -77,9 +77,7 @@ def _understand(row: TypedGoal, at: Bench) -> None:
     with about("count"):
         if count not in (1, stated):
             raise BadInput(f"the goal says {stated:,}, and this says {count:,}; give the count once")
-    row.goal, row.count = name, str(stated)
-    with suppress(BadInput):  # The page itself writes a thousand as "1,000".
-        row.worth = str(whole(row.worth))
+    row.goal, row.count, row.worth = name, str(stated), without_commas(row.worth)
 
 
 def _planned(at: Bench, rows: list[TypedGoal], aim: str) -> Plan:

@@ -8,9 +8,10 @@ from craftwise.api.applying import Applied
 from craftwise.api.faces import Plan
 from craftwise.api.reports import still_to_make
 from craftwise.web.dice import any_tapped, tapped
+from craftwise.web.figures import whole
 from craftwise.web.jobs import slow
 from craftwise.web.mistakes import beside
-from craftwise.web.visit import campaign, crafter, play, see, tell, whole
+from craftwise.web.visit import campaign, crafter, play, see, tell
 
 STEPS = "/plans/step"
 

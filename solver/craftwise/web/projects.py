@@ -12,7 +12,8 @@ from craftwise.api.setups import game_named
 from craftwise.errors import BadInput, TurnedDown, about
 from craftwise.model import InvalidFields
 from craftwise.report import Tone
-from craftwise.web.forms import figure, unplaced
+from craftwise.web.figures import figure
+from craftwise.web.forms import unplaced
 from craftwise.web.forms_desk import Desk
 from craftwise.web.guards import gm_only
 from craftwise.web.jobs import slow

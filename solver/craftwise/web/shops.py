@@ -5,10 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from craftwise import names
 from craftwise.api.shop_reports import price_in_words
+from craftwise.web.figures import whole
 from craftwise.web.guards import gm_only
 from craftwise.web.mistakes import beside
 from craftwise.web.uploads import answers, uploaded
-from craftwise.web.visit import act, campaign, crafter, play, see, whole
+from craftwise.web.visit import act, campaign, crafter, play, see
 
 MOST_ROWS = 300
 """Of each shop, until a search narrows them."""

@@ -10,7 +10,7 @@ from flask import Blueprint, abort, request
 
 from craftwise.api.faces import Doubt, Source
 from craftwise.errors import BadInput
-from craftwise.web.visit import whole
+from craftwise.web.figures import whole
 
 _SLIP = "slip:"
 

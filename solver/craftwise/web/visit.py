@@ -15,9 +15,9 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from craftwise.api.campaign import Campaign
-from craftwise.api.faces import MAX_COUNT, AlreadyDone, Bench, Done
+from craftwise.api.faces import AlreadyDone, Bench, Done
 from craftwise.api.resolve import open_bench
-from craftwise.errors import BadInput, Refused, TurnedDown
+from craftwise.errors import Refused, TurnedDown
 from craftwise.report import Tone
 from craftwise.web.guards import is_gm
 from craftwise.web.notices import Notice, notices
@@ -88,14 +88,6 @@ def bench() -> Bench:
 @cache
 def _sample_bench() -> Bench:
     return open_bench(sample=True).bench
-
-
-def whole(typed: str, least: int = 0, most: int = MAX_COUNT) -> int:
-    """The number in a field: "1000" or "1,000"."""
-    found = re.fullmatch(r"[0-9]{1,18}|[0-9]{1,3}(,[0-9]{3}){1,5}", typed.strip())
-    if not found or not least <= (number := int(found[0].replace(",", ""))) <= most:
-        raise BadInput(f"give a whole number from {least} to {most:,}")
-    return number
 
 
 def fingerprint(*shown: object) -> str:
