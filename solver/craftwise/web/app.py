@@ -4,7 +4,6 @@ from importlib import import_module
 
 from flask import Flask, Response
 
-from craftwise import report
 from craftwise.api.campaign import Campaign
 from craftwise.web import guards
 from craftwise.web.jobs import Jobs
@@ -47,9 +46,6 @@ def create_app(campaign: Campaign, share: guards.Share | None = None) -> Flask:
     )
     app.extensions["first campaign"] = campaign.path
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(
-        number=report.number, percent=report.percent, counted=report.counted, listed=report.listed
-    )
     for part in PARTS:
         app.register_blueprint(import_module(f"craftwise.web.{part}").blueprint)
     return app

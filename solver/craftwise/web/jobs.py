@@ -160,16 +160,17 @@ def _work(job: SlowAnswer, view: Callable[[], ResponseReturnValue]) -> None:
 
 
 def _job(id: str) -> SlowAnswer:
+    """Whoever asks after a job is still watching it."""
     job = _jobs().by_id.get(id)
     if not job or (job.gm and not is_gm()):
         abort(404, "This answer is no longer kept. Ask again.")
+    job.watched = time.monotonic()
     return job
 
 
 @blueprint.get("/working/<id>")
 def watch(id: str) -> ResponseReturnValue:
     job = _job(id)
-    job.watched = time.monotonic()
     if job.response is None:
         return render_template("working.html", job=job)
     request.environ[ADDRESS] = job.address
@@ -179,7 +180,6 @@ def watch(id: str) -> ResponseReturnValue:
 @blueprint.get("/working/<id>/progress")
 def step(id: str) -> ResponseReturnValue:
     job = _job(id)
-    job.watched = time.monotonic()
     label, done, total = job.step
     return {"ended": job.ended.is_set(), "label": label, "done": done, "total": total, "seconds": job.seconds}
 

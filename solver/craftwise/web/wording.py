@@ -1,4 +1,4 @@
-"""What alchemy's templates share: the reports' wording, addresses, and elements as chips."""
+"""What the templates share: the reports' wording, addresses, and elements as chips."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from craftwise.alchemy import reports
 from craftwise.alchemy.can_report import LONG_SHOT, cost_text, hint, prepared_text
-from craftwise.report import dice_text, house_rule_lines, times
+from craftwise.report import counted, dice_text, house_rule_lines, listed, number, percent, times
 
 _CHIP = Markup(
     '<span class="element e{place}"><svg class="icon" aria-hidden="true">'
@@ -24,6 +24,7 @@ blueprint = Blueprint("wording", __name__)
 @blueprint.record_once
 def _lend_the_wording(state: BlueprintSetupState) -> None:
     jinja = state.app.jinja_env
+    jinja.filters.update(number=number, percent=percent, counted=counted, listed=listed)
     jinja.filters.update(cost=cost_text, dice_text=dice_text, pieces=reports.pieces_text)
     jinja.globals.update(
         LONG_SHOT=LONG_SHOT,
