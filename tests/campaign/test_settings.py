@@ -34,6 +34,13 @@ def test_new_has_the_starter_book_and_empty_bags(craftwise):
     assert craftwise("update", "--json").json["formulas"] > 10
 
 
+def test_new_names_both_places_of_a_clash(craftwise):
+    Path("book.txt").write_text("Kelp [2 Water]\nRuby [3 Earth]", encoding="utf-8")
+    Path("bag.txt").write_text("Ruby [4 Earth]", encoding="utf-8")
+    ran = craftwise("new", "--book", "book.txt", "--stock", "bag.txt")
+    assert "[3 Earth] in book.txt, row 2, and [4 Earth] in bag.txt, row 1" in ran.err
+
+
 def test_a_new_book_is_reported_and_loses_nothing():
     campaign = started(ONE_SHOVEL + "\nRuby\nOdd Gem [3 Earth]")
     campaign.portents.roll("Ruby Ring", (1, 2, 2))

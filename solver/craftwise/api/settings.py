@@ -121,7 +121,7 @@ class Settings:
             book.book.costs  # noqa: B018 (refuses a cycle of parts)
         with about("stock"):
             stock = read_stock(
-                book.book,
+                book,
                 request.stock,
                 blank_count=request.blank_count,
                 columns=request.columns,
