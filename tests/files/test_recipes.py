@@ -4,7 +4,7 @@ import pytest
 
 from craftwise.alchemy.items import Formula, Part, Recipe
 from craftwise.errors import BadInput
-from craftwise.files.alchemy import Doubt, load_book
+from craftwise.files.alchemy import Doubt, Reader
 from craftwise.files.shops import read_shops
 from tests.files.reading import book, source, stock, xlsx
 
@@ -134,10 +134,12 @@ def test_a_bad_book_is_named_with_its_row(text, message):
 
 
 def test_a_book_has_an_account():
-    assert load_book([source("Our book\n\n" + WRITTEN, "book.txt")]).account == (
+    reader = Reader()
+    reader.read_book([source("Our book\n\n" + WRITTEN, "book.txt")])
+    assert reader.account == [
         "book.txt: read 2 recipes.",
         'Passed over in book.txt: heading "Our book" (row 1).',
-    )
+    ]
 
 
 def test_a_group_cannot_be_held():

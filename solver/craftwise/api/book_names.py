@@ -13,12 +13,10 @@ from craftwise.files.text import Source
 
 def read_lines(ledger: Ledger, lines: Sequence[str]) -> Book:
     """What the lines say, with each name spelt as the campaign has it."""
-    from craftwise.files.alchemy import load_book
+    from craftwise.files.alchemy import Reader
 
     book = books.true_book(ledger)
-    said = load_book(
-        [Source("what was typed", "\n".join(lines).encode("utf-8-sig", "replace"))], beside=book
-    ).book
+    said = Reader(book).read_book([Source.typed("what was typed", lines)])
     said = book_edits.respelt(said, lambda name: find(ledger, name) or name)
     if not book_edits.subjects(said):
         raise BadInput(f'give a line of the book, such as "Kelp [2 {book.elements[-1]}]"')

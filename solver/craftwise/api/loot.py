@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import PurePath
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 from pydantic import Field
 
 from craftwise.alchemy.items import Book
 from craftwise.api.acting import PartyAction, acting, asker
 from craftwise.api.requests import Files, Words, takes
+from craftwise.api.resolve import Reading
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
 from craftwise.campaign.hauls import Haul, Mode, Stated, of_one_bag, recounted, with_the_rest_emptied
@@ -36,12 +36,14 @@ class AddLoot(PartyAction):
     """Only say what would change."""
 
 
-class ImportLoot(AddLoot):
+class ImportLoot(AddLoot, Reading):
     files: Files = ()
     mode: Annotated[Mode, any_case("mode", get_args(Mode))] | None = None
-    blank_count: Literal[0, 1] | None = None
-    columns: Words = ()
-    """Answers to a doubt about a sheet, such as "count=Left"."""
+
+    @property
+    def field(self) -> str:
+        """Where a fault in the loot as a whole is laid."""
+        return "files" if self.files else "lines"
 
 
 class Imported(Done):
@@ -78,7 +80,7 @@ class Loot:
         # Typed lines need only the names in them, and those near any that is new. So they stay quick.
         only = None if request.files else [*request.lines, *request.corrections.values()]
         haul = self._read(request, only)
-        if only and (new := haul.loaded.book.items.keys() - haul.book.items.keys()):
+        if only and (new := haul.loaded.book.items.keys() - haul.loaded.read_on.items.keys()):
             with self._file.reading() as ledger:
                 only += [*new, *Party(ledger).names_like(new)]
             haul = self._read(request, only)
@@ -95,10 +97,10 @@ class Loot:
         loaded = _loaded(request, book, crafters)
         with self._file.reading() as ledger:
             if not (revealed := [lot.item for lot in loaded.lots if lot.count and ledger.hides(lot.item)]):
-                return Haul(book, loaded)
+                return Haul(loaded)
             book = books.book_for_reading(ledger, only, as_held=revealed)
         try:
-            return Haul(book, _loaded(request, book, crafters), reveals=True)
+            return Haul(_loaded(request, book, crafters), reveals=True)
         except BadInput as error:
             # It was read without fault in the players' book, so the message would quote the secret.
             with about(*error.path):
@@ -110,27 +112,23 @@ class Loot:
 def _loaded(request: ImportLoot, book: Book, crafters: list[str]) -> Loaded:
     """The typed lines are read alone first, so that a fault in them is laid at their field."""
     corrections = {slip: name for slip, name in request.corrections.items() if slip != name}
-    read = partial(
-        read_stock, book, blank_count=request.blank_count, crafters=crafters, corrections=corrections
-    )
-    text = "\n".join(request.lines)
-    typed = [Source("the loot", text.encode("utf-8-sig", "replace"))] if text.strip() else []
+    known = {"crafters": crafters, "corrections": corrections}
+    typed = [Source.typed("the loot", request.lines)] if "".join(request.lines).strip() else []
     with about("lines"):
         if not (typed or request.files):
             raise BadInput("name some loot, or a file of it")
-        if not request.files:
-            return read(typed, columns=request.columns)
-        with suppress(Doubt):
-            read(typed)
-    with about("files"):
-        return read([*typed, *request.files], columns=request.columns)
+        if request.files:
+            with suppress(Doubt):
+                read_stock(book, typed, blank_count=request.blank_count, **known)
+    with about(request.field):
+        return request.reader(book, **known).read_stock([*typed, *request.files])
 
 
 def _take_in(party: Party, haul: Haul, request: ImportLoot) -> Imported:
     ledger, loaded = party.ledger, haul.loaded
     position, by = ledger.position(), asker(party, request)
     bag = party.bag(request.owner) if request.owner or not request.files else None
-    with about("files" if request.files else "lines"):
+    with about(request.field):
         _refuse_slips_in_owners(party, loaded, request)
     details = party.enrol(lot.owner for lot in loaded.lots if lot.owner)
     stated = haul.stated(party, bag)
@@ -143,7 +141,7 @@ def _take_in(party: Party, haul: Haul, request: ImportLoot) -> Imported:
         if request.owner:
             stated, left_out = of_one_bag(party, stated, bag)
         stated = with_the_rest_emptied(stated, party.in_bag(bag) if request.owner else party.holdings())
-    with about("files" if request.files else "lines"):
+    with about(request.field):
         more, notes = haul.put_in(party, stated, mode, recount=request.mode in ("set", "replace"))
     details += [] if haul.reveals and request.preview else more
     notes += left_out

@@ -8,7 +8,7 @@ dice games.
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from craftwise.alchemy.bench import Bench
     from craftwise.alchemy.items import Book
     from craftwise.api.campaign import Campaign
-    from craftwise.files.alchemy import Loaded
+    from craftwise.files.alchemy import Loaded, Reader
     from craftwise.files.definitions import Clash
 
 
@@ -52,12 +52,25 @@ def _saved(typed: Any) -> Any:
 def _loot(loot: Any) -> Any:
     # Unlike `Path.is_file`, this says no to a line of loot that is too long for a file's name.
     return [
-        Source("the loot", each.encode()) if isinstance(each, str) and not os.path.isfile(each) else each  # noqa: PTH113
+        Source.typed("the loot", [each]) if isinstance(each, str) and not os.path.isfile(each) else each  # noqa: PTH113
         for each in listed_files(loot)
     ]
 
 
-class Where(Request):
+class Reading(Request):
+    """A request that has a stock's files, and the user's answers on how to read them."""
+
+    blank_count: Literal[0, 1] | None = None
+    columns: Words = ()
+    """Answers to a doubt about a sheet, such as "count=Left"."""
+
+    def reader(self, book: Book | None = None, **options: Any) -> Reader:
+        from craftwise.files.alchemy import Reader
+
+        return Reader(book, blank_count=self.blank_count, columns=self.columns, **options)
+
+
+class Where(Reading):
     """Where a question's book and bags come from, and who asks it."""
 
     book: BookFiles = ()
@@ -74,9 +87,6 @@ class Where(Request):
     house_rules: Settings = {}  # noqa: RUF012 (pydantic copies it)
     saved: Annotated[tuple[tuple[str, PortentDice], ...], BeforeValidator(_saved)] = ()
     """Portents that wait, by formula."""
-    blank_count: Literal[0, 1] | None = None
-    columns: Words = ()
-    """Answers to a doubt about a sheet, such as "count=Left"."""
     gm: bool = False
 
 
@@ -98,33 +108,83 @@ def open_campaign(path: str | PathLike[str] | None, seed: int | None = None, gm:
 
 def open_bench(where: Where | None = None, /, **fields: Any) -> Opened:
     """The bench that a command would ask of. It takes a `Where`, or the fields of one."""
-    where, notes = where or Where.of(**fields), list[str]()
-    campaign = _campaign(where)
-    if campaign and not where.stock:
-        book = _book(where, notes).book if where.book else None
-        bench = campaign.bench(where.crafter, where.feats, where.house_rules, book=book)
-        if bench.crafter is None and campaign.has_personal_state():
-            notes.append(
-                "Saved portents, feats and Soulbound pieces count only for their crafter: give --crafter."
-            )
-    else:
+    where = where or Where.of(**fields)
+    resolver = _Resolver(where)
+    bench, before = resolver.with_shops(_with_saved(resolver.bench(), where)), None
+    if where.loot:
+        bench, before = resolver.with_loot(bench), bench
+    found = Opened(bench, tuple(resolver.notes), before)
+    return found if where.gm or not where.book else _for_players(found)
+
+
+def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]]:
+    """For `check`, which must see a book that no bench would take: the book, and the notes on reading it."""
+    resolver = _Resolver(where.model_copy(update={"blank_count": 0}), clashes)
+    return resolver.book(), tuple(resolver.notes)
+
+
+class _Resolver:
+    def __init__(self, where: Where, clashes: list[Clash] | None = None) -> None:
+        path = None if where.sample else located(where.campaign)
+        self.campaign = open_campaign(path, gm=where.gm) if path else None
+        self.where, self.clashes = where, clashes
+        self.notes: list[str] = []
+
+    def book(self) -> Book:
+        where, campaign = self.where, self.campaign
+        if campaign and not (where.book or where.stock):
+            return campaign.whole_book()
+        if not (campaign or where.book):
+            self.notes.append("Checking the starter book. Give --book for your own.")
+        own_book = campaign.book_and_rules()[0] if campaign and not where.book else None
+        return self._files(own_book, where.stock).book
+
+    def bench(self) -> Bench:
+        where, campaign = self.where, self.campaign
+        if campaign and not where.stock:
+            book = self._files(None, ()).book if where.book else None
+            bench = campaign.bench(where.crafter, where.feats, where.house_rules, book=book)
+            if bench.crafter is None and campaign.has_personal_state():
+                self.notes.append(
+                    "Saved portents, feats and Soulbound pieces count only for their crafter: give --crafter."
+                )
+            return bench
         from craftwise.files.alchemy import sample_party
 
         own_book, own_rules = campaign.book_and_rules() if campaign else (None, {})
         if campaign and not where.book:
-            notes.append(f"Using the book of {campaign.path}, without its bags or portents.")
+            self.notes.append(f"Using the book of {campaign.path}, without its bags or portents.")
         if not where.stock:
-            notes.append("Using the sample party. Give --stock, or start a campaign with: craftwise new")
-        read = own_book if own_book and not where.book else _book(where, notes)
-        loaded = _stock(where, read, where.stock or (sample_party(),), notes if where.stock else [])
-        bench = loaded.bench(where.crafter, where.feats, own_rules | where.house_rules)
-    bench = _with_shops(_with_saved(bench, where), where, notes)
-    before = None
-    if where.loot:
-        loot, before = _stock(where, bench.book, where.loot, notes), bench
-        bench = replace(bench, book=loot.book, stock=bench.stock + loot.stock)
-    found = Opened(bench, tuple(notes), before)
-    return found if where.gm or not where.book else _for_players(found)
+            self.notes.append("Using the sample party. Give --stock, or start a campaign with: craftwise new")
+        loaded = self._files(None if where.book else own_book, where.stock or [sample_party()])
+        return loaded.bench(where.crafter, where.feats, own_rules | where.house_rules)
+
+    def with_shops(self, bench: Bench) -> Bench:
+        if not self.where.shops:
+            return bench
+        from craftwise.files.shops import read_shops
+
+        with about("shops"):
+            shops, account = read_shops(self.where.shops, bench.book, columns=self.where.columns)
+        self.notes += account
+        return bench.with_shops(shops)
+
+    def with_loot(self, bench: Bench) -> Bench:
+        with about("loot"):
+            loot = self._reader(bench.book).read_stock(self.where.loot)
+        self.notes += (*loot.account, *loot.notes)
+        return replace(bench, book=loot.book, stock=bench.stock + loot.stock)
+
+    def _files(self, own_book: Book | None, stock: Sequence[Source]) -> Loaded:
+        """The sample party gets no notes, whatever the book lacks of it."""
+        loaded = self._reader(own_book).read(self.where.book, stock)
+        self.notes += loaded.account + (loaded.notes if self.where.stock else ())
+        return loaded
+
+    def _reader(self, book: Book | None) -> Reader:
+        where = self.where
+        party = self.campaign.crafters.names() if self.campaign and (where.stock or where.loot) else []
+        return where.reader(book, crafters=[*party, *filter(None, [where.crafter])], clashes=self.clashes)
 
 
 def _for_players(found: Opened) -> Opened:
@@ -135,73 +195,6 @@ def _for_players(found: Opened) -> Opened:
     secrets = found.bench.book.items.keys() - seen.book.items.keys()
     notes = tuple(note for note in found.notes if not any(secret in note for secret in secrets))
     return Opened(seen, notes, found.before and players_bench(found.before))
-
-
-def open_book(where: Where, clashes: list[Clash]) -> tuple[Book, tuple[str, ...]]:
-    """For `check`, which must see a book that no bench would take: the book, and the notes on reading it."""
-    from craftwise.alchemy.items import Book
-
-    notes: list[str] = []
-    campaign = _campaign(where)
-    read: Book | Loaded
-    if campaign and not where.book:
-        read = campaign.book_and_rules()[0] if where.stock else campaign.whole_book()
-    else:
-        if not where.book:
-            notes.append("Checking the starter book. Give --book for your own.")
-        read = _book(where, notes, clashes)
-    if where.stock:
-        read = _stock(where.model_copy(update={"blank_count": 0}), read, where.stock, notes, clashes)
-    return read if isinstance(read, Book) else read.book, tuple(notes)
-
-
-def _campaign(where: Where) -> Campaign | None:
-    return (
-        open_campaign(path, gm=where.gm) if not where.sample and (path := located(where.campaign)) else None
-    )
-
-
-def _book(where: Where, notes: list[str], clashes: list[Clash] | None = None) -> Loaded:
-    from craftwise.files.alchemy import load_book, starter_book
-
-    with about("book"):
-        loaded = load_book(where.book or starter_book(), columns=where.columns, clashes=clashes)
-    notes += (*loaded.account, *loaded.notes)
-    return loaded
-
-
-def _stock(
-    where: Where,
-    book: Book | Loaded,
-    files: tuple[Source, ...],
-    notes: list[str],
-    clashes: list[Clash] | None = None,
-) -> Loaded:
-    from craftwise.files.alchemy import read_stock
-
-    crafters = campaign.crafters.names() if (campaign := _campaign(where)) else []
-    with about("loot" if files is where.loot else "stock"):
-        loaded = read_stock(
-            book,
-            files,
-            blank_count=where.blank_count,
-            columns=where.columns,
-            crafters=[*crafters, *filter(None, [where.crafter])],
-            clashes=clashes,
-        )
-    notes += (*loaded.account, *loaded.notes)
-    return loaded
-
-
-def _with_shops(bench: Bench, where: Where, notes: list[str]) -> Bench:
-    if not where.shops:
-        return bench
-    from craftwise.files.shops import read_shops
-
-    with about("shops"):
-        shops, account = read_shops(where.shops, bench.book, columns=where.columns)
-    notes += account
-    return bench.with_shops(shops)
 
 
 def _with_saved(bench: Bench, where: Where) -> Bench:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from craftwise.alchemy.items import Book
 from craftwise.api import requests
 from craftwise.api.book_changes import Change, Changed, concluded, stranded, unless_secret
-from craftwise.api.requests import BookFiles, File, Files, Request, Words, takes
+from craftwise.api.requests import BookFiles, File, Files, Words, takes
+from craftwise.api.resolve import Reading
 from craftwise.campaign import books, rules, store
 from craftwise.campaign.book_changes import differences, with_secrets_of, with_unseen_of
 from craftwise.campaign.games import GAMES, game_named
@@ -36,7 +37,7 @@ Tables = Annotated[dict[str, File], BeforeValidator(_by_game), Field(default_fac
 HouseRules = Annotated[requests.Settings, Field(default_factory=dict)]
 
 
-class New(Request):
+class New(Reading):
     book: BookFiles = ()
     """With none, the starter book."""
     stock: Files = ()
@@ -44,8 +45,6 @@ class New(Request):
     must_learn: bool = False
     house_rules: HouseRules
     tables: Tables
-    blank_count: Literal[0, 1] | None = None
-    columns: Words = ()
     corrections: dict[str, str] = Field(default_factory=dict)
     """The `slips` of a preview that the user has accepted."""
     preview: bool = False
@@ -111,31 +110,23 @@ class Settings:
         """Make the file, which must not exist. A `preview` reads everything, and makes nothing."""
         from craftwise.api.crafters import checked_name
         from craftwise.campaign.hauls import Haul
-        from craftwise.files.alchemy import load_book, read_stock, starter_book
 
         store.refuse_to_overwrite(self._file.path)
         with about("crafters"):
             crafters = list(map(checked_name, request.crafters))
+        loaded = request.reader(crafters=crafters, corrections=request.corrections).read(
+            request.book, request.stock
+        )
         with about("book"):
-            book = load_book(request.book or starter_book(), columns=request.columns)
-            book.book.costs  # noqa: B018 (refuses a cycle of parts)
-        with about("stock"):
-            stock = read_stock(
-                book,
-                request.stock,
-                blank_count=request.blank_count,
-                columns=request.columns,
-                crafters=crafters,
-                corrections=request.corrections,
-            )
+            loaded.read_on.costs  # noqa: B018 (refuses a cycle of parts)
         with self._file.starting(request.preview) as ledger:
-            books.write_book(ledger, book.book)
+            books.write_book(ledger, loaded.read_on)
             ledger.set("must_learn", request.must_learn)
             Party(ledger).enrol(crafters)
             rule_lines = _write_rules(ledger, request)
             with about("stock"):
-                Haul(book.book, stock).take_in(ledger)
-            pieces = sum(each.count for each in stock.stock)
+                Haul(loaded).take_in(ledger)
+            pieces = sum(each.count for each in loaded.stock)
             details = [
                 _book_in_words(ledger, request),
                 f"Stock: {counted(pieces, 'piece')}.",
@@ -147,9 +138,9 @@ class Settings:
                 entry=None if request.preview else done.entry,
                 changes=done.changes,
                 details=unless_secret(ledger, details),
-                account=_masked(ledger, (*book.account, *stock.account)),
-                notes=_masked(ledger, (*book.notes, *stock.notes, *_held_secrets(ledger, book.book))),
-                slips={typed: meant for typed, meant in stock.slips.items() if not ledger.hides(meant)},
+                account=_masked(ledger, loaded.account),
+                notes=_masked(ledger, (*loaded.notes, *_held_secrets(ledger, loaded.read_on))),
+                slips={typed: meant for typed, meant in loaded.slips.items() if not ledger.hides(meant)},
             )
 
     @takes(Update)
@@ -159,21 +150,9 @@ class Settings:
         No piece, portent or learnt formula is lost, even if the new book leaves its item out. Secrets stay
         secret, and only the GM's `Campaign` removes them.
         """
-        loaded = None
-        if request.book:
-            from craftwise.files.alchemy import load_book
-
-            with about("book"):
-                loaded = load_book(request.book, columns=request.columns)
+        book, account = _read_book(request) if request.book else (None, [])
         with self._file.acting(request.token) as ledger:
-            details = []
-            if loaded:
-                before, own = books.true_book(ledger), books.own_book(ledger)
-                with about("book"):
-                    book = with_secrets_of(own, loaded.book)
-                    books.write_book(ledger, book if ledger.gm else with_unseen_of(own, book))
-                    after = books.checked_book(ledger)
-                details += stranded(ledger, before, after) + differences(before, after)
+            details = _replace_book(ledger, book) if book else []
             if request.must_learn not in (None, ledger.setting("must_learn")):
                 ledger.set("must_learn", request.must_learn)
                 learning = (
@@ -187,9 +166,27 @@ class Settings:
                 "update",
                 "The GM updated the campaign",
                 details,
-                notes=_masked(ledger, (*loaded.notes, *_held_secrets(ledger, loaded.book)) if loaded else ()),
-                account=_masked(ledger, loaded.account if loaded else ()),
+                notes=_masked(ledger, _held_secrets(ledger, book) if book else ()),
+                account=_masked(ledger, account),
             )
+
+
+def _read_book(request: Update) -> tuple[Book, list[str]]:
+    """The book, and the account of its files."""
+    from craftwise.files.alchemy import Reader
+
+    reader = Reader(columns=request.columns)
+    with about("book"):
+        return reader.read_book(request.book), reader.account
+
+
+def _replace_book(ledger: Ledger, book: Book) -> list[str]:
+    before, own = books.true_book(ledger), books.own_book(ledger)
+    with about("book"):
+        book = with_secrets_of(own, book)
+        books.write_book(ledger, book if ledger.gm else with_unseen_of(own, book))
+        after = books.checked_book(ledger)
+    return stranded(ledger, before, after) + differences(before, after)
 
 
 def _held_secrets(ledger: Ledger, book: Book) -> list[str]:

@@ -6,7 +6,6 @@ from typing import Literal
 
 from craftwise import names
 from craftwise.alchemy.bench import Holding
-from craftwise.alchemy.items import Book
 from craftwise.campaign import books
 from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_changes import differences
@@ -25,9 +24,6 @@ Stated = dict[Pile, tuple[int, Keep | None]]
 
 @dataclass(frozen=True)
 class Haul:
-    """A stock that has been read against `book`."""
-
-    book: Book
     loaded: Loaded
     reveals: bool = False
     """Whether it has an item that is hidden from whoever is looking."""
@@ -54,9 +50,9 @@ class Haul:
     ) -> tuple[list[str], list[str]]:
         """Put it in the bags. Gives what else that changed, and what the book overruled."""
         before, details = party.book, []
-        if before.elements != self.book.elements:
+        if before.elements != self.loaded.read_on.elements:
             raise OutOfDate("the book changed while the stock was being read; try again")
-        notes = books.write_loot(party.ledger, self.book, self.loaded.book, recount=recount)
+        notes = books.write_loot(party.ledger, self.loaded.read_on, self.loaded.book, recount=recount)
         for pile, (count, keep) in stated.items():
             held, kept = party.held(pile)
             if mode == "add":

@@ -1,25 +1,22 @@
 """Alchemy's books and stocks, from any mix of notation and sheets."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from craftwise import names
 from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
 from craftwise.alchemy.items import Book
-from craftwise.errors import BadInput
+from craftwise.errors import BadInput, about
 from craftwise.files.account import Account
 from craftwise.files.books import read_book_files
 from craftwise.files.definitions import Clash, Definitions
-from craftwise.files.doubts import Answers, BlankCounts, Doubt
+from craftwise.files.doubts import Answers
+from craftwise.files.doubts import Doubt as Doubt
 from craftwise.files.stock.reader import Lot, StockReader, holdings
 from craftwise.files.text import TABLE_SUFFIXES, Source
-
-__all__ = [
-    "BlankCounts", "Clash", "Doubt", "Loaded", "Lot", "book_sources", "crafter_named", "load", "load_book",
-    "read_bench", "read_book", "read_stock", "sample_party", "starter_book",
-]  # fmt: skip
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -29,19 +26,19 @@ class Loaded:
     """A stock, and the book with all that the stock defines merged in."""
 
     book: Book
+    read_on: Book
+    """The book as it was before the stock."""
     stock: tuple[Holding, ...]
+    lots: tuple[Lot, ...]
+    """The stock as the files state it, for putting into bags that already hold something."""
     notes: tuple[str, ...]
     """What the user should be told: names that nothing defines."""
     columns: Mapping[str, Mapping[str, str]]
     """For each of the stock's sheets, the header that each thing was read from."""
-    account: tuple[str, ...] = ()
+    account: tuple[str, ...]
     """A few lines on the user's files: what was read, as what, and what was passed over."""
-    lots: tuple[Lot, ...] = ()
-    """The stock as the files state it, for putting into bags that already hold something."""
-    slips: Mapping[str, str] = field(default_factory=dict)
+    slips: Mapping[str, str]
     """Each unknown item or owner that is one slip from a known one, with that one. See `corrections`."""
-    places: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    """Where each field of each item was stated."""
 
     def bench(
         self,
@@ -50,9 +47,70 @@ class Loaded:
         house_rules: Mapping[str, object] | None = None,
     ) -> Bench:
         rules = AlchemyRules().under(house_rules) if house_rules else AlchemyRules()
-        return Bench(
-            self.book, self.stock, crafter_named(crafter, self.stock), Feats.read(feats, self.book), rules
+        crafter = _crafter_named(crafter, self.stock)
+        return Bench(self.book, self.stock, crafter, Feats.read(feats, self.book), rules)
+
+
+class Reader:
+    """Reads a book, and then a stock against it. All files of alchemy come in through one of these."""
+
+    def __init__(
+        self,
+        book: Book | None = None,
+        *,
+        blank_count: int | None = None,
+        columns: Iterable[str] = (),
+        crafters: Iterable[str] = (),
+        corrections: Mapping[str, str] | None = None,
+        clashes: list[Clash] | None = None,
+    ) -> None:
+        """`columns` are answers to a `Doubt`, and `blank_count` is what a blank among counts means, 0 or 1.
+
+        A heading, tab or column that names one of the `crafters` is their bag. `corrections` are the `slips`
+        of an earlier reading that the user has accepted. Clashes are bad input, unless they have a list.
+        """
+        self._has_book, self._definitions = book is not None, Definitions(book, clashes)
+        self._blank_count, self._columns = blank_count, [columns] if isinstance(columns, str) else [*columns]
+        self._crafters, self._corrections = crafters, corrections
+        self.account: list[str] = []
+
+    def read(self, book: Sequence[Source], stock: Sequence[Source]) -> Loaded:
+        """The stock, against the reader's own book, or else that of these files, or else the starter book."""
+        if not self._has_book:
+            with about("book"):
+                self.read_book(book or starter_book())
+        with about("stock"):
+            return self.read_stock(stock)
+
+    def read_book(self, sources: Sequence[Source]) -> Book:
+        """Just what these files say. If the reader has a book, that lends them its elements and names."""
+        account = read_book_files(
+            sources, self._definitions, Answers(self._columns), may_be_empty=self._has_book
         )
+        self._account_for(sources, account)
+        return self._definitions.book
+
+    def read_stock(self, sources: Sequence[Source]) -> Loaded:
+        if self._blank_count not in (None, 0, 1):
+            raise BadInput(f"--blank-count is 0 or 1, not {self._blank_count}")
+        read_on = self._definitions.book
+        reader = StockReader(self._definitions, Answers(self._columns), self._crafters, self._corrections)
+        lots = reader.read(sources, self._blank_count)
+        self._account_for(sources, reader.account)
+        return Loaded(
+            book=self._definitions.book,
+            read_on=read_on,
+            stock=holdings(lots),
+            lots=lots,
+            notes=tuple(reader.notes),
+            columns=reader.account.columns,
+            account=tuple(self.account),
+            slips=reader.slips,
+        )
+
+    def _account_for(self, sources: Sequence[Source], account: Account) -> None:
+        if not all(source.is_bundled for source in sources):
+            self.account += account.in_words()
 
 
 def starter_book() -> list[Source]:
@@ -77,73 +135,18 @@ def book_sources(paths: Paths) -> list[Source]:
     return sources
 
 
-def load_book(
-    sources: Sequence[Source],
-    *,
-    columns: Iterable[str] = (),
-    beside: Book | None = None,
-    clashes: list[Clash] | None = None,
-) -> Loaded:
-    """A book with its account, and no stock. Clashes are bad input, unless there is a list for them.
-
-    Lines that are to join another book are read `beside` it, with its elements and names.
-    """
-    definitions, account = Definitions(beside, clashes), Account()
-    read_book_files(sources, definitions, Answers(columns), account, may_be_empty=beside is not None)
-    if all(source.is_bundled for source in sources):
-        account = Account()
-    return Loaded(definitions.book, (), (), account.columns, account.in_words(), places=definitions.places)
+def read_book(sources: Sequence[Source], **options: Any) -> Book:
+    """Its `options`, and those of the calls below, are a `Reader`'s."""
+    return Reader(**options).read_book(sources)
 
 
-def read_book(
-    sources: Sequence[Source], *, columns: Iterable[str] = (), clashes: list[Clash] | None = None
-) -> Book:
-    return load_book(sources, columns=columns, clashes=clashes).book
+def read_stock(book: Book, sources: Sequence[Source], **options: Any) -> Loaded:
+    return Reader(book, **options).read_stock(sources)
 
 
-def read_stock(
-    book: Book | Loaded,
-    sources: Sequence[Source],
-    *,
-    blank_count: int | None = None,
-    columns: Iterable[str] = (),
-    crafters: Iterable[str] = (),
-    corrections: Mapping[str, str] | None = None,
-    clashes: list[Clash] | None = None,
-) -> Loaded:
-    """`columns` are answers to a `Doubt`, and `blank_count` is what a blank among counts means, 0 or 1.
-
-    A heading, tab or column that names one of the `crafters` is their bag. `corrections` are the `slips` of
-    an earlier reading that the user has accepted. Given a `Loaded` book, a clash names the book's row too.
-    """
-    if blank_count not in (None, 0, 1):
-        raise BadInput(f"--blank-count is 0 or 1, not {blank_count}")
-    definitions = Definitions(book if isinstance(book, Book) else book.book, clashes)
-    definitions.places |= {} if isinstance(book, Book) else book.places
-    reader = StockReader(definitions, Answers(columns), crafters, corrections)
-    lots = reader.read(sources, blank_count)
-    account = () if all(source.is_bundled for source in sources) else reader.account.in_words()
-    notes, columns_read = tuple(reader.notes), reader.account.columns
-    return Loaded(definitions.book, holdings(lots), notes, columns_read, account, lots, reader.slips)
-
-
-def load(
-    book: Paths = (),
-    stock: Paths = (),
-    *,
-    blank_count: int | None = None,
-    columns: Iterable[str] = (),
-    crafters: Iterable[str] = (),
-    clashes: list[Clash] | None = None,
-) -> Loaded:
+def load(book: Paths = (), stock: Paths = (), **options: Any) -> Loaded:
     """The files at these paths, or else the starter book and the sample party."""
-    columns = [columns] if isinstance(columns, str) else list(columns)
-    own = load_book(book_sources(book) or starter_book(), columns=columns, clashes=clashes)
-    sources = [Source.at(path) for path in _listed(stock)] or [sample_party()]
-    loaded = read_stock(
-        own, sources, blank_count=blank_count, columns=columns, crafters=crafters, clashes=clashes
-    )
-    return replace(loaded, account=own.account + loaded.account)
+    return Reader(**options).read(book_sources(book), [*map(Source.at, _listed(stock))] or [sample_party()])
 
 
 def read_bench(
@@ -153,17 +156,15 @@ def read_bench(
     crafter: str | None = None,
     feats: Iterable[str] = (),
     house_rules: Mapping[str, object] | None = None,
-    blank_count: int | None = None,
-    columns: Iterable[str] = (),
+    **options: Any,
 ) -> Bench:
     """The bench for these files. `load` gives their account as well."""
-    loaded = load(
-        book, stock, blank_count=blank_count, columns=columns, crafters=[crafter] if crafter else ()
+    return load(book, stock, crafters=[crafter] if crafter else (), **options).bench(
+        crafter, feats, house_rules
     )
-    return loaded.bench(crafter, feats, house_rules)
 
 
-def crafter_named(typed: str | None, stock: Iterable[Holding]) -> str | None:
+def _crafter_named(typed: str | None, stock: Iterable[Holding]) -> str | None:
     """The owner of that name. Where nothing has an owner, anyone may craft."""
     if not typed or not names.tidy(typed):
         return None

@@ -19,13 +19,9 @@ from craftwise.report import counted, listed
 
 
 def read_book_files(
-    sources: Sequence[Source],
-    definitions: Definitions,
-    answers: Answers,
-    account: Account,
-    *,
-    may_be_empty: bool,
-) -> None:
+    sources: Sequence[Source], definitions: Definitions, answers: Answers, *, may_be_empty: bool
+) -> Account:
+    account = Account()
     layout = book_layout(definitions.elements, answers)
     documents = [open_document(source, layout, account, quotes=True) for source in sources]
     elements = [each for document in documents for each in document.take_elements()]
@@ -55,6 +51,7 @@ def read_book_files(
         cause = 'this book has no material, formula or recipe. A line reads like "Oak Rod [1 Wood]"'
         raise BadInput(cause, place=listed([source.name for source in sources[:5]]))
     definitions.add_book([each for said in written for each in said])
+    return account
 
 
 def _account_for(source: Source, said: Sequence[Written], account: Account) -> None:

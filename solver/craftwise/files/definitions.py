@@ -40,7 +40,7 @@ class Definitions:
         self.elements: Elements = book.elements if book else ELEMENTS
         self._elements_place = "the book" if book else None
         self._clashes = clashes
-        self.places: dict[tuple[str, str], str] = {}
+        self._places: dict[tuple[str, str], str] = {}
         """Where each field of each item was stated."""
 
     def name_elements(self, elements: Elements, place: str) -> None:
@@ -82,7 +82,7 @@ class Definitions:
         except BadInput as error:
             places = (group.place for group in groups if error.path == ("groups", group.name))
             raise BadInput(error.cause, place=next(places, None)) from None
-        self._elements_place = self._elements_place or "the book"
+        self._elements_place = "the book"
 
     def add_stock(self, entries: Sequence[Entry]) -> None:
         """Takes in what a whole stock says of its items. Each entry gets the book's spelling."""
@@ -142,9 +142,9 @@ class Definitions:
             changes["note"] = known.note if known and known.note else " ".join(sorted(notes))
         for field, ways in stated.items():
             if known and (before := getattr(known, field)) is not None and before not in (NO_VALUES, ()):
-                self._agreed(name, field, [(before, self.places.get((name, field), "the book")), *ways])
+                self._agreed(name, field, [(before, self._places.get((name, field), "the book")), *ways])
             else:
-                changes[field], self.places[name, field] = self._agreed(name, field, ways), ways[0][1]
+                changes[field], self._places[name, field] = self._agreed(name, field, ways), ways[0][1]
         if known is None:
             return Item(name=name, defined=bool(defining), **changes)
         if not known.defined and (defining or "formula" in changes):

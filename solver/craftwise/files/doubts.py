@@ -73,7 +73,7 @@ class Answers:
         self._headers: dict[str, dict[str, str]] = {role: {} for role in ROLES}
         self.nones: set[str] = set()
         self._used: set[tuple[str, str]] = set()
-        for answer in [typed] if isinstance(typed, str) else typed:
+        for answer in typed:
             role, _, header = map(names.tidy, answer.partition("="))
             if not header:
                 raise BadInput(f'a column is given as ROLE=HEADER, such as "count=Left", not "{answer}"')

@@ -1,6 +1,7 @@
 """A file's bytes and text. Readers take a `Source`, so that a path and an upload are read alike."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -41,6 +42,10 @@ class Source:
                 return cls(str(path), file.read(MAX_FILE_BYTES + 1))
         except OSError as error:
             raise BadInput(f"cannot be read ({error.strerror})", place=str(path)) from None
+
+    @classmethod
+    def typed(cls, name: str, lines: Iterable[str]) -> "Source":
+        return cls(name, "\n".join(lines).encode("utf-8-sig", "replace"))
 
     @classmethod
     def bundled(cls, folder: str, name: str) -> "Source":
