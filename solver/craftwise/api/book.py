@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import Field
 
 from craftwise import names
 from craftwise.alchemy.items import Book
 from craftwise.alchemy.view import is_bare, players_view
-from craftwise.api.book_changes import Change, Changed, concluded, stranded
+from craftwise.api.book_changes import Change, Changed, changes_of_book, concluded
 from craftwise.api.book_names import find, left_behind, named, read_lines, refuse_if_held
 from craftwise.api.book_outlook import Prospect, outlook, whole_party
 from craftwise.api.book_pages import Contents, Page, contents, page
 from craftwise.api.requests import Request, Words, takes
 from craftwise.campaign import book_edits, books, store
 from craftwise.campaign.answers import OutOfDate
-from craftwise.campaign.book_changes import differences
 from craftwise.campaign.book_secrets import STAND_IN, Mentions
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.errors import BadInput, Refused, about
@@ -121,8 +119,8 @@ class CampaignBook:
     @takes(Add)
     def add(self, request: Add) -> Edited:
         """Materials, formulas, breakdowns, recipes or groups. Nothing that the book says is replaced."""
-
-        def edit(ledger: Ledger) -> _Made:
+        with about("lines"), self._file.acting(request.token) as ledger:
+            edit = _Editing(ledger, request)
             said = read_lines(ledger, request.lines)
             book, subjects = book_edits.added(books.own_book(ledger), said), book_edits.subjects(said)
             if request.hidden:
@@ -130,16 +128,14 @@ class CampaignBook:
                     raise Refused("these lines bring no new item to hide", tip="see craftwise book hide")
                 book = book_edits.marked(book, new, hidden=True)
             books.write_book(ledger, book)
-            return _Made("The GM added {} to the book", subjects)
-
-        with about("lines"):
-            return self._edit(request, edit)
+            edit.conclude("The GM added {} to the book", subjects)
+        return edit.answer()
 
     @takes(Set)
     def set(self, request: Set) -> Edited:
         """Each line replaces its like: an item's elements, formula, parts, cost, note, or all its recipes."""
-
-        def edit(ledger: Ledger) -> _Made:
+        with about("lines"), self._file.acting(request.token) as ledger:
+            edit = _Editing(ledger, request)
             own, emptied = books.own_book(ledger), [named(ledger, each) for each in request.instead_of]
             if emptied and not ledger.gm and players_view(own) is not own:
                 raise Refused("that could wipe out a secret unseen", tip="give --gm")
@@ -157,10 +153,8 @@ class CampaignBook:
                 raise unknown if unknown.meant else BadInput(f'the book has no "{subjects[0]}"', tip=tip)
             secret = {name for name in own.items if ledger.hides(name)} - said.items.keys()
             books.write_book(ledger, book_edits.replaced(own, said, secret, emptied))
-            return _Made("The GM changed {} in the book", [*emptied, *subjects])
-
-        with about("lines"):
-            return self._edit(request, edit)
+            edit.conclude("The GM changed {} in the book", [*emptied, *subjects])
+        return edit.answer()
 
     @takes(Rename)
     def rename(self, request: Rename) -> Edited:
@@ -170,8 +164,9 @@ class CampaignBook:
         """
         from craftwise.campaign.book_renames import rename
 
-        def edit(ledger: Ledger) -> _Made:
-            book, new = books.true_book(ledger), request.new
+        with self._file.acting(request.token) as ledger:
+            edit = _Editing(ledger, request.model_copy(update={"outlook": False}))
+            book, new = edit.before, request.new
             with about("old"):
                 old = left_behind(ledger, request.old) or named(ledger, request.old)
             if (taken := find(ledger, new)) and taken != old:
@@ -182,9 +177,8 @@ class CampaignBook:
                 new = taken
             if new != old:
                 rename(ledger, old, new)
-            return _Made("The GM renamed {} to {}", [old, new], [f"{old} is now called {new}."])
-
-        return self._edit(request, edit)
+            edit.conclude("The GM renamed {} to {}", [old], [new], details=[f"{old} is now called {new}."])
+        return edit.answer()
 
     @takes(Mark)
     def retire(self, request: Mark) -> Edited:
@@ -207,7 +201,8 @@ class CampaignBook:
         return self._mark(request, "The GM revealed {}", hidden=False, unidentified=False)
 
     def _mark(self, request: Mark, text: str, **marks: bool) -> Edited:
-        def edit(ledger: Ledger) -> _Made:
+        with about("items"), self._file.acting(request.token) as ledger:
+            edit = _Editing(ledger, request)
             own, chosen = books.own_book(ledger), [named(ledger, each) for each in request.items]
             for name in chosen:
                 if name in own.groups:
@@ -215,48 +210,44 @@ class CampaignBook:
                 if marks.get("hidden"):
                     refuse_if_held(ledger, name)
             books.write_book(ledger, book_edits.marked(own, chosen, **marks))
-            return _Made(text, chosen)
+            edit.conclude(text, chosen)
+        return edit.answer()
 
-        with about("items"):
-            return self._edit(request, edit)
 
-    def _edit(self, request: Edit, edit: Callable[[Ledger], _Made]) -> Edited:
-        with self._file.acting(request.token) as ledger:
-            before, benches = books.true_book(ledger), [whole_party(ledger)] if request.outlook else []
-            made = edit(ledger)
-            after = books.checked_book(ledger)
-            benches += [whole_party(ledger)] if request.outlook else []
-            lines = made.details or stranded(ledger, before, after) + differences(before, after)
-            # What only a secret brings into the book is a spoiler too.
-            spoilers = Mentions(ledger.db, _unseen(before, after))
-            text = made.text(lambda name: STAND_IN if name in spoilers else name)
-            changed = concluded(
-                ledger,
-                request,
-                "book",
-                text,
-                [line for line in lines if not spoilers.found_in(line)],
-                notes=() if made.details else _undefined(ledger, before, after),
-                secrets=[line for line in lines if spoilers.found_in(line)],
-            )
-        return Edited(
-            **dict(changed), outlook=outlook(benches, made.subjects) if benches and not made.details else ()
+class _Editing:
+    """One edit: the book before it, its entry in the journal, and its answer."""
+
+    def __init__(self, ledger: Ledger, request: Edit) -> None:
+        self._ledger, self._request, self.before = ledger, request, books.true_book(ledger)
+        self._benches = [whole_party(ledger)] if request.outlook else []
+
+    def conclude(self, wording: str, *subjects: list[str], details: Sequence[str] = ()) -> None:
+        """Each list of `subjects` fills a {}. With no `details`, those are the books' differences."""
+        ledger, before, after = self._ledger, self.before, books.checked_book(self._ledger)
+        self._benches += [whole_party(ledger)] if self._request.outlook else []
+        self._edited = subjects[0]
+        lines = details or changes_of_book(ledger, before, after)
+        # What only a secret brings into the book is a spoiler too.
+        spoilers = Mentions(ledger.db, _unseen(before, after))
+        self._changed = concluded(
+            ledger,
+            self._request,
+            "book",
+            wording.format(*(_in_words(each, spoilers) for each in subjects)),
+            [line for line in lines if not spoilers.found_in(line)],
+            notes=() if details else _undefined(ledger, before, after),
+            secrets=[line for line in lines if spoilers.found_in(line)],
         )
 
+    def answer(self) -> Edited:
+        """The outlook is a search, so this is for after the write lock."""
+        prospects = outlook(self._benches, self._edited) if self._benches else ()
+        return Edited(**dict(self._changed), outlook=prospects)
 
-class _Made(NamedTuple):
-    wording: str
-    subjects: list[str]
-    details: list[str] | None = None
-    """If None, the differences between the two books."""
 
-    def text(self, shown: Callable[[str], str]) -> str:
-        words = list(dict.fromkeys(map(shown, self.subjects)))
-        if self.wording.count("{}") > 1:
-            return self.wording.format(words[0], words[-1])
-        return self.wording.format(
-            listed(words) if len(words) <= _MOST_NAMED else counted(len(words), "item")
-        )
+def _in_words(subjects: list[str], spoilers: Mentions) -> str:
+    words = list(dict.fromkeys(STAND_IN if name in spoilers else name for name in subjects))
+    return listed(words) if len(words) <= _MOST_NAMED else counted(len(words), "item")
 
 
 def _unseen(before: Book, after: Book) -> set[str]:

@@ -1,12 +1,14 @@
-"""What the GM's changes have in common: a preview, and a refusal if it no longer holds."""
+"""Previews, and what the GM's changes have in common: a refusal if the preview no longer holds."""
 
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from typing import Any
 
 from craftwise import names
 from craftwise.alchemy.items import Book
 from craftwise.api.requests import Action
 from craftwise.campaign.answers import Done, OutOfDate
+from craftwise.campaign.book_changes import differences
 from craftwise.campaign.ledger import Ledger
 from craftwise.report import counted
 
@@ -27,6 +29,18 @@ class Changed(Done):
     """Only a preview that would change something has one."""
 
 
+def recorded(
+    ledger: Ledger, action: str, text: str, *, preview: bool, notes: Iterable[str] = (), **entry: Any
+) -> Done:
+    """Put what has been written in the journal or, for a preview, take it back."""
+    if ledger.reversal and not preview:
+        return ledger.record(action, text, notes=notes, **entry)
+    done = Done(entry=None, changes=ledger.changes(), notes=tuple(notes))
+    if preview:
+        ledger.db.rollback()
+    return done
+
+
 def concluded(
     ledger: Ledger,
     request: Change,
@@ -37,7 +51,7 @@ def concluded(
     account: Iterable[str] = (),
     secrets: Sequence[str] = (),
 ) -> Changed:
-    """Put what has been written in the journal or, for a preview, take it back."""
+    """`recorded`, with its details as whoever is looking may see them, if it is what they were shown."""
     notes, account = tuple(notes), tuple(account)
     if not ledger.reversal:
         return Changed(entry=None, notes=(*notes, "That changes nothing."), account=account)
@@ -48,22 +62,18 @@ def concluded(
     visible = (*details, *secrets) if ledger.gm else unless_secret(ledger, details)
     if withheld := len(details) + len(secrets) - len(visible):
         notes += (f"Not shown: {counted(withheld, 'secret change')}. Give --gm to see what is secret.",)
-    if request.preview:
-        preview = Changed(
-            entry=None, changes=ledger.changes(), details=visible, notes=notes, account=account, digest=digest
-        )
-        ledger.db.rollback()
-        return preview
-    done = ledger.record(action, text, details=details, notes=notes, secrets=secrets)
-    return Changed(**dict(done), details=visible, account=account)
+    done = recorded(
+        ledger, action, text, preview=request.preview, details=details, notes=notes, secrets=secrets
+    )
+    return Changed(**dict(done), details=visible, account=account, digest=digest if request.preview else None)
 
 
 def unless_secret(ledger: Ledger, lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(line for line in lines if ledger.gm or not ledger.secrets.gives_away(line))
 
 
-def stranded(ledger: Ledger, before: Book, after: Book) -> list[str]:
-    """The pieces, portents and learning that a change of book leaves with nothing behind them."""
+def changes_of_book(ledger: Ledger, before: Book, after: Book) -> list[str]:
+    """The pieces, portents and learning that are left with nothing behind them, and then each difference."""
     lines = []
     held = ledger.db.execute("SELECT item, sum(count) FROM holdings GROUP BY item HAVING sum(count)")
     for name, count in held.fetchall():
@@ -80,4 +90,4 @@ def stranded(ledger: Ledger, before: Book, after: Book) -> list[str]:
     for name in sorted({row["formula"] for row in ledger.rows("learnt")}):
         if names.key(name) in unknown:
             lines.append(f"{name} has been learnt, and can no longer be made. It stays learnt.")
-    return lines
+    return lines + differences(before, after)

@@ -10,12 +10,13 @@ from pydantic import Field
 
 from craftwise.alchemy.items import Book
 from craftwise.api.acting import PartyAction, acting, asker
+from craftwise.api.book_changes import recorded
 from craftwise.api.requests import Files, Words, takes
 from craftwise.api.resolve import Reading
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
-from craftwise.campaign.hauls import Haul, Mode, Stated, of_one_bag, recounted, with_the_rest_emptied
-from craftwise.campaign.ledger import CampaignFile
+from craftwise.campaign.hauls import Haul, Mode
+from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.party import Party
 from craftwise.campaign.wording import did, in_words, whose
 from craftwise.errors import BadInput, Refused, about
@@ -79,34 +80,35 @@ class Loot:
         """
         # Typed lines need only the names in them, and those near any that is new. So they stay quick.
         only = None if request.files else [*request.lines, *request.corrections.values()]
-        haul = self._read(request, only)
-        if only and (new := haul.loaded.book.items.keys() - haul.loaded.read_on.items.keys()):
+        loaded = self._read(request, only)
+        if only and (new := loaded.book.items.keys() - loaded.read_on.items.keys()):
             with self._file.reading() as ledger:
                 only += [*new, *Party(ledger).names_like(new)]
-            haul = self._read(request, only)
+            loaded = self._read(request, only)
         with acting(self._file, request, only=only) as party:
-            imported = _take_in(party, haul, request)
-            if request.preview:
-                party.ledger.db.rollback()
-            return imported
+            return _take_in(party, loaded, request)
 
-    def _read(self, request: ImportLoot, only: Sequence[str] | None) -> Haul:
+    def _read(self, request: ImportLoot, only: Sequence[str] | None) -> Loaded:
         """Without the write lock. Loot that names a hidden item is read as revealing it."""
         with self._file.reading(request.token) as ledger:
             book, crafters = books.book_for_reading(ledger, only), Party(ledger).crafters
         loaded = _loaded(request, book, crafters)
         with self._file.reading() as ledger:
-            if not (revealed := [lot.item for lot in loaded.lots if lot.count and ledger.hides(lot.item)]):
-                return Haul(loaded)
+            if not (revealed := _revealed(ledger, loaded)):
+                return loaded
             book = books.book_for_reading(ledger, only, as_held=revealed)
         try:
-            return Haul(_loaded(request, book, crafters), reveals=True)
+            return _loaded(request, book, crafters)
         except BadInput as error:
             # It was read without fault in the players' book, so the message would quote the secret.
             with about(*error.path):
                 raise BadInput(
                     f"this loot disagrees with the GM's book; give {listed(revealed)} by name alone"
                 ) from None
+
+
+def _revealed(ledger: Ledger, loaded: Loaded) -> list[str]:
+    return [lot.item for lot in loaded.lots if lot.count and ledger.hides(lot.item)]
 
 
 def _loaded(request: ImportLoot, book: Book, crafters: list[str]) -> Loaded:
@@ -124,35 +126,37 @@ def _loaded(request: ImportLoot, book: Book, crafters: list[str]) -> Loaded:
         return request.reader(book, **known).read_stock([*typed, *request.files])
 
 
-def _take_in(party: Party, haul: Haul, request: ImportLoot) -> Imported:
-    ledger, loaded = party.ledger, haul.loaded
+def _take_in(party: Party, loaded: Loaded, request: ImportLoot) -> Imported:
+    ledger = party.ledger
     position, by = ledger.position(), asker(party, request)
+    is_secret = request.preview and _revealed(ledger, loaded)
     bag = party.bag(request.owner) if request.owner or not request.files else None
     with about(request.field):
         _refuse_slips_in_owners(party, loaded, request)
-    details = party.enrol(lot.owner for lot in loaded.lots if lot.owner)
-    stated = haul.stated(party, bag)
-    overlap = sorted({pile.item for pile, (n, _) in stated.items() if n and books.is_held(ledger, pile.item)})
-    mode = request.mode or _mode_for(party, stated, overlap, request)
+    haul = Haul(party, loaded, bag)
+    overlap = haul.already_held()
+    mode = request.mode or _mode_for(haul, overlap, request)
     if mode == "set" and not request.owner and not any(lot.owner_stated for lot in loaded.lots):
-        stated = {recounted(party, pile): each for pile, each in stated.items()}
-    left_out: list[str] = []
+        haul.give_to_the_holders()
+    left_out = haul.keep_to(bag) if mode == "replace" and request.owner else []
     if mode == "replace":
-        if request.owner:
-            stated, left_out = of_one_bag(party, stated, bag)
-        stated = with_the_rest_emptied(stated, party.in_bag(bag) if request.owner else party.holdings())
+        haul.replace(party.in_bag(bag) if request.owner else party.holdings())
     with about(request.field):
-        more, notes = haul.put_in(party, stated, mode, recount=request.mode in ("set", "replace"))
-    details += [] if haul.reveals and request.preview else more
-    notes += left_out
+        more, overruled = haul.put_in(mode, recount=request.mode in ("set", "replace"))
+    details, notes = haul.joined + ([] if is_secret else more), [*loaded.notes, *overruled, *left_out]
     if mode == "set" and not request.mode:
         notes.append("The party holds just these counts already, so nothing was added.")
-    done = Done(entry=None, changes=ledger.changes(), notes=(*loaded.notes, *notes))
-    if ledger.reversal and not request.preview:
-        action, deed = _in_the_journal(request, mode, stated)
-        done = ledger.record(
-            action, did(by, deed), crafter=by, details=details, notes=done.notes, recount=mode != "add"
-        )
+    action, deed = _in_the_journal(request, mode, haul)
+    done = recorded(
+        ledger,
+        action,
+        did(by, deed),
+        preview=request.preview,
+        crafter=by,
+        details=details,
+        notes=notes,
+        recount=mode != "add",
+    )
     return Imported(
         **dict(done),
         mode=mode,
@@ -178,10 +182,10 @@ def _refuse_slips_in_owners(party: Party, loaded: Loaded, request: ImportLoot) -
             )
 
 
-def _mode_for(party: Party, stated: Stated, overlap: list[str], request: ImportLoot) -> Mode:
+def _mode_for(haul: Haul, overlap: list[str], request: ImportLoot) -> Mode:
     if not (overlap and request.files):
         return "add"
-    if all(party.held(pile)[0] == count for pile, (count, _) in stated.items()):
+    if haul.is_just_what_is_held():
         return "set"
     if request.preview:
         return "add"
@@ -192,13 +196,13 @@ def _mode_for(party: Party, stated: Stated, overlap: list[str], request: ImportL
         )
 
 
-def _in_the_journal(request: ImportLoot, mode: Mode, stated: Stated) -> tuple[str, str]:
+def _in_the_journal(request: ImportLoot, mode: Mode, haul: Haul) -> tuple[str, str]:
     """The entry's action, and its deed."""
-    bags = listed([whose(owner) for owner in dict.fromkeys(pile.owner for pile in stated)])
+    bags = listed([whose(owner) for owner in dict.fromkeys(pile.owner for pile in haul.stated)])
     if request.files or mode != "add":
         files = listed([PurePath(source.name).name for source in request.files]) or "a list"
         return "import", f"imported {files} ({mode}){f' into {bags}' if request.owner and bags else ''}"
     counts: Counter[str] = Counter()
-    for pile, (count, _) in stated.items():
+    for pile, (count, _) in haul.stated.items():
         counts[pile.name] += count
     return "add", f"added {in_words(+counts)} to {bags}" if +counts else f"noted {listed(list(counts))}"

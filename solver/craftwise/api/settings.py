@@ -8,11 +8,11 @@ from pydantic import BeforeValidator, Field
 
 from craftwise.alchemy.items import Book
 from craftwise.api import requests
-from craftwise.api.book_changes import Change, Changed, concluded, stranded, unless_secret
+from craftwise.api.book_changes import Change, Changed, changes_of_book, concluded, unless_secret
 from craftwise.api.requests import BookFiles, File, Files, Words, takes
 from craftwise.api.resolve import Reading
 from craftwise.campaign import books, rules, store
-from craftwise.campaign.book_changes import differences, with_secrets_of, with_unseen_of
+from craftwise.campaign.book_changes import with_secrets_of, with_unseen_of
 from craftwise.campaign.games import GAMES, game_named
 from craftwise.campaign.ledger import CampaignFile, Ledger
 from craftwise.campaign.party import Party
@@ -110,27 +110,29 @@ class Settings:
         """Make the file, which must not exist. A `preview` reads everything, and makes nothing."""
         from craftwise.api.crafters import checked_name
         from craftwise.campaign.hauls import Haul
+        from craftwise.files.alchemy import starter_book
 
         store.refuse_to_overwrite(self._file.path)
         with about("crafters"):
             crafters = list(map(checked_name, request.crafters))
-        loaded = request.reader(crafters=crafters, corrections=request.corrections).read(
-            request.book, request.stock
-        )
+        reader = request.reader(crafters=crafters, corrections=request.corrections)
         with about("book"):
-            loaded.read_on.costs  # noqa: B018 (refuses a cycle of parts)
+            book = reader.read_book(request.book or starter_book())
+            book.costs  # noqa: B018 (refuses a cycle of parts)
+        with about("stock"):
+            loaded = reader.read_stock(request.stock)
         with self._file.starting(request.preview) as ledger:
-            books.write_book(ledger, loaded.read_on)
+            books.write_book(ledger, book)
             ledger.set("must_learn", request.must_learn)
-            Party(ledger).enrol(crafters)
+            party = Party(ledger)
+            party.enrol(crafters)
             rule_lines = _write_rules(ledger, request)
             with about("stock"):
-                Haul(loaded).take_in(ledger)
-            pieces = sum(each.count for each in loaded.stock)
+                Haul(party, loaded).put_in()
             details = [
                 _book_in_words(ledger, request),
-                f"Stock: {counted(pieces, 'piece')}.",
-                *([f"Crafters: {', '.join(named)}."] if (named := Party(ledger).crafters) else []),
+                f"Stock: {counted(sum(each.count for each in loaded.stock), 'piece')}.",
+                *([f"Crafters: {', '.join(party.crafters)}."] if party.crafters else []),
                 *rule_lines,
             ]
             done = ledger.record("new", f"Started the campaign {self._file.path.name}", details=details)
@@ -139,7 +141,7 @@ class Settings:
                 changes=done.changes,
                 details=unless_secret(ledger, details),
                 account=_masked(ledger, loaded.account),
-                notes=_masked(ledger, (*loaded.notes, *_held_secrets(ledger, loaded.read_on))),
+                notes=_masked(ledger, (*loaded.notes, *_held_secrets(ledger, book))),
                 slips={typed: meant for typed, meant in loaded.slips.items() if not ledger.hides(meant)},
             )
 
@@ -185,8 +187,7 @@ def _replace_book(ledger: Ledger, book: Book) -> list[str]:
     with about("book"):
         book = with_secrets_of(own, book)
         books.write_book(ledger, book if ledger.gm else with_unseen_of(own, book))
-        after = books.checked_book(ledger)
-    return stranded(ledger, before, after) + differences(before, after)
+        return changes_of_book(ledger, before, books.checked_book(ledger))
 
 
 def _held_secrets(ledger: Ledger, book: Book) -> list[str]:

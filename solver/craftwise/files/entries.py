@@ -13,6 +13,7 @@ from craftwise.files.numbers import read_whole
 from craftwise.files.patterns import pattern
 
 Elements = tuple[str, str, str, str, str]
+Keep = int | Literal["all"]
 MARKS = ("hidden", "retired", "unidentified")
 MAX_NOTE = 2_000
 NOTHING = frozenset(("", "n/a", "n/a.", "na", "none", "none.", "-", "–", "—"))
@@ -61,7 +62,7 @@ class Entry:
     cost: Decimal | None = None
     count: int | None = None
     owner: str | None = None
-    keep: int | Literal["all"] | None = None
+    keep: Keep | None = None
     soulbound: bool = False
     note: str | None = None
     marks: frozenset[str] = frozenset()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Literal
+from typing import TypeVar
 
 from craftwise import names
 from craftwise.alchemy.bench import Holding
@@ -14,7 +14,7 @@ from craftwise.files.account import Account
 from craftwise.files.definitions import Definitions
 from craftwise.files.documents import is_json, open_document
 from craftwise.files.doubts import Answer, Answers, Doubt
-from craftwise.files.entries import Entry, ValuesReader
+from craftwise.files.entries import Entry, Keep, ValuesReader
 from craftwise.files.sheets.finder import TableFinder
 from craftwise.files.sheets.sheet import no_header
 from craftwise.files.spelling import MAX_SLIPS, Spelling, slip_for
@@ -25,7 +25,7 @@ from craftwise.files.stock.tables import StockTables
 from craftwise.files.text import SAVE_AS_UTF8, Source
 from craftwise.report import counted
 
-Keep = int | Literal["all"]
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -180,17 +180,17 @@ class StockReader:
 
 
 def _lots(entries: Sequence[Entry]) -> tuple[Lot, ...]:
-    lots: dict[tuple[str, str, bool, bool], tuple[int, Keep | None]] = {}
-    totals: dict[str, int] = {}
+    totals = Counter[str]()
     for entry in entries:
-        totals[entry.name] = totals.get(entry.name, 0) + (entry.count or 0)
+        totals[entry.name] += entry.count or 0
         if totals[entry.name] > MAX_COUNT:
             raise BadInput(
                 f'the counts of "{entry.name}" add up to more than {MAX_COUNT:,}', place=entry.place
             )
-        lot = (entry.name, entry.owner or "", entry.soulbound, entry.owner is not None)
-        count, keep = lots.get(lot, (0, None))
-        lots[lot] = count + (entry.count or 0), _both(keep, entry.keep)
+    lots = added_up(
+        ((each.name, each.owner or "", each.soulbound, each.owner is not None), each.count or 0, each.keep)
+        for each in entries
+    )
     return tuple(
         Lot(item, count, owner or None, stated, keep, soulbound)
         for (item, owner, soulbound, stated), (count, keep) in sorted(lots.items())
@@ -198,14 +198,20 @@ def _lots(entries: Sequence[Entry]) -> tuple[Lot, ...]:
 
 
 def holdings(lots: Iterable[Lot]) -> tuple[Holding, ...]:
-    bags: dict[tuple[str, str | None, bool], tuple[int, Keep | None]] = {}
-    for lot in lots:
-        count, keep = bags.get(bag := (lot.item, lot.owner, lot.soulbound), (0, None))
-        bags[bag] = count + lot.count, _both(keep, lot.keep)
+    bags = added_up(((lot.item, lot.owner, lot.soulbound), lot.count, lot.keep) for lot in lots)
     return tuple(
         Holding(item=item, count=count, owner=owner, keep=keep or 0, soulbound=soulbound)
         for (item, owner, soulbound), (count, keep) in bags.items()
     )
+
+
+def added_up(rows: Iterable[tuple[Key, int, Keep | None]]) -> dict[Key, tuple[int, Keep | None]]:
+    """The count and the Keep of each key. Its Keep is None only if no row states one."""
+    sums: dict[Key, tuple[int, Keep | None]] = {}
+    for key, count, keep in rows:
+        held, kept = sums.get(key, (0, None))
+        sums[key] = held + count, _both(kept, keep)
+    return sums
 
 
 def _both(one: Keep | None, other: Keep | None) -> Keep | None:
