@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any
-
-from pydantic import BeforeValidator
+from typing import TYPE_CHECKING, Any
 
 from craftwise.alchemy.items import Book
 from craftwise.api.requests import Question, takes
@@ -15,13 +13,9 @@ if TYPE_CHECKING:
     from craftwise.files.definitions import Clash
 
 
-def _pairs(clashes: Any) -> Any:
-    return [(each.item, each.message) if hasattr(each, "message") else each for each in clashes]
-
-
 class Check(Question):
-    clashes: Annotated[tuple[tuple[str, str], ...], BeforeValidator(_pairs)] = ()
-    """Those that reading the book turned up."""
+    clashes: tuple[tuple[str, str], ...] = ()
+    """The item and the message of each that reading the book turned up."""
 
 
 @takes(Check)
@@ -33,5 +27,5 @@ def check(book: Any, request: Check) -> CheckAnswer:
     notes: tuple[str, ...] = ()
     if not isinstance(book, Book):
         book, notes = open_book(book if isinstance(book, Where) else Where.of(book=book), clashes)
-    answer = check(book, [*request.clashes, *_pairs(clashes)], time_limit=request.time_limit)
+    answer = check(book, [*request.clashes, *clashes], time_limit=request.time_limit)
     return answer.model_copy(update={"notes": notes})

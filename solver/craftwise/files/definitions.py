@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from craftwise import names
 from craftwise.alchemy.items import ELEMENTS, MAX_COUNT, NO_VALUES, Book, Formula, Item, Part
@@ -13,7 +13,6 @@ from craftwise.files.entries import Elements, Entry, best_spelling, split_count
 from craftwise.files.patterns import pattern
 from craftwise.files.quoting import unmasked, unquoted
 from craftwise.files.recipes import Recipes, WrittenGroup, WrittenRecipe
-from craftwise.model import Frozen
 
 _PLURALS = {
     "values": "sets of element values",
@@ -25,7 +24,7 @@ _AFTER_A_NAME = pattern(r"(.+?)(?:([,;] ?.+)| (\(.*|\S+ [0-9]+|[x×][0-9]+))")
 _AFTER_NO_CORE = pattern(r"(?:n/a|none\b(?=[,;]|.* [0-9]+$))\.?[,; ]+(.+)", re.IGNORECASE)
 
 
-class Clash(Frozen):
+class Clash(NamedTuple):
     """Two definitions of one item that disagree."""
 
     item: str
