@@ -17,6 +17,7 @@ from craftwise.files.entries import (
     checked_name,
     checked_note,
     checked_yield,
+    parted,
     stated_count,
 )
 from craftwise.files.notation import Written
@@ -264,9 +265,7 @@ def products_in(cell: str) -> list[Term]:
 
 
 def _parts(row: Row) -> list[Entry]:
-    """Semicolons or plus signs part them if there are any, which leaves commas to the names."""
     text = masked(row.text("parts"))
     if "[" in text:
         raise BadInput("give a part's element values in a row of its own")
-    listed = (each.strip() for each in text.split(next((each for each in (";", " + ") if each in text), ",")))
-    return [Entry(name, row.place, may_hold_count=True) for name in listed if name]
+    return [Entry(name, row.place, may_hold_count=True) for name in parted(text, " + ")]

@@ -7,7 +7,7 @@ from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.documents import open_document
 from craftwise.files.doubts import Answers, errors_at
-from craftwise.files.entries import split_count
+from craftwise.files.entries import checked_name, parted, split_count
 from craftwise.files.sheets.finder import TableFinder
 from craftwise.files.sheets.headers import Column, Layout
 from craftwise.files.sheets.sheet import NO, YES, Row, Sheet, no_header, pass_over_table
@@ -77,15 +77,14 @@ def _rows(source: Source, layout: Layout, account: Account) -> list[Row]:
 
 
 def _fields(row: Row, known: set[str]) -> dict[str, object]:
-    if len(row.text("name")) > names.MAX_NAME:
-        raise BadInput(f"a name can have at most {names.MAX_NAME} characters")
+    checked_name(row.text("name"))
     as_typed = ("essence", "craft", "materials", "special_materials", "blueprint")
     fields: dict[str, object] = {field: _text(row, field) or None for field in as_typed}
     if (blueprint := row.text("blueprint").lower()) in YES | NO:
         fields["blueprint"] = "found" if blueprint in YES else "buy"
     fields |= {
         "price": _price(row),
-        "specialties": _listed(_text(row, "specialties")),
+        "specialties": parted(_text(row, "specialties")),
         "parts": _parts(_text(row, "parts"), known),
         "for_sale": row.flag("for_sale") if _text(row, "for_sale") else None,
         "owned": row.whole("owned", MAX_COUNT),
@@ -99,13 +98,9 @@ def _text(row: Row, field: str) -> str:
     return "" if (text := row.text(field)) in _BLANK else text
 
 
-def _listed(text: str) -> list[str]:
-    return [each.strip() for each in text.split(";" if ";" in text else ",") if each.strip()]
-
-
 def _parts(text: str, known: set[str]) -> dict[str, int]:
     parts: dict[str, int] = {}
-    for each in [text] if names.key(text) in known else _listed(text):
+    for each in [text] if names.key(text) in known else parted(text):
         name, count = split_count(each, lambda name: names.key(name) in known)
         parts[name] = parts.get(name, 0) + count
     return parts

@@ -109,6 +109,12 @@ def singulars(name: str) -> list[str]:
     ]
 
 
+def parted(text: str, *separators: str) -> list[str]:
+    """The names in a list. Commas part them only if it has no semicolon, and none of the `separators`."""
+    separator = next((each for each in (";", *separators) if each in text), ",")
+    return [name for each in text.split(separator) if (name := each.strip())]
+
+
 def without_aside(text: str) -> str:
     return _AFTER_COUNT.sub("", text)
 

@@ -9,7 +9,7 @@ from craftwise import names
 from craftwise.alchemy.items import MAX_COUNT, Part, Recipe
 from craftwise.errors import BadInput
 from craftwise.files.doubts import errors_at
-from craftwise.files.entries import NOTHING, best_spelling, checked_name, singulars, stated_count
+from craftwise.files.entries import NOTHING, best_spelling, checked_name, parted, singulars, stated_count
 from craftwise.files.lines import MAX_LISTING, Line
 from craftwise.files.numbers import read_whole
 from craftwise.files.patterns import pattern
@@ -66,9 +66,7 @@ def terms(text: str, *, commas: bool = False) -> list[Term]:
 
 
 def members(text: str) -> list[str]:
-    """Semicolons part them if there are any, which leaves commas to the names."""
-    listed = (each.strip().removeprefix("or ") for each in text.split(";" if ";" in text else ","))
-    return [checked_name(unquoted(each, always=True)) for each in listed if each]
+    return [checked_name(unquoted(each.removeprefix("or "), always=True)) for each in parted(text)]
 
 
 def read_group(line: Line) -> WrittenGroup | None:
