@@ -105,11 +105,8 @@ class BookSheet:
                 else:
                     written += (said := self._row(row))
                     last = next((each for each in said if isinstance(each, WrittenRecipe)), None)
-        sheet.account_for(account, read, self._role_in_words)
+        sheet.account_for(account, read, item_rows.by_role(self._values.elements))
         return written
-
-    def _role_in_words(self, role: str) -> str:
-        return item_rows.role_in_words(role, self._values.elements)
 
     def _name_columns(self) -> list[int]:
         """Beside "Product", "Ingredient" is not the name."""

@@ -42,7 +42,7 @@ def read_book_files(
         return names.key(name) in known or definitions.book.find(name)
 
     for document, said in zip(documents, written, strict=True):
-        for table in (table for grid in document.grids for table in TableFinder(layout).tables(grid)):
+        for table in TableFinder(layout).tables(document.grids):
             said += BookSheet(table, layout, values, is_item).read(account)
         _account_for(document.source, said, account)
         if document.grids and not said and not elements and not account.columns:

@@ -61,7 +61,7 @@ def _rows(source: Source, layout: Layout, account: Account) -> list[Row]:
     document, rows, sheets = open_document(source, layout, account), [], 0
     for line in document.lines:
         account.pass_over(source.name, "remark", line.text, line.number)
-    for table in (table for grid in document.grids for table in TableFinder(layout).tables(grid)):
+    for table in TableFinder(layout).tables(document.grids):
         if not (sheet := Sheet(table, layout)).take_names(lambda text: False):
             pass_over_table(table, account)
             continue
@@ -69,7 +69,7 @@ def _rows(source: Source, layout: Layout, account: Account) -> list[Row]:
         if not sheet.positions.keys() & {"price", "points"}:
             raise BadInput('there is no "Price" column', place=table.place)
         rows += (own := list(sheet.named_rows(account)))
-        sheet.account_for(account, len(own))
+        sheet.account_for(account, len(own), {})
         sheets += 1
     if not sheets:
         raise no_header(source.name, document.grids)

@@ -68,8 +68,7 @@ class _ShopReader:
     def read(self, source: Source) -> Shop:
         document = open_document(source, self._layout, self._account, quotes=True)
         written = [trade for line in document.lines for trade in self._line(line, line is document.lines[0])]
-        finder = TableFinder(self._layout, self._is_known)
-        for table in (table for grid in document.grids for table in finder.tables(grid)):
+        for table in TableFinder(self._layout, self._is_known).tables(document.grids):
             written += self._table(table)
         if not written:
             raise BadInput(f"this shop has no trades. {_EXAMPLES}", place=source.name)
@@ -135,7 +134,7 @@ class _ShopReader:
             read += bool(trades)
             yield from trades
         shown = {"cost": "price", "count": "limit", "pays": "what the shop pays"}
-        sheet.account_for(self._account, read, lambda role: shown.get(role, role))
+        sheet.account_for(self._account, read, shown)
 
     def _take_a_coin_s_column(self, sheet: Sheet) -> None:
         """The prices may stand under "gp" or "Price in gp". Other figures may be prices too."""

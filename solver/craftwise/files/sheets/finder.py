@@ -9,8 +9,8 @@ make a table that has none.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from craftwise.errors import BadInput
@@ -39,13 +39,12 @@ class TableFinder(NamedTuple):
     is_heading: Callable[[str], object] = lambda text: False
     """True of a title that must not be taken for an item, such as a crafter called Ruby."""
 
-    def tables(self, grid: Grid) -> list[Table]:
-        tables = []
-        for table in self._cut(grid, grid.rows, 0):
-            tables.append(table)
+    def tables(self, grids: Iterable[Grid]) -> Iterator[Table]:
+        for grid in grids:
+            tables = list(islice(self._cut(grid, grid.rows, 0), MAX_TABLES + 1))
             if len(tables) > MAX_TABLES:
-                raise BadInput(f"a sheet can have at most {MAX_TABLES:,} tables", place=table.place)
-        return tables
+                raise BadInput(f"a sheet can have at most {MAX_TABLES:,} tables", place=tables[-1].place)
+            yield from tables
 
     def _cut(self, grid: Grid, rows: list[GridRow], left: int) -> Iterator[Table]:
         for table in self._stacked(grid, rows, left):

@@ -30,7 +30,7 @@ _MAY_BE_A_COST = pattern(rf"(?!.*{_OF_A_WHOLE_ROW})(?:.*\b(?:cost|price)\b|(?:va
 
 
 def item_columns(elements: Sequence[str]) -> dict[str, Column]:
-    by_element = zip(ELEMENT_ROLES, elements, strict=True)
+    by_element = by_role(elements).items()
     return {role: Column([name], [f"{name} value", f"{name} element"]) for role, name in by_element} | {
         "name": NAME,
         "cost": _COST,
@@ -41,8 +41,8 @@ def item_columns(elements: Sequence[str]) -> dict[str, Column]:
     }
 
 
-def role_in_words(role: str, elements: Sequence[str]) -> str:
-    return elements[ELEMENT_ROLES.index(role)] if role in ELEMENT_ROLES else role
+def by_role(elements: Sequence[str]) -> dict[str, str]:
+    return dict(zip(ELEMENT_ROLES, elements, strict=True))
 
 
 def has_element_columns(sheet: Sheet) -> bool:

@@ -1,7 +1,7 @@
 """A table whose columns have been given their roles, and its rows, whose errors name their place."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, partial
@@ -252,10 +252,11 @@ class Sheet:
             else:
                 yield row
 
-    def account_for(self, account: Account, rows: int, shown: Callable[[str], str] = str) -> None:
+    def account_for(self, account: Account, rows: int, shown: Mapping[str, str]) -> None:
+        """`shown` has the words for any role that the user knows by another name."""
         table = self.table
         in_order = sorted(self.positions, key=self.positions.__getitem__)
-        columns = {shown(role): self.header(role) for role in in_order}
+        columns = {shown.get(role, role): self.header(role) for role in in_order}
         account.read_table(table.grid.place, table.row, columns, rows)
         for number, cells in table.titles:
             account.pass_over(table.grid.place, "title", joined(cells), number)

@@ -81,7 +81,7 @@ class StockReader:
             self._definitions.name_elements(elements, place)
 
         finder = TableFinder(layout, self._spelling.is_item, self._crafters.named)
-        found = [[table for grid in each.grids for table in finder.tables(grid)] for each in documents]
+        found = [list(finder.tables(each.grids)) for each in documents]
         self._crafters.meet(owner for table in chain(*found) for owner in owners_in(table, layout))
         values = ValuesReader(self._definitions.elements)
         loot = LootReader(self._spelling, self._crafters, values, self.account)

@@ -16,7 +16,7 @@ from craftwise.files.sheets.grids import text_of
 from craftwise.files.sheets.headers import means_something_else
 from craftwise.files.sheets.sheet import NO, YES, Row, Sheet
 from craftwise.files.sheets.tables import filled_in, joined
-from craftwise.files.stock.columns import counts_of
+from craftwise.files.stock.columns import BAG, counts_of
 from craftwise.files.stock.loot import LootReader
 from craftwise.files.stock.owners import PARTY, is_heading_word, is_party
 
@@ -69,7 +69,8 @@ class StockRows:
                     continue
                 entries += self._entries(row, name)
                 read += 1
-        self._sheet.account_for(self._account, read, self._role_in_words)
+        shown = item_rows.by_role(self._loot.values.elements) | {BAG + PARTY: f"{BAG}the party"}
+        self._sheet.account_for(self._account, read, shown)
         return entries
 
     def _beside_the_table(self) -> list[Entry]:
@@ -92,11 +93,6 @@ class StockRows:
             return []
         is_a_fact = means_something_else(name) or is_heading_word(name) or self._loot.crafters.named(name)
         return [] if is_a_fact else [(name, int(found[2]))]
-
-    def _role_in_words(self, role: str) -> str:
-        if self._counts.get(role) == PARTY:
-            return f"{role}the party"
-        return item_rows.role_in_words(role, self._loot.values.elements)
 
     def _is_heading(self, row: Row, name: str) -> bool:
         """A cell by itself that names a crafter, or says "Weapons" or "From the cave:"."""
