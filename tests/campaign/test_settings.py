@@ -41,6 +41,15 @@ def test_new_names_both_places_of_a_clash(craftwise):
     assert "[3 Earth] in book.txt, row 2, and [4 Earth] in bag.txt, row 1" in ran.err
 
 
+def test_new_says_which_of_the_stocks_elements_the_book_overrules(craftwise):
+    Path("book.txt").write_text("Gem []\nEgg [?]", encoding="utf-8")
+    Path("bag.txt").write_text("Gem [2 Fire]\nEgg [1 Fire]", encoding="utf-8")
+    assert craftwise("new", "--book", "book.txt", "--stock", "bag.txt", "--json").json["notes"] == [
+        "Egg is unidentified, so it has no elements until the GM reveals it.",
+        "The book says what elements Gem has, so the loot's are passed over.",
+    ]
+
+
 def test_a_new_book_is_reported_and_loses_nothing():
     campaign = started(ONE_SHOVEL + "\nRuby\nOdd Gem [3 Earth]")
     campaign.portents.roll("Ruby Ring", (1, 2, 2))

@@ -128,7 +128,7 @@ class Settings:
             party.enrol(crafters)
             rule_lines = _write_rules(ledger, request)
             with about("stock"):
-                Haul(party, loaded).put_in()
+                _, overruled = Haul(party, loaded).put_in()
             details = [
                 _book_in_words(ledger, request),
                 f"Stock: {counted(sum(each.count for each in loaded.stock), 'piece')}.",
@@ -141,7 +141,7 @@ class Settings:
                 changes=done.changes,
                 details=unless_secret(ledger, details),
                 account=_masked(ledger, loaded.account),
-                notes=_masked(ledger, (*loaded.notes, *_held_secrets(ledger, book))),
+                notes=_masked(ledger, (*loaded.notes, *overruled, *_held_secrets(ledger, book))),
                 slips={typed: meant for typed, meant in loaded.slips.items() if not ledger.hides(meant)},
             )
 
