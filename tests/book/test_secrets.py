@@ -199,6 +199,19 @@ def test_a_longer_name_that_holds_it_is_no_secret():
     ]
 
 
+@pytest.mark.parametrize("command", ["can", "new"])
+def test_notes_on_files_lose_a_secret_and_nothing_else(command, craftwise):
+    written = f"Ore [], hidden\n{PLANTED} [], hidden\nOre Cart []\n{PLANTED.lower()} in an Ore Cart:"
+    Path("book.txt").write_text(written, encoding="utf-8")
+    Path("bag.txt").write_text(f"Oregano\n{SLIP}", encoding="utf-8")
+    ran = craftwise(command, "--book", "book.txt", "--stock", "bag.txt")
+    assert {
+        'Passed over in book.txt: heading "something secret in an Ore Cart:" (row 4).',
+        'bag.txt, row 1: nothing defines "Oregano", so it has no elements',
+        f'bag.txt, row 2: nothing defines "{SLIP}", so it has no elements',
+    } <= set((ran.out + ran.err).splitlines())
+
+
 def test_a_new_book_neither_reveals_a_secret_nor_wipes_it_out_unseen(campaign):
     before = book(campaign)
     campaign.book.export("players.txt")

@@ -191,9 +191,11 @@ def _for_players(found: Opened) -> Opened:
     """A campaign keeps its own secrets. A book that is read from files has them kept here."""
     from craftwise.alchemy.view import players_bench
 
-    seen = players_bench(found.bench)
-    secrets = found.bench.book.items.keys() - seen.book.items.keys()
-    notes = tuple(note for note in found.notes if not any(secret in note for secret in secrets))
+    seen, known, notes = players_bench(found.bench), found.bench.book.items, found.notes
+    if secrets := known.keys() - seen.book.items.keys():
+        from craftwise.campaign.book_secrets import masked_notes
+
+        notes = masked_notes(notes, known, secrets)
     return Opened(seen, notes, found.before and players_bench(found.before))
 
 

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from craftwise import names
@@ -55,6 +55,21 @@ class Mentions:
 def _pattern(wanted: Iterable[str]) -> re.Pattern[str]:
     choices = "|".join(map(re.escape, sorted(wanted, key=len, reverse=True)))
     return re.compile(rf"(?<!\w)(?:{choices})(?!\w)" if choices else "(?!)", re.IGNORECASE)
+
+
+def masked_notes(notes: Sequence[str], known: Iterable[str], secrets: Collection[str]) -> tuple[str, ...]:
+    """For a book that is in no campaign. Its `known` names tell "Ruby Ring" from a secret "Ruby"."""
+    text, hidden = names.key(" ".join(notes)), set(map(names.key, secrets))
+    named = _pattern(name for name in known if names.key(name) in text)
+    return tuple(
+        _tidied(named.sub(lambda found: STAND_IN if names.key(found[0]) in hidden else found[0], note))
+        for note in notes
+    )
+
+
+def _tidied(masked: str) -> str:
+    """Secrets are not counted, and never suggested."""
+    return _SEVERAL.sub(STAND_IN, masked).replace(f'; did you mean "{STAND_IN}"?', "")
 
 
 def _namesakes(db: sqlite3.Connection, hidden: Collection[str]) -> Iterator[str]:
@@ -118,7 +133,7 @@ class Secrets:
             self._db.execute("DELETE FROM hidden_names WHERE key = ?", (key,))
 
     def masked(self, text: str) -> str:
-        return _SEVERAL.sub(STAND_IN, self._mentions[0].replaced(text, STAND_IN))
+        return _tidied(self._mentions[0].replaced(text, STAND_IN))
 
     def gives_away(self, line: str) -> bool:
         """Whether a line on what the book says is for the GM alone."""
