@@ -11,8 +11,8 @@ from pydantic import Field
 from craftwise.alchemy.items import Book
 from craftwise.api.acting import PartyAction, acting, asker
 from craftwise.api.book_changes import recorded
+from craftwise.api.reading import Reading
 from craftwise.api.requests import Files, Words, takes
-from craftwise.api.resolve import Reading
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
 from craftwise.campaign.hauls import Haul, Mode
@@ -161,10 +161,10 @@ def _take_in(party: Party, loaded: Loaded, request: ImportLoot) -> Imported:
         **dict(done),
         mode=mode,
         already_held=tuple(overlap),
-        columns={sheet: dict(columns) for sheet, columns in loaded.columns.items()},
+        columns=loaded.columns,
         details=tuple(details),
         account=loaded.account,
-        slips=dict(loaded.slips),
+        slips=loaded.slips,
         seen=position,
     )
 

@@ -12,16 +12,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator
 
+from craftwise.api.reading import Reading
 from craftwise.api.requests import (
     BookFiles,
     File,
     Files,
     PortentDice,
-    Request,
     Settings,
     Words,
     listed_files,
@@ -55,19 +55,6 @@ def _loot(loot: Any) -> Any:
         Source.typed("the loot", [each]) if isinstance(each, str) and not os.path.isfile(each) else each  # noqa: PTH113
         for each in listed_files(loot)
     ]
-
-
-class Reading(Request):
-    """A request that has a stock's files, and the user's answers on how to read them."""
-
-    blank_count: Literal[0, 1] | None = None
-    columns: Words = ()
-    """Answers to a doubt about a sheet, such as "count=Left"."""
-
-    def reader(self, book: Book | None = None, **options: Any) -> Reader:
-        from craftwise.files.alchemy import Reader
-
-        return Reader(book, blank_count=self.blank_count, columns=self.columns, **options)
 
 
 class Where(Reading):

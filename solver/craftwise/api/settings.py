@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field
 from craftwise.alchemy.items import Book
 from craftwise.api import requests
 from craftwise.api.book_changes import Change, Changed, changes_of_book, concluded, unless_secret
+from craftwise.api.reading import Reading
 from craftwise.api.requests import BookFiles, File, Files, Words, takes
-from craftwise.api.resolve import Reading
 from craftwise.campaign import books, rules, store
 from craftwise.campaign.book_changes import with_secrets_of, with_unseen_of
 from craftwise.campaign.games import GAMES, game_named

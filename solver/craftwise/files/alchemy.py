@@ -33,11 +33,11 @@ class Loaded:
     """The stock as the files state it, for putting into bags that already hold something."""
     notes: tuple[str, ...]
     """What the user should be told: names that nothing defines."""
-    columns: Mapping[str, Mapping[str, str]]
+    columns: dict[str, dict[str, str]]
     """For each of the stock's sheets, the header that each thing was read from."""
     account: tuple[str, ...]
     """A few lines on the user's files: what was read, as what, and what was passed over."""
-    slips: Mapping[str, str]
+    slips: dict[str, str]
     """Each unknown item or owner that is one slip from a known one, with that one. See `corrections`."""
 
     def bench(
