@@ -161,6 +161,10 @@ def test_a_book_can_be_a_sheet(sheet):
     assert book(sheet, "book.csv") == book(written)
 
 
+def test_a_title_may_stand_over_the_elements_line():
+    assert book("Our book\n\nElements: A, B, C, D, E\nRod [1 A]") == book(LETTERS + "Rod [1 A]")
+
+
 def test_a_text_file_with_a_header_row_is_a_sheet():
     assert counts(stock("Item\tQty\r\nRuby\t2\r\n".encode("utf-16"), "bag.txt")) == {"Ruby": 2}
 

@@ -35,7 +35,10 @@ class Document(NamedTuple):
         """Takes out the `Elements:` lines, which all else depends on. Gives their names and places."""
         for line in [line for line in self.lines if "lements" in line.text.lower()]:
             if found := _ELEMENTS_LINE.fullmatch(line.text):
-                self.lines.remove(line)
+                index = self.lines.index(line)
+                del self.lines[index]
+                for below in self.lines[index : index + 1]:
+                    below.after_gap |= line.after_gap  # A title is known by the gap under it.
                 yield _five(found[1], line.place)
         for index, grid in enumerate(self.grids):
             rows = []
