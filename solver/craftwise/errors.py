@@ -7,13 +7,19 @@ from contextlib import contextmanager
 class TurnedDown(Exception):
     """`tip` says what to type instead. The page, which has fields for that, shows just the `message`."""
 
-    path: tuple[str | int, ...] = ()
-    """Where in the request the fault lies, such as `("to",)` or `("crew", 0, "name")`."""
+    def __init__(
+        self, cause: str, *path: str | int, place: str | None = None, tip: str | None = None
+    ) -> None:
+        """`path` is the field that it is about, such as `"to"`, or `"crew", 0, "name"`."""
+        super().__init__(cause)
+        self.cause, self.path, self.place, self.tip = cause, path, place, tip
 
-    def __init__(self, cause: str, *, place: str | None = None, tip: str | None = None) -> None:
-        self.cause, self.place, self.tip = cause, place, tip
-        self.message = f"{place}: {cause}" if place else cause
-        super().__init__(f"{self.message}; {tip}" if tip else self.message)
+    def __str__(self) -> str:
+        return f"{self.message}; {self.tip}" if self.tip else self.message
+
+    @property
+    def message(self) -> str:
+        return f"{self.place}: {self.cause}" if self.place else self.cause
 
     @property
     def field(self) -> str | None:

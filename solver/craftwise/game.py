@@ -41,19 +41,12 @@ class Setup(Generic[P, T, H]):
         return cast(R, self._prepared[kind])
 
 
-def fault(cause: str, *path: str | int, tip: str | None = None) -> BadInput:
-    """An error in the project's key or the request's field at `path`, such as `"crew", 0, "kind"`."""
-    error = BadInput(cause, tip=tip)
-    error.path = path
-    return error
-
-
 def once_each(named: Mapping[tuple[str | int, ...], str]) -> None:
     """Refuses the second of two keys, given by their paths, that hold one name."""
     seen = set()
     for path, name in named.items():
         if names.key(name) in seen:
-            raise fault(f'"{name}" is listed twice', *path)
+            raise BadInput(f'"{name}" is listed twice', *path)
         seen.add(names.key(name))
 
 
@@ -68,8 +61,7 @@ def names_its_file(
             return question(setup, *args, **kwargs)
         except BadInput as error:
             if error.place is None:
-                place = ": ".join(filter(None, [setup.place, path_in_words(error.path)]))
-                BadInput.__init__(error, error.cause, place=place or None, tip=error.tip)
+                error.place = ": ".join(filter(None, [setup.place, path_in_words(error.path)])) or None
             raise
 
     return ask

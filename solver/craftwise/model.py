@@ -109,8 +109,7 @@ class InvalidFields(BadInput):
             fault = own if isinstance(own, BadInput) else BadInput(_plainly(each["msg"]))
             self.errors[(*each["loc"], *fault.path)] = fault
         causes = [f"{path_in_words(path)}: {e}" if path else str(e) for path, e in self.errors.items()]
-        super().__init__("; ".join(causes[:5]), place=place)
-        self.path = next(iter(self.errors))
+        super().__init__("; ".join(causes[:5]), *next(iter(self.errors)), place=place)
 
 
 def path_in_words(path: tuple[int | str, ...]) -> str:

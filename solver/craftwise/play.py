@@ -3,22 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, NoReturn, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from craftwise.dice.duration import Duration
 from craftwise.dice.pools import MAX_POOL, Pool, Roll
-from craftwise.errors import BadInput, Refused, about
+from craftwise.errors import BadInput, about
 from craftwise.game import Calendar, H, P, Setup, T
 from craftwise.model import Frozen
 from craftwise.report import counted
 
 S = TypeVar("S", bound=Frozen)
-
-
-def refuse(cause: str, *path: str) -> NoReturn:
-    """The state of play forbids it, because of the project's key or the request's field at `path`."""
-    with about(*path):
-        raise Refused(cause)
 
 
 class Turn(Frozen):

@@ -352,9 +352,7 @@ def _checked_groups(
 
 
 def _bad_group(name: str, fault: str) -> BadInput:
-    error = BadInput(f'the group "{name}" {fault}')
-    error.path = ("groups", name)
-    return error
+    return BadInput(f'the group "{name}" {fault}', "groups", name)
 
 
 def _tied(item: Item, spelling: Callable[[str], str]) -> Item:

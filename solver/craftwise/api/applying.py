@@ -244,8 +244,7 @@ def dice_for(step: NextStep, typed: object) -> tuple[int, ...]:
     """The table's dice, checked for this step."""
     dice = TakeStep.of(dice=typed).dice or ()
     if len(dice) != step.dice:
-        with about("dice"):
-            raise BadInput(f"this step takes {step.dice or 'no'} dice, not {len(dice)}")
+        raise BadInput(f"this step takes {step.dice or 'no'} dice, not {len(dice)}", "dice")
     return dice
 
 
@@ -255,8 +254,7 @@ def check_rolls(plan: Plan | None, typed: Iterable[object]) -> None:
     for dice in (TakeStep.of(dice=each).dice or () for each in typed):
         fits = len(dice) == 3 or (rituals and (rituals.full_moon or (rituals.incense and len(dice) == 4)))
         if plan and not fits:
-            with about("dice"):
-                raise BadInput(f"a portent is three dice, or four with --incense, not {dice_text(dice)}")
+            raise BadInput(f"a portent is three dice, or four with --incense, not {dice_text(dice)}", "dice")
 
 
 def _refuse_unless_agreed(plan: Plan, gamble: bool) -> None:
@@ -275,8 +273,9 @@ def must_be_a_plan(plan: Plan) -> None:
 
 def must_agree(gamble: bool) -> None:
     if not gamble:
-        with about("gamble"):
-            raise Refused("this plan may fail, and lose what it has spent", tip="to try it, give --gamble")
+        raise Refused(
+            "this plan may fail, and lose what it has spent", "gamble", tip="to try it, give --gamble"
+        )
 
 
 def _refuse_if_poorer(party: Party, bench: Bench) -> None:
@@ -305,11 +304,11 @@ def _refuse_if_short_of_incense(bench: Bench, goals: Mapping[str, int]) -> None:
     rolls = sum(count - (name in bench.saved) for name, count in crafts.items())
     if (item := incense_in(bench.book, bench.house_rules)) and bench.usable[item] < rolls:
         usable = bench.usable[item] or "none"
-        with about("incense"):
-            raise Refused(
-                f"this plan may burn {in_words({item: rolls})}, and {usable} can be used",
-                tip="plan without --incense",
-            )
+        raise Refused(
+            f"this plan may burn {in_words({item: rolls})}, and {usable} can be used",
+            "incense",
+            tip="plan without --incense",
+        )
 
 
 def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _State:

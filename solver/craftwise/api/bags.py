@@ -111,8 +111,7 @@ class Stock:
         from craftwise.files.export import stock_csv, stock_xlsx
 
         if kind not in ("csv", "xlsx"):
-            with about("file"):
-                raise BadInput("a stock is exported as .csv or .xlsx")
+            raise BadInput("a stock is exported as .csv or .xlsx", "file")
         return (stock_csv if kind == "csv" else stock_xlsx)(*self._contents(owner))
 
     def export(
@@ -135,8 +134,7 @@ class Stock:
     def set(self, request: SetCount) -> Done:
         """Set a count, how many to keep, or both."""
         if request.count is None and request.keep is None:
-            with about("count"):
-                raise BadInput("give a count, how many to keep, or both")
+            raise BadInput("give a count, how many to keep, or both", "count")
         with acting(self._file, request, only=[request.item]) as party:
             pile = _pile(party, request)
             party.rely_on(pile)
@@ -259,8 +257,7 @@ def _pile(party: Party, request: SetCount | StepCount) -> Pile:
     (item,) = pieces_named(party, [(request.item, 1)], "item")
     pile = Pile(item, _holder(party, item, request.owner), request.soulbound)
     if pile.soulbound and party.crafters and not pile.owner:
-        with about("owner"):
-            raise Refused("a Soulbound piece must be in a crafter's bag")
+        raise Refused("a Soulbound piece must be in a crafter's bag", "owner")
     return pile
 
 
@@ -298,11 +295,9 @@ def _must_be_able_to_give(party: Party, pile: Pile, count: int, to: str | None, 
     with about("pieces"):
         _must_be_held(party, pile.item)
     if pile.owner == to and request.giver:
-        with about("to"):
-            raise Refused(f"that would be from {whose(to)} to itself")
+        raise Refused(f"that would be from {whose(to)} to itself", "to")
     if pile.owner == to or not (request.giver or plain or bound):
-        with about("to"):
-            raise Refused(f"every {pile.item} is in {whose(to)} already")
+        raise Refused(f"every {pile.item} is in {whose(to)} already", "to")
     with about("pieces"):
         if request.soulbound or plain < count <= plain + bound:
             raise Refused(f"a Soulbound {pile.item} can never be given")

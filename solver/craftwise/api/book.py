@@ -172,8 +172,7 @@ class CampaignBook:
             if (taken := find(ledger, new)) and taken != old:
                 item = book.items.get(old)
                 if {old, taken} & book.groups.keys() or (item and (item.defined or item.hidden)):
-                    with about("new"):
-                        raise Refused(f"the book has {taken} already")
+                    raise Refused(f"the book has {taken} already", "new")
                 new = taken
             if new != old:
                 rename(ledger, old, new)

@@ -12,7 +12,7 @@ from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import make_moves
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.wording import who
-from craftwise.errors import BadInput, Refused, about
+from craftwise.errors import BadInput, Refused
 
 
 def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Crafted | None:
@@ -25,14 +25,12 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
     if request.speaks_of_dice:
         if has_formula:
             return None
-        with about("formula"):
-            raise BadInput(f"{item} is made by a recipe, which rolls no portent")
+        raise BadInput(f"{item} is made by a recipe, which rolls no portent", "formula")
     answer = solve(bench, item, protect=protect, exactly=exactly, advice=not has_formula)
     if has_formula and not answer.step:
         return None
     if not answer.learnt:
-        with about("formula"):
-            raise Refused(f'{who(crafter)} has not learnt a recipe for "{item}"')
+        raise Refused(f'{who(crafter)} has not learnt a recipe for "{item}"', "formula")
     steps = cheapest_steps(bench, item, wanted, protect, exactly)
     count = sum(step.change[item] for step in steps)
     done = Done(

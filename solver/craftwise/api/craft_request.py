@@ -17,7 +17,7 @@ from craftwise.api.portents import DiceToReroll, RollPortent
 from craftwise.api.requests import Pieces, PortentDice, Question, Settings
 from craftwise.campaign.answers import Done, Entry
 from craftwise.campaign.party import Party
-from craftwise.errors import BadInput, about
+from craftwise.errors import BadInput
 
 
 class MakeItem(RollPortent, Question):
@@ -52,8 +52,7 @@ class MakeItem(RollPortent, Question):
     @model_validator(mode="after")
     def _one_source_of_dice(self) -> Self:
         if self.reroll and self.dice:
-            with about("dice"):
-                raise BadInput("a reroll changes the portent that is saved", tip="leave out --roll")
+            raise BadInput("a reroll changes the portent that is saved", "dice", tip="leave out --roll")
         return self
 
 

@@ -104,8 +104,9 @@ class Crafters:
             crafter = party.actor(request.name, "name")
             bag = party.in_bag(crafter)
             if held := {each.item: each.count for each in bag if each.count}:
-                with about("name"):
-                    raise Refused(f"{crafter} still has {in_words(held)}; give that away or remove it first")
+                raise Refused(
+                    f"{crafter} still has {in_words(held)}; give that away or remove it first", "name"
+                )
             for each in bag:
                 party.hold(Pile.of(each), 0, 0)
             party.ledger.delete("crafters", crafter)
@@ -126,8 +127,7 @@ class Crafters:
                 else party.feats(crafter, request.feats)
             )
             if now is None:
-                with about("feats"):
-                    raise Refused(f"{who(crafter)} does not have {words}")
+                raise Refused(f"{who(crafter)} does not have {words}", "feats")
             party.set_feats(crafter, now)
             return party.ledger.record(
                 "feat",

@@ -17,7 +17,6 @@ from craftwise.api.setups import open_draft
 from craftwise.campaign import located
 from craftwise.errors import BadInput, about
 from craftwise.files.projects import Draft, GivenProject, is_a_name, sample_name, sample_source, samples
-from craftwise.game import fault
 from craftwise.model import InvalidFields
 from craftwise.report import listed
 
@@ -65,7 +64,7 @@ def _asked(
     if is_quick:
         return quick(_draft(game, **options), project, traits)
     if given := list(_given(traits)):
-        raise fault(f"give {listed(given)} in the project's file, or ask without one", given[0])
+        raise BadInput(f"give {listed(given)} in the project's file, or ask without one", given[0])
     return _draft(game, project, **options), ()
 
 
@@ -79,8 +78,7 @@ def _naming(given: Mapping[str, Any]) -> Iterator[None]:
         if not (trait := next((key for key in reversed(keys) if key in given), None)):
             raise
         own = error.errors[error.path] if isinstance(error, InvalidFields) else error
-        BadInput.__init__(own, own.cause, place=str(trait), tip=own.tip)
-        own.path = (trait,)
+        own.place, own.path = str(trait), (trait,)
         raise own from None
 
 
@@ -92,7 +90,7 @@ def _planned(draft: Draft, traits: Traits, time_limit: float | None, **more: int
 
 def _file_or_rating(project: GivenProject | None, rating: int | None) -> object:
     if (project is None) == (rating is None):
-        raise fault("give either a file (or the sample, sentinel-armour) or a rating", "rating")
+        raise BadInput("give either a file (or the sample, sentinel-armour) or a rating", "rating")
     return rating if project is None else project
 
 

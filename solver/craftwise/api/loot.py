@@ -101,10 +101,9 @@ class Loot:
             return _loaded(request, book, crafters)
         except BadInput as error:
             # It was read without fault in the players' book, so the message would quote the secret.
-            with about(*error.path):
-                raise BadInput(
-                    f"this loot disagrees with the GM's book; give {listed(revealed)} by name alone"
-                ) from None
+            raise BadInput(
+                f"this loot disagrees with the GM's book; give {listed(revealed)} by name alone", *error.path
+            ) from None
 
 
 def _revealed(ledger: Ledger, loaded: Loaded) -> list[str]:
@@ -189,11 +188,11 @@ def _mode_for(haul: Haul, overlap: list[str], request: ImportLoot) -> Mode:
         return "set"
     if request.preview:
         return "add"
-    with about("mode"):
-        raise Refused(
-            f"the party holds {listed(overlap[:3])} already",
-            tip="say what the file is: --add (loot), --set (new counts) or --replace (the whole stock)",
-        )
+    raise Refused(
+        f"the party holds {listed(overlap[:3])} already",
+        "mode",
+        tip="say what the file is: --add (loot), --set (new counts) or --replace (the whole stock)",
+    )
 
 
 def _in_the_journal(request: ImportLoot, mode: Mode, haul: Haul) -> tuple[str, str]:

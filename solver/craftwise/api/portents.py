@@ -113,8 +113,7 @@ class RollPortent(PartyAction):
     @model_validator(mode="after")
     def _incense_is_four_dice(self) -> Self:
         if self.incense and self.dice and len(self.dice) != 4:
-            with about("dice"):
-                raise BadInput("with incense a portent is four dice")
+            raise BadInput("with incense a portent is four dice", "dice")
         return self
 
 
@@ -206,11 +205,11 @@ class Portents:
 def refuse_other_dice(saved: Saved, dice: Hand | None) -> None:
     if dice not in (None, saved.dice):
         mistyped = "" if saved.throws else "undo it if it was mistyped, "
-        with about("dice"):
-            raise Refused(
-                f"{dice_text(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled "
-                f"again. Craft with it, {mistyped}or ask the GM to clear it"
-            )
+        raise Refused(
+            f"{dice_text(saved.dice)} is saved for {saved.formula}, and a saved portent is never rolled "
+            f"again. Craft with it, {mistyped}or ask the GM to clear it",
+            "dice",
+        )
 
 
 def roll_in(party: Party, file: CampaignFile, request: RollPortent, rules: Settings | None = None) -> Rolled:
@@ -246,8 +245,7 @@ def _burn_incense(party: Party, crafter: str | None, rules: Settings | None, thr
     party.since.concerns(item)
     held = Bench(party.book, party.as_seen(party.holdings(item)), crafter).holdings.get(item)
     if not held:
-        with about("incense"):
-            raise Refused(f"a roll with incense burns one {item}, and there is none that can be used")
+        raise Refused(f"a roll with incense burns one {item}, and there is none that can be used", "incense")
     # Craftwise's dice stay saved through any undo, and so their incense stays burnt.
     count, keep = party.held(Pile.of(held[0]))
     party.hold(Pile.of(held[0]), count - 1, keep, lasting=thrown)

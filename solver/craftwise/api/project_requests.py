@@ -9,8 +9,8 @@ from craftwise.api.setups import Under
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.sitting import Counted, Dice, Terms
 from craftwise.dice.pools import MAX_POOL, MAX_SUCCESSES
+from craftwise.errors import BadInput
 from craftwise.files.projects import GivenProject
-from craftwise.game import fault
 from craftwise.model import Name
 
 
@@ -60,9 +60,9 @@ class TakeTurn(OnProject):
     @model_validator(mode="after")
     def _one_kind_of_dice(self) -> Self:
         if self.faces is not None and (self.successes is not None or self.botch or self.ones is not None):
-            raise fault("give the dice, or what they came to, but not both", "successes")
+            raise BadInput("give the dice, or what they came to, but not both", "successes")
         if self.ones is not None and self.successes is None and not self.botch:
-            raise fault("give the successes too, even if there were none", "successes")
+            raise BadInput("give the successes too, even if there were none", "successes")
         return self
 
     @property

@@ -47,9 +47,9 @@ from craftwise.campaign.project_rows import (
 from craftwise.campaign.rules import campaign_draft
 from craftwise.campaign.seen import Since
 from craftwise.campaign.sitting import Sitting
-from craftwise.errors import Refused, about
+from craftwise.errors import BadInput, Refused, about
 from craftwise.files.projects import AnySetup, Draft
-from craftwise.game import fault, names_its_file, time_in_words
+from craftwise.game import names_its_file, time_in_words
 from craftwise.model import validated
 from craftwise.play import Event
 from craftwise.report import counted, dice_text
@@ -208,7 +208,7 @@ class Projects:
         def one_turn(row: Row, sitting: Sitting) -> _Outcome:
             turn = sitting.choose(request.turn, with_dice=request.dice is not None)
             if request.from_bags and not turn.component:
-                raise fault(f'"{turn.name}" uses up no component', "from_bags")
+                raise BadInput(f'"{turn.name}" uses up no component', "from_bags")
             sitting.take(turn, request.dice, request.terms)
             text, *details = taken_lines(sitting.taken[0], self._file.rolled)
             spent = {turn.component: 1} if request.from_bags and turn.component else {}

@@ -67,6 +67,5 @@ def game_of(project: GivenProject) -> str:
         fits = {game: len(keys & game_named(game).project.model_fields.keys()) for game in GAMES}
     best = [game for game in GAMES if fits[game] == max(fits.values())]
     if len(best) > 1:
-        with about("game"):
-            raise BadInput(f"give the game ({listed(GAMES, 'or')}), and then its file or sample")
+        raise BadInput(f"give the game ({listed(GAMES, 'or')}), and then its file or sample", "game")
     return best[0]

@@ -219,8 +219,9 @@ def _wanted(party: Party, bench: Bench, request: Trade) -> dict[Offer, int]:
             raise OutOfDate("that trade is no longer on offer")
         return dict.fromkeys(offers, request.times)
     if not (request.get or request.pay):
-        with about("get"):
-            raise BadInput("name what to get, or what to pay with", tip="see the trades with: craftwise shop")
+        raise BadInput(
+            "name what to get, or what to pay with", "get", tip="see the trades with: craftwise shop"
+        )
     wanted, nobody = {}, f"{shop} has no" if shop else "no open shop has a"
     if request.pay:
         item, count = _pieces(request.pay, "pay", bench.book)

@@ -75,28 +75,28 @@ class PortentCraft:
                 refuse_other_dice(self.saved, request.dice)
             self.protect, self.exactly = request.protected(party), request.insisted_on(party)
             if short := (self.exactly or Counter()) - bench.usable:
-                with about("exactly"):
-                    raise OutOfDate(f"{who(bench.crafter)} is short of {in_words(short)}")
+                raise OutOfDate(f"{who(bench.crafter)} is short of {in_words(short)}", "exactly")
 
     def _check(self) -> None:
         """Whatever else can be found wrong with the request is, before any dice are written."""
         request, bench = self.request, self.bench
         crafts = -(-self.wanted // bench.formulas[self.formula].makes)
-        with about("formula"):
-            if crafts > MAX_CRAFTS:
-                raise BadInput(f"that is more than {MAX_CRAFTS} crafts", tip="use craftwise plan --apply")
-            if crafts > 1 and (request.dice or request.reroll or request.exactly or request.seen):
-                raise BadInput("each craft has its own dice and pieces, so name those for one at a time")
+        if crafts > MAX_CRAFTS:
+            raise BadInput(
+                f"that is more than {MAX_CRAFTS} crafts", "formula", tip="use craftwise plan --apply"
+            )
+        if crafts > 1 and (request.dice or request.reroll or request.exactly or request.seen):
+            raise BadInput(
+                "each craft has its own dice and pieces, so name those for one at a time", "formula"
+            )
         if both := (self.exactly or Counter()) - (bench.usable - self.protect):
-            with about("protect"):
-                raise BadInput(f"{min(both)} cannot be both used and protected")
+            raise BadInput(f"{min(both)} cannot be both used and protected", "protect")
         dice, rerolls_left = request.dice, request.full_moon
         if (reroll := request.reroll) and reroll.fell and self.saved:
             after = rerolled(self.saved, reroll.faces, reroll.fell, bench.house_rules.reroll_together)
             dice, rerolls_left = after.dice, bool(after.rerollable)
         if dice and not rerolls_left and not bench.wanted(dice, request.category):
-            with about("category"):
-                raise BadInput(f"{dice_text(dice)} {allows_instead(bench, dice, request.category)}")
+            raise BadInput(f"{dice_text(dice)} {allows_instead(bench, dice, request.category)}", "category")
 
     def _one_craft(self) -> tuple[SolveAnswer, bool]:
         """If nobody was shown what another action then takes away, this just tries again."""

@@ -14,7 +14,8 @@ from craftwise.artifact.referee import Ruling, settled
 from craftwise.artifact.schedule.tasks import Part, Practice, Task
 from craftwise.artifact.staffing import Staffing
 from craftwise.artifact.state import ArtifactState, Work, packed, unpacked
-from craftwise.play import Event, Tally, refuse
+from craftwise.errors import Refused
+from craftwise.play import Event, Tally
 from craftwise.report import times
 from craftwise.trees.graph import parts_first
 
@@ -100,7 +101,7 @@ class _Edit:
         was, now = self.old.parts.nodes[before.name].artifact, self.new.parts.nodes[after.name].artifact
         for key in keys:
             if getattr(was, key) != getattr(now, key):
-                refuse(
+                raise Refused(
                     f"{before.name} has been rolled for, so its {key.replace('_', ' ')} stays",
                     "artifacts",
                     after.name,
@@ -110,9 +111,11 @@ class _Edit:
     def _check_may_go(self, copy: Copy, done: str) -> None:
         """Only a component that an owned piece has made needless may drop out."""
         if self.old.parts.is_goal(copy):
-            refuse(f"{self.old.parts.label(copy)} {done}, so it stays among the things to make", "make")
+            raise Refused(
+                f"{self.old.parts.label(copy)} {done}, so it stays among the things to make", "make"
+            )
         if names.key(copy.name) not in self.spelling:
-            refuse(f"{copy.name} {done}, so it stays among the components", "artifacts")
+            raise Refused(f"{copy.name} {done}, so it stays among the components", "artifacts")
 
     def _top_down(self) -> list[str]:
         """Every artifact of either tree, each before its components."""
@@ -146,11 +149,11 @@ class _Edit:
         self._check_may_go(copy, "is finished")
         name = self.spelling[names.key(copy.name)]
         if self.new.parts.owned[name] > self.old.parts.owned[copy.name]:
-            refuse(f"the project has made {name} already, so do not list it as owned too", "own")
+            raise Refused(f"the project has made {name} already, so do not list it as owned too", "own")
         self.events.append(Event(text=f"No longer needed: {times(name, count)}.", made=((name, count),)))
 
     def _refuse_unmade(self, name: str) -> None:
-        refuse(f"a finished artifact would lack {name}: what went into it stays as it was", "own")
+        raise Refused(f"a finished artifact would lack {name}: what went into it stays as it was", "own")
 
     def match_begun(self) -> None:
         for family, before in _families(self.old.parts, sorted(self.was.works)).items():
@@ -171,7 +174,7 @@ class _Edit:
         marks, had = self.old.rules.opening(before.artifact, work.practice)
         more = self.new.rules.opening(after.artifact, work.practice)[1] - had
         if more < 0:
-            refuse(
+            raise Refused(
                 f"the work on {after.name} has built on {had:,} successes of plans, so they stay",
                 "artifacts",
                 after.name,
@@ -222,7 +225,7 @@ class _Edit:
         places = {job: place for place, job in enumerate(left)}
         rest = Staffing(self.new.setup, self.new.parts.only([self._to_schedule(job, places) for job in left]))
         if reasons := obstacles(rest):
-            refuse(" ".join(reasons), "crew")
+            raise Refused(" ".join(reasons), "crew")
         tasks = [task._replace(job=left[task.job]) for task in choose(rest).table.tasks]
         return [task for task in tasks if task.part != Part.DESIGN or not self._designed(task.job)]
 

@@ -6,8 +6,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from craftwise import names
 from craftwise.artifact.tables import MAX_COMPONENTS, MAX_RATING, MAX_SUCCESSES, TIERS, TierName
-from craftwise.errors import about
-from craftwise.game import fault, once_each
+from craftwise.errors import BadInput, about
+from craftwise.game import once_each
 from craftwise.model import Name, Typed, any_case, one_or_more
 from craftwise.trees.graph import parts_first
 
@@ -56,7 +56,7 @@ class Assistants(Typed):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.attuned and not any(getattr(self, tier) for tier in TIERS):
-            raise fault("there are no assistants to be attuned", "attuned")
+            raise BadInput("there are no assistants to be attuned", "attuned")
         return self
 
 
@@ -125,7 +125,7 @@ class Artifact(Typed):
             with about("reusable"):
                 names.choose("component", name, self.components)
         if not self.study and (self.studied_rating or self.study_rolls is not None):
-            raise fault('say whether the study is "careful" or a "dissection"', "study")
+            raise BadInput('say whether the study is "careful" or a "dissection"', "study")
         return self
 
 
@@ -167,7 +167,7 @@ class Project(Typed):
         for name in in_order:
             depth[name] = 1 + max((depth[part] for part in crafted[name]), default=0)
             if depth[name] > MAX_DEPTH:
-                raise fault(f"a tree can be at most {MAX_DEPTH} artifacts deep", "artifacts", name)
+                raise BadInput(f"a tree can be at most {MAX_DEPTH} artifacts deep", "artifacts", name)
             for part in crafted[name]:
                 _check_component(name, self.artifacts[name].rating, part, self.artifacts[part].rating)
         return self
@@ -176,7 +176,7 @@ class Project(Typed):
 def _check_component(whole: str, rating: int, part: str, part_rating: int) -> None:
     if rating == 1:
         cause = f'a 1-dot artifact has no crafted components, but "{part}" is listed as an artifact'
-        raise fault(cause, "artifacts", whole, "components")
+        raise BadInput(cause, "artifacts", whole, "components")
     if part_rating < rating - 1:
         cause = f'a crafted component of the {rating}-dot "{whole}" needs at least {rating - 1} dots'
-        raise fault(f'{cause}, and "{part}" has {part_rating}', "artifacts", part, "rating")
+        raise BadInput(f'{cause}, and "{part}" has {part_rating}', "artifacts", part, "rating")

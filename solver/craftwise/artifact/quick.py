@@ -5,7 +5,7 @@ from typing import Any
 
 from craftwise.artifact.project import Artificer
 from craftwise.artifact.tables import MAX_RATING, Tables
-from craftwise.game import fault
+from craftwise.errors import BadInput
 
 USUAL_DOTS = 5
 
@@ -15,7 +15,7 @@ def project(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Its data, and what had to be assumed. `given` has keys of an artificer and of an artifact."""
     if (rating := {str(dots): dots for dots in tables.ratings}.get(str(typed))) is None:
-        raise fault(f"an artifact has 1 to {MAX_RATING} dots, not {typed}", "rating")
+        raise BadInput(f"an artifact has 1 to {MAX_RATING} dots, not {typed}", "rating")
     dots = max(USUAL_DOTS, tables.ratings[rating].minimum)
     usual = {"kind": "Solar", "intelligence": USUAL_DOTS, "craft": dots, "lore": dots, "occult": dots}
     assumed = {key: value for key, value in (usual | {"workshop": "Master"}).items() if key not in given}

@@ -14,7 +14,7 @@ from craftwise.artifact.tables import TIERS, ArtifactRules, Kind, Tables, TierNa
 from craftwise.dice.pools import Pool
 from craftwise.dice.rules import Counting
 from craftwise.errors import BadInput, about
-from craftwise.game import Calendar, Setup, fault, sum_of
+from craftwise.game import Calendar, Setup, sum_of
 from craftwise.model import Frozen
 
 ArtifactSetup = Setup[Project, Tables, ArtifactRules]
@@ -120,7 +120,7 @@ class Rules:
             marks, progress = self.opening(artifact, Practice.NEW)
             if progress + artifact.done >= marks.total:
                 cause = f"{artifact.done:,} successes would finish it; list a finished component as owned"
-                raise fault(cause, "artifacts", name, "done")
+                raise BadInput(cause, "artifacts", name, "done")
 
     def _member(self, sheet: Artificer) -> Member:
         kinds = {_letters(name): kind for name, kind in self.tables.kinds.items()}

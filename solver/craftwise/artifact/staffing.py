@@ -16,7 +16,7 @@ from craftwise.artifact.rules import ArtifactSetup, Rules, TeamRoll
 from craftwise.artifact.schedule.tasks import Job, Modes, Part, Practice, Problem, Team
 from craftwise.artifact.tables import TIERS
 from craftwise.dice.odds import odds
-from craftwise.game import fault
+from craftwise.errors import BadInput
 from craftwise.optimise.deadline import Deadline
 
 MAX_PERIODS = 2_000_000
@@ -42,7 +42,7 @@ class Staffing:
     ) -> None:
         """Once `deadline` has passed, a large crew works only alone or all together."""
         if not setup.project.crew:
-            raise fault("a plan needs a crew", "crew", tip="add a [[crew]] table for each artificer")
+            raise BadInput("a plan needs a crew", "crew", tip="add a [[crew]] table for each artificer")
         self.setup, self._deadline = setup, deadline
         self.rules = Rules(setup)
         self.parts = parts or Parts(setup.project, setup.tables)

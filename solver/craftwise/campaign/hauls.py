@@ -10,7 +10,7 @@ from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_changes import differences
 from craftwise.campaign.party import Party, Pile, both_keeps
 from craftwise.campaign.wording import whose
-from craftwise.errors import BadInput, about
+from craftwise.errors import BadInput
 from craftwise.files.alchemy import Loaded
 from craftwise.files.stock.reader import Lot, added_up
 from craftwise.report import listed
@@ -49,19 +49,18 @@ class Haul:
         if not holders or None in holders:
             return pile
         if len(holders) > 1:
-            with about("owner"):
-                raise BadInput(
-                    f"{pile.item} is in {listed(list(map(whose, holders)))}, so this count needs an owner",
-                    tip="give --crafter, or an Owner column",
-                )
+            raise BadInput(
+                f"{pile.item} is in {listed(list(map(whose, holders)))}, so this count needs an owner",
+                "owner",
+                tip="give --crafter, or an Owner column",
+            )
         return pile._replace(owner=holders[0])
 
     def keep_to(self, bag: str | None) -> list[str]:
         """Drop the rows for other bags. Gives a note if they would have changed them."""
         held, own = self._party.held, {pile: each for pile, each in self.stated.items() if pile.owner == bag}
         if self.stated and not own:
-            with about("owner"):
-                raise BadInput(f"every row names another owner, so this would only empty {whose(bag)}")
+            raise BadInput(f"every row names another owner, so this would only empty {whose(bag)}", "owner")
         differing = {
             whose(pile.owner)
             for pile, (count, keep) in self.stated.items()

@@ -148,8 +148,7 @@ class Party:
     def actor(self, typed: str | None, field: str = "crafter") -> str | None:
         """As `crafter`, for what one person must do."""
         if not typed and len(self.crafters) > 1:
-            with about(field):
-                raise BadInput(f"say who acts: {listed(self.crafters, 'or')}", tip="give --crafter")
+            raise BadInput(f"say who acts: {listed(self.crafters, 'or')}", field, tip="give --crafter")
         return self.crafter(typed, field)
 
     def bag(self, typed: str | None, field: str = "owner") -> str | None:

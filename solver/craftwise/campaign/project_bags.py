@@ -8,8 +8,9 @@ from craftwise.campaign import books
 from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.party import Party, Pile
 from craftwise.campaign.wording import in_words, whose
+from craftwise.errors import Refused
 from craftwise.names import MAX_NAME
-from craftwise.play import Event, refuse
+from craftwise.play import Event
 
 
 class ProjectBags:
@@ -36,7 +37,7 @@ class ProjectBags:
         for name, count in counts.items():
             if self.free(name) < count:
                 where = f"{whose(self.owner)} or the party's" if self.owner else whose(None)
-                refuse(f"there is no {name} to spare in {where}", "from_bags")
+                raise Refused(f"there is no {name} to spare in {where}", "from_bags")
             for held in self._party.own(self._spelt(name), self.owner):
                 if pieces := 0 if held.soulbound else min(count, held.free):
                     self._party.add(Pile.of(held), -pieces)

@@ -10,7 +10,7 @@ from craftwise.campaign.games import game_named
 from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.rules import campaign_draft
 from craftwise.campaign.sitting import SavedRoll, Sitting, Terms
-from craftwise.errors import BadInput, Refused, about
+from craftwise.errors import BadInput, Refused
 from craftwise.files.projects import Draft
 from craftwise.model import Frozen, Name, field_key
 
@@ -96,10 +96,9 @@ def project_named(ledger: Ledger, typed: str | None) -> Row:
 
 def refuse_twin(ledger: Ledger, name: str) -> None:
     if names.key(name) in (names.key(each.name) for each in listing(ledger).values()):
-        with about("name"):
-            raise Refused(
-                f'there is a project called "{name}" already', tip="give this one another with --name"
-            )
+        raise Refused(
+            f'there is a project called "{name}" already', "name", tip="give this one another with --name"
+        )
 
 
 def dice_key(name: str, game: str, goal: Iterable[str]) -> str:

@@ -19,7 +19,7 @@ from pydantic import Field, model_validator
 from craftwise import names
 from craftwise.campaign.answers import Entry, OutOfDate
 from craftwise.campaign.ledger import Edit, Ledger, Row
-from craftwise.errors import Refused, Unknown
+from craftwise.errors import Refused, TurnedDown, Unknown
 from craftwise.model import Frozen
 
 if TYPE_CHECKING:
@@ -54,10 +54,12 @@ class Seen(Frozen):
 class Overtaken(OutOfDate):
     """Other actions, which are the `entries`, have spoilt this one."""
 
-    def __init__(self, cause: str, entries: Sequence[Entry]) -> None:
+    def __init__(self, refusal: TurnedDown, entries: Sequence[Entry]) -> None:
         named = [f"#{entry.id} {entry.text}" for entry in entries[-MOST_ENTRIES_NAMED:]]
         more = f"; and {len(entries) - len(named):,} more" if len(entries) > len(named) else ""
-        super().__init__(f"{cause}. Since then: {'; '.join(named)}{more}. Nothing was spent")
+        super().__init__(
+            f"{refusal.message}. Since then: {'; '.join(named)}{more}. Nothing was spent", *refusal.path
+        )
         self.entries = tuple(entries)
 
 
@@ -108,9 +110,7 @@ class Since:
         if isinstance(error, Unknown):
             self.concerns(error.typed)
         if entries := self._to_blame(surely=isinstance(error, OutOfDate)):
-            overtaken = Overtaken(error.message, entries)
-            overtaken.path = error.path
-            raise overtaken from None
+            raise Overtaken(error, entries) from None
 
     def _to_blame(self, surely: bool) -> list[Entry]:
         """The entries that touched the action's subjects. If none did, yet `surely` one is to blame, all."""

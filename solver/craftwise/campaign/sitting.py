@@ -10,9 +10,9 @@ from craftwise.campaign.games import AnyPlay
 from craftwise.dice.pools import Pool, Roll, from_successes, roll, score
 from craftwise.dice.sums import sum_in_words
 from craftwise.errors import BadInput, Refused, TurnedDown, about
-from craftwise.game import Setup, fault, names_its_file
+from craftwise.game import Setup, names_its_file
 from craftwise.model import Frozen
-from craftwise.play import Event, Standing, Tally, Turn, refuse
+from craftwise.play import Event, Standing, Tally, Turn
 from craftwise.report import counted, dice_text
 
 MAX_TURNS = 20_000
@@ -159,7 +159,7 @@ class Sitting:
             return asked
         for term, wish, was in zip(Terms._fields, asked, bound.terms, strict=True):
             if wish not in (None, was):
-                refuse("these dice stay saved, and count as they were rolled", term)
+                raise Refused("these dice stay saved, and count as they were rolled", term)
         return bound.terms._replace(intervals=min(bound.terms.intervals or 1, turn.most_intervals))
 
     def _given(self, turn: Turn, pool: Pool, dice: Sequence[int] | Counted) -> tuple[Roll, str]:
@@ -167,7 +167,7 @@ class Sitting:
             return score(pool, dice), "typed"
         counted_roll = from_successes(pool, dice.successes, botch=dice.botch, ones=dice.ones)
         if dice.ones is None and counted_roll.successes < turn.ones_count_below:
-            raise fault(
+            raise BadInput(
                 "the 1s can spoil this making, so give how many there were", "ones", tip="add --ones N"
             )
         return counted_roll, "counted"
@@ -193,7 +193,7 @@ class Sitting:
         intervals = terms.intervals or 1
         if intervals > turn.most_intervals:
             most = counted(turn.most_intervals, "interval")
-            refuse(f'"{turn.name}" can count for at most {most}', "intervals")
+            raise Refused(f'"{turn.name}" can count for at most {most}', "intervals")
         turn = turn.adjusted(terms.extra or 0, terms.difficulty)
         thrown, dice_were = None, None
         try:

@@ -63,7 +63,7 @@ class errors_at:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, BadInput) and not error.place:
             # The error itself goes on, as an `Unknown` has the name that was meant.
-            BadInput.__init__(error, unmasked(error.cause), place=self.place, tip=error.tip)
+            error.cause, error.place = unmasked(error.cause), self.place
 
 
 class Answers:

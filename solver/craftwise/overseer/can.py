@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Mapping
 
 from craftwise import progress
-from craftwise.game import fault, names_its_file
+from craftwise.errors import BadInput
+from craftwise.game import names_its_file
 from craftwise.optimise.result import Result
 from craftwise.overseer.answers import ItemOdds, Offer, Offers
 from craftwise.overseer.choices import choose
@@ -19,7 +20,7 @@ def can(setup: OverseerSetup) -> Offers:
     """Every item, each priced as if it were the only one made. The greatest saving comes first."""
     shop = setup.prepared(Workshop)
     if not shop.project.items:
-        raise fault("there are none", "items", tip="list them under [items], or give a catalogue")
+        raise BadInput("there are none", "items", tip="list them under [items], or give a catalogue")
     tables = readable(shop, shop.items)
     solved: dict[Hashable, tuple[str, Result[Choices]]] = {}
     offers = []

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from craftwise import names
 from craftwise.dice.pools import Pool
-from craftwise.errors import about
-from craftwise.game import Setup, fault, sum_of
+from craftwise.errors import BadInput, about
+from craftwise.game import Setup, sum_of
 from craftwise.model import Frozen
 from craftwise.overseer.prices import RANKS, Price, read_price
 from craftwise.overseer.project import Essence, Item, Project, ToolEssence, craft_key
@@ -115,7 +115,9 @@ class Workshop:
         self._designs: dict[str, Design] = {}
         for name, item in self.items.items():
             if item.price is None:
-                raise fault("this is missing", "items", name, "price", tip="give it here, or in a catalogue")
+                raise BadInput(
+                    "this is missing", "items", name, "price", tip="give it here, or in a catalogue"
+                )
         self._add_tools("technological")
         self._add_tools("magical")
 
@@ -125,14 +127,14 @@ class Workshop:
                 continue
             name = f"{rank}-Rank {essence} tools"
             if names.key(name) in self._spelling:
-                raise fault(
+                raise BadInput(
                     "this is one of the game's own items, so it belongs among the tool sets",
                     "items",
                     self._spelling[names.key(name)],
                 )
             stated = [each for each in self.project.tool_sets if (each.essence, each.rank) == (essence, rank)]
             if len(stated) > 1:
-                raise fault(f"the {name} are given twice", "tool_sets")
+                raise BadInput(f"the {name} are given twice", "tool_sets")
             best = getattr(self.project.character.tools, essence) == rank
             self.tool_sets[name] = essence, rank
             self.items[name] = Item(
@@ -161,14 +163,14 @@ class Workshop:
         for name, lost in repairs.items():
             item = self.items[name]
             if item.structure is None or item.hardness is None:
-                raise fault(
+                raise BadInput(
                     "an item that is repaired needs this",
                     "items",
                     name,
                     "hardness" if item.structure else "structure",
                 )
             if lost > item.structure:
-                raise fault(
+                raise BadInput(
                     f'"{name}" has {item.structure} Structure, so it cannot lack {lost}', "repair", name
                 )
         return repairs
@@ -187,7 +189,7 @@ class Workshop:
         for name in in_order:
             heights[name] = max((heights[part] + 1 for part in self.parts[name]), default=0)
             if heights[name] > MAX_DEPTH:
-                raise fault(f"parts can go at most {MAX_DEPTH} levels deep", "items", name, "parts")
+                raise BadInput(f"parts can go at most {MAX_DEPTH} levels deep", "items", name, "parts")
         return heights
 
     def __getitem__(self, name: str) -> Design:
@@ -238,14 +240,16 @@ class Workshop:
         }
         essence = item.essence or ("magical" if craft in refined else "technological")
         if craft in refined and essence == "technological":
-            raise fault(
+            raise BadInput(
                 f"what is made by {item.craft} is magical, not technological", "items", name, "essence"
             )
         kind = refined.get(craft, "magical" if essence == "magical" else "technological")
         quoted = quote(item.price or "", tables, self.rules, kind)
         reasons = why_not(item, essence, quoted, character, tables)
         if not reasons and (quoted.reading_dc or 0) > MAX_DC:
-            raise fault(f"a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}", "items", name, "price")
+            raise BadInput(
+                f"a DC can be at most {MAX_DC:,}, not {quoted.reading_dc:,}", "items", name, "price"
+            )
         materials = read_price(item.materials or quoted.materials or "0")
         resolve = Pool(
             game="overseer", dice=character.resolve, additional=tables.additional(character.resolve)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import get_args
 
-from craftwise.errors import about
+from craftwise.errors import Refused, about
 from craftwise.overseer.designs import OverseerSetup, Workshop
 from craftwise.overseer.making import why_not_made
 from craftwise.overseer.needs import Wanted, most_needed
@@ -14,7 +14,7 @@ from craftwise.overseer.project import Blueprint, Budget, Tools, ToolSet
 from craftwise.overseer.referee import Outcome, State, Work, ending
 from craftwise.overseer.report import refusal
 from craftwise.overseer.steps import HOURS_IN_A_DAY, Errand, Holdings, carry_out
-from craftwise.play import Event, Tally, refuse
+from craftwise.play import Event, Tally
 
 _ROLLED = ("read", "make", "repair")
 
@@ -23,7 +23,7 @@ def planned_steps(setup: OverseerSetup, spent: str = "") -> list[Errand]:
     """`spent` explains a budget that is only what is left of the file's."""
     best = plan(setup)
     if not best.works:
-        refuse(*((spent + refusal(best), "budget") if best.shortfalls else (refusal(best), "want")))
+        raise Refused(*((spent + refusal(best), "budget") if best.shortfalls else (refusal(best), "want")))
     return [Errand(action=step.action, items=step.items, times=step.times) for step in best.steps]
 
 
@@ -42,7 +42,9 @@ def carry_over(before: OverseerSetup, after: OverseerSetup, state: State) -> Out
     in_hand = [] if state.work.phase == "start" else [state.steps[state.at].model_copy(update={"times": 1})]
     _refuse_other_items(old, new, [*done, *in_hand])
     for name in delivered - Counter(new.want):
-        refuse(f"the project has got {delivered[name]:,} of {name}, so at least so many stay wanted", "want")
+        raise Refused(
+            f"the project has got {delivered[name]:,} of {name}, so at least so many stay wanted", "want"
+        )
     held = _held(old, new, state.held)
     events: list[Event] = []
     if in_hand and not _still_needed(new, _rest(after, new, held, delivered, done), held, in_hand[0]):
@@ -68,12 +70,14 @@ def _refuse_other_items(old: Workshop, new: Workshop, steps: Iterable[Errand]) -
     for step in (step for step in steps if step.action in _ROLLED):
         for name in (name for name in step.items if name in old.items):
             if name not in new.items:
-                refuse(f"{name} has been rolled for, so it stays among the items", "items")
+                raise Refused(f"{name} has been rolled for, so it stays among the items", "items")
             keys = ["price", "essence", "craft"]
             keys += {"make": ["parts"], "repair": ["structure", "hardness"]}.get(step.action, [])
             for key in keys:
                 if getattr(old.items[name], key) != getattr(new.items[name], key):
-                    refuse(f"{name} has been rolled for, so its {key} cannot change", "items", name, key)
+                    raise Refused(
+                        f"{name} has been rolled for, so its {key} cannot change", "items", name, key
+                    )
 
 
 def _held(old: Workshop, new: Workshop, held: Holdings) -> Holdings:
@@ -82,7 +86,7 @@ def _held(old: Workshop, new: Workshop, held: Holdings) -> Holdings:
     for name in held.items.keys() & new.items.keys():
         items[name] = held.items[name] + new.items[name].owned - old.items[name].owned
         if items[name] < 0:
-            refuse(f"the {name} that were owned have been used as parts", "items", name, "owned")
+            raise Refused(f"the {name} that were owned have been used as parts", "items", name, "owned")
     progress = get_args(Blueprint).index
     blueprints = {
         name: max(known, new.items[name].blueprint, key=progress)
@@ -120,15 +124,15 @@ def _still_needed(shop: Workshop, rest: OverseerSetup, held: Holdings, step: Err
     left = Workshop(rest)
     needed = most_needed(left, Wanted(left.want, left.repairs))
     if step.action == "repair" and left.repairs.get(step.name, 0) < step.items[step.name]:
-        refuse(f"the repair of {step.name} is under way, so it stays", "repair")
+        raise Refused(f"the repair of {step.name} is under way, so it stays", "repair")
     if not needed.keys() & step.items.keys():
-        refuse(f"the work on {step.what} is under way, so it stays wanted", "want")
+        raise Refused(f"the work on {step.what} is under way, so it stays wanted", "want")
     if step.action == "read" and held.blueprint(shop, step.name) == "read":
         return False
     if step.name not in left.repairs and not any(needed.get(name) for name in step.items):
         return False
     if reasons := why_not_made(shop, step.name):
-        refuse(f"the work on {step.name} is under way, and {'; '.join(reasons)}", "character")
+        raise Refused(f"the work on {step.name} is under way, and {'; '.join(reasons)}", "character")
     return True
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from craftwise.game import fault
+from craftwise.errors import BadInput
 from craftwise.overseer.designs import Workshop
 from craftwise.overseer.making import why_not_made
 
@@ -34,7 +34,7 @@ def _needed(shop: Workshop, wanted: Wanted, is_made: Callable[[str], bool]) -> d
             waiting.remove(name)
             needed[name] = wanted.want.get(name, 0) + max(0, as_parts[name] - shop.items[name].owned)
             if needed[name] > MAX_COPIES:
-                raise fault(
+                raise BadInput(
                     f'a plan can need at most {MAX_COPIES:,} of an item, and "{name}" passes that', "want"
                 )
             if needed[name] and is_made(name):
@@ -47,7 +47,9 @@ def most_needed(shop: Workshop, wanted: Wanted) -> dict[str, int]:
     """The most copies that any plan could get of each item and set of tools."""
     most = _needed(shop, wanted, lambda name: not why_not_made(shop, name))
     if len(most) > MAX_PLAN_ITEMS:
-        raise fault(f"a plan can have at most {MAX_PLAN_ITEMS:,} different items, not {len(most):,}", "want")
+        raise BadInput(
+            f"a plan can have at most {MAX_PLAN_ITEMS:,} different items, not {len(most):,}", "want"
+        )
     worked_on = [shop[name] for name in (*most, *wanted.repairs) if not shop[name].why_not]
     essences = {design.essence for design in worked_on if design.quote.tools}
     tools = [name for name, (essence, _) in shop.tool_sets.items() if essence in essences]

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from craftwise.game import fault, names_its_file
+from craftwise.errors import BadInput
+from craftwise.game import names_its_file
 from craftwise.optimise.deadline import Deadline
 from craftwise.overseer.answers import ItemOdds, ItemPlan, Plan, Repair, Shortfall
 from craftwise.overseer.choices import RESOURCES, Resource, choose
@@ -29,7 +30,7 @@ def plan(setup: OverseerSetup, time_limit: float | None = None) -> Plan:
     shop = setup.prepared(Workshop)
     wanted = Wanted(shop.want, shop.repairs)
     if not wanted.want and not wanted.repairs:
-        raise fault(
+        raise BadInput(
             "nothing is wanted", "want", tip='add a line such as want = { "Gauss Pistol" = 1 } at the top'
         )
     if reasons := obstacles(shop, wanted):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from craftwise import names
-from craftwise.game import fault
+from craftwise.errors import BadInput
 from craftwise.model import Name, Typed, any_case
 from craftwise.overseer.prices import ItemPrice, MaterialsPrice, read_price
 from craftwise.overseer.tables import MAKEABLE, MakeableRank
@@ -29,7 +29,7 @@ def _each_once(by_name: Mapping[str, V], key: Callable[[str], str] = names.key) 
     seen: dict[str, str] = {}
     for name in by_name:
         if seen.setdefault(key(name), name) != name:
-            raise fault(f'"{seen[key(name)]}" and "{name}" are one name, given twice', name)
+            raise BadInput(f'"{seen[key(name)]}" and "{name}" are one name, given twice', name)
     return by_name
 
 

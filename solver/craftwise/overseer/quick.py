@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from craftwise import names
-from craftwise.game import fault
+from craftwise.errors import BadInput
 from craftwise.overseer.quote import kind_named, quote
 from craftwise.overseer.tables import Rules, Tables
 
@@ -19,7 +19,7 @@ def project(price: str, given: Mapping[str, Any], tables: Tables) -> tuple[dict[
     """
     for trait in given:
         if trait not in _TRAITS:
-            raise fault(names.unknown("trait", trait, _TRAITS), "traits")
+            raise BadInput(names.unknown("trait", trait, _TRAITS), "traits")
     kind = kind_named(given.get("kind", "technological"))
     quoted = quote(price, tables, Rules(), kind)
     row = tables.ranks["A" if quoted.rank == "S" else quoted.rank]

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from craftwise import names
-from craftwise.play import Event, refuse
+from craftwise.errors import Refused
+from craftwise.play import Event
 from craftwise.stages.project import Figures
 from craftwise.stages.referee import State, finish, free_workers, is_done, to_next_roll, with_track
 from craftwise.stages.staffing import choose_staff
@@ -30,9 +31,9 @@ def _refuse_contradictions(old: StagedProject, new: StagedProject, state: State)
     for before, after in zip(old.stages, new.stages, strict=True):
         for figure in ("difficulty", "interval"):
             if state.tracks[after.name].rolls and getattr(before, figure) != getattr(after, figure):
-                refuse(f"{after.title} has been rolled for, so its {figure} stays", "project", figure)
+                raise Refused(f"{after.title} has been rolled for, so its {figure} stays", "project", figure)
         if producing and after in new.phases[0] and not is_done(after, state):
-            refuse(
+            raise Refused(
                 f"Production has begun, so {after.title} stays done",
                 "project",
                 "minimum" if after.minimum > before.minimum else "successes",

@@ -12,7 +12,7 @@ from craftwise.dice.odds import odds
 from craftwise.dice.pools import Pool
 from craftwise.dice.progress_roll import ProgressRoll
 from craftwise.errors import BadInput, about
-from craftwise.game import Calendar, Setup, fault, sum_of
+from craftwise.game import Calendar, Setup, sum_of
 from craftwise.report import counted, listed
 from craftwise.stages.project import INTERVALS, Figures, Item, Person, Preset, Project, Rules, Tables
 
@@ -108,7 +108,7 @@ def _preset(item: Item, tables: Tables) -> tuple[str, Preset]:
             error.path = "project", "preset"
             raise
         lacks = f"give {listed(missing)}, or name a preset" + (f" ({error})" if wanted else "")
-        raise fault(lacks, "project", missing[0]) from None
+        raise BadInput(lacks, "project", missing[0]) from None
     name = _unhyphenated(tables)[name]
     return item.name or name, tables.presets[name].model_copy(update=given)
 
@@ -136,7 +136,7 @@ class StagedProject:
             days = setup.tables.days.days(figures.interval if name == "production" else shorter)
             stages.append(Stage(name, attribute, skill, interval=days, **roll))
         if all(stage.is_done(0, 0) for stage in stages):
-            raise fault("no stage needs a success or a roll, so there is nothing to plan", "project")
+            raise BadInput("no stage needs a success or a roll, so there is nothing to plan", "project")
         self.stages = tuple(stages)
         self.phases = (self.stages[:3], self.stages[3:])
         self._places = {names.key(person.name): place for place, person in enumerate(self.crew)}

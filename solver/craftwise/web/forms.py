@@ -25,7 +25,7 @@ Place = tuple[int | str, ...]
 
 def unplaced(error: TurnedDown) -> TurnedDown:
     """Beside its field, an error need not say where it lies."""
-    error.message = error.cause
+    error.place = None
     return error
 
 

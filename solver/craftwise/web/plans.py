@@ -74,9 +74,8 @@ def _understand(row: TypedGoal, at: Bench) -> None:
     with about("count"):
         count = whole(row.count, 1, MAX_GOAL)
     ((name, stated),) = counted([row.goal], at.book, unstated=count, partly=True).items()
-    with about("count"):
-        if count not in (1, stated):
-            raise BadInput(f"the goal says {stated:,}, and this says {count:,}; give the count once")
+    if count not in (1, stated):
+        raise BadInput(f"the goal says {stated:,}, and this says {count:,}; give the count once", "count")
     row.goal, row.count, row.worth = name, str(stated), without_commas(row.worth)
 
 

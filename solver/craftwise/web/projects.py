@@ -9,7 +9,7 @@ from craftwise.api import project_reports as reports
 from craftwise.api.faces import OutOfDate
 from craftwise.api.project_answers import Played
 from craftwise.api.setups import game_named
-from craftwise.errors import BadInput, TurnedDown, about
+from craftwise.errors import BadInput, TurnedDown
 from craftwise.model import InvalidFields
 from craftwise.report import Tone
 from craftwise.web.figures import figure
@@ -111,18 +111,18 @@ def _turn_or_downtime(name: str, **asked: Any) -> Played:
     if button == "enter":
         button = "downtime" if length and not has_dice else "dice"
     if button in ("downtime", "finish"):
-        with about("faces" if has_dice else "length"):
-            if has_dice:
-                raise BadInput("use these dice or take them out first, as a downtime would roll over them")
-            if button == "downtime" and not length:
-                raise BadInput("give the downtime's length as a number")
+        if has_dice:
+            raise BadInput(
+                "use these dice or take them out first, as a downtime would roll over them", "faces"
+            )
+        if button == "downtime" and not length:
+            raise BadInput("give the downtime's length as a number", "length")
         time = figure(length) if button == "downtime" else None
         return projects.downtime(name, time, "supplied" in form, **asked)
     if "rolls" not in form:
         typed = {key: value for key, value in typed.items() if key not in _OF_A_ROLL}
     elif button == "dice" and not has_dice and "faces" in form:
-        with about("faces"):
-            raise BadInput("tap in the dice that you rolled, or let Craftwise roll")
+        raise BadInput("tap in the dice that you rolled, or let Craftwise roll", "faces")
     return projects.play(name, turn=form["turn"], **asked, **typed)
 
 

@@ -13,7 +13,7 @@ from craftwise.dice.distribution import Distribution
 from craftwise.dice.extended import advance, extended_roll
 from craftwise.dice.increment import Increment
 from craftwise.dice.odds import Chances, odds
-from craftwise.game import fault
+from craftwise.errors import BadInput
 from craftwise.wod.project import WodSetup
 from craftwise.wod.stages import LABELS, Stage, pool
 
@@ -78,7 +78,9 @@ class Gathering:
         while state[1:].sum() > _HARDLY_ANY:
             progress.tick("Working out the odds")
             if len(finished) > _MOST_DAYS:
-                raise fault(f"{LABELS[self._stage.name].lower()} would practically never finish", "artisan")
+                raise BadInput(
+                    f"{LABELS[self._stage.name].lower()} would practically never finish", "artisan"
+                )
             spending = state * self.spend
             after = (state - spending) @ self._without
             after[:-1] += spending[1:] @ self._with

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from craftwise.game import Setup, fault
+from craftwise.errors import BadInput
+from craftwise.game import Setup
 from craftwise.model import Name, Typed, any_case
 from craftwise.report import listed
 from craftwise.wod.tables import Complexity, DamageType, Kind, Rules, Tables, UpgradeName
@@ -74,15 +75,19 @@ class Item(Typed):
     def _fits_its_kind(self) -> Self:
         if self.kind == "other":
             if self.rarity is None:
-                raise fault("give a rarity, or a kind that has a formula: melee, ranged or armor", "rarity")
+                raise BadInput(
+                    "give a rarity, or a kind that has a formula: melee, ranged or armor", "rarity"
+                )
             return self
         needed, allowed = _FIGURES[self.kind]
         figures = dict.fromkeys(name for own, more in _FIGURES.values() for name in own + more)
         given = [name for name in figures if getattr(self, name) is not None]
         if stray := [name for name in given if name not in needed + allowed]:
-            raise fault(f'an item of kind "{self.kind}" has no {_in_words(stray, "or")}', stray[0])
+            raise BadInput(f'an item of kind "{self.kind}" has no {_in_words(stray, "or")}', stray[0])
         if self.rarity is None and (missing := [name for name in needed if name not in given]):
-            raise fault(f"the {self.kind} formula needs {_in_words(missing)}; or give a rarity", missing[0])
+            raise BadInput(
+                f"the {self.kind} formula needs {_in_words(missing)}; or give a rarity", missing[0]
+            )
         return self
 
 
@@ -118,9 +123,11 @@ class Upgrade(Typed):
     @model_validator(mode="after")
     def _has_a_past_only_if_made(self) -> Self:
         if self.made_by is None and (self.next_difficulty or self.successes or self.understood):
-            raise fault('say who made an item that exists already: "artisan" or "another"', "made_by")
+            raise BadInput('say who made an item that exists already: "artisan" or "another"', "made_by")
         if self.successes and self.next_difficulty is None:
-            raise fault("an item that holds successes has been rolled for, so give this", "next_difficulty")
+            raise BadInput(
+                "an item that holds successes has been rolled for, so give this", "next_difficulty"
+            )
         return self
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from craftwise.dice.pools import Pool
-from craftwise.game import fault, sum_of
+from craftwise.errors import BadInput
+from craftwise.game import sum_of
 from craftwise.report import listed
 from craftwise.wod.project import WodSetup
 from craftwise.wod.rarity import rarity
@@ -52,7 +53,7 @@ def levels(setup: WodSetup) -> int:
     item = setup.project.item
     if item.complexity not in setup.tables.complexity:
         chart = listed([f"{level} {name}" for level, name in sorted(setup.tables.complexity.items())])
-        raise fault(f"the chart has no level {item.complexity}, only {chart}", "item", "complexity")
+        raise BadInput(f"the chart has no level {item.complexity}, only {chart}", "item", "complexity")
     return item.complexity + rarity(item, setup.tables.rarity).level
 
 
@@ -123,16 +124,18 @@ def upgrading(setup: WodSetup) -> Upgrading | None:
         return None
     chart = setup.tables.upgrades.get(project.item.kind, {})
     if not chart:
-        raise fault(f'an item of kind "{project.item.kind}" has no upgrade chart', "upgrade")
+        raise BadInput(f'an item of kind "{project.item.kind}" has no upgrade chart', "upgrade")
     if stray := [name for name in upgrade.goal if name not in chart]:
         cause = f"the {project.item.kind} chart has no {stray[0]}, only {listed(list(chart))}"
-        raise fault(cause, "upgrade", "goal", upgrade.goal.index(stray[0]))
+        raise BadInput(cause, "upgrade", "goal", upgrade.goal.index(stray[0]))
     lowest = numbers.upgrade + project.item.complexity
     repeats = setup.house_rules.upgrade_stays_at_10
     if repeats:
         lowest = min(lowest, HIGHEST_FACE)
     if (first := upgrade.next_difficulty or lowest) < lowest:
-        raise fault(f"upgrading this item starts at {lowest}, and only rises", "upgrade", "next_difficulty")
+        raise BadInput(
+            f"upgrading this item starts at {lowest}, and only rises", "upgrade", "next_difficulty"
+        )
     difficulties = list(range(first, HIGHEST_FACE + 1, numbers.upgrade_step))
     if repeats and HIGHEST_FACE not in difficulties:
         difficulties.append(HIGHEST_FACE)
