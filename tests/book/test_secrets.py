@@ -282,3 +282,13 @@ def test_a_crafter_or_an_element_is_not_masked_for_a_hidden_namesake(name):
     texts = [entry.text for entry in campaign.journal.log().entries]
     assert texts[:-4] == open_to_all
     assert not any(name in text for text in texts[-4:])
+
+
+@pytest.mark.parametrize("mark", ["hidden", "unidentified"])
+@pytest.mark.parametrize("command", ["can", "check", "new"])
+def test_a_clash_with_a_stock_does_not_quote_a_secret(craftwise, mark, command):
+    Path("book.txt").write_text(f"Gem [3 Earth], {mark}", encoding="utf-8")
+    Path("stock.txt").write_text("Gem [1 Wood] x2", encoding="utf-8")
+    ran = craftwise(command, "--book", "book.txt", "--stock", "stock.txt")
+    said = " ".join((ran.out + ran.err).split())
+    assert ("a secret one in book.txt, row 1" in said, "3 Earth" in said) == (True, False)

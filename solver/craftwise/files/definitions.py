@@ -141,7 +141,8 @@ class Definitions:
             changes["note"] = known.note if known and known.note else " ".join(sorted(notes))
         for field, ways in stated.items():
             if known and (before := getattr(known, field)) is not None and before not in (NO_VALUES, ()):
-                self._agreed(name, field, [(before, self._places.get((name, field), "the book")), *ways])
+                ways = [(before, self._places.get((name, field), "the book")), *ways]
+                self._agreed(name, field, ways, is_secret=known.hidden or known.unidentified)
             else:
                 changes[field], self._places[name, field] = self._agreed(name, field, ways), ways[0][1]
         if known is None:
@@ -150,7 +151,8 @@ class Definitions:
             changes["defined"] = True
         return known.model_copy(update=changes) if changes else known
 
-    def _agreed(self, name: str, field: str, stated: list[tuple[Any, str]]) -> Any:
+    def _agreed(self, name: str, field: str, stated: list[tuple[Any, str]], is_secret: bool = False) -> Any:
+        """If the first `is_secret`, a clash only says where it stands."""
         if len(stated) == 1:
             return stated[0][0]
         ways: dict[str, tuple[Any, str]] = {}
@@ -158,6 +160,7 @@ class Definitions:
             ways.setdefault(names.key(self._in_words(value)), (value, place))
         if len(ways) > 1:
             one, other, *_ = (f"{self._in_words(value)} in {place}" for value, place in ways.values())
+            one = f"a secret one in {stated[0][1]}" if is_secret else one
             message = (
                 f'"{name}" has two different {_PLURALS[field]}: {one}, and {other}. '
                 "Make them agree, remove one, or give one of the items another name"
