@@ -43,6 +43,8 @@ def held(craftwise):
         "give Ruby --to Ash --from Bo --crafter Cy",
         "plan --most Shovel --most=Tent",
         "update --must-learn --know-all",
+        "update --tables wod=a.toml --tables WoD=b.toml",
+        "can --house-rule lunar_only_445=true --house-rule lunar-only-445=false",
         "--campaign a.craftwise log --campaign b.craftwise",
     ],
 )

@@ -23,14 +23,17 @@ class HouseRules(Typed):
         return validated(type(self), self.model_dump() | dict(settings), "house rule")
 
 
-def read_settings(typed: Mapping[str, object] | Iterable[str] | None) -> Mapping[str, object]:
+def read_settings(
+    typed: Mapping[str, object] | Iterable[str] | None, form: str = "a house rule is written NAME=VALUE"
+) -> Mapping[str, object]:
     """Settings for `HouseRules.under`, from a mapping, or from one `NAME=VALUE` pair or several."""
     if isinstance(typed, Mapping):
         return typed
-    settings = {}
+    settings: dict[str, str] = {}
     for pair in [typed] if isinstance(typed, str) else typed or ():
-        name, equals, value = pair.partition("=")
+        name, equals, value = map(str.strip, pair.partition("="))
         if not equals:
-            raise BadInput(f'a house rule is written NAME=VALUE, not "{pair}"')
-        settings[field_key(name)] = value.strip()
+            raise BadInput(f'{form}, not "{pair}"')
+        if settings.setdefault(field_key(name), value) != value:
+            raise BadInput(f"{name} can be given only once")
     return settings

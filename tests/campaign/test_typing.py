@@ -151,3 +151,13 @@ def test_adding_loot_builds_no_book_of_all_that_is_held(monkeypatch):
     campaign.loot.add(["Token number 177 x2", "Something New"])
     assert max(sizes) < 30
     assert bags(campaign)["Token number 177"] == 3
+
+
+@pytest.mark.parametrize("typed", ["2 Rubies", "two rubies", "Ruby: 2", "2x Ruby", "Rubies x2", "2 Odd Gems"])
+def test_pieces_go_out_by_the_same_words_as_they_came_in(craftwise, typed):
+    campaign = started("Ruby\nOdd Gem", crafters=["Ash"])
+    before = bags(campaign)
+    assert craftwise("stock", "add", typed, "--owner", "party", "--json").json["changes"][0]["after"] == 3
+    assert craftwise("give", typed, "--to", "Ash", "--json").json["changes"][0]["after"] == 1
+    assert craftwise("stock", "remove", typed, "--owner", "Ash").code == 0
+    assert bags(campaign) == before

@@ -26,7 +26,7 @@ from craftwise.dice.faces import read_faces
 from craftwise.errors import BadInput
 from craftwise.files.text import Source
 from craftwise.house_rules import read_settings
-from craftwise.model import Frozen, InvalidFields, one_or_more
+from craftwise.model import Frozen, InvalidFields
 
 if TYPE_CHECKING:
     from craftwise.alchemy.items import Book
@@ -106,8 +106,9 @@ def _source(file: Any) -> Any:
     return Source.at(file) if isinstance(file, str | PathLike) else file
 
 
-def listed_files(files: Any) -> Any:
-    return [files] if isinstance(files, str | PathLike | Source) else files or ()
+def several(given: Any) -> Any:
+    """Lets a list of one be given as just that one, and an empty one as None."""
+    return [given] if isinstance(given, str | PathLike | Source) else given or ()
 
 
 def _book_files(files: Any) -> list[Source]:
@@ -115,23 +116,13 @@ def _book_files(files: Any) -> list[Source]:
 
     return [
         source
-        for file in listed_files(files)
+        for file in several(files)
         for source in ([file] if isinstance(file, Source) else book_sources(file))
     ]
 
 
-def _settings(typed: Any) -> Any:
-    return (
-        typed
-        if isinstance(typed, Mapping)
-        else read_settings([typed] if isinstance(typed, str) else typed or ())
-    )
-
-
 def _pieces(pieces: Any) -> Any:
-    if isinstance(pieces, Mapping):
-        return list(pieces.items())
-    return [pieces] if isinstance(pieces, str) else pieces or ()
+    return list(pieces.items()) if isinstance(pieces, Mapping) else several(pieces)
 
 
 Faces = Annotated[tuple[int, ...], BeforeValidator(_faces)]
@@ -140,12 +131,12 @@ PortentDice = Annotated[tuple[int, ...], BeforeValidator(_portent)]
 """Three dice, or four with incense. They come out sorted."""
 File = Annotated[InstanceOf[Source], BeforeValidator(_source)]
 """A path, which is read as the request is made, or an upload."""
-Files = Annotated[tuple[File, ...], BeforeValidator(listed_files)]
+Files = Annotated[tuple[File, ...], BeforeValidator(several)]
 BookFiles = Annotated[tuple[File, ...], BeforeValidator(_book_files)]
 """A folder stands for the books in it."""
-Settings = Annotated[dict[str, object], BeforeValidator(_settings)]
+Settings = Annotated[dict[str, object], BeforeValidator(read_settings)]
 """A mapping, or pairs as typed: "NAME=VALUE"."""
-Words = Annotated[tuple[str, ...], one_or_more, BeforeValidator(lambda words: words or ())]
+Words = Annotated[tuple[str, ...], BeforeValidator(several)]
 Pieces = Annotated[tuple[str | tuple[str, int], ...], BeforeValidator(_pieces)]
 """Items with their counts, or as typed: "Iron Ingot x3". `counted` reads them against a book."""
 
@@ -153,23 +144,24 @@ Pieces = Annotated[tuple[str | tuple[str, int], ...], BeforeValidator(_pieces)]
 def counted(
     pieces: Iterable[str | tuple[str, int]], book: Book, *, unstated: int = 1, partly: bool = False
 ) -> Counter[str]:
-    """The pieces, by the book's spelling. A name with no count stands for `unstated` of them.
+    """The pieces, read as loot is. A name with no count stands for `unstated` of them.
 
     A question reads names `partly`: any part will do, if no other name has it. An action never does.
     """
     from craftwise.alchemy.items import MAX_COUNT
-    from craftwise.files.entries import split_count
+    from craftwise.files.spelling import Spelling
 
-    counts: Counter[str] = Counter()
+    counts, spelling = Counter[str](), Spelling(book)
     for each in pieces:
         if isinstance(each, str):
-            name, count = split_count(names.tidy(each), book.find)
+            name, count = spelling.split(names.tidy(each))
             count = unstated if name == names.tidy(each) else count
         else:
             name, count = each
         if not 1 <= count <= MAX_COUNT:
             raise BadInput(f'a count is from 1 to {MAX_COUNT:,}, not {count:,} of "{name}"')
-        counts[book.item_named(meant_by(name, book, book.items) if partly else name)] += count
+        name = spelling.find(name) or (meant_by(name, book, book.items) if partly else name)
+        counts[book.item_named(name)] += count
     return counts
 
 

@@ -1,8 +1,8 @@
 """The one resolver: from files, a campaign or the sample, to the bench that a question is asked of.
 
 The bags are those of the `stock` files, or else the campaign's, or else the sample party's. The book is that
-of the `book` files, or else the campaign's, or else the starter book. `api/setups.py` does the like for the
-dice games.
+of the `book` files, or else the campaign's, or else the starter book. `files/projects.py` does the like for
+the dice games.
 """
 
 from __future__ import annotations
@@ -24,8 +24,8 @@ from craftwise.api.requests import (
     PortentDice,
     Settings,
     Words,
-    listed_files,
     meant_by,
+    several,
 )
 from craftwise.campaign import DEFAULT_FILE, located
 from craftwise.errors import BadInput, about
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 def _saved(typed: Any) -> Any:
     if isinstance(typed, Mapping):
         return list(typed.items())
-    for pair in typed:
+    for pair in (typed := several(typed)):
         if "=" not in pair:
             raise BadInput(f'a saved portent is written FORMULA=DICE, such as "Shovel=3,4,6", not "{pair}"')
     return [pair.rsplit("=", 1) for pair in typed]
@@ -53,7 +53,7 @@ def _loot(loot: Any) -> Any:
     # Unlike `Path.is_file`, this says no to a line of loot that is too long for a file's name.
     return [
         Source.typed("the loot", [each]) if isinstance(each, str) and not os.path.isfile(each) else each  # noqa: PTH113
-        for each in listed_files(loot)
+        for each in several(loot)
     ]
 
 
