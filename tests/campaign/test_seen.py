@@ -3,7 +3,7 @@
 import pytest
 
 import craftwise
-from craftwise.api.crafting import shown
+from craftwise.api.under_portent import shown
 from craftwise.campaign.answers import OutOfDate
 from tests.campaign.parties import bags, saved, source, started
 

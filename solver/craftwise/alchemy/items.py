@@ -307,11 +307,12 @@ class Book(Frozen):
     def element_named(self, typed: str) -> int:
         return self.elements.index(names.choose("element", typed, self.elements))
 
+    def by_element(self, values: Iterable[int]) -> dict[str, int]:
+        return {name: value for name, value in zip(self.elements, values, strict=True) if value}
+
     def in_words(self, values: Iterable[int]) -> str:
         """Element values as the game writes them: "1 Wood, 3 Metal"."""
-        return ", ".join(
-            f"{value} {name}" for value, name in zip(values, self.elements, strict=True) if value
-        )
+        return ", ".join(f"{value} {name}" for name, value in self.by_element(values).items())
 
 
 def _in_ticks(cost: float) -> int:

@@ -20,10 +20,10 @@ from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
 from craftwise.api.acting import PartyAction, acting, all_changes
 from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.portents import D6s, Portents, RollPortent, incense_in, roll_in
 from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
-from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import make_moves
 from craftwise.campaign.party import Party, Saved
 from craftwise.campaign.seen import Seen
@@ -105,10 +105,7 @@ class _State(NamedTuple):
     """Those to reroll."""
 
 
-class Plans:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Plans(CampaignPart):
     @takes(Apply)
     def apply(self, request: Apply) -> Applied:
         """Carry a plan out with Craftwise's dice. One for the same goals that is under way is taken up."""

@@ -15,10 +15,10 @@ from craftwise.alchemy.bench import Bench, Holding
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
 from craftwise.alchemy.moves import Break
 from craftwise.api.acting import PartyAction, acting, asker, pieces_named
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import Pieces, takes
 from craftwise.campaign import books, store
 from craftwise.campaign.answers import Done
-from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.moves import make_moves
 from craftwise.campaign.party import Keep, Party, Pile
 from craftwise.campaign.wording import did, in_words, who, whose
@@ -97,10 +97,7 @@ class BreakDown(PartyAction):
     soulbound: bool | None = None
 
 
-class Stock:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Stock(CampaignPart):
     def list(self, owner: str | None = None) -> StockList:
         """Every bag, or one owner's. An item that has run out is listed only if it has a Keep."""
         book, holdings = self._contents(owner)
@@ -231,9 +228,9 @@ def _held(holding: Holding, book: Book) -> Held:
     item = book.items[holding.item]
     return Held(
         **dict(holding),
-        elements={element: value for element, value in zip(book.elements, item.values, strict=True) if value},
+        elements=book.by_element(item.values),
         cost=as_cost(book.costs[item.name]),
-        breaks_into={part.item: part.count for part in item.parts},
+        breaks_into=item.breaks_into,
         unidentified=item.unidentified,
     )
 

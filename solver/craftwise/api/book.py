@@ -14,11 +14,12 @@ from craftwise.api.book_changes import Change, Changed, changes_of_book, conclud
 from craftwise.api.book_names import find, left_behind, named, read_lines, refuse_if_held
 from craftwise.api.book_outlook import Prospect, outlook, whole_party
 from craftwise.api.book_pages import Contents, Page, contents, page
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import Request, Words, takes
 from craftwise.campaign import book_edits, books, store
 from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_secrets import STAND_IN, Mentions
-from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.ledger import Ledger
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen, Name
 from craftwise.report import counted, listed
@@ -73,10 +74,7 @@ class Exported(Frozen):
     """How many items the players' view does not have."""
 
 
-class CampaignBook:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class CampaignBook(CampaignPart):
     def show(self, search: str = "") -> Contents:
         """All of it, or whatever has `search` in its name."""
         with self._file.reading() as ledger:

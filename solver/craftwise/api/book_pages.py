@@ -115,9 +115,7 @@ def page(ledger: Ledger, typed: str) -> Page:
         members=book.groups.get(name, ()),
         groups=groups,
         recipes=tuple(_recipe(recipe) for recipe in book.recipes if name in recipe.gives),
-        part_of={
-            whole: part.count for whole in book.parts for part in book.items[whole].parts if part.item == name
-        },
+        part_of={whole: n for whole in book.parts if (n := book.items[whole].breaks_into.get(name))},
         goes_into=_uses(book, name, {name, *groups}),
         holders=holders,
         lines=tuple(book_export.lines_about(book, name)),
@@ -146,20 +144,16 @@ def _uses(book: Book, name: str, serves_as: set[str]) -> tuple[Use, ...]:
 
 def _item(book: Book, item: Item, held: int) -> ShownItem:
     formula = item.formula and ShownFormula(
-        **dict(item.formula) | {"needs": _by_element(book, item.formula.needs)}
+        **dict(item.formula) | {"needs": book.by_element(item.formula.needs)}
     )
     return ShownItem(
         **{field: getattr(item, field) for field in ("name", "note", "hidden", "retired", "unidentified")},
-        elements=_by_element(book, item.values),
+        elements=book.by_element(item.values),
         cost=as_cost(book.costs[item.name]),
         formula=formula,
-        breaks_into={part.item: part.count for part in item.parts},
+        breaks_into=item.breaks_into,
         held=held,
     )
-
-
-def _by_element(book: Book, values: Iterable[int]) -> dict[str, int]:
-    return {element: value for element, value in zip(book.elements, values, strict=True) if value}
 
 
 def _recipe(recipe: Recipe) -> ShownRecipe:

@@ -45,8 +45,15 @@ def _read_through(db: sqlite3.Connection) -> None:
     read_through(db)
 
 
-class _Part(Generic[Kind]):
-    """A part of a campaign. It is imported when it is first used, which keeps commands quick to start."""
+class CampaignPart:
+    """The calls on one side of a campaign, such as its stock or its book."""
+
+    def __init__(self, file: CampaignFile) -> None:
+        self._file = file
+
+
+class _Lazy(Generic[Kind]):
+    """A part that is imported when it is first used, which keeps commands quick to start."""
 
     def __init__(self, module: str, kind: str) -> None:
         self._module, self._kind = f"craftwise.api.{module}", kind
@@ -57,17 +64,17 @@ class _Part(Generic[Kind]):
 
 
 class Campaign:
-    settings: _Part[Settings] = _Part("settings", "Settings")
-    book: _Part[CampaignBook] = _Part("book", "CampaignBook")
-    crafters: _Part[Crafters] = _Part("crafters", "Crafters")
-    stock: _Part[Stock] = _Part("bags", "Stock")
-    loot: _Part[Loot] = _Part("loot", "Loot")
-    portents: _Part[Portents] = _Part("portents", "Portents")
-    crafting: _Part[Crafting] = _Part("crafting", "Crafting")
-    plans: _Part[Plans] = _Part("applying", "Plans")
-    shops: _Part[Shops] = _Part("shops", "Shops")
-    projects: _Part[Projects] = _Part("projects", "Projects")
-    journal: _Part[Journal] = _Part("journal", "Journal")
+    settings: _Lazy[Settings] = _Lazy("settings", "Settings")
+    book: _Lazy[CampaignBook] = _Lazy("book", "CampaignBook")
+    crafters: _Lazy[Crafters] = _Lazy("crafters", "Crafters")
+    stock: _Lazy[Stock] = _Lazy("bags", "Stock")
+    loot: _Lazy[Loot] = _Lazy("loot", "Loot")
+    portents: _Lazy[Portents] = _Lazy("portents", "Portents")
+    crafting: _Lazy[Crafting] = _Lazy("crafting", "Crafting")
+    plans: _Lazy[Plans] = _Lazy("applying", "Plans")
+    shops: _Lazy[Shops] = _Lazy("shops", "Shops")
+    projects: _Lazy[Projects] = _Lazy("projects", "Projects")
+    journal: _Lazy[Journal] = _Lazy("journal", "Journal")
 
     def __init__(
         self, path: str | PathLike[str] = DEFAULT_FILE, *, seed: int | None = None, gm: bool = False

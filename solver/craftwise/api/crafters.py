@@ -8,9 +8,9 @@ from pydantic import Field
 from craftwise import names
 from craftwise.alchemy.bench import Feats
 from craftwise.api.acting import PartyAction, acting
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import Words, takes
 from craftwise.campaign.answers import Done
-from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import PARTY, Party, Pile
 from craftwise.campaign.wording import in_words, who
 from craftwise.errors import BadInput, Refused, about
@@ -54,10 +54,7 @@ class Learn(PartyAction):
     everyone: bool = False
 
 
-class Crafters:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Crafters(CampaignPart):
     def names(self) -> list[str]:
         with self._file.reading() as ledger:
             return Party(ledger).crafters

@@ -3,19 +3,14 @@
 from craftwise import names
 from craftwise.api.acting import acting
 from craftwise.api.by_recipe import follow
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.craft_request import Crafted, MakeItem
 from craftwise.api.requests import counted, takes
-from craftwise.api.under_portent import PortentCraft, shown
-from craftwise.campaign.ledger import CampaignFile
+from craftwise.api.under_portent import PortentCraft
 from craftwise.errors import Unknown, about
 
-__all__ = ["Crafted", "Crafting", "shown"]
 
-
-class Crafting:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Crafting(CampaignPart):
     @takes(MakeItem)
     def craft(self, request: MakeItem) -> Crafted:
         """Craft under the saved portent, else the table's dice, else a fresh roll. A failure saves them.

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from craftwise import names
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import Action, Request, takes
 from craftwise.campaign.answers import Done, Entry, Log, OutOfDate
 from craftwise.campaign.book_secrets import Mentions, with_former_names
-from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.undo import Deed, changes_nothing, dependants, reverse
 from craftwise.errors import BadInput, Refused, about
 from craftwise.report import listed
@@ -70,10 +71,7 @@ class Undo(Action):
     """Refuse what is the GM's to undo."""
 
 
-class Journal:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Journal(CampaignPart):
     @takes(Read)
     def log(self, request: Read) -> Log:
         """The last entries, or the last of those about an item, about a crafter, or between two days."""

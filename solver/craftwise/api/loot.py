@@ -11,12 +11,13 @@ from pydantic import Field
 from craftwise.alchemy.items import Book
 from craftwise.api.acting import PartyAction, acting, asker
 from craftwise.api.book_changes import recorded
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.reading import Reading
 from craftwise.api.requests import Files, Words, takes
 from craftwise.campaign import books
 from craftwise.campaign.answers import Done
 from craftwise.campaign.hauls import Haul, Mode
-from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.party import Party
 from craftwise.campaign.wording import did, in_words, whose
 from craftwise.errors import BadInput, Refused, about
@@ -62,10 +63,7 @@ class Imported(Done):
     """Of a preview: hand it back as `seen`, so that no count is overwritten that has changed since."""
 
 
-class Loot:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Loot(CampaignPart):
     @takes(AddLoot)
     def add(self, request: AddLoot) -> Imported:
         """Typed loot, into `owner`'s bag, or else the only crafter's or the party's."""

@@ -12,6 +12,7 @@ from craftwise.alchemy.bench import AlchemyRules, Bench
 from craftwise.alchemy.items import Book, Cost, as_cost
 from craftwise.alchemy.portents import hand
 from craftwise.api.acting import PartyAction, acting
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import PortentDice, Request, Settings, takes
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
@@ -43,15 +44,7 @@ class Waiting(Frozen):
 
     @classmethod
     def of(cls, saved: Saved) -> "Waiting":
-        return cls(
-            id=saved.id,
-            crafter=saved.crafter,
-            formula=saved.formula,
-            dice=saved.dice,
-            typed=not saved.throws,
-            rerolled=saved.rerolled,
-            rerollable=saved.rerollable,
-        )
+        return cls.model_validate(saved, from_attributes=True)
 
 
 class Outlook(Waiting):
@@ -131,10 +124,7 @@ class RollAgain(PartyAction):
     house_rules: Settings | None = None
 
 
-class Portents:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Portents(CampaignPart):
     def queue(self, formula: str, *, crafter: str | None = None) -> tuple[Waiting, ...]:
         """The portents that the next crafts of `formula` take, in order. Undo can leave more than one."""
         with self._file.reading() as ledger:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.project_answers import Played, ProjectFile, ProjectList, Status
 from craftwise.api.project_edits import changes_in_words
 from craftwise.api.project_reports import taken_lines
@@ -28,7 +29,7 @@ from craftwise.api.setups import game_named, game_of
 from craftwise.campaign import formats
 from craftwise.campaign.answers import Done, Entry
 from craftwise.campaign.games import play_of
-from craftwise.campaign.ledger import CampaignFile, Ledger, Row
+from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.project_rows import (
     Listed,
     as_of_format,
@@ -105,11 +106,8 @@ def _taken(row: Row) -> Counter[str]:
     return Counter(json.loads(row["taken"]))
 
 
-class Projects:
+class Projects(CampaignPart):
     """A project goes by its name, which may be left out while only one is under way."""
-
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
 
     def list(self) -> ProjectList:
         with self._file.reading() as ledger:

@@ -1,6 +1,7 @@
 """What the GM decides: the whole book, whether formulas must be learnt, house rules and tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import partial
 from pathlib import PurePath
 from typing import Annotated, Any
 
@@ -9,29 +10,21 @@ from pydantic import BeforeValidator, Field
 from craftwise.alchemy.items import Book
 from craftwise.api import requests
 from craftwise.api.book_changes import Change, Changed, changes_of_book, concluded, unless_secret
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.reading import Reading
 from craftwise.api.requests import BookFiles, File, Files, Words, takes
 from craftwise.campaign import books, rules, store
 from craftwise.campaign.book_changes import with_secrets_of, with_unseen_of
 from craftwise.campaign.games import GAMES, game_named
-from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.party import Party
 from craftwise.campaign.rules import HouseRule as HouseRule
-from craftwise.errors import BadInput, about
+from craftwise.errors import about
+from craftwise.house_rules import read_settings
 from craftwise.model import Frozen
 from craftwise.report import counted
 
-
-def _by_game(typed: Any) -> Any:
-    if isinstance(typed, Mapping):
-        return typed
-    pairs = [typed] if isinstance(typed, str) else typed or ()
-    for pair in pairs:
-        if "=" not in pair:
-            raise BadInput(f'say which game the tables are for, as in "wod={pair}"')
-    return dict(pair.split("=", 1) for pair in pairs)
-
-
+_by_game = partial(read_settings, form="say which game the tables are for, as in wod=charts.toml")
 Tables = Annotated[dict[str, File], BeforeValidator(_by_game), Field(default_factory=dict)]
 """A TOML file of changes for each game: a mapping, or pairs as typed, "wod=charts.toml"."""
 HouseRules = Annotated[requests.Settings, Field(default_factory=dict)]
@@ -77,10 +70,7 @@ class Summary(Frozen):
     """The GM's changes, by game."""
 
 
-class Settings:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Settings(CampaignPart):
     def summary(self) -> Summary:
         with self._file.reading() as ledger:
             book = books.stored_book(ledger)

@@ -13,10 +13,11 @@ from craftwise.alchemy.items import MAX_COUNT, Book, Recipe
 from craftwise.alchemy.moves import Playthrough, Step, actions_of, within_the_limit
 from craftwise.alchemy.recipes.direct import cheapest_move, lacking
 from craftwise.api.acting import PartyAction, acting
+from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import Action, File, Words, counted, takes
 from craftwise.campaign import books, shops
 from craftwise.campaign.answers import Done, OutOfDate
-from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.ledger import Ledger
 from craftwise.campaign.moves import make_moves
 from craftwise.campaign.party import Party
 from craftwise.campaign.seen import Seen
@@ -81,10 +82,7 @@ class Traded(Done):
     """Of a preview: hand it back as `seen`, so that just these pieces change hands."""
 
 
-class Shops:
-    def __init__(self, file: CampaignFile) -> None:
-        self._file = file
-
+class Shops(CampaignPart):
     def list(self, name: str | None = None, crafter: str | None = None) -> ShopList:
         """Every shop or just one, each with its trades, and whether the crafter could pay for them."""
         with self._file.reading() as ledger:

@@ -82,6 +82,10 @@ class Saved:
         }
 
     @property
+    def typed(self) -> bool:
+        return not self.throws
+
+    @property
     def rerollable(self) -> Hand:
         fresh = self.moon_sets is not None and datetime.now(UTC) < self.moon_sets
         return tuple((Counter(self.dice) - Counter(self.rerolled)).elements()) if fresh else ()

@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from craftwise.alchemy import reports
 from craftwise.alchemy.odds_report import odds_report
 from craftwise.api.alchemy import odds
-from craftwise.api.crafting import shown
 from craftwise.api.faces import Bench
 from craftwise.api.swaps import choose, trial_roll
+from craftwise.api.under_portent import shown
 from craftwise.web.dice import rituals, tapped
 from craftwise.web.jobs import slow
 from craftwise.web.mistakes import beside
