@@ -1,5 +1,6 @@
 """What every command does alike: options, slips, asking, encodings and help."""
 
+import io
 import os
 import re
 import subprocess
@@ -115,3 +116,13 @@ def test_help_names_no_python_types_and_lists_every_command_under_a_task(craftwi
     assert all(task in craftwise("--help").out for task in main.TASKS)
     for name, _ in commands(root, "craftwise"):
         assert not re.search(r"<[a-z ]+>", craftwise(*name.split()[1:], "--help").out), name
+
+
+def test_ctrl_c_at_a_question_is_no_refusal(craftwise, held, monkeypatch):
+    class Keyboard(io.StringIO):
+        def readline(self, *_):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("craftwise.cli.terminal.someone_is_typing", lambda: True)
+    monkeypatch.setattr(sys, "stdin", Keyboard())
+    assert craftwise("plan", "Shovel", "--apply").code == 130

@@ -93,7 +93,7 @@ def status(run: Run, name: str | None = None) -> None:
     o.SEED,
     examples=[
         "project roll",
-        "project roll katana --faces 8,0,3,1,7,7",
+        "project roll katana --faces 8,0,3,1,7,7,2,9,5",
         "project roll --successes 4 --extra 2",
         "project roll --turn willpower",
         "project roll --periods 28",

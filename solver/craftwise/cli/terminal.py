@@ -6,7 +6,8 @@ import io
 import json
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, ClassVar, TextIO
 
 import typer
@@ -79,13 +80,23 @@ def laid_out(blocks: Iterable[Block]) -> str:
 
 
 def confirm(question: str, *, default: bool = True) -> bool:
-    ProgressBar.clear()
-    return typer.confirm(printable(question), default=default, err=True)
+    with _asking():
+        return typer.confirm(printable(question), default=default, err=True)
 
 
 def prompt(question: str, *, default: str | None = None) -> str:
+    with _asking():
+        return str(typer.prompt(printable(question), default=default, show_default=bool(default), err=True))
+
+
+@contextmanager
+def _asking() -> Iterator[None]:
+    """Typer turns Ctrl-C at a question into an `Abort`, whose exit code would be a refusal's."""
     ProgressBar.clear()
-    return str(typer.prompt(printable(question), default=default, show_default=bool(default), err=True))
+    try:
+        yield
+    except typer.Abort as abort:
+        raise abort.__context__ if isinstance(abort.__context__, KeyboardInterrupt) else abort from None
 
 
 class ProgressBar:
