@@ -1,5 +1,6 @@
 """`solve` with tools, plain Capacity, and a category under a full moon."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -102,3 +103,10 @@ def test_a_recipe_that_needs_a_step_before_it_points_to_a_plan(joinery):
     assert craftwise.solve(joinery("Log\nSaw"), "Plank", protect="Log").by_plan is None
     Path("book.txt").write_text("Log -> Plank x4\nPlank -> Peg\nPan: [1 Metal], Capacity 1", encoding="utf-8")
     assert craftwise.solve(craftwise.read_bench("book.txt", "stock.txt"), "Peg").by_plan.works
+
+
+def test_a_call_takes_its_bench_by_name_and_dice_as_people_write_them():
+    bench = craftwise.read_bench(None, None, crafter=" ")
+    assert craftwise.solve(bench=bench, formula="Shovel", dice=456).dice == (4, 5, 6)
+    assert craftwise.solve(replace(bench, saved={"shovel": (6, 5, 4)}), "Shovel").dice == (4, 5, 6)
+    assert not craftwise.check(book=bench.book).problems

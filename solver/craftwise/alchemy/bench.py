@@ -140,7 +140,8 @@ class Bench:
 
     def __post_init__(self) -> None:
         self.book.costs  # noqa: B018 (refuses a cycle of parts)
-        object.__setattr__(self, "saved", {name: hand(dice) for name, dice in self.saved.items()})
+        saved = {self.book.find(name) or name: hand(dice) for name, dice in self.saved.items()}
+        object.__setattr__(self, "saved", saved)
 
     def with_shops(self, shops: Iterable[Shop]) -> Bench:
         """With these shops open too, and a book that has every name in their trades."""
@@ -150,6 +151,18 @@ class Bench:
         )
         spelt = (Shop(name=shop.name, trades=tuple(map(book.spelt, shop.trades))) for shop in shops)
         return replace(self, book=book, shops=(*self.shops, *spelt))
+
+    def borrowing_only(self, lent: Mapping[tuple[str, str], int] | None) -> Bench:
+        """With no more of the others' pieces than so many, by item and owner. None sets no limit."""
+        if lent is None or self.crafter is None:
+            return self
+        stock = (
+            each.model_copy(update={"count": min(each.free, lent.get((each.item, each.owner), 0)), "keep": 0})
+            if each.owner and not self.is_own(each.owner)
+            else each
+            for each in self.stock
+        )
+        return replace(self, stock=tuple(stock))
 
     @cached_property
     def formulas(self) -> dict[str, Formula]:
@@ -180,6 +193,11 @@ class Bench:
         if name not in self.formulas:
             raise Refused(f'{self.crafter or "The party"} has not learnt the formula for "{name}"')
         return name
+
+    @property
+    def incense(self) -> str | None:
+        """What a fourth die burns. Incense is free where the book has no such item."""
+        return self.book.find(self.house_rules.incense_item)
 
     def portents(self, dice: Hand) -> tuple[Portent, ...]:
         """Every category that the dice allow at this table. Nothing else reads the dice."""

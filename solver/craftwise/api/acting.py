@@ -10,8 +10,8 @@ from craftwise.api.requests import Action, counted
 from craftwise.campaign.answers import Change, Entry
 from craftwise.campaign.ledger import CampaignFile
 from craftwise.campaign.party import Party
-from craftwise.campaign.seen import Seen, Since
-from craftwise.errors import BadInput, about
+from craftwise.campaign.seen import MOST_ENTRIES_NAMED, Seen, Since
+from craftwise.errors import BadInput, TurnedDown, about
 
 Typed = Iterable[str | tuple[str, int]]
 
@@ -53,6 +53,20 @@ def pieces_named(party: Party, pieces: Typed, field: str = "pieces", unstated: i
             raise BadInput("name at least one piece")
     party.since.concerns(*counts)
     return counts
+
+
+@contextmanager
+def owning_up(entries: Sequence[Entry]) -> Iterator[None]:
+    """If a request is turned down part of the way, its error names the `entries` that stand all the same."""
+    try:
+        yield
+    except TurnedDown as error:
+        if done := [each for each in entries if each.changes or each.action in ("reroll", "stand")]:
+            told = "; ".join(f"#{each.id} {each.text}" for each in done[-MOST_ENTRIES_NAMED:])
+            error.cause = (
+                f"{error.cause.removesuffix('. Nothing was spent')}. What was done before that stands: {told}"
+            )
+        raise
 
 
 def join_up(party: Party, entries: Sequence[Entry]) -> None:

@@ -6,6 +6,7 @@ and each craft is an action of its own, so that the plan can be left, undone in 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
@@ -18,10 +19,10 @@ from craftwise.alchemy.luck import play
 from craftwise.alchemy.moves import Playthrough, Step
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
-from craftwise.api.acting import PartyAction, acting, all_changes
+from craftwise.api.acting import PartyAction, acting, all_changes, owning_up
 from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
 from craftwise.api.campaign import CampaignPart
-from craftwise.api.portents import D6s, Portents, RollPortent, incense_in, roll_in
+from craftwise.api.portents import D6s, Portents, RollPortent, incense_to_burn, roll_in, rolls_for
 from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.moves import make_moves
@@ -79,6 +80,8 @@ class CarryOn(PartyAction):
     """Called before each step. It gives False to leave the plan there, the table's dice, or else True."""
     tell: Callable[[Done], Any] | None = None
     """Called after each step."""
+    lent: dict[tuple[str, str], int] | None = None
+    """Borrow no more than this: a sure plan's own `lent`, where nobody is shown the steps."""
 
 
 class TakeStep(PartyAction):
@@ -112,12 +115,12 @@ class Plans(CampaignPart):
         plan, crafter = request.plan, request.crafter or request.plan.crafter
         _refuse_unless_agreed(plan, request.gamble)
         if not request.afresh and self.under_way(crafter, plan.goals):
-            return self.carry_on(crafter, token=request.token)
+            return self.carry_on(crafter, token=request.token, seen=request.seen)
         if is_one_action(plan):
             done = apply_at_once(self._file, plan, crafter, request)
             return Applied(**dict(done), reached=True, entries=tuple(filter(None, [done.entry])))
         self.begin(request)
-        return self.carry_on(crafter)
+        return self.carry_on(crafter, lent=plan.lent)
 
     @takes(Apply)
     def begin(self, request: Apply) -> Done:
@@ -131,8 +134,8 @@ class Plans(CampaignPart):
             goals = counted(plan.goals.items(), bench.book)
             if plan.works:
                 refuse_if_overtaken(party, bench, plan)
-            else:
-                _refuse_if_poorer(party, bench)
+            if not is_one_action(plan):
+                _refuse_if_the_odds_have_changed(party, bench)
             if incense:
                 _refuse_if_short_of_incense(bench, goals)
             progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
@@ -165,14 +168,18 @@ class Plans(CampaignPart):
         """Take the steps of the plan that is under way, until it ends or `ask` says to stop."""
         entries: list[Entry] = []
         first = PartyAction(token=request.token, seen=request.seen)
-        while (state := self._state(first, request.crafter)) and state.shown.action != "stop":
-            if not (answer := request.ask(state.shown) if request.ask else True):
-                break
-            done = self._take(state, None if answer is True else dice_for(state.shown, answer), first.token)
-            first = PartyAction()
-            entries += filter(None, [done.entry])
-            if request.tell:
-                request.tell(done)
+        lent = None if request.lent is None else Counter(request.lent)
+        with owning_up(entries):
+            while (state := self._state(first, request.crafter, lent=lent)) and state.shown.action != "stop":
+                if not (answer := request.ask(state.shown) if request.ask else True):
+                    break
+                dice = None if answer is True else dice_for(state.shown, answer)
+                done, first = self._take(state, dice, first.token, first.seen), PartyAction()
+                entries += filter(None, [done.entry])
+                if lent is not None:
+                    lent.update({(e.item, e.owner): e.count for e in state.shown.changes if e.owner})
+                if request.tell:
+                    request.tell(done)
         if not (state or entries):
             raise Refused("no plan is under way")
         return Applied(
@@ -194,7 +201,13 @@ class Plans(CampaignPart):
             text = f"{who(crafter)} gave up the plan for {in_words(plan.goals)}"
             return party.ledger.record("plan", text, crafter=crafter)
 
-    def _state(self, request: PartyAction, typed: str | None, goals: Pieces | None = None) -> _State | None:
+    def _state(
+        self,
+        request: PartyAction,
+        typed: str | None,
+        goals: Pieces | None = None,
+        lent: Mapping[tuple[str, str], int] | None = None,
+    ) -> _State | None:
         with acting(self._file, request, write=False) as party:
             crafter, position = party.crafter(typed), party.ledger.position()
             if not (plan := under_way(party, crafter)):
@@ -205,7 +218,7 @@ class Plans(CampaignPart):
             if not is_meant or not plan.goals.keys() <= bench.book.items.keys():
                 return None
             fresh = [queue[0] for queue in party.waiting(crafter).values() if queue[0].rerollable]
-        return _next(bench, plan, fresh, position)
+        return _next(bench.borrowing_only(lent), plan, fresh, position, incense_to_burn(bench))
 
     def _take(
         self, state: _State, dice: tuple[int, ...] | None, token: str | None = None, seen: Seen | None = None
@@ -275,8 +288,9 @@ def must_agree(gamble: bool) -> None:
         )
 
 
-def _refuse_if_poorer(party: Party, bench: Bench) -> None:
-    """A gamble's chance no longer holds once a portent has gone, or a piece that could have been used."""
+def _refuse_if_the_odds_have_changed(party: Party, bench: Bench) -> None:
+    """The dice choose this plan's pieces, so all that they could choose from must be as it was shown."""
+    party.since.rely_on_the_rules(bench.crafter)
     for saved in party.portents_seen():
         if saved.crafter in (None, bench.crafter):
             party.since.rely_on(f"the portent for {saved.formula}", "portents", saved.id)
@@ -284,22 +298,20 @@ def _refuse_if_poorer(party: Party, bench: Bench) -> None:
     mentioned = [name for formula in book.formulas.values() for name in formula.mentions]
     mentioned += [name for recipe, _ in bench.recipes for name in recipe.mentions]
     named = {*book.parts, *(each for name in mentioned for each in book.members(name))}
-    gone = [
+    changed = [
         name
-        for name in party.lost_since()
-        if name in named or (name in book.items and any(book.items[name].values))
+        for name in party.changed_since()
+        if name in named or name == bench.incense or (name in book.items and any(book.items[name].values))
     ]
-    if gone:
-        party.since.concerns(*gone)
-        raise OutOfDate(f"the chance that was shown counted on {listed(gone[:3])}", tip="plan again")
+    if changed:
+        party.since.concerns(*changed)
+        raise OutOfDate(
+            f"the chance that was shown counted on {listed(changed[:3])} as it was", tip="plan again"
+        )
 
 
 def _refuse_if_short_of_incense(bench: Bench, goals: Mapping[str, int]) -> None:
-    """The plan counts on incense for each roll that its goals may take."""
-    formulas = bench.formulas
-    crafts = {name: -(-count // formulas[name].makes) for name, count in goals.items() if name in formulas}
-    rolls = sum(count - (name in bench.saved) for name, count in crafts.items())
-    if (item := incense_in(bench.book, bench.house_rules)) and bench.usable[item] < rolls:
+    if (item := bench.incense) and bench.usable[item] < (rolls := rolls_for(bench, goals)):
         usable = bench.usable[item] or "none"
         raise Refused(
             f"this plan may burn {in_words({item: rolls})}, and {usable} can be used",
@@ -308,7 +320,7 @@ def _refuse_if_short_of_incense(bench: Bench, goals: Mapping[str, int]) -> None:
         )
 
 
-def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _State:
+def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int, burns: str) -> _State:
     bench = plan.progress.freeing(bench)
     progress = plan.progress_on(bench)
     decided = play.next_step(bench, progress)
@@ -329,12 +341,11 @@ def _next(bench: Bench, plan: UnderWay, fresh: list[Saved], position: int) -> _S
     if isinstance(decided, play.Roll):
         formula = decided.formulas[0]
         dice = 4 if formula in decided.incense else 3
-        if dice == 4 and (item := incense_in(bench.book, bench.house_rules)) and not bench.usable[item]:
+        if dice == 4 and bench.incense and not burns:
             without = plan.after((), progress.model_copy(update={"incense": False}))
-            return _next(bench, without, [], position)
-        return _State(
-            shown("roll", f"Roll {dice} dice for {formula}.", formula=formula, dice=dice), plan, decided
-        )
+            return _next(bench, without, [], position, burns)
+        text = f"Roll {dice} dice for {formula}{f', burning {burns}' if dice == 4 and burns else ''}."
+        return _State(shown("roll", text, formula=formula, dice=dice), plan, decided)
     if isinstance(decided, play.Make):
         steps = Playthrough(bench, decided.actions).steps
         changes, loans = bag_changes(bench, steps)

@@ -16,7 +16,7 @@ from craftwise.api.acting import PartyAction, acting
 from craftwise.api.portents import save
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.moves import make_moves
+from craftwise.campaign.moves import make_moves, must_be_in_the_book
 from craftwise.campaign.party import Party
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.wording import did, in_words, who
@@ -26,12 +26,13 @@ from craftwise.errors import BadInput, Refused
 
 
 def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: PartyAction) -> Done:
-    """Lucky dice may spare pieces, or use cheaper ones, but only out of those that the player saw."""
+    """Lucky dice may spare pieces, or use cheaper ones, but borrow no more and take none that came later."""
     with acting(file, request, write=False) as party:
         crafter = party.actor(typed)
         position = request.seen.position if request.seen else party.ledger.position()
         bench, waiting = party.bench(crafter), party.waiting(crafter)
         refuse_if_overtaken(party, bench, plan)
+    bench = bench.borrowing_only(plan.lent)
     queues = {formula: deque(saved.dice for saved in queue) for formula, queue in waiting.items()}
     fresh: list[tuple[str, Hand]] = []
 
@@ -58,10 +59,13 @@ def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Pa
 
 def refuse_if_overtaken(party: Party, bench: Bench, plan: Plan) -> None:
     """The plan's steps must still come out of the bags that it showed, under the dice that it showed."""
-    party.since.concerns(*plan.goals, *(name for step in plan.steps or () for name in step.used))
+    named = [name for step in plan.steps or () for name in (step.item, *step.used)]
+    must_be_in_the_book(party, bench, [*plan.goals, *named])
     try:
         now = replay(bench, plan.goals, actions_of(bench, plan.steps or ()))
-    except (Refused, BadInput, KeyError) as error:
+    except KeyError:
+        raise OutOfDate("one of the plan's formulas is gone", tip="plan again") from None
+    except (Refused, BadInput) as error:
         raise OutOfDate(f"the plan no longer fits ({error})", tip="plan again") from None
     if now.changes != plan.changes:
         raise OutOfDate("the pieces that the plan showed can no longer all be used", tip="plan again")

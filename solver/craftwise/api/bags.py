@@ -18,7 +18,7 @@ from craftwise.api.acting import PartyAction, acting, asker, pieces_named
 from craftwise.api.campaign import CampaignPart
 from craftwise.api.requests import Pieces, takes
 from craftwise.campaign import books, store
-from craftwise.campaign.answers import Done
+from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.moves import make_moves
 from craftwise.campaign.party import Keep, Party, Pile
 from craftwise.campaign.wording import did, in_words, who, whose
@@ -176,6 +176,7 @@ class Stock(CampaignPart):
                 piles = [Pile(item, bag, soulbound) for soulbound in kinds]
                 with about("pieces"):
                     _must_hold(party, piles, count)
+                    _must_have_seen(party, piles, count)
                 for pile in piles:
                     removed[pile] = min(count, party.held(pile)[0])
                     count -= removed[pile]
@@ -269,7 +270,7 @@ def _holder(
     """The bag that was named, or else the only one that holds `item`."""
     if typed:
         return party.bag(typed, field)
-    owners = {each.owner for each in party.holdings(item) if each.count} - set(other_than)
+    owners = {each.owner for each in party.holdings_then(item) if each.count} - set(other_than)
     if len(owners) > 1 and len(party.crafters) > 1:
         with about(field):
             bags = listed(sorted(map(whose, owners)))
@@ -287,6 +288,11 @@ def _must_hold(party: Party, piles: list[Pile], count: int) -> None:
         raise Refused(f"{whose(piles[0].owner)} holds {held:,} of {piles[0].name}, not {count:,}")
 
 
+def _must_have_seen(party: Party, piles: list[Pile], count: int) -> None:
+    if count > sum(each.count for each in party.holdings_then(piles[0].item) if Pile.of(each) in piles):
+        raise OutOfDate(f"{whose(piles[0].owner)} was shown with fewer of {piles[0].name}")
+
+
 def _must_be_able_to_give(party: Party, pile: Pile, count: int, to: str | None, request: Give) -> None:
     plain, bound = party.held(pile)[0], party.held(pile._replace(soulbound=True))[0]
     with about("pieces"):
@@ -299,6 +305,7 @@ def _must_be_able_to_give(party: Party, pile: Pile, count: int, to: str | None, 
         if request.soulbound or plain < count <= plain + bound:
             raise Refused(f"a Soulbound {pile.item} can never be given")
         _must_hold(party, [pile], count)
+        _must_have_seen(party, [pile], count)
 
 
 def _hand_over(party: Party, pile: Pile, count: int, to: str | None) -> int:

@@ -10,7 +10,7 @@ from pydantic import Field
 from craftwise import names
 from craftwise.alchemy.items import Book
 from craftwise.alchemy.view import is_bare, players_view
-from craftwise.api.book_changes import Change, Changed, changes_of_book, concluded
+from craftwise.api.book_changes import Change, Changed, changes_of_book, changing, concluded
 from craftwise.api.book_names import find, left_behind, named, read_lines, refuse_if_held
 from craftwise.api.book_outlook import Prospect, outlook, whole_party
 from craftwise.api.book_pages import Contents, Page, contents, page
@@ -117,7 +117,7 @@ class CampaignBook(CampaignPart):
     @takes(Add)
     def add(self, request: Add) -> Edited:
         """Materials, formulas, breakdowns, recipes or groups. Nothing that the book says is replaced."""
-        with about("lines"), self._file.acting(request.token) as ledger:
+        with about("lines"), changing(self._file, request) as (ledger, _):
             edit = _Editing(ledger, request)
             said = read_lines(ledger, request.lines)
             book, subjects = book_edits.added(books.own_book(ledger), said), book_edits.subjects(said)
@@ -132,7 +132,7 @@ class CampaignBook(CampaignPart):
     @takes(Set)
     def set(self, request: Set) -> Edited:
         """Each line replaces its like: an item's elements, formula, parts, cost, note, or all its recipes."""
-        with about("lines"), self._file.acting(request.token) as ledger:
+        with about("lines"), changing(self._file, request, *request.instead_of) as (ledger, _):
             edit = _Editing(ledger, request)
             own, emptied = books.own_book(ledger), [named(ledger, each) for each in request.instead_of]
             if emptied and not ledger.gm and players_view(own) is not own:
@@ -162,7 +162,7 @@ class CampaignBook(CampaignPart):
         """
         from craftwise.campaign.book_renames import rename
 
-        with self._file.acting(request.token) as ledger:
+        with changing(self._file, request, request.old) as (ledger, _):
             edit = _Editing(ledger, request.model_copy(update={"outlook": False}))
             book, new = edit.before, request.new
             with about("old"):
@@ -198,7 +198,7 @@ class CampaignBook(CampaignPart):
         return self._mark(request, "The GM revealed {}", hidden=False, unidentified=False)
 
     def _mark(self, request: Mark, text: str, **marks: bool) -> Edited:
-        with about("items"), self._file.acting(request.token) as ledger:
+        with about("items"), changing(self._file, request, *request.items) as (ledger, _):
             edit = _Editing(ledger, request)
             own, chosen = books.own_book(ledger), [named(ledger, each) for each in request.items]
             for name in chosen:

@@ -1,19 +1,21 @@
 """Previews, and what the GM's changes have in common: a refusal if the preview no longer holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any
 
 from craftwise import names
 from craftwise.alchemy.items import Book
-from craftwise.api.requests import Action
+from craftwise.api.acting import PartyAction
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.book_changes import differences
-from craftwise.campaign.ledger import Ledger
+from craftwise.campaign.ledger import CampaignFile, Ledger
+from craftwise.campaign.seen import Since
 from craftwise.report import counted
 
 
-class Change(Action):
+class Change(PartyAction):
     preview: bool = False
     """Say what it would do, and change nothing."""
     shown: str | None = None
@@ -27,6 +29,13 @@ class Changed(Done):
     """How its files were read."""
     digest: str | None = None
     """Only a preview that would change something has one."""
+
+
+@contextmanager
+def changing(file: CampaignFile, request: Change, *subjects: str) -> Iterator[tuple[Ledger, Since]]:
+    with file.acting(request.token) as ledger, Since(ledger, request.seen) as since:
+        since.concerns(*subjects)
+        yield ledger, since
 
 
 def recorded(

@@ -20,6 +20,8 @@ def follow(file: CampaignFile, request: MakeItem, item: str, wanted: int) -> Cra
     with acting(file, request, write=False) as party:
         crafter, position = party.actor(request.crafter), party.ledger.position()
         bench = party.bench(crafter, house_rules=request.house_rules)
+        if party.since.has_no_pieces:
+            party.since.rely_on_the_rules(crafter)
         protect, exactly = request.protected(party), request.insisted_on(party)
     has_formula = item in bench.book.formulas
     if request.speaks_of_dice:

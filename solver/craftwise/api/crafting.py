@@ -1,7 +1,7 @@
 """Crafting, by a formula under its portent, or by a recipe."""
 
 from craftwise import names
-from craftwise.api.acting import acting
+from craftwise.api.acting import acting, owning_up
 from craftwise.api.by_recipe import follow
 from craftwise.api.campaign import CampaignPart
 from craftwise.api.craft_request import Crafted, MakeItem
@@ -24,4 +24,6 @@ class Crafting(CampaignPart):
             except Unknown as error:
                 raise names.Unknown("formula", error.typed, book.learnable) from None
         by_recipe = follow(self._file, request, item, count) if item in book.makers else None
-        return by_recipe or PortentCraft(self._file, request, item, count).run()
+        craft = PortentCraft(self._file, request, item, count)
+        with owning_up(craft.entries):
+            return by_recipe or craft.run()

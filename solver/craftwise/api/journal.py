@@ -203,9 +203,10 @@ def _last(ledger: Ledger, expected: int | None) -> Deed:
         return last
     deed = _next_undo(ledger) or last
     if expected != deed.id:
+        tip = f"to take it back all the same: craftwise undo --earlier {expected}"
         raise OutOfDate(
             f"nothing was undone, as #{expected} is not the last action; that is {_cited(ledger, deed.id)}",
-            tip=f"to take it back all the same: craftwise undo --earlier {expected}",
+            tip=tip if 0 < (expected or 0) < deed.id else None,
         )
     return deed
 

@@ -23,14 +23,14 @@ from craftwise.campaign.wording import did, in_words, whose
 from craftwise.errors import BadInput, Refused, about
 from craftwise.files.alchemy import Doubt, Loaded, read_stock
 from craftwise.files.text import Source
-from craftwise.model import any_case
+from craftwise.model import Name, any_case
 from craftwise.report import listed
 
 
 class AddLoot(PartyAction):
     lines: Words = ()
     """Such as "Iron Ingot x3" or "Odd Gem [3 Earth]"."""
-    owner: str | None = None
+    owner: Name | None = None
     """Whose the rows are that name no owner."""
     corrections: dict[str, str] = Field(default_factory=dict)
     """The `slips` of a preview that the user accepts. One that maps to itself is meant as it was typed."""

@@ -1,6 +1,7 @@
 """Rolling portents and keeping them. Dice are in the file before anyone sees them."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Self
@@ -8,8 +9,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from craftwise import names
-from craftwise.alchemy.bench import AlchemyRules, Bench
-from craftwise.alchemy.items import Book, Cost, as_cost
+from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.items import Cost, as_cost
 from craftwise.alchemy.portents import hand
 from craftwise.api.acting import PartyAction, acting
 from craftwise.api.campaign import CampaignPart
@@ -23,7 +24,7 @@ from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen
-from craftwise.report import dice_text
+from craftwise.report import dice_text, listed, times
 
 MOON_LASTS = timedelta(hours=1)
 """A portent is no longer fresh after this long, so rerolls cannot be put by until there is better loot."""
@@ -67,7 +68,7 @@ class Rolled(Done):
 
 
 def _d6s(dice: Any) -> tuple[int, ...]:
-    return read_faces(dice if isinstance(dice, str) else ",".join(map(str, dice)), 6)
+    return read_faces(str(dice) if isinstance(dice, str | int) else ",".join(map(str, dice)), 6)
 
 
 D6s = Annotated[tuple[int, ...], BeforeValidator(_d6s)]
@@ -223,19 +224,37 @@ def roll_in(party: Party, file: CampaignFile, request: RollPortent, rules: Setti
     return Rolled(**dict(done), portent=Waiting.of(saved))
 
 
-def incense_in(book: Book, rules: AlchemyRules) -> str | None:
-    """What a fourth die burns. Incense is free where the book has no such item."""
-    return book.find(rules.incense_item)
+def rolls_for(bench: Bench, goals: Mapping[str, int]) -> int:
+    """How many rolls the goals themselves may take. A plan counts on incense for each."""
+    formulas = bench.formulas
+    crafts = {name: -(-count // formulas[name].makes) for name, count in goals.items() if name in formulas}
+    return sum(count - (name in bench.saved) for name, count in crafts.items())
+
+
+def incense_to_burn(bench: Bench, rolls: int = 1) -> str:
+    """Such as "Heartwood Incense ×2 from Bo's bag", for so many rolls. Empty if none would be."""
+    burnt = []
+    for holding in bench.holdings.get(bench.incense or "", ()):
+        if count := min(rolls, holding.free):
+            burnt.append(f"{times(holding.item, count)} from {whose(holding.owner)}")
+            rolls -= count
+    return listed(burnt)
 
 
 def _burn_incense(party: Party, crafter: str | None, rules: Settings | None, thrown: bool) -> str:
     """What the journal says of it."""
-    if not (item := incense_in(party.book, party.rules(rules))):
+    if not (item := party.book.find(party.rules(rules).incense_item)):
         return "incense"
     party.since.concerns(item)
-    held = Bench(party.book, party.as_seen(party.holdings(item)), crafter).holdings.get(item)
+    party.since.rely_on("the list of house rules", "settings", "house_rules")
+    held, shown = (
+        Bench(party.book, holdings, crafter).holdings.get(item, [])
+        for holdings in (party.as_seen(party.holdings(item)), party.holdings_then(item))
+    )
     if not held:
         raise Refused(f"a roll with incense burns one {item}, and there is none that can be used", "incense")
+    if held[0].bag != shown[0].bag:
+        raise OutOfDate(f"the {item} in {whose(shown[0].owner)} can no longer be burnt", "incense")
     # Craftwise's dice stay saved through any undo, and so their incense stays burnt.
     count, keep = party.held(Pile.of(held[0]))
     party.hold(Pile.of(held[0]), count - 1, keep, lasting=thrown)

@@ -88,5 +88,5 @@ class DropProject(OnProject):
     name: str
 
 
-class ClearDice(Action):
+class ClearDice(OnProject):
     name: str | None = None

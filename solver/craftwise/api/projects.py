@@ -27,7 +27,7 @@ from craftwise.api.project_requests import (
 from craftwise.api.requests import takes
 from craftwise.api.setups import game_named, game_of
 from craftwise.campaign import formats
-from craftwise.campaign.answers import Done, Entry
+from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.games import play_of
 from craftwise.campaign.ledger import Ledger, Row
 from craftwise.campaign.project_rows import (
@@ -250,7 +250,7 @@ class Projects(CampaignPart):
     def clear(self, request: ClearDice) -> Done:
         """For the GM: strike out the dice that undo left saved, on the record."""
         with self._file.acting(request.token) as ledger:
-            row = project_named(ledger, request.name)
+            row = _as_seen(ledger, request.name, request)
             if not (saved := saved_rolls(ledger, row)):
                 raise Refused(f"no dice are saved for {row['name']}")
             for place in saved:
@@ -330,6 +330,8 @@ def _as_seen(ledger: Ledger, name: str | None, request: OnProject) -> Row:
         if not isinstance(request, EditProject):
             since.rely_on(f"the project {row['name']}", "progress", row["id"])
             since.rely_on("the list of house rules", "settings", "house_rules")
+        if isinstance(request, ClearDice) and dice_key_of(row) in dict(since.rows_then("saved_rolls").keys()):
+            raise OutOfDate("the saved dice are no longer those that were shown")
     return row
 
 

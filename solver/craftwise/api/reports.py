@@ -21,6 +21,7 @@ from craftwise.report import (
 )
 
 if TYPE_CHECKING:
+    from craftwise.alchemy.bench import Bench
     from craftwise.alchemy.plans.answer import Plan
     from craftwise.api.applying import Applied, NextStep
     from craftwise.api.bags import Held, StockList
@@ -64,16 +65,24 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]], unless_all: Map
     return Table([header[at] for at in kept], [[row[at] for at in kept] for row in rows])
 
 
-def at_stake(plan: Plan) -> str:
-    """What a gamble may lose, or how the dice may change a sure plan."""
-    if plan.works:
-        rolls = any(step.craft for step in plan.steps or ())
-        return "Lucky dice may spare pieces, or use others that cost less in all." if rolls else ""
+def at_stake(plan: Plan, bench: Bench) -> str:
+    """What a gamble may lose, or how the dice may change a sure plan; and the incense that may be burnt."""
     from craftwise.alchemy.luck.report import chance_text
+    from craftwise.api.portents import incense_to_burn, rolls_for
 
-    pieces = plan.luck.at_stake if plan.luck else {}
-    lost = f"it may have spent up to {in_words(pieces)}" if pieces else "it spends nothing"
-    return f"This works {chance_text(plan)} of the time. If it fails, {lost}, and its dice stay saved."
+    if not plan.works:
+        pieces = plan.luck.at_stake if plan.luck else {}
+        lost = f"it may have spent up to {in_words(pieces)}" if pieces else "it spends nothing"
+        said = [f"This works {chance_text(plan)} of the time. If it fails, {lost}, and its dice stay saved."]
+        said += ["It may borrow any piece that is not kept."] if bench.own != bench.usable else []
+    elif any(step.craft for step in plan.steps or ()):
+        said = ["Lucky dice may spare pieces, or use others that cost less in all."]
+        said += ["They borrow nothing more."] if bench.own != bench.usable else []
+    else:
+        return ""
+    if plan.luck and plan.luck.incense and (burnt := incense_to_burn(bench, rolls_for(bench, plan.goals))):
+        said.append(f"Its rolls may burn {burnt}.")
+    return " ".join(said)
 
 
 def still_to_make(step: NextStep) -> str:

@@ -19,7 +19,7 @@ from functools import update_wrapper
 from os import PathLike
 from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, InstanceOf, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, ValidationError
 
 from craftwise import names
 from craftwise.dice.faces import read_faces
@@ -76,7 +76,12 @@ def takes(
     fields = sorted(kind.model_fields, key=lambda name: name not in own)
 
     def wrap(function: Callable[[Subject, Asked], Answer]) -> Callable[Concatenate[Subject, ...], Answer]:
-        def call(subject: Subject, /, *args: Any, **named: Any) -> Answer:
+        first = function.__code__.co_varnames[0]
+
+        def call(*given: Any, **named: Any) -> Answer:
+            if not given and first not in named:
+                raise TypeError(f"{function.__name__}() needs a {first}")
+            subject, *args = given or [named.pop(first)]
             if len(args) == 1 and isinstance(args[0], kind) and not named:
                 return function(subject, args[0])
             if len(args) > len(fields):
@@ -99,7 +104,7 @@ def _portent(dice: Any) -> tuple[int, ...]:
 
 
 def _faces(dice: Any, sides: int = 10) -> tuple[int, ...]:
-    return read_faces(dice, sides) if isinstance(dice, str) else tuple(dice)
+    return read_faces(str(dice), sides) if isinstance(dice, str | int) else tuple(dice)
 
 
 def _source(file: Any) -> Any:
@@ -109,6 +114,12 @@ def _source(file: Any) -> Any:
 def several(given: Any) -> Any:
     """Lets a list of one be given as just that one, and an empty one as None."""
     return [given] if isinstance(given, str | PathLike | Source) else given or ()
+
+
+def _once_each(files: tuple[Source, ...]) -> tuple[Source, ...]:
+    if twice := [file.name for file, times in Counter(files).items() if times > 1]:
+        raise BadInput("this file is named twice, and would count twice", place=twice[0])
+    return files
 
 
 def _book_files(files: Any) -> list[Source]:
@@ -131,7 +142,7 @@ PortentDice = Annotated[tuple[int, ...], BeforeValidator(_portent)]
 """Three dice, or four with incense. They come out sorted."""
 File = Annotated[InstanceOf[Source], BeforeValidator(_source)]
 """A path, which is read as the request is made, or an upload."""
-Files = Annotated[tuple[File, ...], BeforeValidator(several)]
+Files = Annotated[tuple[File, ...], BeforeValidator(several), AfterValidator(_once_each)]
 BookFiles = Annotated[tuple[File, ...], BeforeValidator(_book_files)]
 """A folder stands for the books in it."""
 Settings = Annotated[dict[str, object], BeforeValidator(read_settings)]

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from craftwise import names
 from craftwise.alchemy.items import Book
 from craftwise.api import requests
-from craftwise.api.book_changes import Change, Changed, changes_of_book, concluded, unless_secret
+from craftwise.api.book_changes import Change, Changed, changes_of_book, changing, concluded, unless_secret
 from craftwise.api.campaign import CampaignPart
 from craftwise.api.reading import Reading
 from craftwise.api.requests import BookFiles, File, Files, Words, takes
@@ -143,7 +144,11 @@ class Settings(CampaignPart):
         secret, and only the GM's `Campaign` removes them.
         """
         book, account = _read_book(request) if request.book else (None, [])
-        with self._file.acting(request.token) as ledger:
+        with changing(self._file, request) as (ledger, since):
+            for game in request.tables:
+                since.rely_on(
+                    f"the list of changes to {game}'s tables", "settings", f"tables.{names.key(game)}"
+                )
             details = _replace_book(ledger, book) if book else []
             if request.must_learn not in (None, ledger.setting("must_learn")):
                 ledger.set("must_learn", request.must_learn)

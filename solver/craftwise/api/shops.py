@@ -158,6 +158,8 @@ class Shops(CampaignPart):
         with acting(self._file, request) as party:
             ledger, bench = party.ledger, party.bench(party.actor(request.crafter))
             position = ledger.position()
+            if party.since.has_no_pieces:
+                party.since.rely_on_the_rules(bench.crafter)
             wanted = _wanted(party, bench, request)
             party.since.concerns(
                 *(name for offer in wanted for name in (offer.shop or "", *offer.recipe.mentions))
@@ -203,7 +205,8 @@ def _terms(trade: Recipe) -> str:
 
 def _wanted(party: Party, bench: Bench, request: Trade) -> dict[Offer, int]:
     """The trades that the request could mean, each with how many times it would be made."""
-    shop = request.shop and _named(party.ledger, request.shop, "shop")
+    party.since.concerns(request.shop or "")
+    shop = _named(party.ledger, request.shop, "shop") if request.shop and party.ledger.rows("shops") else None
     if not bench.shops or (shop and shop not in (each.name for each in bench.shops)):
         tip = (
             "open one with: craftwise shop open NAME"

@@ -10,7 +10,7 @@ from craftwise.alchemy.bench import Bench, Loan
 from craftwise.alchemy.moves import Action, AnyMove, Break, Playthrough, Step
 from craftwise.alchemy.referee import Foul, Move
 from craftwise.campaign import books
-from craftwise.campaign.answers import Done
+from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.party import Party, Pile, Saved
 from craftwise.campaign.shops import note_trade
 from craftwise.campaign.wording import as_deed, in_words, who
@@ -55,7 +55,7 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
 
     If the player saw exact pieces, those are the ones that change.
     """
-    party.since.concerns(*(name for move, _ in actions for name in _subjects(move)))
+    must_be_in_the_book(party, bench, [name for move, _ in actions for name in _subjects(move)])
     waiting = {formula: deque(queue) for formula, queue in party.waiting(bench.crafter).items()}
     portents = [_portent_for(bench, move, waiting) for move, _ in actions if isinstance(move, Move)]
     if all(isinstance(move, Break) for move, _ in actions):
@@ -71,6 +71,12 @@ def make_moves(party: Party, bench: Bench, actions: Sequence[Action]) -> Made:
     for change in changes:
         party.add(Pile(change.item, change.owner, change.soulbound), change.count)
     return Made(party, bench.crafter, steps, tuple(portents), changes, loans)
+
+
+def must_be_in_the_book(party: Party, bench: Bench, shown: Sequence[str]) -> None:
+    party.since.concerns(*shown)
+    if gone := [name for name in shown if name not in bench.book.items and name not in bench.book.groups]:
+        raise OutOfDate(f"{gone[0]} is no longer in the book")
 
 
 def _subjects(move: AnyMove) -> Iterable[str]:

@@ -217,13 +217,19 @@ class Party:
             seen.append(now)
         return tuple(seen)
 
-    def lost_since(self) -> list[str]:
-        """The items of which fewer pieces are free than when the player looked, over all the bags."""
+    def holdings_then(self, item: str) -> tuple[Holding, ...]:
+        """The item's piles, as the player saw them."""
+        now = {Pile.of(each).key: each for each in self.holdings(item)}
+        then = {key: row and self._holding(row) for key, row in self.since.rows_then("holdings").items()}
+        return tuple(each for each in (now | then).values() if each and each.item == item)
+
+    def changed_since(self) -> list[str]:
+        """The items of which more or fewer pieces are free than when the player looked, over all the bags."""
         more: Counter[str] = Counter()
         for key, then in self.since.rows_then("holdings").items():
             now = self.ledger.row("holdings", *key)
             more[key[0]] += self._free(now) - self._free(then)
-        return sorted(-more)
+        return sorted(item for item in more if more[item])
 
     def _free(self, row: Row | None) -> int:
         return self._holding(row).free if row else 0

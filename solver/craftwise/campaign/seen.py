@@ -57,9 +57,8 @@ class Overtaken(OutOfDate):
     def __init__(self, refusal: TurnedDown, entries: Sequence[Entry]) -> None:
         named = [f"#{entry.id} {entry.text}" for entry in entries[-MOST_ENTRIES_NAMED:]]
         more = f"; and {len(entries) - len(named):,} more" if len(entries) > len(named) else ""
-        super().__init__(
-            f"{refusal.message}. Since then: {'; '.join(named)}{more}. Nothing was spent", *refusal.path
-        )
+        cause = refusal.message + ("" if refusal.message.endswith("?") else ".")
+        super().__init__(f"{cause} Since then: {'; '.join(named)}{more}. Nothing was spent", *refusal.path)
         self.entries = tuple(entries)
 
 
@@ -84,6 +83,11 @@ class Since:
     def concerns(self, *subjects: str) -> None:
         """The action is about these items, so a refusal names the entries that touched them."""
         self._subjects.update(subjects)
+        for key, then in self.rows_then("renames").items():
+            rename = then or self._ledger.row("renames", *key) or {}
+            for name in (rename.get("old", ""), rename.get("new", "")):
+                if names.key(name) in map(names.key, subjects):
+                    self.rely_on(f"the name {name}", "renames", *key)
 
     def rows_then(self, table: str) -> dict[tuple[Any, ...], Row | None]:
         """The rows that have been written since, by key, as the player saw them."""
@@ -95,6 +99,23 @@ class Since:
         if where in self._rows_then and self._rows_then[where] != self._ledger.row(table, *key):
             self._spoilt = where
             raise OutOfDate(f"{what} is no longer as it was shown")
+
+    def rely_on_the_rules(self, crafter: str | None) -> None:
+        """Refuse, unless the book, the shops, the house rules and the crafter are as the player saw them."""
+        for table, *key in self._rows_then:
+            is_about = {
+                "items": key[-1] == "book",
+                "settings": key[0] in ("house_rules", "must_learn"),
+                "crafters": key[0] == (crafter or ""),
+                "learnt": key[0] in ("", crafter),
+            }
+            if table in ("recipes", "item_groups", "shops") or is_about.get(table):
+                self.rely_on("what can be made", table, *key)
+
+    @property
+    def has_no_pieces(self) -> bool:
+        """Whether the player saw the campaign, but no exact pieces that could be compared."""
+        return bool(self._seen and self._seen.changes is None)
 
     def expect(self, changes: Iterable[BagChange]) -> None:
         """Refuse, unless these are the very pieces that the player saw."""
@@ -108,7 +129,7 @@ class Since:
         if not self._later or not isinstance(error, Refused | Unknown):
             return
         if isinstance(error, Unknown):
-            self.concerns(error.typed)
+            self._subjects.add(error.typed)
         if entries := self._to_blame(surely=isinstance(error, OutOfDate)):
             raise Overtaken(error, entries) from None
 
@@ -121,6 +142,7 @@ class Since:
             if any(
                 (edit.table, *edit.key) == self._spoilt or self._subject(edit) in subjects for edit in edits
             )
+            or any(edit.table == "settings" and edit.key[0] == "must_learn" for edit in edits)
             or any(names.key(change.item) in subjects for change in entry.changes)
         ]
         return entries or [entry for entry, _ in self._later if surely]

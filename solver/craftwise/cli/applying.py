@@ -29,23 +29,27 @@ class Applying:
         plans, crafter = campaign.plans, campaign.crafters.actor(self.crafter)
         own_dice = self.own_dice or bool(self.rolls)
         applying.check_rolls(None, self.rolls)
+        going_on: dict[str, object]
         starts_again = self.afresh or asked.most or asked.together or asked.best
         if asked.goals and not starts_again and (step := plans.under_way(crafter, asked.goals)):
             note(
                 f"Taking up the plan where it was left (--afresh starts again). {reports.still_to_make(step)}"
             )
+            if asks and step.action != "stop" and not own_dice:
+                preview([Line(f"Next: {step.text}")])
             if step.action != "stop" and not self._agreed(step.gamble, "Go on with it?"):
                 return
+            going_on = {"seen": step.seen}
         else:
             seen = campaign.journal.position()
-            shown = plan(campaign.bench(crafter), asked)
+            shown = plan(bench := campaign.bench(crafter), asked)
             applying.check_rolls(shown, self.rolls)
             if asks:
                 preview(report(shown))
             elif not run.as_json:
                 run.show(shown, report)
             applying.must_be_a_plan(shown)
-            if asks and (at_stake := reports.at_stake(shown)):
+            if asks and (at_stake := reports.at_stake(shown, bench)):
                 preview([Line(at_stake, "warn")])
             if not self._agreed(not shown.works, "Carry it out?"):
                 return
@@ -53,8 +57,9 @@ class Applying:
                 self._show(plans.apply(shown, crafter, afresh=True, seen=seen), told=False)
                 return
             note(*plans.begin(shown, crafter, gamble=True, seen=seen).notes)
+            going_on = {} if own_dice and asks else {"lent": shown.lent}
         tell = (lambda done: preview([Line(f"{done.entry.text}.")] if done.entry else [])) if asks else None
-        self._show(plans.carry_on(crafter, self._ask if own_dice else None, tell), told=asks)
+        self._show(plans.carry_on(crafter, self._ask if own_dice else None, tell, **going_on), told=asks)
         if self.rolls:
             note(f"These dice were not called for, and are not saved: {'; '.join(self.rolls)}.")
 

@@ -55,11 +55,12 @@ def update(run: Run, **asked: Any) -> None:
         run.show(settings.summary(), summary_report)
         return
     if request.book and not request.preview and run.asks:
+        seen = run.campaign.journal.position()
         shown = settings.update(request.model_copy(update={"preview": True}))
         if shown.digest:
             preview(changed_report(shown))
             if not confirm("Replace the whole book? (craftwise book add only adds to it)", default=False):
                 note("Nothing was changed.")
                 return
-        request = request.model_copy(update={"shown": shown.digest})
+        request = Update.of(**request.but(shown=shown.digest, seen=seen))
     run.show(settings.update(request), changed_report)

@@ -18,6 +18,7 @@ import typer
 from craftwise.cli import terminal
 from craftwise.cli.options import CAMPAIGN, GM, JSON, Format
 from craftwise.cli.parsing import Command
+from craftwise.errors import BadInput
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -98,6 +99,9 @@ class CampaignCommands(Commands):
     def _begin(self, asked: dict[str, Any]) -> Run:
         from craftwise.api.resolve import open_campaign
 
+        # A script's unset variable must not turn "Ash's bag" into "every bag".
+        if blank := [field for field, value in asked.items() if isinstance(value, str) and not value.strip()]:
+            raise BadInput(f"the {blank[0]} that was given is blank", tip="give one, or leave the option out")
         run = Run(asked)
         run.campaign = open_campaign(
             asked.pop("campaign", None), asked.pop("seed", None), asked.pop("gm", False)

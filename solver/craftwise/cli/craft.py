@@ -8,7 +8,7 @@ from craftwise.api import reports
 from craftwise.cli import options as o
 from craftwise.cli.commands import CampaignCommands, Run
 from craftwise.cli.options import argument, option
-from craftwise.cli.terminal import complain, confirm, preview, prompt
+from craftwise.cli.terminal import complain, confirm, note, preview, prompt
 from craftwise.errors import BadInput
 from craftwise.report import Heading, dice_text
 
@@ -24,6 +24,7 @@ ROLLING = (
     option("--reroll FACE[=NEW]", "Under a full moon, reroll a saved die: 2, or 2=5 if the table rolled it."),
     o.WHO,
     o.SEED,
+    o.YES,
 )
 
 
@@ -36,6 +37,8 @@ def roll(run: Run, reroll: str = "", crafter: str | None = None, **asked: Any) -
     """Save a portent without crafting, so as to prepare for it."""
     if reroll and asked.keys() & {"dice", "incense"}:
         raise BadInput("a reroll changes the portent that is saved", tip="leave out --roll and --incense")
+    if not (reroll or _may_burn(run, asked["formula"], crafter, asked)):
+        return
     saved = run.campaign.portents
     rolled = (
         saved.reroll(asked["formula"], reroll, crafter) if reroll else saved.roll(crafter=crafter, **asked)
@@ -51,7 +54,6 @@ def roll(run: Run, reroll: str = "", crafter: str | None = None, **asked: Any) -
     o.CATEGORY,
     option("--use ITEM", "Use these pieces and no others. Repeatable.", list[str], "exactly"),
     o.PROTECT,
-    o.YES,
     o.HOUSE_RULES,
     o.TIME_LIMIT,
     examples=[
@@ -68,11 +70,30 @@ def craft(run: Run, words: list[str], **asked: Any) -> None:
 
     if len(words) > 1:
         raise BadInput("craft makes one kind of thing at a time", tip="put a name of several words in quotes")
+    if not _may_burn(run, words[0], asked.get("crafter"), asked):
+        return
     if run.asks:
         at_the_table = "dice" in asked or "=" in asked.get("reroll", "")
         asked |= {"confirm": _confirm, "choose": lambda advice: _choose(advice, at_the_table)}
     crafted = run.campaign.crafting.craft(words[0], **asked)
     run.show(crafted, lambda crafted: crafted_report(crafted, seen=run.asks and bool(crafted.solution.works)))
+
+
+def _may_burn(run: Run, typed: str, crafter: str | None, asked: dict[str, Any]) -> bool:
+    """Incense burns before the dice are seen, so on a terminal the player is asked before another's is."""
+    from craftwise.api.portents import RollPortent, incense_to_burn, rolls_for
+    from craftwise.api.requests import counted
+
+    dice = RollPortent.of(formula=typed, dice=asked.get("dice")).dice or ()
+    if not (run.asks and ("incense" in asked or len(dice) == 4)):
+        return True
+    bench = run.campaign.bench(run.campaign.crafters.actor(crafter))
+    rolls = rolls_for(bench, counted([typed], bench.book))
+    if min(rolls, bench.usable[bench.incense or ""]) <= bench.own[bench.incense or ""]:
+        return True
+    if not (agreed := confirm(f"Burn {incense_to_burn(bench, rolls)}?")):
+        note("Nothing was spent.")
+    return agreed
 
 
 def _confirm(answer: SolveAnswer) -> bool:

@@ -18,7 +18,7 @@ from craftwise.files.doubts import Doubt as Doubt
 from craftwise.files.stock.reader import Lot, StockReader, holdings
 from craftwise.files.text import TABLE_SUFFIXES, Source
 
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]] | None
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def read_bench(
     **options: Any,
 ) -> Bench:
     """The bench for these files. `load` gives their account as well."""
-    return load(book, stock, crafters=[crafter] if crafter else (), **options).bench(
+    return load(book, stock, crafters=[crafter] if crafter and crafter.strip() else (), **options).bench(
         crafter, feats, house_rules
     )
 
@@ -173,7 +173,7 @@ def _crafter_named(typed: str | None, stock: Iterable[Holding]) -> str | None:
 
 
 def _listed(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths or ()]
 
 
 def _is_book_file(path: Path) -> bool:

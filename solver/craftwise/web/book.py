@@ -16,7 +16,7 @@ from craftwise.web.blocks import render_blocks
 from craftwise.web.guards import gm_only
 from craftwise.web.mistakes import beside, sentence
 from craftwise.web.uploads import answers, uploaded
-from craftwise.web.visit import act, campaign, see
+from craftwise.web.visit import campaign, play, see
 from craftwise.web.wording import address, chips
 
 MOST_LISTED = 200
@@ -71,7 +71,7 @@ def edit() -> ResponseReturnValue:
     with beside("lines"):
         if "preview" in request.form:
             return form_page(_outlook())
-        act(_typed_edit())
+        play(_typed_edit())
         name = request.form.get("name", "")
         stays = name and campaign().book.has(name)
         return see(address("/book/item", name=name) if stays else "/book")
@@ -99,7 +99,7 @@ def replace() -> ResponseReturnValue:
         files = uploaded("book", needed="choose the book's file")
         update = partial(settings.update, files, columns=answers()["columns"])
         if "shown" in request.form:
-            act(update, shown=request.form["shown"])
+            play(update, shown=request.form["shown"])
             return see("/book")
         preview = update(preview=True)
         report = book_reports.changed_report(preview)
@@ -111,7 +111,7 @@ def replace() -> ResponseReturnValue:
 @gm_only
 def rename() -> ResponseReturnValue:
     with beside("new"):
-        act(campaign().book.rename, request.form["name"], request.form["new"])
+        play(campaign().book.rename, request.form["name"], request.form["new"])
         return see(address("/book/item", name=request.form["new"]))
     return item(), 400
 
@@ -122,5 +122,5 @@ def mark() -> ResponseReturnValue:
     name, how = request.form["name"], request.form["mark"]
     if how not in MARKS:
         abort(400)
-    act(getattr(campaign().book, how), name)
+    play(getattr(campaign().book, how), name)
     return see(address("/book/item", name=name))

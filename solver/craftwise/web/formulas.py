@@ -9,6 +9,7 @@ from craftwise.alchemy import reports
 from craftwise.alchemy.odds_report import odds_report
 from craftwise.api.alchemy import odds
 from craftwise.api.faces import Bench
+from craftwise.api.portents import incense_to_burn
 from craftwise.api.swaps import choose, trial_roll
 from craftwise.api.under_portent import shown
 from craftwise.web.dice import rituals, tapped
@@ -56,6 +57,7 @@ def _page(at: Bench) -> str:
         portent=portent,
         choice=choice,
         later=queue[1:],
+        burns=has_campaign() and incense_to_burn(at),
         plain=address("/formula", name=name, dice=trial_dice),
         seen=shown(at, answer, position()),
         failure=reports.failure_report(

@@ -12,7 +12,7 @@ from craftwise.api.setups import GAMES
 from craftwise.web.guards import AS_PLAYER, gm_only, may_be_gm, remember
 from craftwise.web.jobs import slow
 from craftwise.web.mistakes import beside, changed_fields
-from craftwise.web.visit import act, campaign, play, see
+from craftwise.web.visit import campaign, play, see
 
 blueprint = Blueprint("gm", __name__, url_prefix="/gm")
 
@@ -47,7 +47,7 @@ def view() -> ResponseReturnValue:
 
 def _update(field: str, inputs: Iterable[str] = (), **changes: Any) -> ResponseReturnValue:
     with beside(field, **{name: name for name in inputs}):
-        act(campaign().settings.update, **changes)
+        play(campaign().settings.update, **changes)
         return see("/gm")
     return _page(), 400
 

@@ -8,7 +8,7 @@ from craftwise.api.faces import AlreadyDone
 from craftwise.errors import TurnedDown, Unknown
 from craftwise.web.guards import MAX_FORM_FIELDS, MAX_REQUEST_BYTES
 from craftwise.web.live import bar_alone, is_refresh
-from craftwise.web.mistakes import sentence
+from craftwise.web.mistakes import errors, sentence
 from craftwise.web.notices import notices
 from craftwise.web.visit import NoCampaign, here, see, tell, tell_repeat
 
@@ -35,7 +35,8 @@ def _repeat(repeat: AlreadyDone) -> ResponseReturnValue:
 
 @blueprint.app_errorhandler(TurnedDown)
 def _turned_down(error: TurnedDown) -> ResponseReturnValue:
-    cause, is_gone = sentence(error), isinstance(error, Unknown)
+    # If a refused form's own page is gone too, the refusal is what the visitor needs to hear.
+    cause, is_gone = sentence(next(iter(errors().values()), error)), isinstance(error, Unknown)
     if request.method == "POST":
         if is_refresh():
             return Response(cause, 409, mimetype="text/plain")

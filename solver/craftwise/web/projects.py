@@ -86,7 +86,7 @@ def drop() -> ResponseReturnValue:
 @blueprint.post("/projects/clear")
 @gm_only
 def clear() -> ResponseReturnValue:
-    act(campaign().projects.clear, request.form["name"])
+    act(campaign().projects.clear, request.form["name"], seen=request.form["seen"])
     return see(url_for("projects.tracker", name=request.form["name"]))
 
 

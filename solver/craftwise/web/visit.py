@@ -150,7 +150,8 @@ def act(action: Callable[..., D], *given: Any, quietly: bool = False, **named: A
 
 
 def tell_repeat(repeat: AlreadyDone) -> None:
-    tell(f"Done once, not twice: {repeat.entry.text}", "quiet")
+    undone = ". It has been undone since" if repeat.entry.undone else ""
+    tell(f"Done once, not twice: {repeat.entry.text}{undone}", "quiet")
 
 
 def play(action: Callable[..., D], *given: Any, **named: Any) -> D | None:

@@ -35,6 +35,8 @@ def with_chances(
         from craftwise.alchemy.luck import outlook
 
         with given_up_at(deadline):
-            for fuller in (outlook.savings if plan.works else outlook.gamble)(bench, plan):
+            for fuller in (outlook.savings if plan.works else outlook.gamble)(
+                bench.borrowing_only(plan.lent), plan
+            ):
                 plan = fuller
     return plan

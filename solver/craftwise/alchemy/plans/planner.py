@@ -101,9 +101,8 @@ def plan_best(
         "gain_bound": as_cost(max(gain, -found.bound)) if most == MAX_GOAL else None,
     }
     left_out = dict(Counter(counts) - Counter(goals)) if wishes else None
-    return answer.model_copy(
-        update=figures | {"proven": proven, "unlimited": unlimited, "left_out": left_out}
-    )
+    missing = {"left_out": left_out, "not_learnt": tuple(filter(bench.is_not_learnt, left_out or ()))}
+    return answer.model_copy(update={**figures, **missing, "proven": proven, "unlimited": unlimited})
 
 
 def _checked(bench: Bench, goals: Mapping[str, int]) -> dict[str, int]:

@@ -39,7 +39,10 @@ def _cost(cost: float | None) -> str:
 def _plan(answer: Plan) -> list[Block]:
     if not answer.steps:
         found = "Nothing is" if answer.proven else "The search was cut short before it found anything that is"
-        return [Line(f"{found} worth more than it would cost to make from this stock.", "warn")]
+        return [
+            Line(f"{found} worth more than it would cost to make from this stock.", "warn"),
+            *_obstacles(answer),
+        ]
     gain = "" if answer.gain is None else f"gain {_cost(answer.gain)}, "
     steps = counted(answer.step_count or 0, "step")
     blocks = [
