@@ -253,3 +253,11 @@ def test_a_blank_value_or_a_file_named_twice_is_refused(craftwise, words):
 def test_a_wish_that_is_not_learnt_is_said_to_be(craftwise):
     started("Oak Rod\nIron Ingot\nIron Plate", must_learn=True)
     assert "has not learnt to make Shovel" in craftwise("plan", "--best", "Shovel=50").out
+
+
+def test_a_refusal_is_told_though_its_form_has_left_the_page():
+    campaign = started(LENDERS)
+    shown = page(campaign, "/bags/item?name=Ruby&owner=Ash")
+    campaign.stock.remove("Ruby")
+    answer = shown.send("/bags/give", to="Bo")
+    assert ("/bags/give" in answer.forms, answer.text.count("Since then: #2")) == (False, 1)

@@ -24,6 +24,7 @@ from werkzeug.exceptions import InternalServerError
 from craftwise import progress
 from craftwise.web.guards import View, is_gm
 from craftwise.web.live import bar_alone, give_way, is_refresh
+from craftwise.web.mistakes import tell_the_rest
 from craftwise.web.notices import reader
 from craftwise.web.visit import ADDRESS, here, see, tell
 
@@ -151,7 +152,10 @@ def _work(job: SlowAnswer, view: Callable[[], ResponseReturnValue]) -> None:
             answer = see(job.back)
         except Exception as error:
             answer = current_app.handle_user_exception(error)
-        job.response = current_app.make_response(answer)
+        response = current_app.make_response(answer)
+        if response.status_code == 400:
+            tell_the_rest(response.get_data(as_text=True))
+        job.response = response
     except Exception:
         current_app.logger.exception("%s failed", job.title)
         job.response = current_app.make_response(current_app.handle_http_exception(InternalServerError()))

@@ -11,6 +11,7 @@ from flask import Blueprint, Response, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from craftwise.web.guards import is_gm, is_let_in
+from craftwise.web.mistakes import tell_the_rest
 from craftwise.web.visit import see, table, tell
 
 MAX_PAGES = 500
@@ -48,6 +49,7 @@ def _keep_a_forms_answer(response: Response) -> Response:
     is_page = response.mimetype == "text/html" and response.status_code in (200, 400)
     if request.method != "POST" or not is_page or not is_let_in():
         return response
+    tell_the_rest(response.get_data(as_text=True))
     page = KeptPage(response.get_data(), response.status_code, is_gm(), table().tag)
     id = current_app.extensions["kept"].keep(page)
     return current_app.make_response(redirect(url_for("kept.show", id=id), 303))

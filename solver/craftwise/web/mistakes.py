@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
+from markupsafe import escape
 from werkzeug.datastructures import ImmutableMultiDict, MultiDict
 
 from craftwise.api.faces import AlreadyDone
 from craftwise.errors import TurnedDown
-from craftwise.web.visit import see
+from craftwise.web.visit import see, tell
 from craftwise.web.wording import address
 
 blueprint = Blueprint("mistakes", __name__)
@@ -36,6 +37,14 @@ def beside(otherwise: str, **inputs: str) -> Iterator[None]:
         raise
     except TurnedDown as error:
         errors()[next((inputs[str(part)] for part in error.path if part in inputs), otherwise)] = error
+
+
+def tell_the_rest(page: str) -> None:
+    """What others have done may have taken a form off its page, and with it the place for its error."""
+    while errors():
+        _, error = errors().popitem()
+        if escape(error.cause[1:]) not in page:
+            tell(sentence(error), "bad")
 
 
 @blueprint.app_template_global()
