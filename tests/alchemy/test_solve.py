@@ -110,3 +110,8 @@ def test_a_call_takes_its_bench_by_name_and_dice_as_people_write_them():
     assert craftwise.solve(bench=bench, formula="Shovel", dice=456).dice == (4, 5, 6)
     assert craftwise.solve(replace(bench, saved={"shovel": (6, 5, 4)}), "Shovel").dice == (4, 5, 6)
     assert not craftwise.check(book=bench.book).problems
+
+
+def test_protecting_none_of_a_material_protects_nothing():
+    bench = craftwise.read_bench()
+    assert craftwise.solve(bench, "Shovel", protect={"Iron Plate": 0}) == craftwise.solve(bench, "Shovel")

@@ -261,3 +261,89 @@ def test_a_refusal_is_told_though_its_form_has_left_the_page():
     campaign.stock.remove("Ruby")
     answer = shown.send("/bags/give", to="Bo")
     assert ("/bags/give" in answer.forms, answer.text.count("Since then: #2")) == (False, 1)
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_plan_that_is_taken_up_again_still_borrows_only_what_it_showed(craftwise, renamed):
+    book = "Girder [3 Metal]\nLocket [2 Metal]\nSpade: [1 Wood, 3 Metal], Capacity 2, Core n/a"
+    campaign = with_book(book, "name,count,owner\nOak Rod,2,Ash\nGirder,2,Cy\nLocket,2,Bo")
+    asked = ("plan", "Spade x2", "--apply", "--crafter", "Ash", "--json", "--roll", "1,2,4")
+    assert not craftwise(*asked).json["reached"]
+    if renamed:
+        campaign.book.rename("Girder", "Beam")
+    assert craftwise(*asked).json["reached"]
+    assert (bags(campaign)["Locket, Bo"], bags(campaign)["Spade, Ash"]) == (2, 2)
+
+
+def test_a_plan_burns_no_incense_that_it_needs_as_a_piece(craftwise):
+    campaign = with_book(
+        "Heartwood Incense [2 Fire]\nTorch: [2 Fire], Capacity 1, Core n/a", "Heartwood Incense"
+    )
+    assert (craftwise("plan", "Torch", "--incense", "--apply").code, campaign.journal.position()) == (1, 1)
+    campaign.loot.add("Heartwood Incense")
+    assert craftwise("plan", "Torch", "--incense", "--apply", "--json").json["reached"]
+
+
+@pytest.mark.parametrize("words", [("roll", "Shovel"), ("craft", "Shovel x2"), ("plan", "Shovel", "--apply")])
+def test_a_yes_burns_no_other_bags_incense(incense, craftwise, meanwhile, words):
+    incense.loot.add("Heartwood Incense x2", "Cy")
+    meanwhile(lambda: incense.stock.give("Heartwood Incense x2", "Cy", "Bo"))
+    ran = craftwise(*words, "--incense", "--crafter", "Ash")
+    assert (ran.code, "Since then: #3" in ran.err, incense.journal.position()) == (1, True, 3)
+
+
+def test_a_yes_burns_incense_for_each_craft(incense, craftwise, meanwhile):
+    meanwhile()
+    assert craftwise("craft", "Shovel x2", "--incense", "--crafter", "Ash").code == 0
+    assert (bags(incense)["Shovel, Ash"], "Heartwood Incense, Bo" in bags(incense)) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("dice", "deed"),
+    [
+        (None, lambda campaign: campaign.stock.give("Heartwood Incense x2", "Cy")),
+        ("2,2,5", lambda campaign: campaign.book.retire("Shovel")),
+    ],
+)
+def test_a_step_is_taken_only_as_it_was_shown(incense, dice, deed):
+    incense.plans.begin(package.plan(incense.bench("Ash"), "Shovel", incense=not dice))
+    if dice:
+        incense.plans.step(dice, crafter="Ash")
+    shown = page(incense, "/plans/step")
+    position = deed(incense).entry.id
+    assert f"Since then: #{position}" in shown.send("/plans/step").text
+    assert incense.journal.position() == position
+
+
+def test_a_gamble_is_refused_once_its_crafter_has_rolled():
+    campaign = started("Oak Rod x2\nIron Ingot x4")
+    seen, shown = campaign.journal.position(), package.plan(campaign.bench(), "Shovel x2")
+    campaign.portents.roll("Shovel", "2,2,5")
+    with pytest.raises(OutOfDate, match="the portent for Shovel"):
+        campaign.plans.apply(shown, gamble=True, seen=seen)
+
+
+@pytest.mark.parametrize("owner", ["Cy", "party"])
+def test_a_sure_plan_with_a_ritual_minds_only_loot_that_it_could_take(owner):
+    campaign = started(LENDERS)
+    shown = page(campaign, "/plans?goal=Shovel&full_moon=on")
+    campaign.loot.add("Tin [3 Metal]", owner)
+    refused = "Since then: #2" in shown.send("/plans/apply").text
+    assert (refused, "Shovel, Ash" in bags(campaign)) == (owner == "party", owner == "Cy")
+
+
+def test_an_older_form_overwrites_no_house_rule():
+    campaign = started()
+    seen = campaign.journal.position()
+    campaign.settings.update(house_rules="incense_item=Ruby")
+    with pytest.raises(OutOfDate, match="Since then: #2"):
+        campaign.settings.update(house_rules="incense_item=Oak Rod", seen=seen)
+    assert campaign.settings.update(house_rules="lunar_only_445=true", seen=seen).entry
+
+
+def test_loot_is_shown_again_once_its_name_means_something_else():
+    campaign = started(LENDERS)
+    shown = page(campaign, "/loot").send("/loot", text="Ruby x5")
+    campaign.book.rename("Ruby", "Garnet")
+    assert "not what the last preview showed" in shown.send("/loot", "take").text
+    assert campaign.journal.position() == 2

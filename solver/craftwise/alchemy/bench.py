@@ -152,10 +152,11 @@ class Bench:
         spelt = (Shop(name=shop.name, trades=tuple(map(book.spelt, shop.trades))) for shop in shops)
         return replace(self, book=book, shops=(*self.shops, *spelt))
 
-    def borrowing_only(self, lent: Mapping[tuple[str, str], int] | None) -> Bench:
-        """With no more of the others' pieces than so many, by item and owner. None sets no limit."""
-        if lent is None or self.crafter is None:
+    def borrowing_only(self, loans: Iterable[Loan] | None) -> Bench:
+        """With no more of the others' pieces than a sure plan's `loans`. A gamble's are None: no limit."""
+        if loans is None or self.crafter is None:
             return self
+        lent = {(loan.material, loan.owner): loan.count for loan in loans}
         stock = (
             each.model_copy(update={"count": min(each.free, lent.get((each.item, each.owner), 0)), "keep": 0})
             if each.owner and not self.is_own(each.owner)

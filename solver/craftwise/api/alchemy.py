@@ -68,7 +68,8 @@ def solve(bench: Bench, request: SolveQuestion) -> SolveAnswer:
     for field, unstated in (("protect", MAX_COUNT), ("insist", 1), ("exactly", 1)):
         with about(field):
             if asked[field] is not None:
-                asked[field] = counted(asked[field], bench.book, unstated=unstated, partly=True)
+                some = [each for each in asked[field] if isinstance(each, str) or each[1]]
+                asked[field] = counted(some, bench.book, unstated=unstated, partly=True)
     return solve(bench, **asked)
 
 

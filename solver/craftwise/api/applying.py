@@ -6,8 +6,7 @@ and each craft is an action of its own, so that the plan can be left, undone in 
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -20,19 +19,25 @@ from craftwise.alchemy.moves import Playthrough, Step
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.report import step_in_words
 from craftwise.api.acting import PartyAction, acting, all_changes, owning_up
-from craftwise.api.at_once import apply_at_once, refuse_if_overtaken
+from craftwise.api.at_once import apply_at_once
 from craftwise.api.campaign import CampaignPart
+from craftwise.api.plans_as_shown import (
+    refuse_if_overtaken,
+    refuse_if_short_of_incense,
+    refuse_other_choices,
+    refuse_other_incense,
+)
 from craftwise.api.portents import D6s, Portents, RollPortent, incense_to_burn, roll_in, rolls_for
 from craftwise.api.requests import Pieces, counted, takes
 from craftwise.campaign.answers import Done, Entry, OutOfDate
 from craftwise.campaign.moves import make_moves
-from craftwise.campaign.party import Party, Saved
+from craftwise.campaign.party import Saved
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.under_way import UnderWay, store_plan, under_way
 from craftwise.campaign.wording import in_words, to_borrow, who
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen
-from craftwise.report import dice_text, listed
+from craftwise.report import dice_text
 
 
 class NextStep(Frozen):
@@ -80,8 +85,6 @@ class CarryOn(PartyAction):
     """Called before each step. It gives False to leave the plan there, the table's dice, or else True."""
     tell: Callable[[Done], Any] | None = None
     """Called after each step."""
-    lent: dict[tuple[str, str], int] | None = None
-    """Borrow no more than this: a sure plan's own `lent`, where nobody is shown the steps."""
 
 
 class TakeStep(PartyAction):
@@ -120,7 +123,7 @@ class Plans(CampaignPart):
             done = apply_at_once(self._file, plan, crafter, request)
             return Applied(**dict(done), reached=True, entries=tuple(filter(None, [done.entry])))
         self.begin(request)
-        return self.carry_on(crafter, lent=plan.lent)
+        return self.carry_on(crafter)
 
     @takes(Apply)
     def begin(self, request: Apply) -> Done:
@@ -135,13 +138,18 @@ class Plans(CampaignPart):
             if plan.works:
                 refuse_if_overtaken(party, bench, plan)
             if not is_one_action(plan):
-                _refuse_if_the_odds_have_changed(party, bench)
+                refuse_other_choices(party, bench, plan)
             if incense:
-                _refuse_if_short_of_incense(bench, goals)
+                refuse_other_incense(party, bench, rolls_for(bench, goals))
+                refuse_if_short_of_incense(bench, plan, rolls_for(bench, goals))
             progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
             earlier = under_way(party, crafter)
             notes = [f"This takes the place of the plan for {in_words(earlier.goals)}."] if earlier else []
-            store_plan(party, crafter, UnderWay(goals=goals, progress=progress))
+            store_plan(
+                party,
+                crafter,
+                UnderWay(goals=goals, progress=progress, loans=plan.loans if plan.works else None),
+            )
             text = f"{who(crafter)} began a plan for {in_words(goals)}"
             return party.ledger.record("plan", text, crafter=crafter, notes=notes)
 
@@ -156,9 +164,8 @@ class Plans(CampaignPart):
         """Take that one step."""
         if not (state := self._state(request, request.crafter)):
             raise Refused("no plan is under way")
-        if request.seen and request.formula != state.shown.formula:
-            with acting(self._file, request, write=False):
-                raise OutOfDate("that is no longer the plan's next step")
+        if request.seen and (request.formula != state.shown.formula or state.shown.action == "stop"):
+            self._refuse_a_stale_step(request)
         return self._take(
             state, request.dice and dice_for(state.shown, request.dice), request.token, request.seen
         )
@@ -168,20 +175,19 @@ class Plans(CampaignPart):
         """Take the steps of the plan that is under way, until it ends or `ask` says to stop."""
         entries: list[Entry] = []
         first = PartyAction(token=request.token, seen=request.seen)
-        lent = None if request.lent is None else Counter(request.lent)
         with owning_up(entries):
-            while (state := self._state(first, request.crafter, lent=lent)) and state.shown.action != "stop":
+            while (state := self._state(first, request.crafter)) and state.shown.action != "stop":
                 if not (answer := request.ask(state.shown) if request.ask else True):
                     break
                 dice = None if answer is True else dice_for(state.shown, answer)
                 done, first = self._take(state, dice, first.token, first.seen), PartyAction()
                 entries += filter(None, [done.entry])
-                if lent is not None:
-                    lent.update({(e.item, e.owner): e.count for e in state.shown.changes if e.owner})
                 if request.tell:
                     request.tell(done)
         if not (state or entries):
             raise Refused("no plan is under way")
+        if state and state.shown.action == "stop" and first.seen and first.seen.changes:
+            self._refuse_a_stale_step(first)
         return Applied(
             entry=entries[-1] if entries else None,
             changes=all_changes(entries),
@@ -201,13 +207,11 @@ class Plans(CampaignPart):
             text = f"{who(crafter)} gave up the plan for {in_words(plan.goals)}"
             return party.ledger.record("plan", text, crafter=crafter)
 
-    def _state(
-        self,
-        request: PartyAction,
-        typed: str | None,
-        goals: Pieces | None = None,
-        lent: Mapping[tuple[str, str], int] | None = None,
-    ) -> _State | None:
+    def _refuse_a_stale_step(self, request: PartyAction) -> None:
+        with acting(self._file, request, write=False):
+            raise OutOfDate("that is no longer the plan's next step")
+
+    def _state(self, request: PartyAction, typed: str | None, goals: Pieces | None = None) -> _State | None:
         with acting(self._file, request, write=False) as party:
             crafter, position = party.crafter(typed), party.ledger.position()
             if not (plan := under_way(party, crafter)):
@@ -217,8 +221,10 @@ class Plans(CampaignPart):
                 is_meant = goals is None or counted(goals, bench.book) == plan.goals
             if not is_meant or not plan.goals.keys() <= bench.book.items.keys():
                 return None
+            if plan.progress.incense:
+                refuse_other_incense(party, bench, rolls=1)
             fresh = [queue[0] for queue in party.waiting(crafter).values() if queue[0].rerollable]
-        return _next(bench.borrowing_only(lent), plan, fresh, position, incense_to_burn(bench))
+        return _next(bench.borrowing_only(plan.loans), plan, fresh, position, incense_to_burn(bench))
 
     def _take(
         self, state: _State, dice: tuple[int, ...] | None, token: str | None = None, seen: Seen | None = None
@@ -241,7 +247,7 @@ class Plans(CampaignPart):
                     RollPortent.of(formula=shown.formula, dice=dice, crafter=crafter, **rituals),
                 )
             made = make_moves(party, state.plan.progress.freeing(party.bench(crafter)), decided.actions)
-            store_plan(party, crafter, state.plan.after(made.steps, decided.progress))
+            store_plan(party, crafter, state.plan.after(made.steps, decided.progress, made.changes))
             return made.record("plan")
 
 
@@ -285,38 +291,6 @@ def must_agree(gamble: bool) -> None:
     if not gamble:
         raise Refused(
             "this plan may fail, and lose what it has spent", "gamble", tip="to try it, give --gamble"
-        )
-
-
-def _refuse_if_the_odds_have_changed(party: Party, bench: Bench) -> None:
-    """The dice choose this plan's pieces, so all that they could choose from must be as it was shown."""
-    party.since.rely_on_the_rules(bench.crafter)
-    for saved in party.portents_seen():
-        if saved.crafter in (None, bench.crafter):
-            party.since.rely_on(f"the portent for {saved.formula}", "portents", saved.id)
-    book = bench.book
-    mentioned = [name for formula in book.formulas.values() for name in formula.mentions]
-    mentioned += [name for recipe, _ in bench.recipes for name in recipe.mentions]
-    named = {*book.parts, *(each for name in mentioned for each in book.members(name))}
-    changed = [
-        name
-        for name in party.changed_since()
-        if name in named or name == bench.incense or (name in book.items and any(book.items[name].values))
-    ]
-    if changed:
-        party.since.concerns(*changed)
-        raise OutOfDate(
-            f"the chance that was shown counted on {listed(changed[:3])} as it was", tip="plan again"
-        )
-
-
-def _refuse_if_short_of_incense(bench: Bench, goals: Mapping[str, int]) -> None:
-    if (item := bench.incense) and bench.usable[item] < (rolls := rolls_for(bench, goals)):
-        usable = bench.usable[item] or "none"
-        raise Refused(
-            f"this plan may burn {in_words({item: rolls})}, and {usable} can be used",
-            "incense",
-            tip="plan without --incense",
         )
 
 

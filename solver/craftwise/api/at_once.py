@@ -7,22 +7,20 @@ from collections import deque
 from dataclasses import replace
 
 from craftwise.alchemy.bench import Bench
-from craftwise.alchemy.moves import actions_of
 from craftwise.alchemy.plans.answer import Plan
 from craftwise.alchemy.plans.carry_out import roll_through
 from craftwise.alchemy.plans.replay import replay
 from craftwise.alchemy.portents import hand
 from craftwise.api.acting import PartyAction, acting
+from craftwise.api.plans_as_shown import refuse_if_overtaken
 from craftwise.api.portents import save
-from craftwise.campaign.answers import Done, OutOfDate
+from craftwise.campaign.answers import Done
 from craftwise.campaign.ledger import CampaignFile
-from craftwise.campaign.moves import make_moves, must_be_in_the_book
-from craftwise.campaign.party import Party
+from craftwise.campaign.moves import make_moves
 from craftwise.campaign.seen import Seen
 from craftwise.campaign.wording import did, in_words, who
 from craftwise.dice.hands import Hand
 from craftwise.dice.pools import throw
-from craftwise.errors import BadInput, Refused
 
 
 def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: PartyAction) -> Done:
@@ -32,7 +30,7 @@ def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Pa
         position = request.seen.position if request.seen else party.ledger.position()
         bench, waiting = party.bench(crafter), party.waiting(crafter)
         refuse_if_overtaken(party, bench, plan)
-    bench = bench.borrowing_only(plan.lent)
+    bench = bench.borrowing_only(plan.loans)
     queues = {formula: deque(saved.dice for saved in queue) for formula, queue in waiting.items()}
     fresh: list[tuple[str, Hand]] = []
 
@@ -55,23 +53,6 @@ def apply_at_once(file: CampaignFile, plan: Plan, typed: str | None, request: Pa
         deeds = made.in_words(lambda saved: file.rolled if saved.id in thrown else "saved")
         text = f"{who(crafter)} carried out a plan for {in_words(plan.goals)}"
         return made.record("plan", text, details=[f"{did(None, deed)}." for deed in deeds])
-
-
-def refuse_if_overtaken(party: Party, bench: Bench, plan: Plan) -> None:
-    """The plan's steps must still come out of the bags that it showed, under the dice that it showed."""
-    named = [name for step in plan.steps or () for name in (step.item, *step.used)]
-    must_be_in_the_book(party, bench, [*plan.goals, *named])
-    try:
-        now = replay(bench, plan.goals, actions_of(bench, plan.steps or ()))
-    except KeyError:
-        raise OutOfDate("one of the plan's formulas is gone", tip="plan again") from None
-    except (Refused, BadInput) as error:
-        raise OutOfDate(f"the plan no longer fits ({error})", tip="plan again") from None
-    if now.changes != plan.changes:
-        raise OutOfDate("the pieces that the plan showed can no longer all be used", tip="plan again")
-    for shown, step in zip(plan.steps or (), now.steps or (), strict=True):
-        if shown.craft and step.craft and shown.craft.dice not in (None, step.craft.dice):
-            raise OutOfDate(f"the portent that the plan showed for {step.item} is gone", tip="plan again")
 
 
 def _after_rolling_first(bench: Bench, plan: Plan, rolled: dict[str, Hand]) -> tuple[Bench, Plan]:

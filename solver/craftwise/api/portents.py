@@ -300,7 +300,7 @@ def _saved(party: Party, request: OnPortent | RollAgain) -> tuple[str | None, Sa
             raise Refused(f"{who(crafter)} has no saved portent for {formula}")
     saved = queues[typed][0]
     party.since.rely_on(f"the portent for {saved.formula}", "portents", saved.id)
-    for then in party.portents_seen():
+    for then in map(Saved.of, filter(None, party.since.rows_then("portents").values())):
         if (then.formula, then.crafter) == (saved.formula, saved.crafter) and then.id < saved.id:
             raise OutOfDate(f"the portent that was shown for {saved.formula} is gone")
     return crafter, saved

@@ -1,5 +1,6 @@
 """What the GM decides: the whole book, whether formulas must be learnt, house rules and tables."""
 
+import json
 from collections.abc import Iterable
 from functools import partial
 from pathlib import PurePath
@@ -145,6 +146,10 @@ class Settings(CampaignPart):
         """
         book, account = _read_book(request) if request.book else (None, [])
         with changing(self._file, request) as (ledger, since):
+            if then := since.rows_then("settings").get(("house_rules",)):
+                before, now = json.loads(then["value"]), ledger.setting("house_rules")
+                if any(before.get(name) != now.get(name) for name in request.house_rules):
+                    since.rely_on("that house rule", "settings", "house_rules")
             for game in request.tables:
                 since.rely_on(
                     f"the list of changes to {game}'s tables", "settings", f"tables.{names.key(game)}"

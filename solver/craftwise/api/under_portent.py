@@ -57,7 +57,7 @@ class PortentCraft:
             count += self.bench.formulas[self.formula].makes if made else 0
             if not made or count >= self.wanted:
                 return self._answer(answer, count)
-            self.request = self.request.model_copy(update={"token": None})
+            self.request = self.request.model_copy(update={"token": None, "seen": None})
             self._look()
 
     def _look(self) -> None:
@@ -85,7 +85,9 @@ class PortentCraft:
             raise BadInput(
                 f"that is more than {MAX_CRAFTS} crafts", "formula", tip="use craftwise plan --apply"
             )
-        if crafts > 1 and (request.dice or request.reroll or request.exactly or request.seen):
+        if crafts > 1 and (
+            request.dice or request.reroll or request.exactly or (request.seen and request.seen.changes)
+        ):
             raise BadInput(
                 "each craft has its own dice and pieces, so name those for one at a time", "formula"
             )

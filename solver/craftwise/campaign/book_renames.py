@@ -41,11 +41,14 @@ def rename(ledger: Ledger, old: str, new: str) -> None:
         if any(spelling(name) != name for trade in trades for name in trade.mentions):
             write_shop(ledger, row["name"], [trade.spelt(spelling) for trade in trades], is_open=row["open"])
     for row in ledger.rows("settings"):
-        if row["name"].startswith("plan.") and old in (plan := json.loads(row["value"]))["goals"]:
-            counts = {
-                each: {spelling(name): n for name, n in plan[each].items()} for each in ("goals", "made")
-            }
-            ledger.set(row["name"], plan | counts)
+        if row["name"].startswith("plan."):
+            plan = json.loads(row["value"])
+            for each in ("goals", "made"):
+                plan[each] = {spelling(name): n for name, n in plan[each].items()}
+            for loan in plan.get("loans") or ():
+                loan["material"] = spelling(loan["material"])
+            if plan != json.loads(row["value"]):
+                ledger.set(row["name"], plan)
     incense = ledger.setting("house_rules", {}).get("incense_item", AlchemyRules().incense_item)
     if spelling(incense) != incense:
         rules.write_house_rules(ledger, {"incense_item": new})

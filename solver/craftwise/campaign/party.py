@@ -223,13 +223,13 @@ class Party:
         then = {key: row and self._holding(row) for key, row in self.since.rows_then("holdings").items()}
         return tuple(each for each in (now | then).values() if each and each.item == item)
 
-    def changed_since(self) -> list[str]:
-        """The items of which more or fewer pieces are free than when the player looked, over all the bags."""
+    def more_since(self, counts: Callable[[str | None], bool]) -> Counter[str]:
+        """How many more pieces are free than when the player looked, with each owner who `counts`."""
         more: Counter[str] = Counter()
-        for key, then in self.since.rows_then("holdings").items():
-            now = self.ledger.row("holdings", *key)
-            more[key[0]] += self._free(now) - self._free(then)
-        return sorted(item for item in more if more[item])
+        for (item, owner, bound), then in sorted(self.since.rows_then("holdings").items()):
+            if counts(owner or None):
+                more[item] += self._free(self.ledger.row("holdings", item, owner, bound)) - self._free(then)
+        return more
 
     def _free(self, row: Row | None) -> int:
         return self._holding(row).free if row else 0
@@ -273,10 +273,12 @@ class Party:
     def portent(self, crafter: str | None, formula: str) -> Saved | None:
         return next(iter(self.waiting(crafter).get(formula, ())), None)
 
-    def portents_seen(self) -> list[Saved]:
-        """Those that have been rerolled, used or cleared since the player looked, as they were then."""
-        then = map(Saved.of, filter(None, self.since.rows_then("portents").values()))
-        return [saved for saved in then if not self.ledger.hides(saved.formula)]
+    def rely_on_the_portents(self, crafter: str | None) -> None:
+        """Refuse, if one of the crafter's has been saved, rerolled or used since the player looked."""
+        for key, then in self.since.rows_then("portents").items():
+            row = then or self.ledger.row("portents", *key)
+            if row and _is_for(row["crafter"], crafter) and not self.ledger.hides(row["formula"]):
+                self.since.rely_on(f"the portent for {row['formula']}", "portents", *key)
 
     def use_up(self, saved: Saved) -> None:
         """If undo gives it back, it is no longer fresh."""

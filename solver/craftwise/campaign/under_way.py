@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from craftwise.alchemy.bench import Bench
+from craftwise.alchemy.bags import BagChange
+from craftwise.alchemy.bench import Bench, Loan
 from craftwise.alchemy.luck.play import Progress
 from craftwise.alchemy.moves import Step
 from craftwise.campaign.party import Party
@@ -19,6 +20,8 @@ class UnderWay(Frozen):
     progress: Progress
     made: dict[str, int] = Field(default_factory=dict)
     """How many more of each goal its own steps have left. Loot and gifts count neither for nor against."""
+    loans: tuple[Loan, ...] | None = None
+    """What a sure plan may still borrow, of what it showed."""
 
     @property
     def left(self) -> dict[str, int]:
@@ -26,11 +29,16 @@ class UnderWay(Frozen):
             name: n - self.made.get(name, 0) for name, n in self.goals.items() if n > self.made.get(name, 0)
         }
 
-    def after(self, steps: Iterable[Step], progress: Progress) -> UnderWay:
+    def after(self, steps: Iterable[Step], progress: Progress, changes: Iterable[BagChange] = ()) -> UnderWay:
         made = Counter(self.made)
         for step in steps:
             made.update({name: count for name, count in step.change.items() if name in self.goals})
-        return self.model_copy(update={"made": dict(made), "progress": progress})
+        lent = Counter({(loan.material, loan.owner): loan.count for loan in self.loans or ()})
+        lent.update({(each.item, each.owner): each.count for each in changes if each.owner})
+        loans = self.loans and tuple(
+            Loan(material=item, owner=owner, count=n) for (item, owner), n in (+lent).items()
+        )
+        return self.model_copy(update={"made": dict(made), "progress": progress, "loans": loans})
 
     def progress_on(self, bench: Bench) -> Progress:
         """The stored progress, unless a goal has come or gone by other means, or an item has been renamed."""

@@ -29,7 +29,7 @@ class Applying:
         plans, crafter = campaign.plans, campaign.crafters.actor(self.crafter)
         own_dice = self.own_dice or bool(self.rolls)
         applying.check_rolls(None, self.rolls)
-        going_on: dict[str, object]
+        seen: object
         starts_again = self.afresh or asked.most or asked.together or asked.best
         if asked.goals and not starts_again and (step := plans.under_way(crafter, asked.goals)):
             note(
@@ -39,7 +39,7 @@ class Applying:
                 preview([Line(f"Next: {step.text}")])
             if step.action != "stop" and not self._agreed(step.gamble, "Go on with it?"):
                 return
-            going_on = {"seen": step.seen}
+            seen = step.seen
         else:
             seen = campaign.journal.position()
             shown = plan(bench := campaign.bench(crafter), asked)
@@ -57,9 +57,9 @@ class Applying:
                 self._show(plans.apply(shown, crafter, afresh=True, seen=seen), told=False)
                 return
             note(*plans.begin(shown, crafter, gamble=True, seen=seen).notes)
-            going_on = {} if own_dice and asks else {"lent": shown.lent}
+            seen = None
         tell = (lambda done: preview([Line(f"{done.entry.text}.")] if done.entry else [])) if asks else None
-        self._show(plans.carry_on(crafter, self._ask if own_dice else None, tell, **going_on), told=asks)
+        self._show(plans.carry_on(crafter, self._ask if own_dice else None, tell, seen=seen), told=asks)
         if self.rolls:
             note(f"These dice were not called for, and are not saved: {'; '.join(self.rolls)}.")
 

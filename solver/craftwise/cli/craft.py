@@ -80,17 +80,22 @@ def craft(run: Run, words: list[str], **asked: Any) -> None:
 
 
 def _may_burn(run: Run, typed: str, crafter: str | None, asked: dict[str, Any]) -> bool:
-    """Incense burns before the dice are seen, so on a terminal the player is asked before another's is."""
+    """Incense burns before the dice are seen, so a terminal asks first if it is another's.
+
+    What the player then saw goes into `asked`.
+    """
     from craftwise.api.portents import RollPortent, incense_to_burn, rolls_for
     from craftwise.api.requests import counted
 
     dice = RollPortent.of(formula=typed, dice=asked.get("dice")).dice or ()
     if not (run.asks and ("incense" in asked or len(dice) == 4)):
         return True
+    seen = run.campaign.journal.position()
     bench = run.campaign.bench(run.campaign.crafters.actor(crafter))
     rolls = rolls_for(bench, counted([typed], bench.book))
     if min(rolls, bench.usable[bench.incense or ""]) <= bench.own[bench.incense or ""]:
         return True
+    asked["seen"] = seen
     if not (agreed := confirm(f"Burn {incense_to_burn(bench, rolls)}?")):
         note("Nothing was spent.")
     return agreed

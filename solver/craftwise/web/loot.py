@@ -63,7 +63,7 @@ def _preview_or_take() -> ResponseReturnValue:
 def _effect(preview: Imported) -> str:
     """Loot adds the same whatever others have done since; new counts overwrite what they did."""
     changes = [(each.item, each.owner, each.soulbound, each.after - each.before) for each in preview.changes]
-    return fingerprint(preview.mode, changes, preview.details)
+    return fingerprint(preview.mode, changes, preview.details, preview.notes)
 
 
 def _tell_unlocked(before: Bench) -> None:

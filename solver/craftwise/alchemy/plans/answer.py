@@ -86,8 +86,3 @@ class Plan(Frozen):
     """These five count the dice. `alchemy/luck` fills them in."""
     crafter: str | None
     house_rules: dict[str, object]
-
-    @property
-    def lent(self) -> dict[tuple[str, str], int] | None:
-        """A sure plan's `loans`, by item and owner. Lucky dice borrow nothing beyond them."""
-        return {(loan.material, loan.owner): loan.count for loan in self.loans or ()} if self.works else None
