@@ -2,11 +2,9 @@ from io import BytesIO
 
 import pytest
 
-from craftwise.web.app import create_app
-from craftwise.web.guards import Share
 from tests.book.tables import BOOK, book, table
 from tests.campaign.parties import bags
-from tests.web.pages import Page
+from tests.web.pages import Page, gm_and_player
 
 
 @pytest.fixture
@@ -16,14 +14,7 @@ def campaign():
 
 @pytest.fixture
 def browsers(campaign):
-    """The GM's and a player's, at a shared table."""
-    share = Share("localhost")
-    app = create_app(campaign, share)
-    app.testing = True
-    gm, player = app.test_client(), app.test_client()
-    gm.get(f"/join?token={share.gm_token}")
-    player.get(f"/join?token={share.token}")
-    return gm, player
+    return gm_and_player(campaign)
 
 
 def test_an_items_page_is_reached_from_the_book_and_leads_on(browsers):

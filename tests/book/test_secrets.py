@@ -11,11 +11,9 @@ import typer
 
 from craftwise.cli.main import build_app
 from craftwise.errors import Refused
-from craftwise.web.app import create_app
-from craftwise.web.guards import Share
 from tests.book.tables import BOOK, STOCK, book, seen, table
 from tests.campaign.parties import bags, source
-from tests.web.pages import Page
+from tests.web.pages import Page, gm_and_player
 
 PLANTED = "Zyxquar"
 SLIP = "Zyxqar"
@@ -146,12 +144,7 @@ def crawl(client):
 
 
 def test_no_page_names_it_but_the_gms(campaign):
-    share = Share("localhost")
-    app = create_app(campaign, share)
-    app.testing = True
-    gm, player = app.test_client(), app.test_client()
-    gm.get(f"/join?token={share.gm_token}")
-    player.get(f"/join?token={share.token}")
+    gm, player = gm_and_player(campaign)
     player.post("/party/as", data={"crafter": "Ash", "back": "/"})
     pages = crawl(player)
     pages["loot"] = Page(player, "/loot").send("/loot", text=f"{SLIP}\nGeode").html

@@ -7,6 +7,8 @@ from html.parser import HTMLParser
 from werkzeug.datastructures import MultiDict
 
 from craftwise.files.text import Source
+from craftwise.web.app import create_app
+from craftwise.web.guards import Share
 
 BOOK = """
 Oak Rod [1 Wood]
@@ -88,3 +90,17 @@ class Page(HTMLParser):
     def tap(self, *dice, **rituals):
         faces = {f"die_{place}": face for place, face in enumerate(dice, 1)}
         return self.send("/formula/roll", "tapped", **faces, **rituals)
+
+
+def joined(app, token):
+    client = app.test_client()
+    client.get(f"/join?token={token}")
+    return client
+
+
+def gm_and_player(campaign):
+    """Their browsers, at a shared table."""
+    share = Share("localhost")
+    app = create_app(campaign, share)
+    app.testing = True
+    return joined(app, share.gm_token), joined(app, share.token)

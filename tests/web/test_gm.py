@@ -16,7 +16,7 @@ from craftwise.web.app import create_app
 from craftwise.web.guards import Share
 from craftwise.web.server import serving
 from tests.web.browsing import press
-from tests.web.pages import BOOK, Page, begin, held
+from tests.web.pages import BOOK, Page, begin, held, joined
 
 SECRET = "Zyzzyva"
 
@@ -31,12 +31,6 @@ def app(campaign, share):
     begin(campaign, "Oak Rod x3\nGold Bar", BOOK + f"{SECRET}: [1 Wood], Capacity 1", crafters=["Di"])
     campaign.viewed(gm=True).book.hide(SECRET)
     return create_app(campaign, share)
-
-
-def joined(app, token):
-    client = app.test_client()
-    client.get(f"/join?token={token}")
-    return client
 
 
 @pytest.fixture

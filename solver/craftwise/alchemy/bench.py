@@ -49,6 +49,14 @@ class Bag(Frozen):
     soulbound: bool = False
 
 
+Keep = int | Literal["all"]
+
+
+def both_keeps(one: Keep, other: Keep) -> Keep:
+    """What is kept of two piles that become one."""
+    return "all" if one == "all" or other == "all" else min(one + other, MAX_COUNT)
+
+
 class Holding(Frozen):
     """Pieces of one item in one bag. With no owner they are the party's, and anyone's own to use."""
 

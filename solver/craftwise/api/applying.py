@@ -140,16 +140,13 @@ class Plans(CampaignPart):
             if not is_one_action(plan):
                 refuse_other_choices(party, bench, plan)
             if incense:
-                refuse_other_incense(party, bench, rolls_for(bench, goals))
-                refuse_if_short_of_incense(bench, plan, rolls_for(bench, goals))
+                rolls = rolls_for(bench, goals)
+                refuse_other_incense(party, bench, rolls)
+                refuse_if_short_of_incense(bench, plan, rolls)
             progress = play.Progress.begin(bench, goals, incense=incense, full_moon=moon)
             earlier = under_way(party, crafter)
             notes = [f"This takes the place of the plan for {in_words(earlier.goals)}."] if earlier else []
-            store_plan(
-                party,
-                crafter,
-                UnderWay(goals=goals, progress=progress, loans=plan.loans if plan.works else None),
-            )
+            store_plan(party, crafter, UnderWay(goals=goals, progress=progress, loans=plan.loans))
             text = f"{who(crafter)} began a plan for {in_words(goals)}"
             return party.ledger.record("plan", text, crafter=crafter, notes=notes)
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from craftwise import names
-from craftwise.alchemy.bench import Bench, Holding
+from craftwise.alchemy.bench import Bench, Holding, Keep
 from craftwise.alchemy.items import MAX_COUNT, Book, Cost, as_cost
 from craftwise.alchemy.moves import Break
 from craftwise.api.acting import PartyAction, acting, asker, pieces_named
@@ -20,7 +20,7 @@ from craftwise.api.requests import Pieces, takes
 from craftwise.campaign import books, store
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.moves import make_moves
-from craftwise.campaign.party import Keep, Party, Pile
+from craftwise.campaign.party import Party, Pile
 from craftwise.campaign.wording import did, in_words, who, whose
 from craftwise.errors import BadInput, Refused, about
 from craftwise.model import Frozen

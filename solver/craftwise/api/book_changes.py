@@ -7,7 +7,7 @@ from typing import Any
 
 from craftwise import names
 from craftwise.alchemy.items import Book
-from craftwise.api.acting import PartyAction
+from craftwise.api.acting import PartyAction, acting
 from craftwise.campaign.answers import Done, OutOfDate
 from craftwise.campaign.book_changes import differences
 from craftwise.campaign.ledger import CampaignFile, Ledger
@@ -33,9 +33,9 @@ class Changed(Done):
 
 @contextmanager
 def changing(file: CampaignFile, request: Change, *subjects: str) -> Iterator[tuple[Ledger, Since]]:
-    with file.acting(request.token) as ledger, Since(ledger, request.seen) as since:
-        since.concerns(*subjects)
-        yield ledger, since
+    with acting(file, request) as party:
+        party.since.concerns(*subjects)
+        yield party.ledger, party.since
 
 
 def recorded(

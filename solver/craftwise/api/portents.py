@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, model_validator
 from craftwise import names
 from craftwise.alchemy.bench import Bench
 from craftwise.alchemy.items import Cost, as_cost
+from craftwise.alchemy.luck.feeding import crafts_for
 from craftwise.alchemy.portents import hand
 from craftwise.api.acting import PartyAction, acting
 from craftwise.api.campaign import CampaignPart
@@ -226,9 +227,8 @@ def roll_in(party: Party, file: CampaignFile, request: RollPortent, rules: Setti
 
 def rolls_for(bench: Bench, goals: Mapping[str, int]) -> int:
     """How many rolls the goals themselves may take. A plan counts on incense for each."""
-    formulas = bench.formulas
-    crafts = {name: -(-count // formulas[name].makes) for name, count in goals.items() if name in formulas}
-    return sum(count - (name in bench.saved) for name, count in crafts.items())
+    crafts = crafts_for(bench, goals)
+    return sum(count - (name in bench.saved) for name, count in crafts.items() if name in bench.formulas)
 
 
 def incense_to_burn(bench: Bench, rolls: int = 1) -> str:

@@ -330,8 +330,10 @@ def _as_seen(ledger: Ledger, name: str | None, request: OnProject) -> Row:
         if not isinstance(request, EditProject):
             since.rely_on(f"the project {row['name']}", "progress", row["id"])
             since.rely_on("the list of house rules", "settings", "house_rules")
-        if isinstance(request, ClearDice) and dice_key_of(row) in dict(since.rows_then("saved_rolls").keys()):
-            raise OutOfDate("the saved dice are no longer those that were shown")
+        if isinstance(request, ClearDice):
+            rolled_for = {project for project, _ in since.rows_then("saved_rolls")}
+            if dice_key_of(row) in rolled_for:
+                raise OutOfDate("the saved dice are no longer those that were shown")
     return row
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Literal
 
 from craftwise import names
-from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.bench import Holding, both_keeps
 from craftwise.campaign import books
 from craftwise.campaign.answers import OutOfDate
 from craftwise.campaign.book_changes import differences
-from craftwise.campaign.party import Party, Pile, both_keeps
+from craftwise.campaign.party import Party, Pile
 from craftwise.campaign.wording import whose
 from craftwise.errors import BadInput
 from craftwise.files.alchemy import Loaded

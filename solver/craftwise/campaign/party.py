@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from craftwise import names
-from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding
+from craftwise.alchemy.bench import AlchemyRules, Bench, Feats, Holding, Keep, both_keeps
 from craftwise.alchemy.items import MAX_COUNT, Book, Values
 from craftwise.alchemy.view import in_play
 from craftwise.campaign.books import book_with_loot, stored_book
@@ -22,7 +22,6 @@ from craftwise.dice.hands import Hand
 from craftwise.errors import BadInput, Refused, Unknown, about
 from craftwise.report import listed
 
-Keep = int | Literal["all"]
 Found = TypeVar("Found")
 PARTY = "party"
 """What people type for the bag that belongs to nobody."""
@@ -341,10 +340,6 @@ class Party:
         self.set_feats(heir, self.feats(heir, feats.in_words(self.book)))
         self.ledger.delete("crafters", "")
         return [f"The feats and Soulbound pieces that had no owner are now {heir}'s."]
-
-
-def both_keeps(one: Keep, other: Keep) -> Keep:
-    return "all" if isinstance(one, str) or isinstance(other, str) else min(one + other, MAX_COUNT)
 
 
 def _values(stored: str) -> Values:

@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
 
 from craftwise import names
+from craftwise.alchemy.bench import Keep
 from craftwise.alchemy.items import MAX_COUNT, MAX_VALUE, NO_VALUES, TICKS, Formula, Values
 from craftwise.errors import BadInput
 from craftwise.files.numbers import read_whole
 from craftwise.files.patterns import pattern
 
 Elements = tuple[str, str, str, str, str]
-Keep = int | Literal["all"]
 MARKS = ("hidden", "retired", "unidentified")
 MAX_NOTE = 2_000
 NOTHING = frozenset(("", "n/a", "n/a.", "na", "none", "none.", "-", "–", "—"))

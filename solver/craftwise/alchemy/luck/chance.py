@@ -36,7 +36,7 @@ def with_chances(
 
         with given_up_at(deadline):
             for fuller in (outlook.savings if plan.works else outlook.gamble)(
-                bench.borrowing_only(plan.loans if plan.works else None), plan
+                bench.borrowing_only(plan.loans), plan
             ):
                 plan = fuller
     return plan

@@ -7,14 +7,14 @@ from itertools import chain
 from typing import TypeVar
 
 from craftwise import names
-from craftwise.alchemy.bench import Holding
+from craftwise.alchemy.bench import Holding, Keep, both_keeps
 from craftwise.alchemy.items import MAX_COUNT
 from craftwise.errors import BadInput
 from craftwise.files.account import Account
 from craftwise.files.definitions import Definitions
 from craftwise.files.documents import is_json, open_document
 from craftwise.files.doubts import Answer, Answers, Doubt
-from craftwise.files.entries import Entry, Keep, ValuesReader
+from craftwise.files.entries import Entry, ValuesReader
 from craftwise.files.sheets.finder import TableFinder
 from craftwise.files.sheets.sheet import no_header
 from craftwise.files.spelling import MAX_SLIPS, Spelling, slip_for
@@ -217,4 +217,4 @@ def added_up(rows: Iterable[tuple[Key, int, Keep | None]]) -> dict[Key, tuple[in
 def _both(one: Keep | None, other: Keep | None) -> Keep | None:
     if one is None or other is None:
         return other if one is None else one
-    return "all" if one == "all" or other == "all" else min(MAX_COUNT, one + other)
+    return both_keeps(one, other)
